@@ -1,0 +1,55 @@
+# One non-recursive build. Each folder lists its own files in a build.am.
+
+AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/src -I$(srcdir) -I$(builddir) \
+	$(PROTOBUF_C_CFLAGS) $(YAML_CFLAGS) $(NCURSES_CFLAGS) $(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
+AM_CFLAGS = -std=c11 $(WARNINGS)
+
+# libcore is everything that needs no terminal; libui is the editor.
+noinst_LIBRARIES = libcore.a libui.a
+libcore_a_SOURCES =
+nodist_libcore_a_SOURCES =
+libui_a_SOURCES =
+CORE_LIBS = libcore.a $(PROTOBUF_C_LIBS) $(YAML_LIBS)
+
+bin_PROGRAMS =
+noinst_PROGRAMS =
+EXTRA_PROGRAMS =
+check_PROGRAMS =
+check_LIBRARIES =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST =
+
+# What a test program links, and where it finds the sources and the program.
+LDADD = $(check_LIBRARIES) $(CORE_LIBS) $(CMOCKA_LIBS)
+AM_TESTS_ENVIRONMENT = ONNXED_SOURCE='$(abs_srcdir)' ONNXED_BUILD='$(abs_builddir)'; \
+	export ONNXED_SOURCE ONNXED_BUILD;
+
+include proto/build.am
+include src/base/build.am
+include src/dim/build.am
+include src/graph/build.am
+include src/file/build.am
+include src/infer/build.am
+include src/infer/ops/build.am
+include src/infer/solve/build.am
+include src/edit/build.am
+include src/edit/repair/build.am
+include src/edit/target/build.am
+include src/edit/surgery/build.am
+include src/run/build.am
+include src/report/build.am
+include src/cli/build.am
+include ui/build.am
+include samples/build.am
+include man/build.am
+include tests/support/build.am
+include tests/core/build.am
+include tests/file/build.am
+include tests/ops/build.am
+include tests/solve/build.am
+include tests/edit/build.am
+include tests/repair/build.am
+include tests/cli/build.am
+include tests/ui/build.am

@@ -1,0 +1,32 @@
+AC_PREREQ([2.69])
+AC_INIT([onnxed], [0.1.0])
+AC_CONFIG_SRCDIR([src/base/arena.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_SEARCH_LIBS([floor], [m])
+
+PKG_CHECK_MODULES([NCURSES], [ncursesw])
+PKG_CHECK_MODULES([PROTOBUF_C], [libprotobuf-c])
+PKG_CHECK_MODULES([YAML], [yaml-0.1])
+AC_PATH_PROG([PROTOC_C], [protoc-c])
+AS_IF([test -z "$PROTOC_C"], [AC_MSG_ERROR([protoc-c is missing: install protobuf-c-compiler])])
+
+# Only the tests need these.
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([cmocka is missing: make check will not build])])
+PKG_CHECK_MODULES([VTERM], [vterm], [], [AC_MSG_WARN([libvterm is missing: make check will not build])])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+WARNINGS="-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual"
+# Tables leave their last, optional fields out.
+WARNINGS="$WARNINGS -Wno-missing-field-initializers"
+WARNINGS="$WARNINGS -Wwrite-strings -Wformat=2 -Wvla -Wundef -Wpointer-arith"
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
+AC_SUBST([WARNINGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

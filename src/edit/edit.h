@@ -1,0 +1,49 @@
+/* One thing that the user asked for. Edits are values: they name tensors and dims, and hold no graph. */
+#ifndef ONNXED_EDIT_EDIT_H
+#define ONNXED_EDIT_EDIT_H
+
+#include "graph/view.h"
+
+typedef enum {
+    EDIT_INPUT,   /* The inputs that `name` matches get the shape of `type`. */
+    EDIT_AXIS,    /* Their `axis`, counted from the end if negative, becomes `dim`. */
+    EDIT_DIM,     /* The dim called `name` becomes `dim`. */
+    EDIT_BATCH,   /* Each input's batch axis becomes `dim`. */
+    EDIT_DECLARE, /* The tensor `name` is asserted to have `type`. */
+    EDIT_REPAIR,  /* The repair whose key is `name`, or with NULL every one that is known to be right. */
+    EDIT_FOLD,
+} EditKind;
+
+/* Dims and axes are in ONNX's order, however they were typed. */
+typedef struct {
+    EditKind kind;
+    const char *name; /* For inputs a name or a glob; a real name wins over its reading as a glob. */
+    int axis;
+    DeclaredDim dim;
+    const Type *type;
+    int reading; /* Which of a repair's readings, from 1; 0 if it has only one. */
+} Edit;
+
+typedef VECTOR(Edit) Edits;
+
+/*
+ * Reads what follows an option or a : command: `verb` is "input", "dim", "batch", "declare", "repair" or
+ * "fold". Input names are matched against the view's.
+ */
+bool edit_parse(Arena *arena, const View *view, const char *verb, const char *argument, bool column_major,
+                Edit *edit, Error *error);
+/* One dim in any spelling. */
+bool edit_parse_dim(Arena *arena, const char *text, DeclaredDim *dim, Error *error);
+/* As typed on the : line, "input x=[N, 3]". Names are raw. */
+void edit_print(Text *out, const Edit *edit, bool column_major);
+Edit edit_copy(Arena *arena, const Edit *edit);
+
+typedef VECTOR(const char *) Notes;
+
+/*
+ * Applies an edit of a declaration to the view; repairs and folds are edit/state.h's to apply. What the user
+ * should be told, such as the axes that --batch chose, is added to `notes` in the view's arena.
+ */
+bool edit_apply(View *view, const Edit *edit, bool column_major, Notes *notes, Error *error);
+
+#endif

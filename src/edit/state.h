@@ -1,0 +1,47 @@
+/* All that follows from a model and a list of edits. It is built whole, never changed, and thrown away. */
+#ifndef ONNXED_EDIT_STATE_H
+#define ONNXED_EDIT_STATE_H
+
+#include "edit/edit.h"
+#include "infer/analysis.h"
+
+typedef struct Target Target;
+
+typedef struct {
+    bool column_major;
+    const Target *target; /* Or NULL. */
+} Settings;
+
+/* One change to the graph, made or on offer. Its texts are raw. */
+typedef struct {
+    const char *key;     /* Names it in an EDIT_REPAIR. */
+    NodeId node;         /* Or NO_ID. */
+    TensorId tensor;     /* Or NO_ID. */
+    const char *subject; /* "Reshape flatten_1: target" */
+    const char *before, *after;
+    bool applied;
+    /* With more than one reading the user has to choose, and `after` is the first unless one was chosen. */
+    int reading_count;
+    const char *const *readings;
+} Repair;
+
+typedef VECTOR(Repair) Repairs;
+
+typedef struct {
+    Arena *arena;
+    bool edited;
+    View *view;
+    Analysis *analysis; /* Its findings are all there are, errors first. */
+    Repairs repairs;    /* In graph order. */
+    Notes notes;        /* What the edits did that the user should be told. */
+} State;
+
+/* NULL, with the cause, if an edit does not fit the model, memory ran out or the work was cancelled. */
+State *state_build(const Model *model, const Edit *edits, int count, Settings settings,
+                   const Progress *progress, Error *error);
+/* Accepts NULL. */
+void state_destroy(State *state);
+/* The errors that a file saved from this state would still have. */
+int state_blocking_errors(const State *state);
+
+#endif

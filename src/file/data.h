@@ -1,0 +1,27 @@
+/* Reading a constant's elements, in whatever encoding and place they are. Nothing is read until asked. */
+#ifndef ONNXED_FILE_DATA_H
+#define ONNXED_FILE_DATA_H
+
+#include "graph/model.h"
+
+typedef struct DataReader DataReader;
+
+/* Reads from the first element on. NULL, with the cause, if the data is absent, short or not to be followed.
+ */
+DataReader *data_open(Arena *arena, const Model *model, const Data *data, Error *error);
+/* Each gives the number of elements read, at most `capacity`: 0 at the end, or -1 with the cause. */
+int data_read_integers(DataReader *reader, int64_t *out, int capacity, Error *error);
+/* Any numeric type; a complex element gives its magnitude. */
+int data_read_reals(DataReader *reader, double *out, int capacity, Error *error);
+int data_read_strings(DataReader *reader, const char **out, int capacity, Error *error);
+
+/* All elements at once, or NULL if they cannot be read. The caller has checked that `count` is small. */
+const int64_t *data_integers(Arena *arena, const Model *model, const Data *data);
+const double *data_reals(Arena *arena, const Model *model, const Data *data);
+/* A copy that is DATA_IN_MEMORY, or NULL if the data cannot be read or holds strings. */
+const Data *data_in_memory(Arena *arena, const Model *model, const Data *data);
+
+/* Why external data cannot be read (absent, short, or outside the model's folder), or NULL if it can. */
+const char *data_external_problem(Arena *arena, const Model *model, const Data *data);
+
+#endif

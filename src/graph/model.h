@@ -1,0 +1,206 @@
+/*
+ * The graph store. A Model never changes after loading; read its graphs through a View (graph/view.h),
+ * which applies the edits.
+ *
+ * Nodes, tensors and scopes of the main graph, of subgraphs and of functions share three arrays, and
+ * refer to each other by index. Strings are never NULL unless a comment says so, and are raw (base/escape.h).
+ */
+#ifndef ONNXED_GRAPH_MODEL_H
+#define ONNXED_GRAPH_MODEL_H
+
+#include "base/map.h"
+#include "graph/type.h"
+
+typedef int32_t NodeId;
+typedef int32_t TensorId;
+typedef int32_t ScopeId;
+
+enum { NO_ID = -1, MAIN_SCOPE = 0 };
+
+/* Where a message's body lies in the file; {0, 0} for what an edit made. */
+typedef struct {
+    uint32_t offset, length;
+} Span;
+
+typedef enum { DATA_IN_FILE, DATA_EXTERNAL, DATA_IN_MEMORY, DATA_SPARSE } DataPlace;
+
+/* A constant tensor, whose elements stay where they lie. file/data.h reads them. */
+typedef struct Data {
+    DataPlace place;
+    ElementType element;
+    int rank;
+    const int64_t *dims;
+    int64_t count;          /* Of elements; -1 if a dim is negative or the product overflows. */
+    Span span;              /* The TensorProto or SparseTensorProto. */
+    const char *location;   /* External: the path as written. */
+    int64_t offset, length; /* External: length is -1 if not given. In memory: length of `bytes`. */
+    const uint8_t *bytes;   /* In memory: laid out as raw_data is. */
+    const struct Data *values, *indices; /* Sparse. */
+} Data;
+
+/* The numbers are the format's. */
+typedef enum {
+    ATTRIBUTE_UNKNOWN,
+    ATTRIBUTE_FLOAT,
+    ATTRIBUTE_INT,
+    ATTRIBUTE_STRING,
+    ATTRIBUTE_TENSOR,
+    ATTRIBUTE_GRAPH,
+    ATTRIBUTE_FLOATS,
+    ATTRIBUTE_INTS,
+    ATTRIBUTE_STRINGS,
+    ATTRIBUTE_TENSORS,
+    ATTRIBUTE_GRAPHS,
+    ATTRIBUTE_SPARSE_TENSOR,
+    ATTRIBUTE_SPARSE_TENSORS,
+    ATTRIBUTE_TYPE,
+    ATTRIBUTE_TYPES
+} AttributeKind;
+
+/* A single value is a list of one. The array that `kind` names holds `count` items; the others are NULL. */
+typedef struct {
+    const char *name;
+    const char *reference; /* In a function, the caller's attribute that this one stands for; else NULL. */
+    AttributeKind kind;    /* Deduced where an old file leaves it out. */
+    int count;
+    const int64_t *ints;
+    const float *floats;
+    const char *const *strings;
+    const Data *tensors; /* Sparse ones too. */
+    const ScopeId *graphs;
+    const Type *types;
+    Span span;
+} Attribute;
+
+typedef struct {
+    const char *name;
+    const char *op_type, *domain; /* The domain "ai.onnx" is "". The loader shares equal strings. */
+    ScopeId scope;
+    ScopeId function; /* The local function that it calls, or NO_ID. */
+    int input_count, output_count, attribute_count;
+    bool removed;                     /* By an edit. */
+    const TensorId *inputs, *outputs; /* NO_ID is an omitted operand. */
+    const Attribute *attributes;
+    Span span;
+} Node;
+
+typedef struct {
+    const char *name;
+    ScopeId scope;
+    int slot;             /* Dense among the tensors under one root scope. */
+    NodeId producer;      /* Or NO_ID. */
+    bool is_input;        /* Listed among its scope's inputs; so may an initializer be. */
+    bool is_output;       /* Listed among the outputs of some scope. */
+    bool undefined;       /* Used, but nothing makes it. */
+    bool asserted;        /* The user declared it, though it is no input. */
+    bool removed;         /* By an edit. */
+    const Data *data;     /* An initializer's, or NULL. */
+    const Type *declared; /* As an input, else as an output or in value_info; or NULL. */
+} Tensor;
+
+/* One entry of a graph's inputs, outputs or value_info, as the file has it. */
+typedef struct {
+    const char *name;
+    TensorId tensor;  /* NO_ID only in value_info, for a record of no tensor. */
+    const Type *type; /* Or NULL. */
+    Span span;
+} Record;
+
+typedef struct {
+    int count;
+    const Record *items;
+} Records;
+
+typedef struct {
+    int count;
+    const int32_t *items;
+} Ids;
+
+typedef struct {
+    const char *domain;
+    int64_t version;
+} Opset;
+
+typedef struct {
+    int count;
+    const Opset *items;
+} Opsets;
+
+typedef enum { SCOPE_MAIN, SCOPE_SUBGRAPH, SCOPE_FUNCTION } ScopeKind;
+
+/* The main graph, a subgraph or a local function. The first and the last are roots. */
+typedef struct {
+    ScopeKind kind;
+    const char *name;
+    ScopeId parent; /* NO_ID for a root. */
+    ScopeId root;
+    NodeId owner;          /* The node that holds a subgraph, else NO_ID. */
+    const char *attribute; /* The owner's attribute that holds it, else "". */
+    bool removed;          /* By an edit. */
+    Records inputs, outputs, records;
+    Ids initializers;
+    Ids nodes; /* In the file's order. */
+    Ids order; /* Producers first, also of what subgraphs use; the nodes of a cycle come last. */
+    Map names; /* The file's tensors that this scope itself defines. */
+    Span span;
+
+    /* Roots only. */
+    int slot_count;
+    Opsets opsets; /* A model that imports none has opset 1. */
+
+    /* Functions only. */
+    const char *domain, *overload;
+    int default_count;
+    const Attribute *defaults;
+} Scope;
+
+typedef enum {
+    FLAW_UNDEFINED, /* `node`, or with NO_ID an output of `scope`, uses `tensor`, which nothing makes. */
+    FLAW_CYCLE,     /* `node` depends on itself. One for each cycle. */
+    FLAW_REDEFINED, /* `node`, or with NO_ID an input or initializer, defines the name again, differently. */
+    FLAW_REPEATED_CONSTANT, /* The same, with the same constant value. */
+    FLAW_UNSORTED,          /* `node` stands before the producer of `tensor`. One for each scope. */
+    FLAW_STRAY_RECORD,      /* value_info describes `name`, which is no tensor. */
+    FLAW_BAD_DATA,          /* The payload of a constant (`tensor`, or in `node`) does not fit its dims. */
+} FlawKind;
+
+/* Something against the standard that the loader met. Inference makes findings of them. */
+typedef struct {
+    FlawKind kind;
+    ScopeId scope;
+    NodeId node;
+    TensorId tensor;
+    const char *name;
+} Flaw;
+
+typedef struct {
+    const char *key, *value;
+} Property;
+
+typedef struct Source Source;
+
+typedef struct {
+    Arena *arena;
+    Source *source;   /* The open file, which is src/file's business. */
+    const char *path; /* As given. */
+    const uint8_t *bytes;
+    size_t size;
+
+    int64_t ir_version, model_version;
+    const char *producer, *producer_version, *domain, *doc;
+    VECTOR(Property) metadata;
+
+    VECTOR(Node) nodes;
+    VECTOR(Tensor) tensors;
+    VECTOR(Scope) scopes;
+    VECTOR(Flaw) flaws;
+} Model;
+
+/* NULL if absent. */
+const Attribute *node_attribute(const Node *node, const char *name);
+/* Whether it is this operator of the default domain. */
+bool node_is(const Node *node, const char *op_type);
+/* 0 if the domain is not imported. */
+int64_t opsets_version(Opsets opsets, const char *domain);
+
+#endif

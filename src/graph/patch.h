@@ -1,0 +1,48 @@
+/*
+ * Changing a View. Each function copies what it touches, so the Model stays as it was. What is passed in
+ * must live as long as the view. Scopes' node lists and tensors' consumers follow at patch_settle.
+ */
+#ifndef ONNXED_GRAPH_PATCH_H
+#define ONNXED_GRAPH_PATCH_H
+
+#include "graph/view.h"
+
+/* Writable copies. Their arrays still are the old ones: replace them, never write into them. */
+Node *patch_node(View *view, NodeId id);
+Tensor *patch_tensor(View *view, TensorId id);
+Scope *patch_scope(View *view, ScopeId id);
+
+/* Declares an input, or asserts the type of any other tensor. */
+void patch_declare(View *view, TensorId id, const Type *type);
+void patch_set_input(View *view, NodeId id, int index, TensorId tensor);
+void patch_set_output(View *view, NodeId id, int index, TensorId tensor);
+/* Replaces or adds the attribute of that name. */
+void patch_set_attribute(View *view, NodeId id, Attribute attribute);
+void patch_remove_attribute(View *view, NodeId id, const char *name);
+
+/* `wanted`, with a number after it if any tensor of the model has that name. */
+const char *patch_fresh_name(View *view, const char *wanted);
+/* A tensor for a new node to make, under a fresh name. */
+TensorId patch_add_tensor(View *view, ScopeId scope, const char *name);
+/* Adds a copy of `node`, of which scope and function are ignored, just before the node `before`. */
+NodeId patch_add_node(View *view, NodeId before, Node node);
+/* A constant for `before` to use: an initializer of the main graph, or in a function a Constant node. */
+TensorId patch_add_constant(View *view, NodeId before, const char *name, const Data *data);
+/* An int64 tensor in memory, of rank 0 or 1. */
+const Data *data_of_integers(Arena *arena, int rank, int count, const int64_t *values);
+
+/* Moves a node, with its outputs and subgraphs, to just before a node of an outer scope. */
+void patch_move_node(View *view, NodeId id, NodeId before);
+/* Removes a node with its subgraphs, and the outputs that it still makes. */
+void patch_remove_node(View *view, NodeId id);
+/* Removes the nodes and initializers that the model used and that the patch has left unused. Settles. */
+void patch_sweep(View *view);
+
+/* Everything done since a mark can be taken back, as long as nothing has settled in between. */
+int patch_mark(View *view);
+void patch_rollback(View *view, int mark);
+
+/* Brings node lists, initializer lists and consumers up to date. */
+void patch_settle(View *view);
+
+#endif

@@ -1,0 +1,69 @@
+/* The result of inference: a pure function of a View, in the arena that it was given. */
+#ifndef ONNXED_INFER_ANALYSIS_H
+#define ONNXED_INFER_ANALYSIS_H
+
+#include "base/guard.h"
+#include "infer/fact.h"
+#include "infer/finding.h"
+
+/* The main graph, or one call of a local function, with the subgraphs inside it. */
+struct Frame {
+    ScopeId root;
+    NodeId call;                /* NO_ID for the main graph. */
+    const Frame *caller;        /* Or NULL. */
+    VECTOR(const Fact *) facts; /* By the tensors' slots; NULL where inference did not come. */
+    VECTOR(Frame *) callees;
+};
+
+typedef enum {
+    REQUIRE_EQUAL,        /* a == b */
+    REQUIRE_AT_MOST,      /* a <= b */
+    REQUIRE_MULTIPLE,     /* a % b == 0 */
+    REQUIRE_BROADCAST,    /* a == b, a == 1 or b == 1 */
+    REQUIRE_BROADCAST_TO, /* a == b or a == 1 */
+} RequirementKind;
+
+/* What a node needs of the symbols on every path through the model, where that is not already certain. */
+typedef struct {
+    RequirementKind kind;
+    NodeId node;
+    const Frame *frame;
+    Size a, b;
+} Requirement;
+
+typedef struct {
+    Arena *arena;
+    const View *view;
+    bool column_major; /* How its messages print shapes and count axes. */
+    DimPool *pool;
+    Frame *main;
+    VECTOR(Frame *) frames; /* All, in the order of the calls; `main` is the first. */
+    Findings findings;
+    VECTOR(Requirement) requirements; /* In graph order; of equal ones only the first. */
+    Frame **first_frames;             /* By root scope: its first call, or NULL. */
+} Analysis;
+
+typedef struct Engine Engine;
+
+typedef struct {
+    bool column_major;
+    const Progress *progress;
+    /* Optional: gives the dim for an axis of a main input, in place of `declared`. */
+    const Dim *(*input_dim)(void *context, DimPool *pool, TensorId input, int axis, const Dim *declared);
+    /* Optional: called in place of engine_run_node (infer/engine.h) for the node at each position. */
+    void (*visit)(void *context, Engine *engine, Ids order, int position);
+    void *context;
+} InferOptions;
+
+/* Runs under a guard. `options` may be NULL. The view must be settled, and outlive the result. */
+Analysis *infer(Arena *arena, const View *view, const InferOptions *options);
+
+/*
+ * Never NULL. With a NULL frame, a tensor of a function is taken from the function's first call. In a loop's
+ * body a fact holds for every turn.
+ */
+const Fact *analysis_fact(const Analysis *analysis, const Frame *frame, TensorId tensor);
+/* The frame of that call, or NULL. A NULL `frame` means what it does above. */
+const Frame *analysis_callee(const Analysis *analysis, const Frame *frame, NodeId call);
+
+#endif

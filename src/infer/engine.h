@@ -1,0 +1,82 @@
+/* The engine's own state: for its files, for the rules of control flow, and for passes that steer it. */
+#ifndef ONNXED_INFER_ENGINE_H
+#define ONNXED_INFER_ENGINE_H
+
+#include <setjmp.h>
+
+#include "infer/analysis.h"
+#include "infer/rule.h"
+
+typedef struct Signature Signature;
+
+/* A rule as looked up for one operator and root scope. */
+typedef struct {
+    const char *op_type, *domain;
+    ScopeId root;
+    int opset;
+    const Rule *rule;
+    const Signature *signature;
+} Binding;
+
+struct Engine {
+    Analysis *analysis;
+    Arena *arena;
+    const View *view;
+    DimPool *pool;
+    InferOptions options;
+    Frame *frame;    /* Where nodes run now. */
+    int depth;       /* Calls and subgraphs that are open. */
+    int uncertain;   /* Open subgraphs that may not run; while there is one, no requirement is recorded. */
+    int64_t visited; /* Nodes run so far. */
+    bool exhausted;  /* LIMIT_EXPANSION was passed. */
+    Map input_names; /* Each dim name of the inputs, to its place in `named`. */
+    VECTOR(Size) named;
+    bool *outdated; /* By tensor of the model: an edit upstream may have outdated its record. NULL if
+                       unedited. */
+    Map bound;      /* Operator and root scope, to the place in `bindings`. */
+    VECTOR(Binding) bindings;
+    Map required; /* Each requirement, to its place in the analysis. */
+};
+
+struct Op {
+    Engine *engine;
+    NodeId id;
+    const Node *node;
+    int opset;
+    Fact *outputs;
+    const char *reason;  /* See `because`. */
+    int64_t assumptions; /* The pool's count when the rule began. */
+    bool assumed;        /* The rule has relied on an assumed number. */
+    bool followed;       /* The rule has read computed values. */
+    jmp_buf end;
+};
+
+/* Infers one node's outputs from the facts of its operands, in the current frame. */
+void engine_run_node(Engine *engine, NodeId id);
+/* In the current frame. Never NULL. */
+const Fact *engine_fact(Engine *engine, TensorId tensor);
+void engine_set_fact(Engine *engine, TensorId tensor, const Fact *fact);
+/* The same with a constant's elements read, if they are few. */
+const Fact *engine_fact_with_values(Engine *engine, TensorId tensor);
+
+/*
+ * Runs a subgraph and gives its outputs' facts. There is one of `inputs` for each of its inputs, or with a
+ * lower `count` the rest must have initializers; otherwise the node is malformed. Findings inside do not end
+ * the rule. Unless it `surely_runs`, what it requires is not recorded.
+ */
+const Fact *const *run_subgraph(Op *op, ScopeId scope, const Fact *const *inputs, int count,
+                                bool surely_runs);
+
+/* Takes back the findings, requirements and calls since a mark. Facts stay until their nodes run again. */
+typedef struct {
+    int findings, requirements, frames;
+} EngineMark;
+
+EngineMark engine_mark(const Engine *engine);
+void engine_rollback(Engine *engine, EngineMark mark);
+
+/* Adds a finding in the current frame, and returns it for the rest to be filled in. */
+Finding *engine_report(Engine *engine, Severity severity, FindingCode code, NodeId node, TensorId tensor,
+                       const char *format, ...) PRINTF_LIKE(6, 7);
+
+#endif

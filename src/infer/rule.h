@@ -1,0 +1,55 @@
+/* The table of operator rules. Each file in infer/ops holds a family's rows. */
+#ifndef ONNXED_INFER_RULE_H
+#define ONNXED_INFER_RULE_H
+
+#include "infer/op.h"
+
+typedef uint32_t TypeSet;
+
+#define TYPE_BIT(name) (UINT32_C(1) << ELEMENT_##name)
+#define ANY_TYPE UINT32_MAX
+#define FLOATS (TYPE_BIT(FLOAT16) | TYPE_BIT(BFLOAT16) | TYPE_BIT(FLOAT32) | TYPE_BIT(FLOAT64))
+#define SIGNED_INTEGERS (TYPE_BIT(INT8) | TYPE_BIT(INT16) | TYPE_BIT(INT32) | TYPE_BIT(INT64))
+#define UNSIGNED_INTEGERS (TYPE_BIT(UINT8) | TYPE_BIT(UINT16) | TYPE_BIT(UINT32) | TYPE_BIT(UINT64))
+#define INTEGERS (SIGNED_INTEGERS | UNSIGNED_INTEGERS)
+#define NUMBERS (FLOATS | INTEGERS)
+
+/*
+ * A signature gives arity and element types, which the engine checks and sets before the rule runs:
+ * "T T T? > T". Inputs stand before the ">", outputs after it.
+ *
+ *   T          a tensor of a type in the row's set, the same for each T
+ *   U, V, W    tensors of any type, the same for each use of the letter
+ *   i64, bool  a tensor of that type, by its short name
+ *   index      a tensor of int32 or int64
+ *   _          a tensor of any type; as an output, the rule sets the type
+ *   *          anything, containers too; as an output, the rule sets all of it
+ *
+ * "?" after one makes it optional; "..." after the last lets it repeat, and "?..." lets it be absent too.
+ */
+typedef struct {
+    const char *name;
+    int since; /* The first opset that has the operator in this form. */
+    const char *signature;
+    TypeSet types;
+    void (*infer)(Op *op);
+    int until; /* The first opset that no longer has the operator, or 0. */
+} Rule;
+
+/* Rows of one operator stand together, oldest first; there are several only where the signature changed. */
+typedef struct {
+    const char *domain;
+    const char *title; /* For the list of operators in the manual. */
+    const Rule *rules;
+    int count;
+} RuleFamily;
+
+#define RULE_FAMILY(variable, domain, title, rules) \
+    const RuleFamily variable = {domain, title, rules, COUNT_OF(rules)}
+
+/* All families; the list ends with NULL. */
+const RuleFamily *const *rule_families(void);
+/* The latest row that the opset has, or else the operator's first; NULL if it has none. */
+const Rule *rule_find(const char *domain, const char *name, int64_t opset);
+
+#endif
