@@ -1,0 +1,61 @@
+/*
+ * Running the model as edited in ONNX Runtime, on generated data, and holding what happens against what was
+ * inferred. The library is loaded in a child process only, so a crash there costs nothing. Texts are raw.
+ */
+#ifndef ONNXED_RUN_RUN_H
+#define ONNXED_RUN_RUN_H
+
+#include "edit/document.h"
+
+typedef enum {
+    RUN_RAN,
+    RUN_NOT_LOADED, /* ONNX Runtime refused the model. */
+    RUN_FAILED,     /* It loaded, and a node failed. */
+    RUN_CRASHED,    /* The child process died. */
+} RunOutcome;
+
+/* A tensor of the main graph as it really was. */
+typedef struct {
+    TensorId tensor;
+    ElementType element;
+    int rank;
+    const int64_t *dims;
+    bool disagrees;       /* Inference says something else. */
+    bool informs;         /* Inference left some of it unknown: show this, marked as observed. */
+    const char *expected; /* If it disagrees: the inferred type and shape at the sizes that were fed. */
+} Observation;
+
+typedef enum {
+    NUMBERS_NOT_COMPARED, /* Nothing was repaired, or `numbers_note` says why not. */
+    NUMBERS_SAME,
+    NUMBERS_DIFFER,
+} NumbersVerdict;
+
+typedef struct {
+    RunOutcome outcome;
+    const char *version;          /* ONNX Runtime's. */
+    const char *failure;          /* Unless it ran: ONNX Runtime's own words, or how the child died. */
+    NodeId node;                  /* The node that the failure names, or NO_ID. */
+    VECTOR(Observation) feeds;    /* The inputs as fed. */
+    VECTOR(Observation) observed; /* By rising tensor id. */
+    int disagreements;
+    NumbersVerdict numbers;   /* After a repair: against the original's outputs, sample by sample. */
+    const char *numbers_note; /* A sentence on that comparison, or NULL. */
+} RunResult;
+
+/*
+ * Dims that are not fixed get small sizes that the solver allows. `progress` is asked several times a
+ * second, with a total of 0, and stopping kills the child. Needs no guard, and leaves the document's edits
+ * and state as they are. NULL, with the cause, if nothing could be tried: no ONNX Runtime (the message says
+ * how to get it), an input that cannot be generated, or cancellation.
+ */
+RunResult *run_document(Arena *arena, Document *document, const Progress *progress, Error *error);
+
+/* NULL if that tensor was not observed. */
+const Observation *run_observation(const RunResult *result, TensorId tensor);
+/* It ran, no shape disagrees and no number differs. */
+bool run_passed(const RunResult *result);
+/* One line: "ran in ONNX Runtime 1.26.0; all 41 shapes are as inferred". */
+void run_print_summary(Text *out, const RunResult *result, const View *view);
+
+#endif
