@@ -21,6 +21,8 @@ enum {
     LIMIT_EXPANSION = 2000000,
     /* Collections inside collections in a YAML file. A deeper file is refused. */
     LIMIT_YAML_DEPTH = 16,
+    /* Bytes in a YAML file, with its aliases written out. A larger file is refused. */
+    LIMIT_YAML_BYTES = 1 << 24,
 };
 
 /* The largest message that any protobuf reader accepts. A larger save is refused. */

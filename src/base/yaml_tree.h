@@ -1,0 +1,44 @@
+/*
+ * A YAML file as a tree that remembers its lines. Recipes, target profiles and the editor's settings are all
+ * read through it. Call it under a guard. Every error starts with "FILE:LINE: ".
+ */
+#ifndef ONNXED_BASE_YAML_TREE_H
+#define ONNXED_BASE_YAML_TREE_H
+
+#include <stdint.h>
+
+#include "base/arena.h"
+
+typedef enum { TREE_NULL, TREE_SCALAR, TREE_LIST, TREE_MAP } TreeKind;
+
+typedef struct Tree {
+    TreeKind kind;
+    const char *file;
+    int line;         /* From 1. */
+    const char *text; /* As written, for a scalar or null; else "". Raw (base/escape.h). */
+    int count;
+    const struct Tree *items; /* A list's items, or a map's values. */
+    const struct Tree *keys;  /* A map's, in the file's order. Each has a text, and no two the same. */
+} Tree;
+
+/* NULL, with the cause, if it is unreadable or no YAML. An empty file gives TREE_NULL. */
+const Tree *tree_read(Arena *arena, const char *path, Error *error);
+/* The same from memory. `file` is for messages. */
+const Tree *tree_parse(Arena *arena, const char *file, const void *bytes, size_t size, Error *error);
+
+/* The key's value; NULL if it has none, or `map` is no map. */
+const Tree *tree_get(const Tree *map, const char *key);
+
+/* Sets an error at the tree's line, and returns false. The arguments may refer to the old message. */
+bool tree_fail(const Tree *tree, Error *error, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* These check what the user wrote. `what` names it in the message: "version", "an edit". */
+bool tree_expect(const Tree *tree, TreeKind kind, const char *what, Error *error);
+/* A map with no keys but these; the list ends with NULL. */
+bool tree_expect_keys(const Tree *tree, const char *const *keys, const char *what, Error *error);
+/* Quoted or not. */
+bool tree_integer(const Tree *tree, const char *what, int64_t *value, Error *error);
+/* true, yes or on; false, no or off; in any case. */
+bool tree_boolean(const Tree *tree, const char *what, bool *value, Error *error);
+
+#endif
