@@ -22,6 +22,8 @@ void patch_remove_attribute(View *view, NodeId id, const char *name);
 
 /* `wanted`, with a number after it if any tensor of the model has that name. */
 const char *patch_fresh_name(View *view, const char *wanted);
+/* Gives it a fresh name, and counts the nodes that use it as changed. The view must be settled. */
+void patch_rename_tensor(View *view, TensorId id, const char *wanted);
 /* A tensor for a new node to make, under a fresh name. */
 TensorId patch_add_tensor(View *view, ScopeId scope, const char *name);
 /* Adds a copy of `node`, of which scope and function are ignored, just before the node `before`. */
@@ -33,6 +35,8 @@ const Data *data_of_integers(Arena *arena, int rank, int count, const int64_t *v
 
 /* Moves a node, with its outputs and subgraphs, to just before a node of an outer scope. */
 void patch_move_node(View *view, NodeId id, NodeId before);
+/* Moves an initializer to an outer scope. */
+void patch_move_tensor(View *view, TensorId id, ScopeId scope);
 /* Removes a node with its subgraphs, and the outputs that it still makes. */
 void patch_remove_node(View *view, NodeId id);
 /* Removes the nodes and initializers that the model used and that the patch has left unused. Settles. */

@@ -1,0 +1,321 @@
+/* Every change makes a new copy and logs the old pointer, which is all that a rollback needs. */
+#include "graph/patch.h"
+
+#include <string.h>
+
+#include "graph/overlay.h"
+
+static Patch *patch_of(View *view)
+{
+    if (!view->patch) {
+        view->patch = NEW(view->arena, Patch);
+        view->patch->taken.arena = view->patch->placed.arena = view->arena;
+    }
+    return view->patch;
+}
+
+static void log_change(View *view, Change change)
+{
+    Patch *patch = patch_of(view);
+    PUSH(view->arena, patch->changes, change);
+}
+
+Node *patch_node(View *view, NodeId id)
+{
+    Node *copy = COPY_ARRAY(view->arena, Node, view_node(view, id), 1);
+    log_change(view, (Change){CHANGED_NODE, id, view_node(view, id)});
+    view->nodes.items[id] = copy;
+    view->patch->unsettled = true;
+    return copy;
+}
+
+Tensor *patch_tensor(View *view, TensorId id)
+{
+    Tensor *copy = COPY_ARRAY(view->arena, Tensor, view_tensor(view, id), 1);
+    log_change(view, (Change){CHANGED_TENSOR, id, view_tensor(view, id)});
+    view->tensors.items[id] = copy;
+    view->patch->unsettled = true;
+    return copy;
+}
+
+Scope *patch_scope(View *view, ScopeId id)
+{
+    Scope *copy = COPY_ARRAY(view->arena, Scope, view_scope(view, id), 1);
+    log_change(view, (Change){CHANGED_SCOPE, id, view_scope(view, id)});
+    view->scopes.items[id] = copy;
+    return copy;
+}
+
+void patch_declare(View *view, TensorId id, const Type *type)
+{
+    bool unsettled = patch_of(view)->unsettled;
+    Tensor *tensor = patch_tensor(view, id);
+    tensor->declared = type;
+    tensor->asserted = !tensor->is_input || tensor->scope != MAIN_SCOPE;
+    view->patch->unsettled = unsettled;
+}
+
+static const TensorId *with_operand(View *view, const TensorId *old, int *count, int index, TensorId tensor)
+{
+    int new_count = index < *count ? *count : index + 1;
+    TensorId *operands = NEW_ARRAY(view->arena, TensorId, new_count);
+    for (int i = 0; i < new_count; i++)
+        operands[i] = i == index ? tensor : i < *count ? old[i] : NO_ID;
+    *count = new_count;
+    return operands;
+}
+
+void patch_set_input(View *view, NodeId id, int index, TensorId tensor)
+{
+    Node *node = patch_node(view, id);
+    node->inputs = with_operand(view, node->inputs, &node->input_count, index, tensor);
+}
+
+void patch_set_output(View *view, NodeId id, int index, TensorId tensor)
+{
+    Node *node = patch_node(view, id);
+    TensorId old = index < node->output_count ? node->outputs[index] : NO_ID;
+    if (old != NO_ID && view_tensor(view, old)->producer == id)
+        patch_tensor(view, old)->producer = NO_ID;
+    node->outputs = with_operand(view, node->outputs, &node->output_count, index, tensor);
+    if (tensor != NO_ID)
+        patch_tensor(view, tensor)->producer = id;
+}
+
+/* Drops the attribute of that name, and puts `replacement`, if any, in its place. */
+static void replace_attribute(View *view, NodeId id, const char *name, const Attribute *replacement)
+{
+    Node *node = patch_node(view, id);
+    Attribute *attributes = NEW_ARRAY(view->arena, Attribute, node->attribute_count + 1);
+    int count = 0;
+    for (int i = 0; i <= node->attribute_count; i++) {
+        if (i < node->attribute_count && strcmp(node->attributes[i].name, name) != 0) {
+            attributes[count++] = node->attributes[i];
+        } else if (replacement) {
+            attributes[count++] = *replacement;
+            replacement = NULL;
+        }
+    }
+    node->attributes = attributes;
+    node->attribute_count = count;
+}
+
+void patch_set_attribute(View *view, NodeId id, Attribute attribute)
+{
+    replace_attribute(view, id, attribute.name, &attribute);
+}
+
+void patch_remove_attribute(View *view, NodeId id, const char *name)
+{
+    replace_attribute(view, id, name, NULL);
+}
+
+const char *patch_fresh_name(View *view, const char *wanted)
+{
+    Map *taken = &patch_of(view)->taken;
+    if (!taken->entries.count) {
+        const Model *model = view->model;
+        map_reserve(taken, model->tensors.count + model->nodes.count);
+        for (int i = 0; i < model->tensors.count; i++)
+            map_put(taken, model->tensors.items[i].name, 1);
+        for (int i = 0; i < model->nodes.count; i++)
+            map_put(taken, model->nodes.items[i].name, 1);
+    }
+    const char *name = arena_string(view->arena, wanted);
+    for (int number = map_get(taken, wanted); map_get(taken, name) != MAP_ABSENT;) {
+        map_entry(taken, wanted, strlen(wanted))->value = ++number;
+        name = arena_format(view->arena, "%s_%d", wanted, number);
+    }
+    map_put(taken, name, 1);
+    log_change(view, (Change){TOOK_NAME, NO_ID, name});
+    return name;
+}
+
+void patch_rename_tensor(View *view, TensorId id, const char *wanted)
+{
+    const char *name = patch_fresh_name(view, wanted);
+    Tensor *tensor = patch_tensor(view, id);
+    tensor->name = name;
+    map_put(&view->patch->placed, name, id);
+    if (tensor->producer != NO_ID)
+        patch_node(view, tensor->producer);
+    Ids consumers = view_consumers(view, id);
+    for (int i = 0; i < consumers.count; i++)
+        patch_node(view, consumers.items[i]);
+}
+
+TensorId patch_add_tensor(View *view, ScopeId scope, const char *name)
+{
+    Tensor *tensor = NEW(view->arena, Tensor);
+    *tensor = (Tensor){.name = patch_fresh_name(view, name),
+                       .scope = scope,
+                       .slot = patch_scope(view, view_scope(view, scope)->root)->slot_count++,
+                       .producer = NO_ID};
+    TensorId id = view->tensors.count;
+    log_change(view, (Change){CHANGED_TENSOR, id, NULL});
+    PUSH(view->arena, view->tensors, tensor);
+    map_put(&view->patch->placed, tensor->name, id);
+    view->patch->unsettled = true;
+    return id;
+}
+
+static void place_node(View *view, NodeId id, NodeId before)
+{
+    log_change(view, (Change){PLACED_NODE, id, NULL});
+    PUSH(view->arena, view->patch->placements, (Placement){id, before});
+    view->patch->unsettled = true;
+}
+
+static void place_initializer(View *view, TensorId id)
+{
+    log_change(view, (Change){PLACED_INITIALIZER, id, NULL});
+    PUSH(view->arena, view->patch->initializers, id);
+}
+
+NodeId patch_add_node(View *view, NodeId before, Node node)
+{
+    NodeId id = view->nodes.count;
+    node.scope = view_node(view, before)->scope;
+    node.function = NO_ID;
+    node.name = node.name ? node.name : "";
+    node.domain = node.domain ? node.domain : "";
+    node.inputs = COPY_ARRAY(view->arena, TensorId, node.inputs, node.input_count);
+    node.outputs = COPY_ARRAY(view->arena, TensorId, node.outputs, node.output_count);
+    node.attributes = COPY_ARRAY(view->arena, Attribute, node.attributes, node.attribute_count);
+    log_change(view, (Change){CHANGED_NODE, id, NULL});
+    PUSH(view->arena, view->nodes, COPY_ARRAY(view->arena, Node, &node, 1));
+    place_node(view, id, before);
+    for (int i = 0; i < node.output_count; i++)
+        if (node.outputs[i] != NO_ID)
+            patch_tensor(view, node.outputs[i])->producer = id;
+    return id;
+}
+
+TensorId patch_add_constant(View *view, NodeId before, const char *name, const Data *data)
+{
+    ScopeId scope = view_node(view, before)->scope;
+    if (view_scope(view, scope)->root == MAIN_SCOPE) {
+        TensorId id = patch_add_tensor(view, MAIN_SCOPE, name);
+        patch_tensor(view, id)->data = data;
+        place_initializer(view, id);
+        return id;
+    }
+    TensorId id = patch_add_tensor(view, scope, name);
+    Attribute value = {.name = "value", .kind = ATTRIBUTE_TENSOR, .count = 1, .tensors = data};
+    patch_add_node(view, before,
+                   (Node){.name = view_tensor(view, id)->name,
+                          .op_type = "Constant",
+                          .output_count = 1,
+                          .outputs = &id,
+                          .attribute_count = 1,
+                          .attributes = &value});
+    return id;
+}
+
+const Data *data_of_integers(Arena *arena, int rank, int count, const int64_t *values)
+{
+    uint8_t *bytes = NEW_ARRAY(arena, uint8_t, count * sizeof *values);
+    for (size_t i = 0; i < count * sizeof *values; i++)
+        bytes[i] = (uint64_t)values[i / sizeof *values] >> i % sizeof *values * 8;
+    Data *data = NEW(arena, Data);
+    *data = (Data){.place = DATA_IN_MEMORY,
+                   .element = ELEMENT_INT64,
+                   .rank = rank,
+                   .dims = COPY_ARRAY(arena, int64_t, &(int64_t){count}, 1),
+                   .count = count,
+                   .length = count * sizeof *values,
+                   .bytes = bytes};
+    return data;
+}
+
+void patch_move_tensor(View *view, TensorId id, ScopeId scope)
+{
+    Tensor *tensor = patch_tensor(view, id);
+    tensor->scope = scope;
+    map_put(&view->patch->placed, tensor->name, id);
+    if (tensor->data)
+        place_initializer(view, id);
+}
+
+void patch_move_node(View *view, NodeId id, NodeId before)
+{
+    Node *node = patch_node(view, id);
+    node->scope = view_node(view, before)->scope;
+    place_node(view, id, before);
+    for (int i = 0; i < node->output_count; i++)
+        if (node->outputs[i] != NO_ID)
+            patch_move_tensor(view, node->outputs[i], node->scope);
+    Ids subgraphs = node_subgraphs(node, view->arena);
+    for (int i = 0; i < subgraphs.count; i++)
+        patch_scope(view, subgraphs.items[i])->parent = node->scope;
+}
+
+static void remove_own_tensor(View *view, ScopeId scope, TensorId id)
+{
+    if (id != NO_ID && view_tensor(view, id)->scope == scope)
+        patch_tensor(view, id)->removed = true;
+}
+
+static void remove_scope(View *view, ScopeId id)
+{
+    Scope *scope = patch_scope(view, id);
+    scope->removed = true;
+    for (int i = 0; i < scope->nodes.count; i++)
+        if (view_node(view, scope->nodes.items[i])->scope == id)
+            patch_remove_node(view, scope->nodes.items[i]);
+    for (int i = 0; i < scope->inputs.count; i++)
+        remove_own_tensor(view, id, scope->inputs.items[i].tensor);
+    for (int i = 0; i < scope->initializers.count; i++)
+        remove_own_tensor(view, id, scope->initializers.items[i]);
+}
+
+void patch_remove_node(View *view, NodeId id)
+{
+    if (view_node(view, id)->removed)
+        return;
+    Node *node = patch_node(view, id);
+    node->removed = true;
+    for (int i = 0; i < node->output_count; i++)
+        if (node->outputs[i] != NO_ID && view_tensor(view, node->outputs[i])->producer == id)
+            patch_tensor(view, node->outputs[i])->removed = true;
+    Ids subgraphs = node_subgraphs(node, view->arena);
+    for (int i = 0; i < subgraphs.count; i++)
+        remove_scope(view, subgraphs.items[i]);
+}
+
+int patch_mark(View *view)
+{
+    return view->patch ? view->patch->changes.count : 0;
+}
+
+static void take_back(View *view, Change change)
+{
+    switch (change.kind) {
+    case CHANGED_NODE:
+        view->nodes.items[change.id] = change.old;
+        view->nodes.count -= !change.old;
+        break;
+    case CHANGED_TENSOR:
+        view->tensors.items[change.id] = change.old;
+        view->tensors.count -= !change.old;
+        break;
+    case CHANGED_SCOPE:
+        view->scopes.items[change.id] = change.old;
+        break;
+    case PLACED_NODE:
+        view->patch->placements.count--;
+        break;
+    case PLACED_INITIALIZER:
+        view->patch->initializers.count--;
+        break;
+    case TOOK_NAME:
+        map_put(&view->patch->taken, change.old, MAP_ABSENT);
+        break;
+    }
+}
+
+void patch_rollback(View *view, int mark)
+{
+    while (patch_mark(view) > mark)
+        take_back(view, view->patch->changes.items[--view->patch->changes.count]);
+}

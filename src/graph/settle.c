@@ -1,0 +1,99 @@
+/* Entering a patch's additions and removals in the scopes' lists. */
+#include <string.h>
+
+#include "graph/overlay.h"
+#include "graph/patch.h"
+
+typedef VECTOR(int32_t) IdList;
+
+/* For each node, the nodes placed just before it, as a linked list in the order of their placing. */
+typedef struct {
+    const View *view;
+    int *first, *next; /* Places in the patch's list of placements, from 1. */
+    IdList result;
+} Weave;
+
+static void weave_node(Weave *weave, ScopeId scope, NodeId id)
+{
+    const View *view = weave->view;
+    if (view_node(view, id)->scope != scope)
+        return;
+    for (int at = weave->first[id]; at; at = weave->next[at])
+        weave_node(weave, scope, view->patch->placements.items[at - 1].node);
+    if (!view_node(view, id)->removed)
+        PUSH(view->arena, weave->result, id);
+}
+
+static Ids weave_list(Weave *weave, ScopeId scope, Ids old)
+{
+    weave->result = (IdList){0};
+    for (int i = 0; i < old.count; i++)
+        weave_node(weave, scope, old.items[i]);
+    return (Ids){weave->result.count, weave->result.items};
+}
+
+static bool same_ids(Ids a, Ids b)
+{
+    return a.count == b.count && (!a.count || memcmp(a.items, b.items, a.count * sizeof *a.items) == 0);
+}
+
+static void settle_nodes(View *view, Arena *scratch)
+{
+    const Patch *patch = view->patch;
+    Weave weave = {view, NEW_ARRAY(scratch, int, view->nodes.count),
+                   NEW_ARRAY(scratch, int, patch->placements.count + 1)};
+    for (int at = patch->placements.count; at > 0; at--) {
+        NodeId before = patch->placements.items[at - 1].before;
+        weave.next[at] = weave.first[before];
+        weave.first[before] = at;
+    }
+    for (ScopeId id = 0; id < view->scopes.count; id++) {
+        Ids nodes = weave_list(&weave, id, view_scope(view, id)->nodes);
+        if (same_ids(nodes, view_scope(view, id)->nodes))
+            continue;
+        Scope *scope = patch_scope(view, id);
+        scope->order = same_ids(scope->nodes, scope->order) ? nodes : weave_list(&weave, id, scope->order);
+        scope->nodes = nodes;
+    }
+}
+
+static void keep_initializer(const View *view, IdList *lists, ScopeId scope, TensorId id)
+{
+    const Tensor *tensor = view_tensor(view, id);
+    if (!tensor->removed && tensor->data && tensor->scope == scope)
+        PUSH(view->arena, lists[scope], id);
+}
+
+static void settle_initializers(View *view, Arena *scratch)
+{
+    IdList *lists = NEW_ARRAY(scratch, IdList, view->scopes.count);
+    bool *listed = NEW_ARRAY(scratch, bool, view->tensors.count);
+    for (ScopeId id = 0; id < view->scopes.count; id++)
+        for (int i = 0; i < view_scope(view, id)->initializers.count; i++)
+            keep_initializer(view, lists, id, view_scope(view, id)->initializers.items[i]);
+    for (int i = 0; i < view->patch->initializers.count; i++) {
+        TensorId id = view->patch->initializers.items[i];
+        if (!listed[id])
+            keep_initializer(view, lists, view_tensor(view, id)->scope, id);
+        listed[id] = true;
+    }
+    for (ScopeId id = 0; id < view->scopes.count; id++) {
+        Ids now = {lists[id].count, lists[id].items};
+        if (!same_ids(now, view_scope(view, id)->initializers))
+            patch_scope(view, id)->initializers = now;
+    }
+}
+
+void patch_settle(View *view)
+{
+    Patch *patch = view->patch;
+    if (!patch || !patch->unsettled)
+        return;
+    Arena *scratch = arena_child(view->arena);
+    settle_nodes(view, scratch);
+    settle_initializers(view, scratch);
+    arena_destroy(scratch);
+    view_index_consumers(view);
+    patch->placements.count = patch->initializers.count = patch->changes.count = 0;
+    patch->unsettled = false;
+}
