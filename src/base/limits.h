@@ -15,6 +15,8 @@ enum {
     LIMIT_DIM_DEPTH = 32,
     /* Elements of a tensor whose values inference follows. */
     LIMIT_KNOWN_VALUES = 256,
+    /* The q of a resize by p/q whose result is written as an expression. With a larger one it is unknown. */
+    LIMIT_SCALE_DENOMINATOR = 128,
     /* Calls and subgraphs open at once during inference. A deeper call is a finding. */
     LIMIT_CALL_DEPTH = 128,
     /* Nodes inferred beyond one visit to each, in function calls and turns of loops. More is a finding. */

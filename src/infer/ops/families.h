@@ -4,6 +4,36 @@
 
 #include "infer/rule.h"
 
+#define ML_DOMAIN "ai.onnx.ml"
+#define MICROSOFT_DOMAIN "com.microsoft"
+/* What ONNX Runtime writes when it optimises for one processor, or for an accelerator. */
+#define BLOCKED_DOMAIN "com.microsoft.nchwc"
+#define NHWC_DOMAIN "com.ms.internal.nhwc"
+
+extern const RuleFamily CONVOLUTION_RULES;
+extern const RuleFamily EINSUM_RULES;
+extern const RuleFamily IMAGE_RULES;
 extern const RuleFamily MATRIX_RULES;
+extern const RuleFamily NORMALIZATION_RULES;
+extern const RuleFamily POOL_RULES;
+extern const RuleFamily QUANTIZATION_RULES;
+extern const RuleFamily RECURRENT_RULES;
+extern const RuleFamily RESIZE_RULES;
+extern const RuleFamily MICROSOFT_CONVOLUTION_RULES;
+extern const RuleFamily MICROSOFT_IMAGE_RULES;
+extern const RuleFamily MICROSOFT_MATRIX_RULES;
+extern const RuleFamily MICROSOFT_NORMALIZATION_RULES;
+extern const RuleFamily MICROSOFT_POOL_RULES;
+extern const RuleFamily MICROSOFT_QUANTIZATION_RULES;
+extern const RuleFamily MICROSOFT_RECURRENT_RULES;
+extern const RuleFamily BLOCKED_CONVOLUTION_RULES;
+extern const RuleFamily BLOCKED_IMAGE_RULES;
+extern const RuleFamily BLOCKED_POOL_RULES;
+extern const RuleFamily BLOCKED_RESIZE_RULES;
+extern const RuleFamily NHWC_CONVOLUTION_RULES;
+extern const RuleFamily NHWC_IMAGE_RULES;
+extern const RuleFamily NHWC_NORMALIZATION_RULES;
+extern const RuleFamily NHWC_POOL_RULES;
+extern const RuleFamily NHWC_RESIZE_RULES;
 
 #endif

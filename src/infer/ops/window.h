@@ -1,0 +1,34 @@
+/* The sliding window of convolutions and pools, and the two layouts of their data. */
+#ifndef ONNXED_INFER_OPS_WINDOW_H
+#define ONNXED_INFER_OPS_WINDOW_H
+
+#include "infer/ops/operands.h"
+
+typedef enum { PADDING_EXPLICIT, PADDING_VALID, PADDING_SAME } Padding;
+
+/* One spatial axis. Each number fits 32 bits. Automatic padding leaves `before` and `after` 0. */
+typedef struct {
+    Padding padding;
+    int64_t stride, dilation, before, after;
+} Window;
+
+/* From auto_pad, strides and dilations, and `pads`, which may be absent: one for each of `count` axes. */
+const Window *read_windows(Op *op, int count, Ints pads);
+/* A list attribute with `count` numbers from `least` to INT32_MAX; all `least` if it is absent or empty. */
+const int64_t *spatial_ints(Op *op, const char *name, int count, int64_t least);
+/* What the kernel spans, with its dilation. */
+Size window_extent(Op *op, Window window, Size kernel);
+/* (size + offset)//stride, and `size` itself where that changes nothing. */
+Size strided(Op *op, Size size, Size offset, int64_t stride);
+/* The number of places of a window, which is required to fit. */
+Size window_places(Op *op, Window window, Size size, Size kernel);
+
+typedef enum { CHANNELS_FIRST, CHANNELS_LAST } Layout;
+
+/* An operand as [N, C, spatial...], and a result back in its layout. Ranks below 2 stay as they are. */
+Shape from_layout(Op *op, Shape shape, Layout layout);
+Shape to_layout(Op *op, Shape shape, Layout layout);
+/* From the attribute channels_last. */
+Layout attribute_layout(Op *op);
+
+#endif
