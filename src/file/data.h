@@ -2,6 +2,7 @@
 #ifndef ONNXED_FILE_DATA_H
 #define ONNXED_FILE_DATA_H
 
+#include "base/guard.h"
 #include "graph/model.h"
 
 typedef struct DataReader DataReader;
@@ -20,6 +21,10 @@ const int64_t *data_integers(Arena *arena, const Model *model, const Data *data)
 const double *data_reals(Arena *arena, const Model *model, const Data *data);
 /* A copy that is DATA_IN_MEMORY, or NULL if the data cannot be read or holds strings. */
 const Data *data_in_memory(Arena *arena, const Model *model, const Data *data);
+
+/* Whether type, dims and elements are the same, in any encoding. Data that cannot be read equals none. */
+bool data_equal(Arena *arena, const Model *a_model, const Data *a, const Model *b_model, const Data *b,
+                const Progress *progress);
 
 /* Why external data cannot be read (absent, short, or outside the model's folder), or NULL if it can. */
 const char *data_external_problem(Arena *arena, const Model *model, const Data *data);

@@ -1,0 +1,100 @@
+/* The loader's tools: protobuf-c on a part of a message, and strings. */
+#include <string.h>
+
+#include "base/escape.h"
+#include "file/loader.h"
+#include "file/source.h"
+
+static void *allocate(void *arena, size_t size)
+{
+    return arena_allocate(arena, size, 1);
+}
+
+static void leave_to_arena(void *arena, void *memory)
+{
+    (void)arena;
+    (void)memory;
+}
+
+/* The kept fields side by side: where they lie if they adjoin, else copied to the buffer. */
+static const uint8_t *gather(Loader *loader, Span span, FieldSet kept, size_t *length)
+{
+    const uint8_t *bytes = loader->model->bytes;
+    Span run = {span.offset, 0};
+    Field field;
+    loader->buffer.count = 0;
+    for (Wire wire = wire_open(bytes, span); wire_next(&wire, &field);) {
+        if (!field_in(&field, kept))
+            continue;
+        if (field.start != run.offset + run.length) {
+            text_append_bytes(&loader->buffer, bytes + run.offset, run.length);
+            run.offset = field.start;
+        }
+        run.length = wire.at - run.offset;
+    }
+    *length = loader->buffer.count + run.length;
+    if (!loader->buffer.count)
+        return bytes + run.offset;
+    text_append_bytes(&loader->buffer, bytes + run.offset, run.length);
+    return (const uint8_t *)loader->buffer.items;
+}
+
+void *loader_decode(Loader *loader, const ProtobufCMessageDescriptor *descriptor, Span span, FieldSet kept)
+{
+    size_t length;
+    const uint8_t *bytes = gather(loader, span, kept, &length);
+    ProtobufCAllocator allocator = {allocate, leave_to_arena, loader->message};
+    arena_reset(loader->message);
+    ProtobufCMessage *message = protobuf_c_message_unpack(descriptor, &allocator, length, bytes);
+    if (!message)
+        wire_damaged(span.offset,
+                     arena_format(loader->scratch, "a %s cannot be decoded", descriptor->short_name));
+    return message;
+}
+
+ProtobufCBinaryData loader_bytes(const Loader *loader, Span span)
+{
+    return (ProtobufCBinaryData){span.length, loader->model->source->bytes + span.offset};
+}
+
+const char *loader_string(Loader *loader, ProtobufCBinaryData bytes)
+{
+    return bytes.len ? string_from_bytes(loader->arena, bytes.data, bytes.len) : "";
+}
+
+const char *loader_shared_string(Loader *loader, ProtobufCBinaryData bytes)
+{
+    static const char empty[] = "";
+    if (!bytes.len)
+        return empty;
+    MapEntry *entry = map_entry(&loader->strings, bytes.data, bytes.len);
+    if (entry->value == MAP_ABSENT) {
+        entry->key = arena_copy(loader->scratch, bytes.data, bytes.len, 1);
+        entry->value = loader->shared.count;
+        PUSH(loader->scratch, loader->shared, loader_string(loader, bytes));
+    }
+    return loader->shared.items[entry->value];
+}
+
+const char *loader_domain(Loader *loader, ProtobufCBinaryData bytes)
+{
+    static const char standard[] = "ai.onnx";
+    if (bytes.len == strlen(standard) && memcmp(bytes.data, standard, bytes.len) == 0)
+        bytes.len = 0;
+    return loader_shared_string(loader, bytes);
+}
+
+Spans loader_collect(Loader *loader, Span message, uint32_t number)
+{
+    Spans spans = {0};
+    Field field;
+    for (Wire wire = wire_open(loader->model->bytes, message); wire_next(&wire, &field);)
+        if (field.number == number)
+            PUSH(loader->scratch, spans, field_body(&field));
+    return spans;
+}
+
+void loader_flaw(Loader *loader, Flaw flaw)
+{
+    PUSH(loader->arena, loader->model->flaws, flaw);
+}

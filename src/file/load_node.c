@@ -1,0 +1,185 @@
+/* From a NodeProto to a Node, with its attributes and the subgraphs in them. */
+#include "base/guard.h"
+#include "base/limits.h"
+#include "file/loader.h"
+
+static const FieldSet LIGHT_ATTRIBUTE_FIELDS =
+    FIELD(IN_ATTRIBUTE_NAME) | FIELD(IN_ATTRIBUTE_FLOAT) | FIELD(IN_ATTRIBUTE_INT) |
+    FIELD(IN_ATTRIBUTE_STRING) | FIELD(IN_ATTRIBUTE_FLOATS) | FIELD(IN_ATTRIBUTE_INTS) |
+    FIELD(IN_ATTRIBUTE_STRINGS) | FIELD(IN_ATTRIBUTE_KIND) | FIELD(IN_ATTRIBUTE_REFERENCE);
+
+/* IR 1 has no field for the kind. */
+static AttributeKind deduce_kind(const Loader *loader, Span span)
+{
+    Field field;
+    for (Wire wire = wire_open(loader->model->bytes, span); wire_next(&wire, &field);)
+        if (attribute_kind_of_field(field.number) != ATTRIBUTE_UNKNOWN)
+            return attribute_kind_of_field(field.number);
+    return ATTRIBUTE_UNKNOWN;
+}
+
+static const char *const *load_strings(Loader *loader, const ProtobufCBinaryData *items, int count)
+{
+    const char **strings = NEW_ARRAY(loader->arena, const char *, count);
+    for (int i = 0; i < count; i++)
+        strings[i] = loader_string(loader, items[i]);
+    return strings;
+}
+
+/* False if the values are messages, which `proto` lacks. */
+static bool load_plain_values(Loader *loader, const Onnx__AttributeProto *proto, Attribute *attribute)
+{
+    bool one = attribute->kind <= ATTRIBUTE_STRING;
+    switch (attribute->kind) {
+    case ATTRIBUTE_FLOAT:
+    case ATTRIBUTE_FLOATS:
+        attribute->count = one ? 1 : proto->n_floats;
+        attribute->floats =
+            COPY_ARRAY(loader->arena, float, one ? &proto->f : proto->floats, attribute->count);
+        return true;
+    case ATTRIBUTE_INT:
+    case ATTRIBUTE_INTS:
+        attribute->count = one ? 1 : proto->n_ints;
+        attribute->ints = COPY_ARRAY(loader->arena, int64_t, one ? &proto->i : proto->ints, attribute->count);
+        return true;
+    case ATTRIBUTE_STRING:
+    case ATTRIBUTE_STRINGS:
+        attribute->count = one ? 1 : proto->n_strings;
+        attribute->strings = load_strings(loader, one ? &proto->s : proto->strings, attribute->count);
+        return true;
+    default:
+        return attribute->kind == ATTRIBUTE_UNKNOWN;
+    }
+}
+
+static const Data *load_tensors(Loader *loader, ScopeId scope, NodeId owner, const Attribute *attribute,
+                                const Span *spans)
+{
+    bool dense = attribute->kind == ATTRIBUTE_TENSOR || attribute->kind == ATTRIBUTE_TENSORS, sound = true;
+    Data *tensors = NEW_ARRAY(loader->arena, Data, attribute->count);
+    ProtobufCBinaryData name;
+    for (int i = 0; i < attribute->count; i++)
+        sound &= (dense ? load_data : load_sparse_data)(loader, spans[i], &tensors[i], &name);
+    if (!sound)
+        loader_flaw(loader, (Flaw){FLAW_BAD_DATA, scope, owner, NO_ID, attribute->name});
+    return tensors;
+}
+
+static const ScopeId *load_subgraphs(Loader *loader, ScopeId scope, NodeId owner, const Attribute *attribute,
+                                     const Span *spans)
+{
+    if (++loader->depth > LIMIT_NESTING)
+        guard_fail("subgraphs are nested more than %d deep, which is the limit", LIMIT_NESTING);
+    ScopeId *graphs = NEW_ARRAY(loader->arena, ScopeId, attribute->count);
+    for (int i = 0; i < attribute->count; i++) {
+        graphs[i] = loader_add_scope(loader, SCOPE_SUBGRAPH, scope, spans[i]);
+        loader->model->scopes.items[graphs[i]].owner = owner;
+        loader->model->scopes.items[graphs[i]].attribute = attribute->name;
+        load_graph(loader, graphs[i]);
+    }
+    loader->depth--;
+    return graphs;
+}
+
+static const Type *load_types(Loader *loader, const Span *spans, int count)
+{
+    Type *types = NEW_ARRAY(loader->arena, Type, count);
+    for (int i = 0; i < count; i++)
+        types[i] = *load_type(loader, spans[i]);
+    return types;
+}
+
+/* A single value that is absent makes the kind unknown, and so does a graph that no node holds. */
+static void load_message_values(Loader *loader, ScopeId scope, NodeId owner, Attribute *attribute)
+{
+    AttributeKind kind = attribute->kind;
+    bool graphs = kind == ATTRIBUTE_GRAPH || kind == ATTRIBUTE_GRAPHS;
+    bool one = kind <= ATTRIBUTE_GRAPH || kind == ATTRIBUTE_SPARSE_TENSOR || kind == ATTRIBUTE_TYPE;
+    Span only = one ? wire_only(loader->model->bytes, attribute->span, attribute_field(kind)) : (Span){0};
+    if ((one && span_is_new(only)) || (graphs && owner == NO_ID)) {
+        attribute->kind = ATTRIBUTE_UNKNOWN;
+        return;
+    }
+    Spans spans = one ? (Spans){&only, 1, 1} : loader_collect(loader, attribute->span, attribute_field(kind));
+    attribute->count = spans.count;
+    if (graphs)
+        attribute->graphs = load_subgraphs(loader, scope, owner, attribute, spans.items);
+    else if (kind == ATTRIBUTE_TYPE || kind == ATTRIBUTE_TYPES)
+        attribute->types = load_types(loader, spans.items, spans.count);
+    else
+        attribute->tensors = load_tensors(loader, scope, owner, attribute, spans.items);
+}
+
+Attribute load_attribute(Loader *loader, ScopeId scope, NodeId owner, Span span)
+{
+    const Onnx__AttributeProto *proto =
+        loader_decode(loader, &onnx__attribute_proto__descriptor, span, LIGHT_ATTRIBUTE_FIELDS);
+    Attribute attribute = {.name = loader_shared_string(loader, proto->name), .span = span};
+    if (!proto->type)
+        attribute.kind = deduce_kind(loader, span);
+    else if (proto->type > 0 && proto->type <= ATTRIBUTE_TYPES)
+        attribute.kind = proto->type;
+    if (proto->ref_attr_name.len)
+        attribute.reference = loader_shared_string(loader, proto->ref_attr_name);
+    else if (!load_plain_values(loader, proto, &attribute))
+        load_message_values(loader, scope, owner, &attribute);
+    return attribute;
+}
+
+static void load_attributes(Loader *loader, ScopeId scope, NodeId id, Span span)
+{
+    int count = 0;
+    Field field;
+    for (Wire wire = wire_open(loader->model->bytes, span); wire_next(&wire, &field);)
+        count += field.number == IN_NODE_ATTRIBUTE;
+    if (!count)
+        return;
+    Attribute *attributes = NEW_ARRAY(loader->arena, Attribute, count);
+    int loaded = 0;
+    for (Wire wire = wire_open(loader->model->bytes, span); loaded < count && wire_next(&wire, &field);)
+        if (field.number == IN_NODE_ATTRIBUTE)
+            attributes[loaded++] = load_attribute(loader, scope, id, field_body(&field));
+    loader->model->nodes.items[id].attributes = attributes;
+    loader->model->nodes.items[id].attribute_count = loaded;
+}
+
+static void load_operands(Loader *loader, const Onnx__NodeProto *proto, NodeId id)
+{
+    Node *node = &loader->model->nodes.items[id];
+    TensorId *inputs = NEW_ARRAY(loader->arena, TensorId, proto->n_input + proto->n_output);
+    TensorId *outputs = inputs + proto->n_input;
+    node->inputs = inputs;
+    node->outputs = outputs;
+    node->input_count = proto->n_input;
+    node->output_count = proto->n_output;
+    for (int i = 0; i < node->input_count; i++) {
+        inputs[i] = NO_ID;
+        if (proto->input[i].len)
+            names_use(loader, proto->input[i], (Use){.place = &inputs[i], .scope = node->scope, .node = id});
+    }
+    Tensor made = {.scope = node->scope, .producer = id};
+    for (int i = 0; i < node->output_count; i++)
+        outputs[i] = proto->output[i].len ? names_define(loader, proto->output[i], made) : NO_ID;
+}
+
+NodeId load_node(Loader *loader, ScopeId scope, Span span)
+{
+    const FieldSet light = FIELD(IN_NODE_INPUT) | FIELD(IN_NODE_OUTPUT) | FIELD(IN_NODE_NAME) |
+                           FIELD(IN_NODE_OP_TYPE) | FIELD(IN_NODE_DOMAIN) | FIELD(IN_NODE_OVERLOAD);
+    NodeId id = loader->model->nodes.count;
+    PUSH(loader->arena, loader->model->nodes, (Node){.scope = scope, .function = NO_ID, .span = span});
+    /* Subgraphs come first: they do not see what their own node makes. */
+    load_attributes(loader, scope, id, span);
+
+    const Onnx__NodeProto *proto = loader_decode(loader, &onnx__node_proto__descriptor, span, light);
+    Node *node = &loader->model->nodes.items[id];
+    node->name = loader_string(loader, proto->name);
+    node->op_type = loader_shared_string(loader, proto->op_type);
+    node->domain = loader_domain(loader, proto->domain);
+    if (loader->functions.entries.count) {
+        FunctionKey key = {node->domain, node->op_type, loader_shared_string(loader, proto->overload)};
+        node->function = map_get_bytes(&loader->functions, &key, sizeof key);
+    }
+    load_operands(loader, proto, id);
+    return id;
+}

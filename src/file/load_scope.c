@@ -1,0 +1,156 @@
+/* From a GraphProto or FunctionProto to a Scope. */
+#include "file/loader.h"
+
+/* Where the parts of a graph or function lie. They may stand in any order. */
+typedef struct {
+    Spans nodes, inputs, outputs, records, dense, sparse;
+} Parts;
+
+static Scope *scope_at(const Loader *loader, ScopeId id)
+{
+    return &loader->model->scopes.items[id];
+}
+
+ScopeId loader_add_scope(Loader *loader, ScopeKind kind, ScopeId parent, Span span)
+{
+    ScopeId id = loader->model->scopes.count;
+    Scope scope = {.kind = kind, .parent = parent, .owner = NO_ID, .span = span};
+    scope.name = scope.attribute = scope.domain = scope.overload = "";
+    scope.root = parent == NO_ID ? id : scope_at(loader, parent)->root;
+    scope.names.arena = loader->arena;
+    PUSH(loader->arena, loader->model->scopes, scope);
+    return id;
+}
+
+/* A function's inputs and outputs are bare names. */
+static Record read_record(Loader *loader, Span span, bool bare, ProtobufCBinaryData *name)
+{
+    Record record = {.span = span};
+    if (bare) {
+        *name = loader_bytes(loader, span);
+        return record;
+    }
+    Field field;
+    bool named = wire_last(loader->model->bytes, span, IN_RECORD_NAME, &field);
+    *name = loader_bytes(loader, named ? field_body(&field) : (Span){0});
+    record.type = load_type(loader, wire_only(loader->model->bytes, span, IN_RECORD_TYPE));
+    return record;
+}
+
+static void load_inputs(Loader *loader, ScopeId id, Spans spans)
+{
+    Record *records = NEW_ARRAY(loader->arena, Record, spans.count);
+    for (int i = 0; i < spans.count; i++) {
+        ProtobufCBinaryData name;
+        records[i] = read_record(loader, spans.items[i], scope_at(loader, id)->kind == SCOPE_FUNCTION, &name);
+        Tensor tensor = {.scope = id, .producer = NO_ID, .is_input = true, .declared = records[i].type};
+        records[i].tensor = names_define(loader, name, tensor);
+        records[i].name = loader->model->tensors.items[records[i].tensor].name;
+    }
+    scope_at(loader, id)->inputs = (Records){spans.count, records};
+}
+
+static TensorId load_initializer(Loader *loader, ScopeId scope, Span span, bool dense)
+{
+    ProtobufCBinaryData name;
+    Data *data = NEW(loader->arena, Data);
+    bool sound = (dense ? load_data : load_sparse_data)(loader, span, data, &name);
+    TensorId id = names_find(loader, scope, name);
+    if (id != NO_ID && !loader->model->tensors.items[id].data)
+        loader->model->tensors.items[id].data = data;
+    else
+        id = names_define(loader, name, (Tensor){.scope = scope, .producer = NO_ID, .data = data});
+    if (!sound)
+        loader_flaw(loader, (Flaw){FLAW_BAD_DATA, scope, NO_ID, id, loader->model->tensors.items[id].name});
+    return id;
+}
+
+static void load_initializers(Loader *loader, ScopeId scope, Spans dense, Spans sparse)
+{
+    TensorId *ids = NEW_ARRAY(loader->arena, TensorId, dense.count + sparse.count);
+    for (int i = 0; i < dense.count; i++)
+        ids[i] = load_initializer(loader, scope, dense.items[i], true);
+    for (int i = 0; i < sparse.count; i++)
+        ids[dense.count + i] = load_initializer(loader, scope, sparse.items[i], false);
+    scope_at(loader, scope)->initializers = (Ids){dense.count + sparse.count, ids};
+}
+
+static void load_nodes(Loader *loader, ScopeId scope, Spans spans)
+{
+    NodeId *ids = NEW_ARRAY(loader->arena, NodeId, spans.count);
+    for (int i = 0; i < spans.count; i++)
+        ids[i] = load_node(loader, scope, spans.items[i]);
+    scope_at(loader, scope)->nodes = scope_at(loader, scope)->order = (Ids){spans.count, ids};
+}
+
+/* Outputs, or value_info. A subgraph's record of an outer tensor does not declare it. */
+static Records load_references(Loader *loader, ScopeId scope, Spans spans, bool is_record)
+{
+    Record *records = NEW_ARRAY(loader->arena, Record, spans.count);
+    bool bare = !is_record && scope_at(loader, scope)->kind == SCOPE_FUNCTION;
+    for (int i = 0; i < spans.count; i++) {
+        ProtobufCBinaryData name;
+        Record *record = &records[i];
+        *record = read_record(loader, spans.items[i], bare, &name);
+        record->name = names_use(loader, name, (Use){NULL, &record->tensor, scope, NO_ID, is_record});
+        Tensor *tensor = record->tensor == NO_ID ? NULL : &loader->model->tensors.items[record->tensor];
+        if (tensor && tensor->scope == scope && !tensor->declared)
+            tensor->declared = record->type;
+    }
+    return (Records){spans.count, records};
+}
+
+static void load_parts(Loader *loader, ScopeId id, const Parts *parts)
+{
+    Model *model = loader->model;
+    int first_use = loader->uses.count;
+    int names = parts->nodes.count + parts->inputs.count + parts->dense.count + parts->sparse.count;
+    RESERVE(loader->arena, model->nodes, model->nodes.count + parts->nodes.count);
+    RESERVE(loader->arena, model->tensors, model->tensors.count + names + names / 8);
+    map_reserve(&scope_at(loader, id)->names, names);
+
+    load_inputs(loader, id, parts->inputs);
+    load_initializers(loader, id, parts->dense, parts->sparse);
+    load_nodes(loader, id, parts->nodes);
+    scope_at(loader, id)->outputs = load_references(loader, id, parts->outputs, false);
+    scope_at(loader, id)->records = load_references(loader, id, parts->records, true);
+    if (names_close(loader, id, first_use))
+        order_nodes(loader, id);
+}
+
+void load_graph(Loader *loader, ScopeId id)
+{
+    Parts parts = {0};
+    Spans *const lists[] = {
+        [IN_GRAPH_NODE] = &parts.nodes,     [IN_GRAPH_INITIALIZER] = &parts.dense,
+        [IN_GRAPH_INPUT] = &parts.inputs,   [IN_GRAPH_OUTPUT] = &parts.outputs,
+        [IN_GRAPH_RECORD] = &parts.records, [IN_GRAPH_SPARSE] = &parts.sparse,
+    };
+    Field field;
+    for (Wire wire = wire_open(loader->model->bytes, scope_at(loader, id)->span); wire_next(&wire, &field);) {
+        if (field.number == IN_GRAPH_NAME)
+            scope_at(loader, id)->name = loader_string(loader, loader_bytes(loader, field_body(&field)));
+        else if (field.number <= IN_GRAPH_SPARSE && lists[field.number])
+            PUSH(loader->scratch, *lists[field.number], field_body(&field));
+    }
+    load_parts(loader, id, &parts);
+}
+
+void load_function(Loader *loader, ScopeId id)
+{
+    Span span = scope_at(loader, id)->span;
+    Parts parts = {
+        .nodes = loader_collect(loader, span, IN_FUNCTION_NODE),
+        .inputs = loader_collect(loader, span, IN_FUNCTION_INPUT),
+        .outputs = loader_collect(loader, span, IN_FUNCTION_OUTPUT),
+        .records = loader_collect(loader, span, IN_FUNCTION_RECORD),
+    };
+    load_parts(loader, id, &parts);
+
+    Spans spans = loader_collect(loader, span, IN_FUNCTION_DEFAULT);
+    Attribute *defaults = NEW_ARRAY(loader->arena, Attribute, spans.count);
+    for (int i = 0; i < spans.count; i++)
+        defaults[i] = load_attribute(loader, id, NO_ID, spans.items[i]);
+    scope_at(loader, id)->defaults = defaults;
+    scope_at(loader, id)->default_count = spans.count;
+}

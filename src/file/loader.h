@@ -1,0 +1,99 @@
+/*
+ * What the parts of the loader share.
+ *
+ * protobuf-c copies every payload and recurses without limit. So the loader walks the levels that nest
+ * (model, graph, node, attribute, type) itself, noting where each message lies, and hands protobuf-c one
+ * message at a time, without the fields that are heavy or recursive. Everything runs under a guard.
+ */
+#ifndef ONNXED_FILE_LOADER_H
+#define ONNXED_FILE_LOADER_H
+
+#include "file/fields.h"
+#include "file/wire.h"
+#include "proto/onnx.pb-c.h"
+
+typedef VECTOR(Span) Spans;
+
+/* A name that was used before anything defined it. */
+typedef struct {
+    const char *name;
+    TensorId *place; /* Where the answer goes. */
+    ScopeId scope;
+    NodeId node;    /* NO_ID for an output or a record. */
+    bool is_record; /* In value_info, where it need not be defined. */
+} Use;
+
+typedef struct {
+    Model *model;
+    Arena *arena;   /* The model's. */
+    Arena *scratch; /* Lasts as long as the load. */
+    Arena *message; /* Lasts until the next loader_decode. */
+    Text buffer;
+    Map strings; /* By its bytes, a place in `shared`. */
+    VECTOR(const char *) shared;
+    Map functions;    /* By FunctionKey, their scopes. */
+    Map type_numbers; /* By its bytes, a place in `types`. */
+    VECTOR(const Type *) types;
+    VECTOR(Use) uses;
+    int depth; /* Of the subgraph being loaded. */
+} Loader;
+
+/* decode.c */
+
+/* The message with only the `kept` fields; valid until the next call. */
+void *loader_decode(Loader *loader, const ProtobufCMessageDescriptor *descriptor, Span span, FieldSet kept);
+ProtobufCBinaryData loader_bytes(const Loader *loader, Span span);
+const char *loader_string(Loader *loader, ProtobufCBinaryData bytes);
+/* The same pointer for equal strings. */
+const char *loader_shared_string(Loader *loader, ProtobufCBinaryData bytes);
+const char *loader_domain(Loader *loader, ProtobufCBinaryData bytes);
+/* The bodies of all fields of that number. */
+Spans loader_collect(Loader *loader, Span message, uint32_t number);
+void loader_flaw(Loader *loader, Flaw flaw);
+
+/* load_type.c */
+
+/* NULL for a new span. */
+const Type *load_type(Loader *loader, Span span);
+
+/* load_data.c */
+
+/* Both give the tensor's name, and return whether its payload fits its dims. */
+bool load_data(Loader *loader, Span span, Data *data, ProtobufCBinaryData *name);
+bool load_sparse_data(Loader *loader, Span span, Data *data, ProtobufCBinaryData *name);
+
+/* load_node.c */
+
+/* The shared strings that name a function. */
+typedef struct {
+    const char *domain, *name, *overload;
+} FunctionKey;
+
+NodeId load_node(Loader *loader, ScopeId scope, Span span);
+/* `owner` is NO_ID for a function's default. */
+Attribute load_attribute(Loader *loader, ScopeId scope, NodeId owner, Span span);
+
+/* load_scope.c */
+
+/* Adds the scope, empty. A root has NO_ID for its parent. */
+ScopeId loader_add_scope(Loader *loader, ScopeKind kind, ScopeId parent, Span span);
+void load_graph(Loader *loader, ScopeId scope);
+void load_function(Loader *loader, ScopeId scope);
+
+/* names.c */
+
+/* The tensor that the scope itself has defined under that name so far, or NO_ID. */
+TensorId names_find(Loader *loader, ScopeId scope, ProtobufCBinaryData name);
+/* Adds a tensor, which from now on is what its name means. `tensor` needs no name and no slot. */
+TensorId names_define(Loader *loader, ProtobufCBinaryData name, Tensor tensor);
+/* Fills use.place, now or when the name is defined. Returns the name. */
+const char *names_use(Loader *loader, ProtobufCBinaryData name, Use use);
+/* Settles the uses from `first` on, at the end of a scope. Returns whether one came before its producer. */
+bool names_close(Loader *loader, ScopeId scope, int first);
+
+/* order.c */
+
+/* Sorts a scope whose nodes are out of order, and notes its cycles. */
+void order_nodes(Loader *loader, ScopeId scope);
+
+#endif
