@@ -8,6 +8,7 @@
 
 /* The main graph, or one call of a local function, with the subgraphs inside it. */
 struct Frame {
+    int index; /* In Analysis.frames. */
     ScopeId root;
     NodeId call;                /* NO_ID for the main graph. */
     const Frame *caller;        /* Or NULL. */

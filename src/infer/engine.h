@@ -12,7 +12,7 @@ typedef struct Signature Signature;
 /* A rule as looked up for one operator and root scope. */
 typedef struct {
     const char *op_type, *domain;
-    ScopeId root;
+    intptr_t root; /* As wide as the two before it: together they are a key. */
     int opset;
     const Rule *rule;
     const Signature *signature;
@@ -29,11 +29,8 @@ struct Engine {
     int uncertain;   /* Open subgraphs that may not run; while there is one, no requirement is recorded. */
     int64_t visited; /* Nodes run so far. */
     bool exhausted;  /* LIMIT_EXPANSION was passed. */
-    Map input_names; /* Each dim name of the inputs, to its place in `named`. */
-    VECTOR(Size) named;
-    bool *outdated; /* By tensor of the model: an edit upstream may have outdated its record. NULL if
-                       unedited. */
-    Map bound;      /* Operator and root scope, to the place in `bindings`. */
+    Map input_names; /* The dim names of the main graph's inputs. */
+    Map bound;       /* Operator and root scope, to the place in `bindings`. */
     VECTOR(Binding) bindings;
     Map required; /* Each requirement, to its place in the analysis. */
 };
@@ -44,10 +41,11 @@ struct Op {
     const Node *node;
     int opset;
     Fact *outputs;
-    const char *reason;  /* See `because`. */
-    int64_t assumptions; /* The pool's count when the rule began. */
-    bool assumed;        /* The rule has relied on an assumed number. */
-    bool followed;       /* The rule has read computed values. */
+    const char *reason;           /* See `because`. */
+    int64_t assumptions;          /* The pool's count when the rule began. */
+    bool assumed;                 /* The rule has relied on an assumed number. */
+    bool followed;                /* The rule has read computed values. */
+    bool after_error, after_edit; /* See Fact. */
     jmp_buf end;
 };
 

@@ -69,6 +69,7 @@ typedef struct Fact {
     Shape shape;
     Basis basis;
     bool after_error; /* An error upstream may be why it is not fully known. */
+    bool after_edit;  /* An edit upstream may have outdated what the file records of it. */
 
     /* Known values, in row-major order. A constant's are read on demand, so here it may only have `data`. */
     int16_t value_count;

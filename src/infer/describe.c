@@ -1,0 +1,90 @@
+#include "infer/describe.h"
+
+enum { MOST_SOURCES = 4, MOST_STEPS = 4096 };
+
+static bool same_source(const Origin *a, const Origin *b)
+{
+    return a->kind == b->kind && a->tensor == b->tensor && a->index == b->index;
+}
+
+/* Inputs come first, since they are what the user can change. */
+static int add_source(const Origin **sources, int count, int most, const Origin *source)
+{
+    for (int i = 0; i < count; i++)
+        if (same_source(sources[i], source))
+            return count;
+    int at = count;
+    while (source->kind == ORIGIN_INPUT && at > 0 && sources[at - 1]->kind != ORIGIN_INPUT)
+        at--;
+    if (at == most)
+        return count;
+    count += count < most;
+    for (int i = count - 1; i > at; i--)
+        sources[i] = sources[i - 1];
+    sources[at] = source;
+    return count;
+}
+
+int size_sources(Arena *scratch, Size size, const Origin **sources, int most)
+{
+    Map seen = {.arena = scratch};
+    VECTOR(const Origin *) pending = {0};
+    PUSH(scratch, pending, size.origin);
+    int count = 0;
+    while (pending.count && seen.entries.count < MOST_STEPS) {
+        const Origin *origin = pending.items[--pending.count];
+        if (!origin || map_get_bytes(&seen, &origin, sizeof origin) != MAP_ABSENT)
+            continue;
+        map_put_bytes(&seen, &origin, sizeof origin, 1);
+        if (origin->kind == ORIGIN_NODE) {
+            PUSH(scratch, pending, origin->parents[1]);
+            PUSH(scratch, pending, origin->parents[0]);
+        } else if (origin->kind != ORIGIN_DATA) {
+            count = add_source(sources, count, most, origin);
+        }
+    }
+    return count;
+}
+
+void describe_place(Text *out, const Analysis *analysis, const Frame *frame, TensorId tensor, int index)
+{
+    const char *name = view_tensor(analysis->view, tensor)->name;
+    if (index < 0) {
+        text_format(out, "entry %d of %s", -1 - index, name);
+        return;
+    }
+    int rank = analysis->column_major ? analysis_fact(analysis, frame, tensor)->shape.rank : 0;
+    text_format(out, "%s[%d]", name, index < rank ? rank - 1 - index : index);
+}
+
+void describe_size(Text *out, const Analysis *analysis, const Frame *frame, Size size)
+{
+    if (size.tensor != NO_ID) {
+        describe_place(out, analysis, frame, size.tensor, size.index);
+        text_append(out, " is ");
+    }
+    dim_print(out, size.dim);
+
+    Arena *scratch = arena_child(out->arena);
+    const Origin *sources[MOST_SOURCES + 1];
+    int count = size_sources(scratch, size, sources, COUNT_OF(sources));
+    arena_destroy(scratch);
+    if (!count || (sources[0] == size.origin && sources[0]->tensor == size.tensor))
+        return;
+    for (int i = 0; i < count && i < MOST_SOURCES; i++) {
+        const Origin *source = sources[i];
+        bool element = source->kind == ORIGIN_CONSTANT;
+        text_append(out, i ? ", " : " (from ");
+        describe_place(out, analysis, source->frame, source->tensor,
+                       element ? -1 - source->index : source->index);
+        if (count > 1 || source->dim != size.dim) {
+            /* A float's origin does not hold its value. */
+            if (element &&
+                !element_is_integer(analysis_fact(analysis, source->frame, source->tensor)->element))
+                continue;
+            text_append(out, " = ");
+            dim_print(out, source->dim);
+        }
+    }
+    text_append(out, count > MOST_SOURCES ? ", ...)" : ")");
+}

@@ -1,0 +1,222 @@
+/* One pass over the nodes, producers first: each node's rule turns its operands' facts into its outputs'. */
+#include <string.h>
+
+#include "infer/internal.h"
+
+enum {
+    PROGRESS_INTERVAL = 1024,
+    LATEST_OPSET = 1000, /* What a domain that is not imported is taken to be at. */
+};
+
+const Fact OMITTED_FACT = {.shape = {UNKNOWN_RANK, NULL}};
+
+/* A subgraph that a function was handed as an attribute runs in the frame of the graph that holds it. */
+static Frame *frame_for(const Engine *engine, const Tensor *tensor)
+{
+    ScopeId root = view_scope(engine->view, tensor->scope)->root;
+    const Frame *frame = engine->frame;
+    while (frame && frame->root != root)
+        frame = frame->caller;
+    return frame ? engine->analysis->frames.items[frame->index] : NULL;
+}
+
+void engine_set_fact(Engine *engine, TensorId id, const Fact *fact)
+{
+    const Tensor *tensor = view_tensor(engine->view, id);
+    Frame *frame = frame_for(engine, tensor);
+    if (!frame)
+        return;
+    if (tensor->slot >= frame->facts.count) {
+        RESERVE(engine->arena, frame->facts, tensor->slot + 1);
+        frame->facts.count = tensor->slot + 1;
+    }
+    frame->facts.items[tensor->slot] = fact;
+}
+
+const Fact *engine_fact(Engine *engine, TensorId id)
+{
+    if (id == NO_ID)
+        return &UNKNOWN_FACT;
+    const Tensor *tensor = view_tensor(engine->view, id);
+    const Frame *frame = frame_for(engine, tensor);
+    if (frame && tensor->slot < frame->facts.count && frame->facts.items[tensor->slot])
+        return frame->facts.items[tensor->slot];
+    if (!tensor->data)
+        return &UNKNOWN_FACT;
+    Fact *fact = NEW(engine->arena, Fact);
+    *fact = engine_constant_fact(engine, id, tensor->data);
+    engine_set_fact(engine, id, fact);
+    return fact;
+}
+
+const Binding *engine_bind(Engine *engine, const Node *node)
+{
+    const View *view = engine->view;
+    Binding binding = {node->op_type, node->domain, view_scope(view, node->scope)->root};
+    size_t key_length = offsetof(Binding, opset);
+    int32_t known = map_get_bytes(&engine->bound, &binding, key_length);
+    if (known != MAP_ABSENT)
+        return &engine->bindings.items[known];
+
+    int64_t opset = opsets_version(view_scope(view, binding.root)->opsets, node->domain);
+    if (!opset)
+        opset = opsets_version(view_scope(view, MAIN_SCOPE)->opsets, node->domain);
+    binding.opset = opset < 1 || opset > LATEST_OPSET ? LATEST_OPSET : opset;
+    binding.rule = rule_find(node->domain, node->op_type, binding.opset);
+    if (binding.rule)
+        binding.signature = signature_parse(engine->arena, binding.rule->signature);
+    map_put_bytes(&engine->bound, &binding, key_length, engine->bindings.count);
+    PUSH(engine->arena, engine->bindings, binding);
+    return &engine->bindings.items[engine->bindings.count - 1];
+}
+
+/* Returns false if a finding ended it. */
+static bool run_rule(Op *op)
+{
+    if (setjmp(op->end))
+        return false;
+    if (op->node->function != NO_ID) {
+        run_function(op);
+        return true;
+    }
+    Binding binding = *engine_bind(op->engine, op->node);
+    op->opset = binding.opset;
+    if (!binding.rule) {
+        run_unknown_operator(op);
+        return true;
+    }
+    signature_apply(op, binding.signature, binding.rule->types);
+    binding.rule->infer(op);
+    return true;
+}
+
+static void start_op(Op *op, Engine *engine, NodeId id)
+{
+    const Node *node = view_node(engine->view, id);
+    /* The jump buffer is large, and needs no clearing. */
+    memset(op, 0, offsetof(Op, end));
+    op->engine = engine;
+    op->id = id;
+    op->node = node;
+    op->assumptions = dim_pool_assumptions(engine->pool);
+    op->after_edit = view_node_patched(engine->view, id);
+    op->outputs = NEW_ARRAY(engine->arena, Fact, node->output_count);
+    for (int i = 0; i < node->output_count; i++)
+        op->outputs[i] = UNKNOWN_FACT;
+    for (int i = 0; i < node->input_count; i++) {
+        const Fact *fact = engine_fact(engine, node->inputs[i]);
+        op->after_error |= fact->after_error;
+        op->after_edit |= fact->after_edit;
+    }
+}
+
+void engine_run_node(Engine *engine, NodeId id)
+{
+    if (++engine->visited % PROGRESS_INTERVAL == 0) {
+        int64_t total = engine->view->nodes.count;
+        progress_report(engine->options.progress, engine->visited < total ? engine->visited : total, total);
+    }
+    Op op;
+    start_op(&op, engine, id);
+    EngineMark mark = engine_mark(engine);
+    bool succeeded = run_rule(&op);
+    if (!succeeded)
+        engine->analysis->requirements.count = mark.requirements;
+
+    for (int i = 0; i < op.node->output_count; i++) {
+        Fact *fact = &op.outputs[i];
+        TensorId tensor = op.node->outputs[i];
+        if (tensor == NO_ID)
+            continue;
+        if (!succeeded)
+            *fact = fact->contents ? UNKNOWN_FACT : (Fact){fact->kind, fact->element, UNKNOWN_SHAPE};
+        fact->after_error = op.after_error || !succeeded;
+        fact->after_edit = op.after_edit;
+        if (view_tensor(engine->view, tensor)->asserted)
+            engine_assert(engine, tensor, fact);
+        engine_set_fact(engine, tensor, fact);
+    }
+}
+
+void engine_run_scope(Engine *engine, ScopeId id)
+{
+    Ids initializers = view_scope(engine->view, id)->initializers,
+        order = view_scope(engine->view, id)->order;
+    for (int i = 0; i < initializers.count; i++)
+        engine_fact(engine, initializers.items[i]);
+    for (int i = 0; i < order.count; i++) {
+        if (engine->options.visit)
+            engine->options.visit(engine->options.context, engine, order, i);
+        else
+            engine_run_node(engine, order.items[i]);
+    }
+}
+
+EngineMark engine_mark(const Engine *engine)
+{
+    const Analysis *analysis = engine->analysis;
+    return (EngineMark){analysis->findings.count, analysis->requirements.count, analysis->frames.count};
+}
+
+void engine_rollback(Engine *engine, EngineMark mark)
+{
+    Analysis *analysis = engine->analysis;
+    analysis->findings.count = mark.findings;
+    analysis->requirements.count = mark.requirements;
+    while (analysis->frames.count > mark.frames) {
+        const Frame *frame = analysis->frames.items[--analysis->frames.count];
+        analysis->frames.items[frame->caller->index]->callees.count--;
+    }
+}
+
+Finding *engine_report(Engine *engine, Severity severity, FindingCode code, NodeId node, TensorId tensor,
+                       const char *format, ...)
+{
+    Text message = {.arena = engine->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&message, format, arguments);
+    va_end(arguments);
+    Findings *findings = &engine->analysis->findings;
+    const Frame *frame = engine->frame->caller ? engine->frame : NULL;
+    PUSH(engine->arena, *findings, (Finding){severity, code, node, tensor, frame, text_string(&message)});
+    return &findings->items[findings->count - 1];
+}
+
+/* A fault in a function is one cause, however often the function is called. */
+static void merge_repeated_findings(Analysis *analysis)
+{
+    Map seen = {.arena = analysis->arena};
+    int kept = 0;
+    for (int i = 0; i < analysis->findings.count; i++) {
+        Finding finding = analysis->findings.items[i];
+        int32_t key[] = {finding.severity, finding.code, finding.node, finding.tensor};
+        if (finding.frame && map_get_bytes(&seen, key, sizeof key) != MAP_ABSENT)
+            continue;
+        map_put_bytes(&seen, key, sizeof key, 1);
+        analysis->findings.items[kept++] = finding;
+    }
+    analysis->findings.count = kept;
+}
+
+Analysis *infer(Arena *arena, const View *view, const InferOptions *options)
+{
+    Analysis *analysis = NEW(arena, Analysis);
+    *analysis = (Analysis){arena, view, options && options->column_major, dim_pool_create(arena)};
+    Engine engine = {analysis, arena, view, analysis->pool, options ? *options : (InferOptions){0}};
+    engine.input_names.arena = engine.bound.arena = engine.required.arena = arena;
+    analysis->main = engine_open_frame(&engine, MAIN_SCOPE, NO_ID);
+    analysis->first_frames = NEW_ARRAY(arena, Frame *, view->scopes.count);
+    analysis->first_frames[MAIN_SCOPE] = analysis->main;
+
+    engine_report_flaws(&engine);
+    engine_declare_inputs(&engine);
+    engine_run_scope(&engine, MAIN_SCOPE);
+    engine_check_records(&engine);
+    engine_report_gaps(&engine);
+    merge_repeated_findings(analysis);
+
+    for (int i = analysis->frames.count - 1; i >= 0; i--)
+        analysis->first_frames[analysis->frames.items[i]->root] = analysis->frames.items[i];
+    return analysis;
+}

@@ -1,0 +1,59 @@
+/* What the engine's files share. Rules use infer/op.h instead. */
+#ifndef ONNXED_INFER_INTERNAL_H
+#define ONNXED_INFER_INTERNAL_H
+
+#include "base/limits.h"
+#include "infer/engine.h"
+
+/* Stands in a function's frame for an input that the call leaves out. */
+extern const Fact OMITTED_FACT;
+
+/* signature.c */
+const Signature *signature_parse(Arena *arena, const char *text);
+/* Checks the node's arity and element types, and gives its outputs theirs. */
+void signature_apply(Op *op, const Signature *signature, TypeSet types);
+
+/* engine.c */
+const Binding *engine_bind(Engine *engine, const Node *node);
+void engine_run_scope(Engine *engine, ScopeId scope);
+
+/* call.c */
+Frame *engine_open_frame(Engine *engine, ScopeId root, NodeId call);
+void run_function(Op *op);
+void run_unknown_operator(Op *op);
+
+/* sources.c: facts that no rule makes. */
+Size engine_source_size(Engine *engine, OriginKind kind, TensorId tensor, int index, const Dim *dim);
+Fact engine_constant_fact(Engine *engine, TensorId tensor, const Data *data);
+/* `kind` is ORIGIN_INPUT or ORIGIN_RECORD. Names mean what they do among the inputs. */
+Fact engine_declared_fact(Engine *engine, TensorId tensor, const Type *type, OriginKind kind);
+void engine_declare_inputs(Engine *engine);
+/* A copy whose sizes say that they are part of `tensor`, and have passed `hops` more nodes. */
+Fact engine_relabel(Engine *engine, const Fact *fact, TensorId tensor, int hops);
+const Size *engine_relabel_sizes(Engine *engine, const Size *sizes, int count, TensorId tensor, bool elements,
+                                 int hops);
+
+/* records.c */
+/* Fills in what the user asserts of a node's output. */
+void engine_assert(Engine *engine, TensorId tensor, Fact *fact);
+void engine_check_records(Engine *engine);
+
+/* survey.c: the findings that need no inference. */
+void engine_report_flaws(Engine *engine);
+void engine_report_gaps(Engine *engine);
+
+/* message.c */
+/* A finding of this node that ends its rule. Either size's dim may be NULL. */
+_Noreturn void op_fail(Op *op, FindingCode code, const char *text, Size a, Size b);
+/* The same for a requirement; `fallback` stands in for a missing `because`. */
+_Noreturn void op_fail_sizes(Op *op, const char *fallback, Size a, Size b);
+
+/* op_sizes.c */
+/* Keeps the assumptions since `before` from marking all that the rule does next. Says whether there were any.
+ */
+bool op_absorb_assumptions(Op *op, int64_t before);
+Size size_assumed(Op *op, const Dim *dim, Size a, Size b);
+/* A bare number that a rule picked after an assumption is marked as assumed. */
+Size size_as_decided(Op *op, Size size);
+
+#endif

@@ -1,0 +1,142 @@
+/* Shapes that the file records, or the user asserts, held against the inferred ones. */
+#include "infer/internal.h"
+
+static bool is_tensor_kind(TypeKind kind)
+{
+    return kind == TYPE_TENSOR || kind == TYPE_SPARSE;
+}
+
+/* A name against a number is no contradiction. */
+static bool contradicts(const Type *type, const Fact *fact)
+{
+    if (!type || type->kind == TYPE_UNKNOWN || fact->kind == TYPE_UNKNOWN)
+        return false;
+    if (type->kind != fact->kind && !(is_tensor_kind(type->kind) && is_tensor_kind(fact->kind)))
+        return type->kind != TYPE_OPTIONAL && fact->kind != TYPE_OPTIONAL;
+    if (type->element && fact->element && type->element != fact->element)
+        return true;
+    if (fact->contents)
+        return fact->kind != TYPE_MAP && contradicts(type->inner, fact->contents->item);
+    if (type->rank == UNKNOWN_RANK || !has_rank(fact->shape))
+        return false;
+    if (type->rank != fact->shape.rank)
+        return true;
+    for (int i = 0; i < type->rank; i++) {
+        DeclaredDim dim = declared_dim_meaning(type->dims[i]);
+        Size size = fact->shape.sizes[i];
+        if (dim.kind == DECLARED_FIXED && is_number(size) && number_of(size) != dim.size)
+            return true;
+    }
+    return false;
+}
+
+static Finding *report_mismatch(Engine *engine, TensorId id, const char *verb, const Type *type,
+                                const Fact *fact)
+{
+    Text text = {.arena = engine->arena};
+    text_format(&text, "%s is %s as ", view_tensor(engine->view, id)->name, verb);
+    type_print(&text, type, engine->analysis->column_major);
+    text_append(&text, ", but the graph makes it ");
+    fact_print(&text, fact, engine->analysis->column_major);
+    return engine_report(engine, SEVERITY_ERROR, FINDING_DECLARED_MISMATCH, NO_ID, id, "%s",
+                         text_string(&text));
+}
+
+void engine_assert(Engine *engine, TensorId id, Fact *fact)
+{
+    const Type *type = view_tensor(engine->view, id)->declared;
+    if (contradicts(type, fact)) {
+        report_mismatch(engine, id, "asserted", type, fact);
+        return;
+    }
+    Fact asserted = engine_declared_fact(engine, id, type, ORIGIN_RECORD);
+    fact->basis = BASIS_ASSERTED;
+    fact->after_edit = true;
+    if (fact->kind == TYPE_UNKNOWN) {
+        fact->kind = asserted.kind;
+        fact->contents = asserted.contents;
+    }
+    if (!fact->element)
+        fact->element = asserted.element;
+    if (!has_rank(asserted.shape) || fact->contents)
+        return;
+    Size *sizes = COPY_ARRAY(engine->arena, Size, asserted.shape.sizes, asserted.shape.rank);
+    for (int i = 0; i < fact->shape.rank; i++)
+        if (!fact->shape.sizes[i].dim->hidden || sizes[i].dim->hidden)
+            sizes[i] = fact->shape.sizes[i];
+    fact->shape = (Shape){asserted.shape.rank, sizes};
+}
+
+typedef struct {
+    const Type *type; /* A record that contradicts the inference, or NULL. */
+    bool recorded;
+    bool explained; /* A mismatch at or before it has been reported, with no sound record in between. */
+} Claim;
+
+static void note_claims(Engine *engine, Claim *claims, Records records)
+{
+    for (int i = 0; i < records.count; i++) {
+        const Record *record = &records.items[i];
+        if (record->tensor == NO_ID || view_tensor(engine->view, record->tensor)->removed)
+            continue;
+        const Fact *fact = engine_fact(engine, record->tensor);
+        claims[record->tensor].recorded |= record->type && record->type->rank != UNKNOWN_RANK;
+        if (!fact->after_edit && contradicts(record->type, fact))
+            claims[record->tensor].type = record->type;
+    }
+}
+
+static void judge_claim(Engine *engine, Claim *claims, TensorId id, bool explained)
+{
+    if (id == NO_ID || claims[id].explained)
+        return;
+    const Tensor *tensor = view_tensor(engine->view, id);
+    if (claims[id].type && !explained)
+        report_mismatch(engine, id, tensor->is_output || tensor->is_input ? "declared" : "recorded",
+                        claims[id].type, engine_fact(engine, id))
+            ->cured_by_saving = true;
+    claims[id].explained = claims[id].type || (explained && !claims[id].recorded);
+}
+
+/* A run of stale records has one cause, so only its first is reported. */
+static void judge_scope(Engine *engine, Claim *claims, ScopeId id)
+{
+    const Scope *scope = view_scope(engine->view, id);
+    for (int i = 0; i < scope->inputs.count; i++)
+        judge_claim(engine, claims, scope->inputs.items[i].tensor, false);
+    for (int i = 0; i < scope->initializers.count; i++)
+        judge_claim(engine, claims, scope->initializers.items[i], false);
+    for (int n = 0; n < scope->order.count; n++) {
+        const Node *node = view_node(engine->view, scope->order.items[n]);
+        bool explained = false;
+        for (int i = 0; i < node->input_count; i++)
+            explained |= node->inputs[i] != NO_ID && claims[node->inputs[i]].explained;
+        Ids subgraphs = node_subgraphs(node, engine->arena);
+        for (int i = 0; i < subgraphs.count; i++)
+            judge_scope(engine, claims, subgraphs.items[i]);
+        for (int i = 0; i < node->output_count; i++)
+            judge_claim(engine, claims, node->outputs[i], explained);
+    }
+}
+
+/* A function's records are left out: they may describe just one of its calls. */
+void engine_check_records(Engine *engine)
+{
+    const View *view = engine->view;
+    Arena *scratch = arena_child(engine->arena);
+    Claim *claims = NEW_ARRAY(scratch, Claim, view->tensors.count);
+    for (ScopeId id = 0; id < view->scopes.count; id++) {
+        const Scope *scope = view_scope(view, id);
+        if (scope->root != MAIN_SCOPE || scope->removed)
+            continue;
+        note_claims(engine, claims, scope->inputs);
+        note_claims(engine, claims, scope->records);
+        note_claims(engine, claims, scope->outputs);
+    }
+    bool any = false;
+    for (TensorId id = 0; id < view->tensors.count; id++)
+        any |= claims[id].type != NULL;
+    if (any)
+        judge_scope(engine, claims, MAIN_SCOPE);
+    arena_destroy(scratch);
+}

@@ -1,0 +1,144 @@
+/* Findings about the file as a whole: the loader's flaws, operators without a rule, and absent data. */
+#include "file/data.h"
+#include "infer/internal.h"
+
+static void report_flaw(Engine *engine, const Flaw *flaw)
+{
+    const View *view = engine->view;
+    const char *name = flaw->tensor != NO_ID ? view_tensor(view, flaw->tensor)->name
+                       : flaw->name          ? flaw->name
+                                             : "";
+    const char *node = flaw->node == NO_ID
+                           ? "the graph"
+                           : arena_format(engine->arena, "%s %s", view_node(view, flaw->node)->op_type,
+                                          view_node_label(view, flaw->node));
+    bool tolerated = flaw->kind == FLAW_REPEATED_CONSTANT || flaw->kind == FLAW_UNSORTED ||
+                     flaw->kind == FLAW_STRAY_RECORD;
+    Text text = {.arena = engine->arena};
+    switch (flaw->kind) {
+    case FLAW_UNDEFINED:
+        text_format(&text, "%s %s %s, which no node, input or initializer provides", node,
+                    flaw->node == NO_ID ? "has the output" : "uses", name);
+        break;
+    case FLAW_CYCLE:
+        text_format(&text, "%s depends on its own output: the graph has a cycle", node);
+        break;
+    case FLAW_REDEFINED:
+        text_format(&text, "%s defines %s a second time, differently", node, name);
+        break;
+    case FLAW_REPEATED_CONSTANT:
+        text_format(
+            &text,
+            "%s defines the constant %s a second time, with the same value; strict checkers refuse that",
+            node, name);
+        break;
+    case FLAW_UNSORTED:
+        text_format(&text, "%s stands before the node that makes %s; strict checkers refuse unsorted nodes",
+                    node, name);
+        break;
+    case FLAW_STRAY_RECORD:
+        text_format(&text, "a shape is recorded for %s, which is no tensor of the graph", name);
+        break;
+    case FLAW_BAD_DATA:
+        text_format(&text, "the data of the constant %s does not fit its dims and type",
+                    name[0] ? name : node);
+        break;
+    }
+    engine_report(engine, tolerated ? SEVERITY_WARNING : SEVERITY_ERROR,
+                  tolerated ? FINDING_IRREGULAR_GRAPH : FINDING_MALFORMED_GRAPH, flaw->node, flaw->tensor,
+                  "%s", text_string(&text));
+}
+
+void engine_report_flaws(Engine *engine)
+{
+    const View *view = engine->view;
+    Map undefined = {.arena = engine->arena};
+    int strays = 0, first_stray = 0;
+    for (int i = 0; i < view->model->flaws.count; i++) {
+        const Flaw *flaw = &view->model->flaws.items[i];
+        if (view_scope(view, flaw->scope)->removed ||
+            (flaw->node != NO_ID && view_node(view, flaw->node)->removed) ||
+            (flaw->tensor != NO_ID && view_tensor(view, flaw->tensor)->removed))
+            continue;
+        if (flaw->kind == FLAW_STRAY_RECORD && strays++)
+            continue;
+        if (flaw->kind == FLAW_STRAY_RECORD)
+            first_stray = engine->analysis->findings.count;
+        if (flaw->kind == FLAW_UNDEFINED) {
+            if (map_get_bytes(&undefined, &flaw->tensor, sizeof flaw->tensor) != MAP_ABSENT)
+                continue;
+            map_put_bytes(&undefined, &flaw->tensor, sizeof flaw->tensor, 1);
+        }
+        report_flaw(engine, flaw);
+    }
+    if (strays > 1) {
+        Finding *finding = &engine->analysis->findings.items[first_stray];
+        finding->message = arena_format(engine->arena, "%s (and for %d more)", finding->message, strays - 1);
+    }
+}
+
+typedef struct {
+    NodeId first;
+    int count;
+} Gap;
+
+static void report_unknown_operators(Engine *engine)
+{
+    const View *view = engine->view;
+    bool any = false;
+    for (int i = 0; i < engine->bindings.count; i++)
+        any |= !engine->bindings.items[i].rule;
+    Map seen = {.arena = engine->arena};
+    VECTOR(Gap) gaps = {0};
+    for (NodeId id = 0; any && id < view->nodes.count; id++) {
+        const Node *node = view_node(view, id);
+        if (node->removed || node->function != NO_ID || engine_bind(engine, node)->rule)
+            continue;
+        const char *key[] = {node->domain, node->op_type};
+        if (map_get_bytes(&seen, key, sizeof key) == MAP_ABSENT) {
+            map_put_bytes(&seen, key, sizeof key, gaps.count);
+            PUSH(engine->arena, gaps, (Gap){id, 0});
+        }
+        RESERVE(engine->arena, gaps, gaps.count)[map_get_bytes(&seen, key, sizeof key)].count++;
+    }
+    for (int i = 0; i < gaps.count; i++) {
+        const Node *node = view_node(view, gaps.items[i].first);
+        const char *more = gaps.items[i].count > 1
+                               ? arena_format(engine->arena, " and %d more", gaps.items[i].count - 1)
+                               : "";
+        engine_report(engine, SEVERITY_WARNING, FINDING_UNKNOWN_OPERATOR, gaps.items[i].first, NO_ID,
+                      "no rule for %s%s%s (node %s%s): its outputs are known only as far as they are "
+                      "recorded or declared",
+                      node->domain, node->domain[0] ? "." : "", node->op_type,
+                      view_node_label(view, gaps.items[i].first), more);
+    }
+}
+
+/* One finding for each file. */
+static void report_missing_data(Engine *engine)
+{
+    const View *view = engine->view;
+    Map reported = {.arena = engine->arena};
+    for (TensorId id = 0; id < view->tensors.count; id++) {
+        const Data *data = view_tensor(view, id)->removed ? NULL : view_constant(view, id);
+        if (!data || data->place != DATA_EXTERNAL || map_get(&reported, data->location) != MAP_ABSENT)
+            continue;
+        const char *problem = data_external_problem(engine->arena, view->model, data);
+        if (!problem)
+            continue;
+        map_put(&reported, data->location, 1);
+        engine_report(engine, SEVERITY_WARNING, FINDING_MISSING_DATA, NO_ID, id,
+                      "the values of %s cannot be read: %s", view_tensor(view, id)->name, problem);
+    }
+}
+
+void engine_report_gaps(Engine *engine)
+{
+    if (engine->exhausted)
+        engine_report(
+            engine, SEVERITY_ERROR, FINDING_MALFORMED_GRAPH, NO_ID, NO_ID,
+            "its functions and loops expand to more than %d extra nodes, so inference stopped there",
+            LIMIT_EXPANSION);
+    report_unknown_operators(engine);
+    report_missing_data(engine);
+}
