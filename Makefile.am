@@ -3,6 +3,7 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/src -I$(srcdir) -I$(builddir) \
 	$(PROTOBUF_C_CFLAGS) $(YAML_CFLAGS) $(NCURSES_CFLAGS) $(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNINGS)
+ARFLAGS = cr
 
 # libcore is everything that needs no terminal; libui is the editor.
 noinst_LIBRARIES = libcore.a libui.a

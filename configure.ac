@@ -6,7 +6,6 @@ AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
-: ${AR_FLAGS=cr}
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_SEARCH_LIBS([floor], [m])
