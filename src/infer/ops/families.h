@@ -10,22 +10,35 @@
 #define BLOCKED_DOMAIN "com.microsoft.nchwc"
 #define NHWC_DOMAIN "com.ms.internal.nhwc"
 
+extern const RuleFamily ATTENTION_RULES;
 extern const RuleFamily CONVOLUTION_RULES;
 extern const RuleFamily EINSUM_RULES;
+extern const RuleFamily FUSED_RULES;
 extern const RuleFamily IMAGE_RULES;
 extern const RuleFamily MATRIX_RULES;
 extern const RuleFamily NORMALIZATION_RULES;
+extern const RuleFamily PLUGIN_ATTENTION_RULES;
 extern const RuleFamily POOL_RULES;
 extern const RuleFamily QUANTIZATION_RULES;
 extern const RuleFamily RECURRENT_RULES;
 extern const RuleFamily RESIZE_RULES;
+extern const RuleFamily SIGNAL_RULES;
+extern const RuleFamily STRING_RULES;
+extern const RuleFamily TRAINING_RULES;
+extern const RuleFamily ML_RULES;
+extern const RuleFamily MICROSOFT_ATTENTION_RULES;
 extern const RuleFamily MICROSOFT_CONVOLUTION_RULES;
+extern const RuleFamily MICROSOFT_DECODING_RULES;
+extern const RuleFamily MICROSOFT_FUSED_ATTENTION_RULES;
+extern const RuleFamily MICROSOFT_FUSED_RULES;
 extern const RuleFamily MICROSOFT_IMAGE_RULES;
 extern const RuleFamily MICROSOFT_MATRIX_RULES;
 extern const RuleFamily MICROSOFT_NORMALIZATION_RULES;
 extern const RuleFamily MICROSOFT_POOL_RULES;
 extern const RuleFamily MICROSOFT_QUANTIZATION_RULES;
 extern const RuleFamily MICROSOFT_RECURRENT_RULES;
+extern const RuleFamily MICROSOFT_SIGNAL_RULES;
+extern const RuleFamily MICROSOFT_STRING_RULES;
 extern const RuleFamily BLOCKED_CONVOLUTION_RULES;
 extern const RuleFamily BLOCKED_IMAGE_RULES;
 extern const RuleFamily BLOCKED_POOL_RULES;
@@ -35,5 +48,7 @@ extern const RuleFamily NHWC_IMAGE_RULES;
 extern const RuleFamily NHWC_NORMALIZATION_RULES;
 extern const RuleFamily NHWC_POOL_RULES;
 extern const RuleFamily NHWC_RESIZE_RULES;
+extern const RuleFamily PREVIEW_ATTENTION_RULES;
+extern const RuleFamily PREVIEW_TRAINING_RULES;
 
 #endif
