@@ -33,6 +33,17 @@ bool guard_run(void (*work)(void *context), void *context, Error *error)
     }
 }
 
+bool guard_run_with_arena(Arena **arena, void (*work)(void *context), void *context, Error *error)
+{
+    *arena = arena_create();
+    if (!*arena)
+        error_clear(error);
+    bool done = *arena && guard_run(work, context, error);
+    arena_destroy(*arena);
+    *arena = NULL;
+    return done;
+}
+
 static Guard *current(void)
 {
     if (!innermost)

@@ -10,10 +10,12 @@
 
 #include <stdint.h>
 
-#include "base/error.h"
+#include "base/arena.h"
 
 /* Runs work(context). Returns false, with the cause in `error`, if it was left early. Guards nest. */
 bool guard_run(void (*work)(void *context), void *context, Error *error);
+/* The same with an arena that lasts only as long, which the work finds in `*arena`. */
+bool guard_run_with_arena(Arena **arena, void (*work)(void *context), void *context, Error *error);
 
 /* Leave the innermost guard. With none, which is a bug, they abort. */
 _Noreturn void guard_fail(const char *format, ...) PRINTF_LIKE(1, 2);

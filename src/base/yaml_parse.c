@@ -111,6 +111,7 @@ static void parse_scalar(Reader *reader, Parsed *parsed)
                 (!*text || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0);
     parsed->tree.kind = null ? TREE_NULL : TREE_SCALAR;
     parsed->tree.text = text;
+    parsed->tree.quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
     parsed->weight = (int64_t)event->data.scalar.length + 1;
 }
 

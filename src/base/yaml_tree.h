@@ -16,6 +16,7 @@ typedef struct Tree {
     const char *file;
     int line;         /* From 1. */
     const char *text; /* As written, for a scalar or null; else "". Raw (base/escape.h). */
+    bool quoted;
     int count;
     const struct Tree *items; /* A list's items, or a map's values. */
     const struct Tree *keys;  /* A map's, in the file's order. Each has a text, and no two the same. */

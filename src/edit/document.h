@@ -42,6 +42,7 @@ State *document_preview(const Document *document, const Edit *edits, int count, 
 
 /* Whether there are edits that no file holds. */
 bool document_unsaved(const Document *document);
+void document_mark_saved(Document *document);
 /* Writes whatever errors remain: ask state_blocking_errors first. Warnings go to `notes`, in `arena`. */
 bool document_save(Document *document, const char *path, ShapePolicy shapes, const Progress *progress,
                    Arena *arena, Notes *notes, Error *error);

@@ -21,21 +21,28 @@ typedef struct {
     int axis;
     DeclaredDim dim;
     const Type *type;
-    int reading; /* Which of a repair's readings, from 1; 0 if it has only one. */
+    int reading;       /* Which of a repair's readings, from 1; 0 if it has only one. */
+    const char *place; /* "FILE:LINE" of the recipe that holds it, for errors; or NULL. */
 } Edit;
 
 typedef VECTOR(Edit) Edits;
 
 /*
  * Reads what follows an option or a : command: `verb` is "input", "dim", "batch", "declare", "repair" or
- * "fold". Input names are matched against the view's.
+ * "fold". Input names are matched against the view's. A repair's argument is "", "KEY" or "KEY=N". Like all
+ * functions here, it runs under a guard.
  */
 bool edit_parse(Arena *arena, const View *view, const char *verb, const char *argument, bool column_major,
                 Edit *edit, Error *error);
+/* The same, adding to `edits`. It also takes several inputs at once, as in "a:1x3,b:1x4". */
+bool edit_parse_all(Arena *arena, const View *view, const char *verb, const char *argument, bool column_major,
+                    Edits *edits, Error *error);
 /* One dim in any spelling. */
 bool edit_parse_dim(Arena *arena, const char *text, DeclaredDim *dim, Error *error);
 /* As typed on the : line, "input x=[N, 3]". Names are raw. */
 void edit_print(Text *out, const Edit *edit, bool column_major);
+/* "input", "dim", and so on. */
+const char *edit_verb(EditKind kind);
 Edit edit_copy(Arena *arena, const Edit *edit);
 
 typedef VECTOR(const char *) Notes;

@@ -1,0 +1,114 @@
+/* What the commands share: opening a model and applying the edits that the options name. */
+#include <string.h>
+
+#include "cli/command.h"
+#include "edit/recipe.h"
+#include "file/load.h"
+
+const char *call_value(const Call *call, OptionId id)
+{
+    return arguments_value(&call->arguments, id);
+}
+
+void call_fail(Call *call)
+{
+    guard_pass_on(&call->error);
+}
+
+static void read_edit(Call *call, const View *view, Given given, Edits *edits)
+{
+    const char *option = option_get(given.id)->name;
+    if (given.id == OPTION_RECIPE) {
+        if (!recipe_read(call->arena, given.value, view, edits, &call->error))
+            call_fail(call);
+        return;
+    }
+    if (given.id == OPTION_CHOOSE && !*given.value)
+        guard_fail("--choose needs the key of a repair; `onnxed check --json` lists them");
+    if (!edit_parse_all(call->arena, view, given.id == OPTION_CHOOSE ? "repair" : option, given.value,
+                        call_value(call, OPTION_COLUMN_MAJOR) != NULL, edits, &call->error))
+        guard_fail("--%s %s: %s", option, given.value, error_message(&call->error));
+}
+
+/* Declarations keep their order. Repairs follow them, and folding comes last, wherever they were typed. */
+static Edits read_edits(Call *call)
+{
+    static const OptionSet rounds[] = {TAKES(INPUT) | TAKES(DIM) | TAKES(BATCH) | TAKES(DECLARE) |
+                                           TAKES(RECIPE),
+                                       TAKES(CHOOSE), TAKES(REPAIR), TAKES(FOLD)};
+    Edits edits = {0};
+    const View *view = NULL;
+    for (int round = 0; round < COUNT_OF(rounds); round++) {
+        for (int i = 0; i < call->arguments.options.count; i++) {
+            Given given = call->arguments.options.items[i];
+            if (!(rounds[round] >> given.id & 1))
+                continue;
+            view = view ? view : view_create(call->arena, document_model(call->document));
+            read_edit(call, view, given, &edits);
+        }
+    }
+    return edits;
+}
+
+const State *call_open_quietly(Call *call)
+{
+    Settings settings = {.column_major = call_value(call, OPTION_COLUMN_MAJOR) != NULL};
+    Model *model = model_open(call->arguments.operands.items[0], &call->error);
+    call->document = model ? document_create(model, settings, &call->error) : NULL;
+    if (!call->document)
+        call_fail(call);
+    Edits edits = read_edits(call);
+    if (!document_apply(call->document, edits.items, edits.count, NULL, &call->error))
+        call_fail(call);
+    return document_state(call->document);
+}
+
+const State *call_open(Call *call)
+{
+    const State *state = call_open_quietly(call);
+    for (int i = 0; i < state->notes.count; i++)
+        report_line(&call->diagnostics, STYLE_FAINT, "note: %s", state->notes.items[i]);
+    report_flush(&call->diagnostics);
+    return state;
+}
+
+const Model *call_open_model(Call *call, const char *path)
+{
+    RESERVE(call->arena, call->models, call->models.count + 1);
+    Model *model = model_open(path, &call->error);
+    if (!model)
+        call_fail(call);
+    PUSH(call->arena, call->models, model);
+    return model;
+}
+
+void call_mention_errors(Call *call, const State *state)
+{
+    int errors = state_blocking_errors(state);
+    if (errors)
+        report_line(&call->diagnostics, STYLE_FAINT,
+                    "note: the model has %d error%s; `onnxed check` explains %s", errors,
+                    errors == 1 ? "" : "s", errors == 1 ? "it" : "them");
+}
+
+ShapePolicy call_shape_policy(const Call *call)
+{
+    static const char *const names[] = {[SHAPES_KEEP] = "keep", [SHAPES_ALL] = "all", [SHAPES_NONE] = "none"};
+    const char *value = call_value(call, OPTION_SHAPES);
+    for (int i = 0; value && i < COUNT_OF(names); i++)
+        if (strcmp(value, names[i]) == 0)
+            return i;
+    if (value)
+        guard_fail("--shapes takes keep, all or none, not '%s'; an input's shape is set with --input", value);
+    return SHAPES_KEEP;
+}
+
+const char *call_output(const Call *call)
+{
+    const char *path = call_value(call, OPTION_OUTPUT);
+    if (!path || !*path)
+        guard_fail("say where to write, with -o OUT");
+    if (strcmp(path, "-") == 0)
+        guard_fail("a model cannot be written to standard output; give -o a file");
+    return path;
+}

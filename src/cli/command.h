@@ -1,0 +1,67 @@
+/*
+ * A command is a descriptor and one function, in a file of its own. To add one, declare it below and give it
+ * a row in commands.c; new options get a row in options.c.
+ */
+#ifndef ONNXED_CLI_COMMAND_H
+#define ONNXED_CLI_COMMAND_H
+
+#include "cli/options.h"
+#include "edit/document.h"
+#include "report/report.h"
+
+typedef enum {
+    STATUS_DONE,
+    STATUS_FOUND,   /* An error in the model, a refusal to write it, a difference, or a run that failed. */
+    STATUS_TROUBLE, /* Bad usage, an unreadable file or a failed write. */
+} Status;
+
+typedef struct Command Command;
+
+/* One run of the program. Its arena, and what call_open and call_open_model return, last until the end. */
+typedef struct {
+    Arena *arena;
+    const Command *command;
+    Arguments arguments; /* The operands are those after the command's name. */
+    Report out, diagnostics;
+    Error error; /* For a function that takes one; then call_fail. */
+    Document *document;
+    VECTOR(Model *) models;
+} Call;
+
+struct Command {
+    const char *name;  /* "" for the editor. */
+    const char *usage; /* What follows the name. */
+    const char *summary;
+    OptionSet options;
+    int operand_count;
+    /* Runs under a guard: guard_fail prints the message and gives STATUS_TROUBLE. */
+    Status (*run)(Call *call);
+};
+
+extern const Command EDITOR_COMMAND, INFO_COMMAND, SHAPES_COMMAND, CHECK_COMMAND, EDIT_COMMAND;
+
+/* In the order of the help; NULL after the last. */
+const Command *command_at(int index);
+const Command *command_find(const char *name);
+/* With NULL, the help for the whole program. */
+void command_print_help(Report *report, const Command *command);
+
+/* NULL if the option is absent, and "" for a flag. */
+const char *call_value(const Call *call, OptionId id);
+/* Leaves the guard with call->error. */
+_Noreturn void call_fail(Call *call);
+
+/* Opens the first operand and applies the edits. The edits' notes go to the diagnostics. */
+const State *call_open(Call *call);
+/* The same, for a command that prints the notes itself. */
+const State *call_open_quietly(Call *call);
+/* Opens a model without edits or inference. */
+const Model *call_open_model(Call *call, const char *path);
+/* Tells the diagnostics that errors in the model may be why something is unknown, if it has any. */
+void call_mention_errors(Call *call, const State *state);
+/* The value of --shapes. */
+ShapePolicy call_shape_policy(const Call *call);
+/* The value of -o, which must be given. */
+const char *call_output(const Call *call);
+
+#endif

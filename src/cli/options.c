@@ -1,0 +1,129 @@
+/* The table of options, and their reader. Options are never abbreviated, so new ones break no script. */
+#include "cli/options.h"
+
+#include <string.h>
+
+#include "base/guard.h"
+
+static const Option OPTIONS[OPTION_COUNT] = {
+    [OPTION_INPUT] = {"input", 'i', "NAME=DIMS", "declare an input's shape; 'NAME[AXIS]=DIM' sets one axis",
+                      true},
+    [OPTION_DIM] = {"dim", 0, "OLD=DIM", "replace a named dim wherever it stands", true},
+    [OPTION_BATCH] = {"batch", 0, "DIM", "set the batch axis of each input", true},
+    [OPTION_DECLARE] = {"declare", 0, "T=TYPE[DIMS]", "assert the type of a tensor that cannot be inferred",
+                        true},
+    [OPTION_RECIPE] = {"recipe", 0, "FILE", "take edits from a YAML file", true},
+    [OPTION_REPAIR] = {"repair", 0, NULL, "apply every repair that is known to be right"},
+    [OPTION_CHOOSE] = {"choose", 0, "KEY[=N]", "apply one repair, in its Nth reading", true},
+    [OPTION_FOLD] = {"fold", 0, NULL, "replace known size arithmetic by constants"},
+    [OPTION_COLUMN_MAJOR] = {"column-major", 0, NULL, "read and print dims in reverse, as Flux does"},
+
+    [OPTION_JSON] = {"json", 0, NULL, "print one JSON object"},
+    [OPTION_TARGET] = {"target", 0, "NAME|FILE", "hold the model against what a consumer accepts"},
+    [OPTION_OUTPUT] = {"output", 'o', "OUT", "the file to write"},
+    [OPTION_FORCE] = {"force", 0, NULL, "write even though errors remain"},
+    [OPTION_SHAPES] = {"shapes", 0, "keep|all|none", "which intermediate shapes the file records"},
+    [OPTION_WRITE_RECIPE] = {"write-recipe", 0, "FILE", "write the edits as a recipe"},
+    [OPTION_FROM] = {"from", 0, "TENSOR", "a tensor that becomes an input", true},
+    [OPTION_TO] = {"to", 0, "TENSOR", "a tensor that becomes an output", true},
+
+    [OPTION_HELP] = {"help", 'h', NULL, "show this help; after a command, that command's"},
+    [OPTION_VERSION] = {"version", 'V', NULL, "show the version"},
+};
+
+const Option *option_get(OptionId id)
+{
+    return &OPTIONS[id];
+}
+
+OptionId option_find(const char *word, const char **value)
+{
+    *value = NULL;
+    for (OptionId id = 0; word[0] == '-' && word[1] && id < OPTION_COUNT; id++) {
+        size_t length = strlen(OPTIONS[id].name);
+        if (word[1] == OPTIONS[id].letter && (OPTIONS[id].value || !word[2])) {
+            *value = word[2] ? word + 2 : NULL;
+            return id;
+        }
+        if (word[1] == '-' && strncmp(word + 2, OPTIONS[id].name, length) == 0 &&
+            strchr("=", word[2 + length])) {
+            *value = word[2 + length] ? word + 3 + length : NULL;
+            return id;
+        }
+    }
+    return OPTION_COUNT;
+}
+
+bool is_slip_for(const char *word, const char *name)
+{
+    size_t same = 0, left = strlen(word), right = strlen(name);
+    while (same < left && word[same] == name[same])
+        same++;
+    if (same >= 3 && (same == left || same == right))
+        return true;
+    while (left > same && right > same && word[left - 1] == name[right - 1])
+        left--, right--;
+    return strlen(name) > 2 && left - same <= 2 && right - same <= 2 &&
+           (left - same) + (right - same) < strlen(name);
+}
+
+static _Noreturn void fail_as_unknown(Arena *arena, const char *word)
+{
+    size_t dashes = strspn(word, "-");
+    const char *name = arena_substring(arena, word + dashes, strcspn(word + dashes, "="));
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        if (is_slip_for(name, OPTIONS[id].name))
+            guard_fail("unknown option '%s'; did you mean --%s?", word, OPTIONS[id].name);
+    guard_fail("unknown option '%s'; `onnxed --help` lists them", word);
+}
+
+const char *arguments_value(const Arguments *arguments, OptionId id)
+{
+    for (int i = 0; i < arguments->options.count; i++)
+        if (arguments->options.items[i].id == id)
+            return arguments->options.items[i].value;
+    return NULL;
+}
+
+/* "-o --repair" has lost its file, while "--batch -1" has its dim. */
+static bool is_long_option(const char *word)
+{
+    const char *value = NULL;
+    return word[0] == '-' && word[1] == '-' && option_find(word, &value) != OPTION_COUNT;
+}
+
+/* `next` is the word after it, or NULL. Returns whether it took that too. */
+static bool read_option(Arena *arena, Arguments *arguments, const char *word, const char *next)
+{
+    const char *value = NULL;
+    OptionId id = option_find(word, &value);
+    if (id == OPTION_COUNT || strcmp(word + 1, OPTIONS[id].name) == 0)
+        fail_as_unknown(arena, word);
+    const Option *option = &OPTIONS[id];
+    if (value && !option->value)
+        guard_fail("--%s takes no value", option->name);
+    bool takes_next = option->value && !value;
+    if (takes_next && (!next || is_long_option(next)))
+        guard_fail("%s needs a value: %s %s", word, word, option->value);
+    value = takes_next ? next : value ? value : "";
+    const char *earlier = option->repeats ? NULL : arguments_value(arguments, id);
+    if (earlier && strcmp(earlier, value) != 0)
+        guard_fail("--%s is given twice, as '%s' and as '%s'; keep one", option->name, earlier, value);
+    PUSH(arena, arguments->options, (Given){id, value});
+    return takes_next;
+}
+
+Arguments arguments_read(Arena *arena, int count, char *const *words)
+{
+    Arguments arguments = {0};
+    bool options_ended = false;
+    for (int i = 0; i < count; i++) {
+        if (options_ended || words[i][0] != '-' || !words[i][1])
+            PUSH(arena, arguments.operands, words[i]);
+        else if (strcmp(words[i], "--") == 0)
+            options_ended = true;
+        else
+            i += read_option(arena, &arguments, words[i], i + 1 < count ? words[i + 1] : NULL);
+    }
+    return arguments;
+}

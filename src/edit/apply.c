@@ -1,0 +1,146 @@
+/* Applying an edit of a declaration to a view. */
+#include "edit/batch.h"
+#include "edit/edit.h"
+#include "edit/inputs.h"
+#include "edit/names.h"
+#include "graph/patch.h"
+
+typedef struct {
+    const char *old;
+    DeclaredDim dim;
+} Renamed;
+
+typedef struct {
+    View *view;
+    const Edit *edit;
+    bool column_major;
+    Error *error;
+    VECTOR(Renamed) renamed; /* Each name that the edit took off an axis, once. */
+    Map seen;
+} Applying;
+
+static void note_renamed(Applying *applying, DeclaredDim old, DeclaredDim dim)
+{
+    if (old.kind != DECLARED_NAMED || declared_dim_equal(old, dim))
+        return;
+    int at = map_get(&applying->seen, old.name);
+    if (at == MAP_ABSENT) {
+        map_put(&applying->seen, old.name, applying->renamed.count);
+        PUSH(applying->view->arena, applying->renamed, (Renamed){old.name, dim});
+    } else if (!declared_dim_equal(applying->renamed.items[at].dim, dim)) {
+        applying->renamed.items[at].dim = (DeclaredDim){.kind = DECLARED_UNKNOWN};
+    }
+}
+
+static void set_axis(Applying *applying, TensorId id, int axis)
+{
+    const Type *old = type_tensor(view_tensor(applying->view, id)->declared);
+    note_renamed(applying, old->dims[axis], applying->edit->dim);
+    input_declare_axis(applying->view, id, axis, applying->edit->dim);
+}
+
+static bool apply_axis(Applying *applying, TensorId id)
+{
+    const char *name = view_tensor(applying->view, id)->name;
+    int rank = input_rank(applying->view, id), axis = applying->edit->axis;
+    if (rank == UNKNOWN_RANK)
+        return error_set(applying->error, "%s has no shape yet; declare all of it, as in %s=1,3,H,W", name,
+                         name);
+    if (axis < -rank || axis >= rank)
+        return error_set(applying->error, "%s has rank %d, so it has no axis %d; axes count from 0", name,
+                         rank, applying->column_major ? -1 - axis : axis);
+    set_axis(applying, id, axis < 0 ? axis + rank : axis);
+    return true;
+}
+
+static bool apply_shape(Applying *applying, TensorId id)
+{
+    const Tensor *input = view_tensor(applying->view, id);
+    const Type *old = type_tensor(input->declared), *wanted = type_tensor(applying->edit->type);
+    if (!wanted || (input->declared && input->declared->kind != TYPE_UNKNOWN && !old))
+        return error_set(applying->error, "%s holds no tensors, so it has no dims to declare", input->name);
+    Type tensor = *wanted;
+    if (old && tensor.rank == UNKNOWN_RANK && tensor.element) {
+        tensor.rank = old->rank;
+        tensor.dims = old->dims;
+    }
+    for (int axis = 0; old && old->rank == tensor.rank && axis < tensor.rank; axis++)
+        note_renamed(applying, old->dims[axis], tensor.dims[axis]);
+    input_declare(applying->view, id, tensor);
+    return true;
+}
+
+static bool apply_to_inputs(Applying *applying)
+{
+    Ids inputs;
+    if (!inputs_match(applying->view->arena, applying->view, applying->edit->name, &inputs, applying->error))
+        return false;
+    for (int i = 0; i < inputs.count; i++)
+        if (!(applying->edit->kind == EDIT_AXIS ? apply_axis : apply_shape)(applying, inputs.items[i]))
+            return false;
+    return true;
+}
+
+static bool apply_batch(Applying *applying, Notes *notes)
+{
+    BatchAxes axes = {0};
+    if (!batch_find_axes(applying->view, applying->column_major, &axes, notes, applying->error))
+        return false;
+    for (int i = 0; i < axes.count; i++)
+        set_axis(applying, axes.items[i].input, axes.items[i].axis);
+    return true;
+}
+
+static bool apply_declare(View *view, const Edit *edit, Error *error)
+{
+    TensorId id = view_find_tensor_anywhere(view, edit->name);
+    if (id == NO_ID)
+        return error_set(error, "no tensor is called '%s'; `onnxed shapes` lists them all", edit->name);
+    const Tensor *tensor = view_tensor(view, id);
+    if (tensor->data)
+        return error_set(error, "'%s' is an initializer (a weight), whose shape is its data's", edit->name);
+    const Type *wanted = type_tensor(edit->type), *old = type_tensor(tensor->declared);
+    Type type = *edit->type;
+    if (wanted && !wanted->element) {
+        if (wanted != edit->type || !old || !old->element)
+            return error_set(error, "the element type of %s is missing; write it as in %s=float32[N,4]",
+                             edit->name, edit->name);
+        type.element = old->element;
+    }
+    patch_declare(view, id, COPY_ARRAY(view->arena, Type, &type, 1));
+    return true;
+}
+
+static bool apply(View *view, const Edit *edit, bool column_major, Notes *notes, Error *error)
+{
+    /* The view keeps the names, and may outlive the edit. */
+    Edit kept = edit_copy(view->arena, edit);
+    Applying applying = {view, &kept, column_major, error, .seen = {.arena = view->arena}};
+    bool done = true;
+    switch (kept.kind) {
+    case EDIT_INPUT:
+    case EDIT_AXIS:
+        done = apply_to_inputs(&applying);
+        break;
+    case EDIT_BATCH:
+        done = apply_batch(&applying, notes);
+        break;
+    case EDIT_DIM:
+        return names_replace(view, kept.name, kept.dim, error);
+    case EDIT_DECLARE:
+        return apply_declare(view, &kept, error);
+    case EDIT_REPAIR:
+    case EDIT_FOLD:
+        break;
+    }
+    for (int i = 0; done && i < applying.renamed.count; i++)
+        done = names_follow(view, applying.renamed.items[i].old, applying.renamed.items[i].dim, notes, error);
+    return done;
+}
+
+bool edit_apply(View *view, const Edit *edit, bool column_major, Notes *notes, Error *error)
+{
+    if (apply(view, edit, column_major, notes, error))
+        return true;
+    return edit->place ? error_set(error, "%s: %s", edit->place, error_message(error)) : false;
+}

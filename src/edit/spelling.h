@@ -1,0 +1,21 @@
+/* Dims, shapes and types as people and other tools write them. */
+#ifndef ONNXED_EDIT_SPELLING_H
+#define ONNXED_EDIT_SPELLING_H
+
+#include "graph/type.h"
+
+/* A copy without the spaces at either end. */
+char *trimmed(Arena *arena, const char *start, size_t length);
+/* The first of `characters` that stands outside quotes and brackets, or the end of the text. */
+const char *find_outside_brackets(const char *text, const char *characters);
+
+/* A dim whose text needs no unquoting: a number, a placeholder, or else a name. */
+bool spelling_read_word(Arena *arena, const char *text, DeclaredDim *dim, Error *error);
+/* "1,3,H,W", "1x3", "(1, 3)", "float32[1, 3]", "f32", "seq<f32[N]>". The element type may stay unknown. */
+const Type *spelling_read_type(Arena *arena, const char *text, bool column_major, Error *error);
+
+/* These write what reads back as the same. */
+void spelling_print_dim(Text *out, DeclaredDim dim);
+void spelling_print_type(Text *out, const Type *type, bool column_major);
+
+#endif

@@ -1,0 +1,92 @@
+/* What a list of edits has done to a model, each thing as before and after. */
+#include "report/changes.h"
+
+#include "edit/records.h"
+#include "report/findings.h"
+#include "report/info.h"
+
+static const char *edit_text(Arena *arena, const Edit *edit, bool column_major)
+{
+    Text text = {.arena = arena};
+    edit_print(&text, edit, column_major);
+    return text_string(&text);
+}
+
+/* The element type is shown only if it is what changed. */
+static const char *type_text(Arena *arena, const Type *type, const Type *other, bool column_major)
+{
+    Text text = {.arena = arena};
+    if (type && other && type->kind == TYPE_TENSOR && other->kind == TYPE_TENSOR &&
+        type->element == other->element)
+        declared_shape_print(&text, type->rank, type->dims, column_major);
+    else
+        type_print(&text, type, column_major);
+    return text_string(&text);
+}
+
+static void add_change(Table *table, const char *subject, const char *before, const char *after)
+{
+    table_cell(table, STYLE_PLAIN, subject);
+    table_cell(table, STYLE_FAINT, before);
+    table_cell(table, STYLE_FAINT, "->");
+    table_cell(table, STYLE_PLAIN, after);
+}
+
+static void print_section(Table *table, const char *heading)
+{
+    if (table->cells.count)
+        report_line(table->report, STYLE_HEADING, "%s", heading);
+    table_print(table);
+}
+
+/* Shows what saving writes, by asking the same function. */
+static void report_records(Report *report, const State *state, const SaveOptions *saving, RecordRole role)
+{
+    const Scope *graph = &state->view->model->scopes.items[MAIN_SCOPE];
+    Records records = role == RECORD_INPUT ? graph->inputs : graph->outputs;
+    bool column_major = state->analysis->column_major;
+    Table table = {.report = report, .columns = 4, .indent = 2};
+    for (int i = 0; i < records.count; i++) {
+        const Record *record = &records.items[i];
+        const Type *type = saving->retype(saving->context, MAIN_SCOPE, role, record);
+        if (!type_equal(type, record->type))
+            add_change(&table, record->name, type_text(report->arena, record->type, type, column_major),
+                       type_text(report->arena, type, record->type, column_major));
+    }
+    print_section(&table, role == RECORD_INPUT ? "Inputs" : "Outputs");
+}
+
+void report_changes(Report *report, const State *state, const Edit *edits, int count)
+{
+    if (!count)
+        return;
+    report_line(report, STYLE_HEADING, "Edits");
+    for (int i = 0; i < count; i++)
+        report_line(report, STYLE_PLAIN, "  %s",
+                    edit_text(report->arena, &edits[i], state->analysis->column_major));
+    for (int i = 0; i < state->notes.count; i++)
+        report_line(report, STYLE_FAINT, "  (%s)", state->notes.items[i]);
+    Notes ignored = {0};
+    SaveOptions saving = records_save_options(report->arena, state, SHAPES_NONE, &ignored);
+    report_records(report, state, &saving, RECORD_INPUT);
+    if (!state_blocking_errors(state))
+        report_records(report, state, &saving, RECORD_OUTPUT);
+    Table table = {.report = report, .columns = 4, .indent = 2};
+    for (int i = 0; i < state->repairs.count; i++) {
+        const Repair *repair = &state->repairs.items[i];
+        if (repair->applied)
+            add_change(&table, repair->subject, repair->before, repair->after);
+    }
+    print_section(&table, "Repairs");
+}
+
+void json_changes(Json *json, const State *state, const Edit *edits, int count)
+{
+    json_array(json, "edits");
+    for (int i = 0; i < count; i++)
+        json_string(json, NULL, edit_text(json->report->arena, &edits[i], false));
+    json_close(json);
+    json_strings(json, "notes", state->notes.items, state->notes.count);
+    json_interface(json, state);
+    json_repairs(json, state);
+}

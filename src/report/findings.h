@@ -1,0 +1,24 @@
+/* Findings and repairs, as text and as JSON. */
+#ifndef ONNXED_REPORT_FINDINGS_H
+#define ONNXED_REPORT_FINDINGS_H
+
+#include "edit/state.h"
+#include "report/json.h"
+
+/* Whether a file saved from this state would be rid of it. */
+bool finding_is_cured(const State *state, const Finding *finding);
+/* "input x=[1, 3]" as an option that a shell takes: "--input 'x=[1, 3]'". */
+const char *command_as_option(Arena *arena, const char *command);
+
+/* Each with its remedy; a long run of one code is cut short. With `saved`, only what saving would leave. */
+void report_findings(Report *report, const State *state, bool saved);
+/* The repairs that wait for a choice, with the option for each reading. Returns how many there are. */
+int report_choices(Report *report, const State *state);
+/* "2 errors, 1 warning" */
+void report_finding_counts(Report *report, const State *state);
+
+/* The members "findings" and "repairs". */
+void json_findings(Json *json, const State *state, bool saved);
+void json_repairs(Json *json, const State *state);
+
+#endif

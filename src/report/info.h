@@ -1,0 +1,14 @@
+/* What a model is: producer, opsets, inputs, outputs, operator counts and parameters. */
+#ifndef ONNXED_REPORT_INFO_H
+#define ONNXED_REPORT_INFO_H
+
+#include "edit/state.h"
+#include "report/json.h"
+
+void report_info(Report *report, const State *state);
+/* Adds its members to the open object. */
+void json_info(Json *json, const State *state);
+/* Only the members "inputs" and "outputs". */
+void json_interface(Json *json, const State *state);
+
+#endif
