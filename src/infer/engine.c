@@ -107,7 +107,13 @@ static void start_op(Op *op, Engine *engine, NodeId id)
         const Fact *fact = engine_fact(engine, node->inputs[i]);
         op->after_error |= fact->after_error;
         op->after_edit |= fact->after_edit;
+        op->after_followed |= fact->followed;
     }
+}
+
+bool op_is_followed(const Op *op)
+{
+    return op->followed || op->after_followed;
 }
 
 void engine_run_node(Engine *engine, NodeId id)
@@ -132,6 +138,7 @@ void engine_run_node(Engine *engine, NodeId id)
             *fact = fact->contents ? UNKNOWN_FACT : (Fact){fact->kind, fact->element, UNKNOWN_SHAPE};
         fact->after_error = op.after_error || !succeeded;
         fact->after_edit = op.after_edit;
+        fact->followed |= op_is_followed(&op);
         if (view_tensor(engine->view, tensor)->asserted)
             engine_assert(engine, tensor, fact);
         engine_set_fact(engine, tensor, fact);
@@ -204,7 +211,7 @@ Analysis *infer(Arena *arena, const View *view, const InferOptions *options)
     Analysis *analysis = NEW(arena, Analysis);
     *analysis = (Analysis){arena, view, options && options->column_major, dim_pool_create(arena)};
     Engine engine = {analysis, arena, view, analysis->pool, options ? *options : (InferOptions){0}};
-    engine.input_names.arena = engine.bound.arena = engine.required.arena = arena;
+    engine.input_names.arena = engine.bound.arena = engine.required.arena = engine.loops.arena = arena;
     analysis->main = engine_open_frame(&engine, MAIN_SCOPE, NO_ID);
     analysis->first_frames = NEW_ARRAY(arena, Frame *, view->scopes.count);
     analysis->first_frames[MAIN_SCOPE] = analysis->main;

@@ -32,7 +32,10 @@ struct Engine {
     Map input_names; /* The dim names of the main graph's inputs. */
     Map bound;       /* Operator and root scope, to the place in `bindings`. */
     VECTOR(Binding) bindings;
-    Map required; /* Each requirement, to its place in the analysis. */
+    Map required;  /* Each requirement, to its place in the analysis. */
+    int repeating; /* Open loops that are inferring their bodies again. */
+    Map loops;     /* Each Loop node, to the place in `loop_states` of the state that it last found. */
+    VECTOR(const Fact **) loop_states;
 };
 
 struct Op {
@@ -45,6 +48,7 @@ struct Op {
     int64_t assumptions;          /* The pool's count when the rule began. */
     bool assumed;                 /* The rule has relied on an assumed number. */
     bool followed;                /* The rule has read computed values. */
+    bool after_followed;          /* An operand is `followed`. */
     bool after_error, after_edit; /* See Fact. */
     jmp_buf end;
 };

@@ -70,23 +70,37 @@ typedef struct Fact {
     Basis basis;
     bool after_error; /* An error upstream may be why it is not fully known. */
     bool after_edit;  /* An edit upstream may have outdated what the file records of it. */
+    bool followed;    /* Known only by following computed values, which a runtime does not do when loading. */
 
     /* Known values, in row-major order. A constant's are read on demand, so here it may only have `data`. */
     int16_t value_count;
     const Size *integers; /* Or NULL. Booleans too. An unknown element is a hidden symbol. */
     const Real *reals;    /* Or NULL. */
     const Data *data;     /* The constant whose elements these are, in the same order; or NULL. */
-    /* Or NULL: the least and the greatest element, both really reached unless the tensor is empty. */
+    /*
+     * Or NULL: the least and the greatest element, both really reached unless the tensor is empty. A float
+     * tensor has them only if all its elements are whole.
+     */
     const Size *extremes;
+    /* Or NULL: such a pair for each position on the last axis, with NULL dims where there is none. */
+    const Size *columns;
 
     const Contents *contents; /* Of a sequence, map or optional; else NULL. */
 } Fact;
+
+/* A tensor cut along an axis into parts of one size, but for a shorter last. */
+typedef struct {
+    Shape whole;
+    int axis;
+    Size part;
+} Cut;
 
 struct Contents {
     const Fact *item;         /* What all items share. Never NULL. */
     Size length;              /* A sequence's. */
     const Fact *const *items; /* Each item, where the length is a small number; else NULL. */
     Presence presence;        /* An optional's. */
+    const Cut *cut;           /* Or NULL: what the items are, where their number is not known. */
 };
 
 /* Nothing known. */

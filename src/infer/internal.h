@@ -16,6 +16,8 @@ void signature_apply(Op *op, const Signature *signature, TypeSet types);
 /* engine.c */
 const Binding *engine_bind(Engine *engine, const Node *node);
 void engine_run_scope(Engine *engine, ScopeId scope);
+/* Whether what the rule knows rests on computed values. */
+bool op_is_followed(const Op *op);
 
 /* call.c */
 Frame *engine_open_frame(Engine *engine, ScopeId root, NodeId call);

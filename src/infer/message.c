@@ -34,6 +34,7 @@ void op_fail(Op *op, FindingCode code, const char *reason, Size a, Size b)
     text_format(&text, ": %s", reason);
     list_operands(&text, op);
     Finding *finding = engine_report(engine, SEVERITY_ERROR, code, op->id, NO_ID, "%s", text_string(&text));
+    finding->followed = op_is_followed(op);
     finding->sides[0] = a;
     finding->sides[1] = b;
     longjmp(op->end, 1);

@@ -184,6 +184,8 @@ void set_output_type(Op *op, int index, int64_t element);
 void set_output_values(Op *op, int index, Values values);
 void set_output_reals(Op *op, int index, Reals reals);
 void set_output_extremes(Op *op, int index, Size least, Size greatest);
+/* See Fact. The array is kept. */
+void set_output_columns(Op *op, int index, const Size *columns);
 /* After set_output: it has all the elements of that input in the same order, so values and extremes go along.
  */
 void keep_elements(Op *op, int index, int input_index);

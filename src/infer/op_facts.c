@@ -79,7 +79,7 @@ static bool same_elements(const Fact *a, const Fact *b)
         return true;
     if ((a->integers || a->reals) && a->value_count != b->value_count)
         return false;
-    return !a->data && same_sizes(a->integers, b->integers, a->value_count) &&
+    return !a->data && a->columns == b->columns && same_sizes(a->integers, b->integers, a->value_count) &&
            same_reals(a->reals, b->reals, a->value_count) && same_sizes(a->extremes, b->extremes, 2);
 }
 
@@ -99,10 +99,12 @@ static const Contents *join_contents(Op *op, const Fact *a, const Fact *b, bool 
         joined.length = unknown_size(op);
     if (p->items != q->items)
         joined.items = NULL;
+    if (p->cut != q->cut)
+        joined.cut = NULL;
     if (p->presence != q->presence)
         joined.presence = PRESENCE_UNKNOWN;
     *changed |= joined.item != p->item || joined.length.dim != p->length.dim || joined.items != p->items ||
-                joined.presence != p->presence;
+                joined.presence != p->presence || joined.cut != p->cut;
     return COPY_ARRAY(op_arena(op), Contents, &joined, 1);
 }
 
@@ -120,7 +122,7 @@ const Fact *join_facts(Op *op, const Fact *a, const Fact *b)
     if (a->contents)
         joined.contents = join_contents(op, a, b, &changed);
     if (changed || !same_elements(a, b)) {
-        changed |= a->data || a->integers || a->reals || a->extremes;
+        changed |= a->data || a->integers || a->reals || a->extremes || a->columns;
         joined = (Fact){joined.kind, joined.element, joined.shape, .contents = joined.contents};
     }
     return changed ? COPY_ARRAY(op_arena(op), Fact, &joined, 1) : a;

@@ -102,6 +102,12 @@ void set_output_extremes(Op *op, int index, Size least, Size greatest)
         op->outputs[index].extremes = COPY_ARRAY(op_arena(op), Size, ((Size[]){least, greatest}), 2);
 }
 
+void set_output_columns(Op *op, int index, const Size *columns)
+{
+    if (has_output(op, index))
+        op->outputs[index].columns = columns;
+}
+
 void keep_elements(Op *op, int index, int input_index)
 {
     if (!has_output(op, index) || !has_input(op, input_index))
@@ -112,6 +118,8 @@ void keep_elements(Op *op, int index, int input_index)
         from = engine_fact_with_values(op->engine, op->node->inputs[input_index]);
     Fact *to = &op->outputs[index];
     to->extremes = from->extremes;
+    if (from->columns && to->shape.rank > 0 && axis(op, to->shape, -1).dim == axis(op, from->shape, -1).dim)
+        to->columns = from->columns;
     if (from->data && from->data->count == shape_fixed_count(to->shape))
         to->data = from->data;
     if (from->integers)

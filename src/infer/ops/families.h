@@ -10,6 +10,18 @@
 #define BLOCKED_DOMAIN "com.microsoft.nchwc"
 #define NHWC_DOMAIN "com.ms.internal.nhwc"
 
+extern const RuleFamily UNARY_RULES;
+extern const RuleFamily BINARY_RULES;
+extern const RuleFamily RESHAPE_RULES;
+extern const RuleFamily SLICE_RULES;
+extern const RuleFamily GATHER_RULES;
+extern const RuleFamily SELECT_RULES;
+extern const RuleFamily REDUCE_RULES;
+extern const RuleFamily GENERATE_RULES;
+extern const RuleFamily SEQUENCE_RULES;
+extern const RuleFamily BRANCH_RULES;
+extern const RuleFamily LOOP_RULES;
+extern const RuleFamily SCAN_RULES;
 extern const RuleFamily ATTENTION_RULES;
 extern const RuleFamily CONVOLUTION_RULES;
 extern const RuleFamily EINSUM_RULES;

@@ -4,6 +4,18 @@
 #include "infer/ops/families.h"
 
 static const RuleFamily *const FAMILIES[] = {
+    &UNARY_RULES,
+    &BINARY_RULES,
+    &RESHAPE_RULES,
+    &SLICE_RULES,
+    &GATHER_RULES,
+    &SELECT_RULES,
+    &REDUCE_RULES,
+    &GENERATE_RULES,
+    &SEQUENCE_RULES,
+    &BRANCH_RULES,
+    &LOOP_RULES,
+    &SCAN_RULES,
     &ATTENTION_RULES,
     &CONVOLUTION_RULES,
     &EINSUM_RULES,

@@ -1,0 +1,387 @@
+/* Operators that cut tensors or join them along an axis: Slice, Split, Concat and Pad. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "infer/ops/elements.h"
+#include "infer/ops/families.h"
+#include "infer/ops/scalar.h"
+
+/* Which elements an output takes: along each axis, from `starts` by `steps`. */
+typedef struct {
+    int64_t starts[LIMIT_RANK], steps[LIMIT_RANK];
+} Stride;
+
+static void take_everything(Stride *stride, int rank)
+{
+    for (int i = 0; i < rank; i++) {
+        stride->starts[i] = 0;
+        stride->steps[i] = 1;
+    }
+}
+
+/* After set_output. `stride` is NULL if it is not known. */
+static void take_elements(Op *op, int index, Shape shape, const Stride *stride)
+{
+    Elements x;
+    NewElements y;
+    if (!stride || !known_elements(op, 0, &x) || !new_elements(op, input_type(op, 0), shape, &y)) {
+        keep_uniform(op, index, 0);
+        return;
+    }
+    for (int position = 0; position < y.layout.count; position++) {
+        int source = 0;
+        for (int i = 0; i < shape.rank; i++)
+            source += (stride->starts[i] + stride->steps[i] * coordinate(&y.layout, position, i)) *
+                      x.layout.strides[i];
+        copy_element(&y, position, &x, source);
+    }
+    set_output_elements(op, index, &y);
+}
+
+/* Exporters write the largest integer of either width for "to the end". */
+static bool is_far(Size index, Size size, int direction)
+{
+    if (!is_number(index))
+        return false;
+    int64_t far = is_number(size) && number_of(size) > INT32_MAX ? INT64_MAX : INT32_MAX;
+    return direction > 0 ? number_of(index) >= far : number_of(index) <= -far;
+}
+
+/* An index counted from the end if negative, and then clamped to [low, high]. */
+static Size slice_position(Op *op, Size index, Size size, Size low, Size high)
+{
+    if (is_far(index, size, 1))
+        return high;
+    if (is_far(index, size, -1))
+        return low;
+    Size zero = number(op, 0);
+    if (surely_at_most(op, zero, index))
+        return minimum(op, index, high);
+    Size from_end = maximum(op, plus(op, size, index), low);
+    if (surely_less(op, index, zero))
+        return from_end;
+    return choose(op, integer_operation(op, OPERATION_LESS, index, zero), from_end, minimum(op, index, high));
+}
+
+/* The number of elements taken, and the first of them. */
+static Size slice_length(Op *op, Size size, Size start, Size end, Size step, Size *first)
+{
+    Size zero = number(op, 0), span;
+    if (size_is(step, 0))
+        conflict(op, "a step cannot be 0");
+    *first = zero;
+    if (size_is(size, 0))
+        return size;
+    if (surely_at_most(op, zero, step)) {
+        *first = slice_position(op, start, size, zero, size);
+        Size last = slice_position(op, end, size, zero, size);
+        span = size_is(*first, 0) ? last : minus(op, last, *first);
+    } else if (surely_less(op, step, zero)) {
+        Size top = plus_number(op, size, -1), before = number(op, -1);
+        *first = slice_position(op, start, size, zero, top);
+        /* Going backwards, ONNX Runtime takes the largest integer too for "all the way". */
+        bool to_front = size_is(end, INT32_MAX) || size_is(end, INT64_MAX);
+        span = minus(op, *first, to_front ? before : slice_position(op, end, size, before, top));
+        step = is_far(step, size, -1) ? step : negated(op, step);
+    } else {
+        *first = unknown_size(op);
+        return unknown_between(op, (Bounds){0, size.dim->bounds[ALWAYS].high});
+    }
+    if (span.dim != size.dim)
+        span = maximum(op, span, zero);
+    if (is_far(step, size, 1) || is_far(step, size, -1))
+        return minimum(op, span, number(op, 1));
+    return size_is(step, 1) ? span : ceil_divide(op, span, step);
+}
+
+static void require_as_many(Op *op, const char *name, int count, int starts)
+{
+    if (count >= 0 && starts >= 0 && count != starts)
+        conflict(op, "it has %d starts but %d %s", starts, count, name);
+}
+
+static Size entry_or_unknown(Op *op, Values values, int index)
+{
+    return values.count < 0 ? unknown_integer(op, ELEMENT_INT64) : values.items[index];
+}
+
+/* [..., d, ...] -> [..., ceil((end - start) / step), ...], start and end being clamped to d */
+static void slice(Op *op)
+{
+    if (op_opset(op) < 10) {
+        required_attribute(op, "starts");
+        required_attribute(op, "ends");
+    }
+    Shape x = input(op, 0);
+    Values starts = attribute_or_list(op, "starts", 1), ends = attribute_or_list(op, "ends", 2);
+    Values steps = attribute_or_list(op, "steps", 4);
+    bool has_axes = has_list(op, "axes", 3), has_steps = has_list(op, "steps", 4);
+    shape_operand(op, 3);
+    Ints axes = attribute_or_input_ints(op, "axes", 3);
+    require_as_many(op, "ends", ends.count, starts.count);
+    require_as_many(op, "axes", has_axes ? axes.count : -1, starts.count);
+    require_as_many(op, "steps", has_steps ? steps.count : -1, starts.count);
+    if (!has_rank(x))
+        return;
+    int count = has_axes ? axes.count : starts.count;
+    if (count < 0) {
+        set_output(op, 0, unknown_of_rank(op, x.rank));
+        return;
+    }
+    require_as_many(op, "ends", ends.count, count);
+    require_as_many(op, "steps", has_steps ? steps.count : -1, count);
+    axis_set(op, axes, x.rank, false);
+
+    Size *sizes = COPY_ARRAY(op_arena(op), Size, x.sizes, x.rank);
+    Stride stride;
+    bool fixed = true;
+    take_everything(&stride, x.rank);
+    for (int i = 0; i < count; i++) {
+        int at = axis_index(op, has_axes ? axes.items[i] : i, x.rank);
+        Size first, step = has_steps ? entry_or_unknown(op, steps, i) : number(op, 1);
+        sizes[at] = slice_length(op, x.sizes[at], entry_or_unknown(op, starts, i),
+                                 entry_or_unknown(op, ends, i), step, &first);
+        fixed &= is_number(first) && is_number(step);
+        stride.starts[at] = number_of(first);
+        stride.steps[at] = number_of(step);
+    }
+    set_output(op, 0, (Shape){x.rank, sizes});
+    take_elements(op, 0, (Shape){x.rank, sizes}, fixed ? &stride : NULL);
+}
+
+static const Size *listed_parts(Op *op, Size whole)
+{
+    int count = output_count(op);
+    Values parts =
+        element_is_float(input_type(op, 1)) ? (Values){-1, NULL} : attribute_or_list(op, "split", 1);
+    if (parts.count < 0) {
+        Size *sizes = NEW_ARRAY(op_arena(op), Size, count);
+        for (int i = 0; i < count; i++)
+            sizes[i] = unknown_size(op);
+        return sizes;
+    }
+    if (parts.count != count)
+        conflict(op, "it lists %d parts but has %d outputs", parts.count, count);
+    because(op, "the parts must add up to the axis");
+    require_equal(op, whole, sum_of(op, parts));
+    return parts.items;
+}
+
+/* With num_outputs the last part may be shorter. */
+static const Size *even_parts(Op *op, Size whole)
+{
+    int count = output_count(op);
+    Size *sizes = NEW_ARRAY(op_arena(op), Size, count), part;
+    bool uneven = attribute(op, "num_outputs");
+    if (uneven && required_int(op, "num_outputs") != count)
+        malformed(op, "num_outputs is %" PRId64 " but it has %d outputs", required_int(op, "num_outputs"),
+                  count);
+    if (uneven) {
+        part = ceil_divide(op, whole, number(op, count));
+    } else {
+        because(op, "the axis must divide evenly among the outputs");
+        part = exact_divide(op, whole, number(op, count));
+    }
+    for (int i = 0; i < count; i++)
+        sizes[i] = part;
+    if (uneven) {
+        sizes[count - 1] = minus(op, whole, times_number(op, part, count - 1));
+        because(op, "something must be left for the last part");
+        require_at_most(op, number(op, 1), sizes[count - 1]);
+    }
+    return sizes;
+}
+
+/* [..., d, ...] -> [..., p0, ...], [..., p1, ...], ... with p0 + p1 + ... = d */
+static void split(Op *op)
+{
+    Shape x = input(op, 0);
+    int64_t at = attribute_int(op, "axis", 0);
+    const Size *parts = (has_list(op, "split", 1) ? listed_parts : even_parts)(op, axis(op, x, at));
+    if (!has_rank(x))
+        return;
+    Stride stride;
+    bool fixed = true;
+    take_everything(&stride, x.rank);
+    for (int i = 0; i < output_count(op); i++) {
+        Shape y = with_axis(op, x, at, parts[i]);
+        set_output(op, i, y);
+        fixed &= is_number(parts[i]) && number_of(parts[i]) >= 0 && number_of(parts[i]) <= LIMIT_KNOWN_VALUES;
+        take_elements(op, i, y, fixed ? &stride : NULL);
+        if (fixed)
+            stride.starts[axis_index(op, at, x.rank)] += number_of(parts[i]);
+    }
+}
+
+static bool join_elements(Op *op, Shape shape, int at)
+{
+    NewElements y;
+    if (!worth_following(op, 0) || !new_elements(op, input_type(op, 0), shape, &y))
+        return false;
+    int offset = 0, row = y.layout.dims[at] * y.layout.strides[at];
+    for (int i = 0; i < input_count(op); i++) {
+        Elements x;
+        if (!input_elements(op, i, &x))
+            return false;
+        if (x.layout.count == 0)
+            continue;
+        int part = x.layout.dims[at] * x.layout.strides[at];
+        for (int source = 0; source < x.layout.count; source++)
+            copy_element(&y, source / part * row + offset + source % part, &x, source);
+        offset += part;
+    }
+    set_output_elements(op, 0, &y);
+    return true;
+}
+
+static void join_extremes(Op *op, bool along_last_axis)
+{
+    if (!element_is_integer(input_type(op, 0)))
+        return;
+    Size *each = NEW_ARRAY(op_arena(op), Size, 2 * input_count(op)), least = {0}, greatest = {0};
+    bool whole = true, columns = along_last_axis, any = false;
+    for (int i = 0; i < input_count(op); i++) {
+        const Size *extremes = usually_filled(input(op, i)) ? input_extremes(op, i) : NULL;
+        whole &= extremes != NULL;
+        columns = columns && size_is(axis(op, input(op, i), -1), 1);
+        if (!extremes)
+            continue;
+        least = any ? minimum(op, least, extremes[0]) : extremes[0];
+        greatest = any ? maximum(op, greatest, extremes[1]) : extremes[1];
+        memcpy(each + 2 * i, extremes, 2 * sizeof(Size));
+        any = true;
+    }
+    if (whole && any)
+        set_output_extremes(op, 0, least, greatest);
+    if (columns && any)
+        set_output_columns(op, 0, each);
+}
+
+/* The kernel passes over an operand with no elements, and exporters start lists with one of rank 1. */
+static bool is_placeholder(Shape part, Shape others)
+{
+    return part.rank == 1 && size_is(part.sizes[0], 0) && others.rank > 1;
+}
+
+/* [..., a, ...], [..., b, ...], ... -> [..., a + b + ..., ...] */
+static void concat(Op *op)
+{
+    int64_t index = op_opset(op) < 4 ? attribute_int(op, "axis", 1) : required_int(op, "axis");
+    Shape first = UNKNOWN_SHAPE;
+    for (int i = 0; i < input_count(op); i++)
+        if (!has_rank(first) || is_placeholder(first, input(op, i)))
+            first = input(op, i);
+    if (!has_rank(first))
+        return;
+    int at = axis_index(op, index, first.rank);
+    Size *sizes = COPY_ARRAY(op_arena(op), Size, first.sizes, first.rank);
+    for (int i = 0, joined = 0; i < input_count(op); i++) {
+        if (is_placeholder(input(op, i), first))
+            continue;
+        because(op, "all operands must have the same rank");
+        Shape part = input_of_rank(op, i, first.rank);
+        for (int j = 0; j < first.rank; j++) {
+            if (j == at) {
+                sizes[j] = joined++ ? plus(op, sizes[j], part.sizes[j]) : part.sizes[j];
+            } else {
+                because(op, "the operands must agree on every axis but the joined one");
+                sizes[j] = require_equal(op, sizes[j], part.sizes[j]);
+            }
+        }
+    }
+    Shape y = {first.rank, sizes};
+    set_output(op, 0, y);
+    if (!join_elements(op, y, at))
+        join_extremes(op, at == y.rank - 1);
+}
+
+/* What the modes that copy from the data need of the part that negative pads leave. */
+static void require_paddable(Op *op, const char *mode, Size size, Size before, Size after)
+{
+    Size zero = number(op, 0);
+    if (strcmp(mode, "constant") == 0 || (size_is(before, 0) && size_is(after, 0)))
+        return;
+    Size kept = plus(op, size, plus(op, minimum(op, before, zero), minimum(op, after, zero)));
+    Size widest = maximum(op, before, after);
+    if (!surely_less(op, zero, widest))
+        return;
+    if (strcmp(mode, "reflect") == 0) {
+        because(op, "a reflected pad must be shorter than the axis");
+        require_at_most(op, plus_number(op, widest, 1), kept);
+    } else {
+        because(op, "there must be an element to pad with");
+        require_at_most(op, number(op, 1), kept);
+    }
+}
+
+/* Lists of sizes are padded with a constant too. */
+static void pad_list(Op *op, Shape shape, Size before)
+{
+    Elements x;
+    NewElements y;
+    if (shape.rank != 1 || !is_number(before) || !element_is_integer(input_type(op, 0)) ||
+        !known_elements(op, 0, &x) || !new_elements(op, input_type(op, 0), shape, &y))
+        return;
+    Size filler = has_input(op, 2) ? input_scalar(op, 2) : number(op, 0);
+    for (int i = 0; i < y.layout.count; i++) {
+        bool inside = number_of(before) <= i && number_of(before) > i - x.layout.count;
+        y.integers[i] = inside ? x.integers[i - number_of(before)] : filler;
+    }
+    set_output_elements(op, 0, &y);
+}
+
+/* [..., d, ...], [befores..., afters...] -> [..., before + d + after, ...] */
+static void pad(Op *op)
+{
+    const char *name = op_opset(op) < 2 && !attribute(op, "pads") ? "paddings" : "pads";
+    const char *mode = attribute_string(op, "mode", "constant");
+    if (op_opset(op) < 11)
+        required_attribute(op, name);
+    shape_operand(op, 1);
+    shape_operand(op, 3);
+    /* ONNX Runtime also takes the pads as one row. */
+    Values pads = input(op, 1).rank == 2 ? input_values(op, 1) : attribute_or_list(op, name, 1);
+    Ints axes = input_ints(op, 3);
+    Shape x = input(op, 0);
+    if (pads.count >= 0 && pads.count % 2)
+        conflict(op, "it needs two pads for each axis, but has %d", pads.count);
+    if (pads.count >= 0 && !has_input(op, 3)) {
+        because(op, "it needs two pads for each axis");
+        x = input_of_rank(op, 0, pads.count / 2);
+    }
+    if (!has_rank(x))
+        return;
+    int count = has_input(op, 3) ? axes.count : x.rank;
+    if (count < 0) {
+        set_output(op, 0, unknown_of_rank(op, x.rank));
+        return;
+    }
+    if (pads.count >= 0 && pads.count != 2 * count)
+        conflict(op, "it needs two pads for each of its %d axes, but has %d", count, pads.count);
+    axis_set(op, axes, x.rank, false);
+    Size *sizes = COPY_ARRAY(op_arena(op), Size, x.sizes, x.rank);
+    for (int i = 0; i < count; i++) {
+        int at = has_input(op, 3) ? axis_index(op, axes.items[i], x.rank) : i;
+        Size before = entry_or_unknown(op, pads, i), after = entry_or_unknown(op, pads, count + i);
+        require_paddable(op, mode, x.sizes[at], before, after);
+        if (!size_is(before, 0) || !size_is(after, 0))
+            sizes[at] = plus(op, x.sizes[at], plus(op, before, after));
+    }
+    set_output(op, 0, (Shape){x.rank, sizes});
+    if (pads.count == 2 && strcmp(mode, "constant") == 0)
+        pad_list(op, (Shape){x.rank, sizes}, pads.items[0]);
+}
+
+static const Rule RULES[] = {
+    {"Concat", 1, "T... > T", ANY_TYPE, concat},
+    {"Pad", 1, "T > T", ANY_TYPE, pad},
+    {"Pad", 11, "T i64 T? > T", ANY_TYPE, pad},
+    {"Pad", 18, "T i64 T? index? > T", ANY_TYPE, pad},
+    {"Slice", 1, "T > T", ANY_TYPE, slice},
+    {"Slice", 10, "T index index index? index? > T", ANY_TYPE, slice},
+    {"Split", 1, "T _? > T...", ANY_TYPE, split},
+    {"Split", 2, "T > T...", ANY_TYPE, split},
+    {"Split", 13, "T i64? > T...", ANY_TYPE, split},
+};
+
+RULE_FAMILY(SLICE_RULES, "", "Cutting, joining and padding", RULES);
