@@ -39,6 +39,33 @@ static const uint8_t *gather(Loader *loader, Span span, FieldSet kept, size_t *l
     return (const uint8_t *)loader->buffer.items;
 }
 
+static bool fits_schema(const ProtobufCMessageDescriptor *descriptor, const Field *field)
+{
+    const ProtobufCFieldDescriptor *known =
+        protobuf_c_message_descriptor_get_field(descriptor, field->number);
+    if (!known)
+        return false;
+    if (known->type == PROTOBUF_C_TYPE_BYTES || known->type == PROTOBUF_C_TYPE_MESSAGE)
+        return field->type == WIRE_BYTES;
+    if (field->type == WIRE_BYTES)
+        return known->label == PROTOBUF_C_LABEL_REPEATED;
+    return field->type == (known->type == PROTOBUF_C_TYPE_FLOAT ? WIRE_FIXED32 : WIRE_VARINT);
+}
+
+/* Other readers pass over a field of the wrong wire type, and real files have some; protobuf-c gives up. */
+static const uint8_t *gather_fitting(Loader *loader, const ProtobufCMessageDescriptor *descriptor, Span span,
+                                     FieldSet kept, size_t *length)
+{
+    const uint8_t *bytes = loader->model->bytes;
+    Field field;
+    loader->buffer.count = 0;
+    for (Wire wire = wire_open(bytes, span); wire_next(&wire, &field);)
+        if (field_in(&field, kept) && fits_schema(descriptor, &field))
+            text_append_bytes(&loader->buffer, bytes + field.start, wire.at - field.start);
+    *length = loader->buffer.count;
+    return (const uint8_t *)text_string(&loader->buffer);
+}
+
 void *loader_decode(Loader *loader, const ProtobufCMessageDescriptor *descriptor, Span span, FieldSet kept)
 {
     size_t length;
@@ -46,6 +73,10 @@ void *loader_decode(Loader *loader, const ProtobufCMessageDescriptor *descriptor
     ProtobufCAllocator allocator = {allocate, leave_to_arena, loader->message};
     arena_reset(loader->message);
     ProtobufCMessage *message = protobuf_c_message_unpack(descriptor, &allocator, length, bytes);
+    if (message)
+        return message;
+    bytes = gather_fitting(loader, descriptor, span, kept, &length);
+    message = protobuf_c_message_unpack(descriptor, &allocator, length, bytes);
     if (!message)
         wire_damaged(span.offset,
                      arena_format(loader->scratch, "a %s cannot be decoded", descriptor->short_name));

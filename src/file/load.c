@@ -87,6 +87,7 @@ static void load_model(void *context)
     load_graph(&loader, MAIN_SCOPE);
     for (int i = 0; i < functions.count; i++)
         load_function(&loader, MAIN_SCOPE + 1 + i);
+    names_finish(&loader);
     arena_destroy(scratch);
 }
 

@@ -114,8 +114,7 @@ static void load_parts(Loader *loader, ScopeId id, const Parts *parts)
     load_nodes(loader, id, parts->nodes);
     scope_at(loader, id)->outputs = load_references(loader, id, parts->outputs, false);
     scope_at(loader, id)->records = load_references(loader, id, parts->records, true);
-    if (names_close(loader, id, first_use))
-        order_nodes(loader, id);
+    names_close(loader, id, first_use);
 }
 
 void load_graph(Loader *loader, ScopeId id)

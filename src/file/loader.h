@@ -35,6 +35,8 @@ typedef struct {
     Map type_numbers; /* By its bytes, a place in `types`. */
     VECTOR(const Type *) types;
     VECTOR(Use) uses;
+    VECTOR(ScopeId) unsorted;
+    bool repeated_constants;
     int depth; /* Of the subgraph being loaded. */
 } Loader;
 
@@ -88,12 +90,14 @@ TensorId names_find(Loader *loader, ScopeId scope, ProtobufCBinaryData name);
 TensorId names_define(Loader *loader, ProtobufCBinaryData name, Tensor tensor);
 /* Fills use.place, now or when the name is defined. Returns the name. */
 const char *names_use(Loader *loader, ProtobufCBinaryData name, Use use);
-/* Settles the uses from `first` on, at the end of a scope. Returns whether one came before its producer. */
-bool names_close(Loader *loader, ScopeId scope, int first);
+/* Settles the uses from `first` on, at the end of a scope. */
+void names_close(Loader *loader, ScopeId scope, int first);
+/* Once all is loaded: settles repeated constants, and sorts the scopes that need it. */
+void names_finish(Loader *loader);
 
 /* order.c */
 
-/* Sorts a scope whose nodes are out of order, and notes its cycles. */
-void order_nodes(Loader *loader, ScopeId scope);
+/* Sorts a scope's nodes, and notes its cycles; with `as_written` also that the file has them out of order. */
+void order_nodes(Loader *loader, ScopeId scope, bool as_written);
 
 #endif

@@ -30,6 +30,11 @@ static const Attribute *constant_attribute(const Model *model, const Tensor *ten
     return node && node_is(node, "Constant") && node->attribute_count == 1 ? node->attributes : NULL;
 }
 
+static bool is_constant(const Model *model, const Tensor *tensor)
+{
+    return tensor->data || constant_attribute(model, tensor);
+}
+
 static bool same_constant(Loader *loader, const Tensor *a, const Tensor *b)
 {
     const Model *model = loader->model;
@@ -51,9 +56,14 @@ static TensorId add_tensor(Loader *loader, Tensor tensor)
     PUSH(loader->arena, model->tensors, tensor);
     MapEntry *entry = map_entry(&scope->names, tensor.name, strlen(tensor.name));
     if (entry->value != MAP_ABSENT) {
-        bool same = same_constant(loader, &model->tensors.items[entry->value], &tensor);
-        FlawKind kind = same ? FLAW_REPEATED_CONSTANT : FLAW_REDEFINED;
-        loader_flaw(loader, (Flaw){kind, tensor.scope, tensor.producer, id, tensor.name});
+        const Tensor *earlier = &model->tensors.items[entry->value];
+        Flaw flaw = {FLAW_REDEFINED, tensor.scope, tensor.producer, id, tensor.name};
+        if (is_constant(model, earlier) && is_constant(model, &tensor)) {
+            flaw.kind = FLAW_REPEATED_CONSTANT;
+            flaw.differs = !same_constant(loader, earlier, &tensor);
+            loader->repeated_constants = true;
+        }
+        loader_flaw(loader, flaw);
     }
     return entry->value = id;
 }
@@ -103,7 +113,7 @@ static void settle_undefined(Loader *loader, ScopeId root, const Use *use)
     settle(loader, use, id);
 }
 
-bool names_close(Loader *loader, ScopeId id, int first)
+void names_close(Loader *loader, ScopeId id, int first)
 {
     const Scope *scope = &loader->model->scopes.items[id];
     bool unsorted = false;
@@ -121,5 +131,49 @@ bool names_close(Loader *loader, ScopeId id, int first)
     loader->uses.count = scope->parent == NO_ID ? first : kept;
     for (int i = loader->uses.count; i < kept; i++)
         settle_undefined(loader, id, &loader->uses.items[i]);
-    return unsorted;
+    if (unsorted)
+        PUSH(loader->scratch, loader->unsorted, id);
+}
+
+static TensorId last_of_name(const Model *model, TensorId id)
+{
+    const Tensor *tensor = id == NO_ID ? NULL : &model->tensors.items[id];
+    if (!tensor || !is_constant(model, tensor) || tensor->is_input)
+        return id;
+    TensorId last = map_get(&model->scopes.items[tensor->scope].names, tensor->name);
+    return is_constant(model, &model->tensors.items[last]) ? last : id;
+}
+
+static void use_last_constants(Loader *loader)
+{
+    Model *model = loader->model;
+    for (int i = 0; i < model->nodes.count; i++) {
+        Node *node = &model->nodes.items[i];
+        TensorId *inputs = NEW_ARRAY(loader->arena, TensorId, node->input_count);
+        for (int k = 0; k < node->input_count; k++)
+            inputs[k] = last_of_name(model, node->inputs[k]);
+        node->inputs = inputs;
+    }
+    for (int i = 0; i < model->scopes.count; i++) {
+        Records *outputs = &model->scopes.items[i].outputs;
+        Record *records = COPY_ARRAY(loader->arena, Record, outputs->items, outputs->count);
+        for (int k = 0; k < outputs->count; k++) {
+            records[k].tensor = last_of_name(model, records[k].tensor);
+            model->tensors.items[records[k].tensor].is_output = true;
+        }
+        outputs->items = records;
+    }
+}
+
+void names_finish(Loader *loader)
+{
+    int count = loader->model->scopes.count;
+    bool *unsorted = NEW_ARRAY(loader->scratch, bool, count);
+    for (int i = 0; i < loader->unsorted.count; i++)
+        unsorted[loader->unsorted.items[i]] = true;
+    if (loader->repeated_constants)
+        use_last_constants(loader);
+    for (ScopeId id = 0; id < count; id++)
+        if (unsorted[id] || loader->repeated_constants)
+            order_nodes(loader, id, unsorted[id]);
 }

@@ -146,7 +146,7 @@ static void note_first_unsorted(Sorter *sorter)
     }
 }
 
-void order_nodes(Loader *loader, ScopeId id)
+void order_nodes(Loader *loader, ScopeId id, bool as_written)
 {
     Scope *scope = &loader->model->scopes.items[id];
     int count = scope->nodes.count;
@@ -162,7 +162,8 @@ void order_nodes(Loader *loader, ScopeId id)
     for (int i = 0; i < count; i++)
         if (!sorter.vertices[i].index)
             search_from(&sorter, i);
-    note_first_unsorted(&sorter);
+    if (as_written)
+        note_first_unsorted(&sorter);
     for (int i = 0; i < sorter.late.count; i++)
         PUSH(sorter.arena, sorter.early, sorter.late.items[i]);
     scope->order.items = COPY_ARRAY(loader->arena, NodeId, sorter.early.items, count);

@@ -17,6 +17,8 @@ typedef struct {
     const Type *(*retype)(void *context, ScopeId scope, RecordRole role, const Record *record);
     void *context;
     const Progress *progress;
+    /* For a part cut from a model: leaves training graphs out, and takes external data in if it fits. */
+    bool excerpt;
 } SaveOptions;
 
 /* Brings external data files along to another folder, never overwriting a different file. */

@@ -158,7 +158,8 @@ typedef enum {
     FLAW_UNDEFINED, /* `node`, or with NO_ID an output of `scope`, uses `tensor`, which nothing makes. */
     FLAW_CYCLE,     /* `node` depends on itself. One for each cycle. */
     FLAW_REDEFINED, /* `node`, or with NO_ID an input or initializer, defines the name again, differently. */
-    FLAW_REPEATED_CONSTANT, /* The same, with the same constant value. */
+    FLAW_REPEATED_CONSTANT, /* A constant follows one of its name. As in ONNX Runtime, all uses get the last.
+                             */
     FLAW_UNSORTED,          /* `node` stands before the producer of `tensor`. One for each scope. */
     FLAW_STRAY_RECORD,      /* value_info describes `name`, which is no tensor. */
     FLAW_BAD_DATA,          /* The payload of a constant (`tensor`, or in `node`) does not fit its dims. */
@@ -171,6 +172,7 @@ typedef struct {
     NodeId node;
     TensorId tensor;
     const char *name;
+    bool differs; /* A repeated constant has another value than the one before. */
 } Flaw;
 
 typedef struct {

@@ -1,0 +1,34 @@
+/* Bringing a model's external data files along to the folder that it is saved in. Runs under a guard. */
+#ifndef ONNXED_FILE_CARRY_H
+#define ONNXED_FILE_CARRY_H
+
+#include "base/guard.h"
+#include "file/output.h"
+#include "graph/view.h"
+
+typedef struct {
+    const char *from, *to;
+    int64_t size;
+} Cargo;
+
+/* Start with CARRIER_IDLE, and always end with carry_close. */
+typedef struct {
+    Arena *arena;
+    const Progress *progress;
+    VECTOR(Cargo) cargo;
+    int source, twin; /* Descriptors. */
+    Output output;
+} Carrier;
+
+#define CARRIER_IDLE ((Carrier){.source = -1, .twin = -1, .output = OUTPUT_CLOSED})
+
+/*
+ * Decides what to copy for a model at `path`, and refuses if that or the model would overwrite anything but
+ * an equal file. With `embedded`, data that can be read is left out.
+ */
+void carry_plan(Carrier *carrier, const View *view, const char *path, bool embedded);
+void carry_out(Carrier *carrier);
+/* Needs no guard. */
+void carry_close(Carrier *carrier);
+
+#endif

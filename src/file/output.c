@@ -1,0 +1,219 @@
+/* Where the system allows it the new file has no name until it is whole, so that a kill leaves nothing
+ * behind. */
+#include "file/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/guard.h"
+#include "file/save.h"
+#include "file/source.h"
+
+enum { MOST_LINKS = 40, MOST_NAMES = 1000, COPY_BUFFER = 1 << 20, FLUSH_BYTES = 1 << 23 };
+
+static _Noreturn void fail(const Output *output)
+{
+    guard_fail("cannot write %s: %s%s", output->path, strerror(errno),
+               output->target ? "; nothing there has changed" : "");
+}
+
+/* Also follows a link to a file that does not exist yet. */
+static const char *behind_links(Output *output)
+{
+    const char *path = output->path;
+    char link[PATH_MAX];
+    for (int i = 0; i < MOST_LINKS; i++) {
+        ssize_t length = readlink(path, link, sizeof link - 1);
+        if (length < 0)
+            return path;
+        link[length] = '\0';
+        path = link[0] == '/' ? arena_string(output->arena, link)
+                              : arena_format(output->arena, "%s/%s", path_folder(output->arena, path), link);
+    }
+    errno = ELOOP;
+    fail(output);
+}
+
+static const char *descriptor_path(const Output *output)
+{
+    return arena_format(output->arena, "/proc/self/fd/%d", output->descriptor);
+}
+
+/* Links the nameless file under a free name, or creates one if there is none. */
+static void take_name(Output *output, mode_t mode)
+{
+    const char *folder = path_folder(output->arena, output->target);
+    for (int i = 0; i < MOST_NAMES && !output->temporary; i++) {
+        const char *name = arena_format(output->arena, "%s/.onnxed-%ld-%d.tmp", folder, (long)getpid(), i);
+        int result = output->descriptor >= 0
+                         ? linkat(AT_FDCWD, descriptor_path(output), AT_FDCWD, name, AT_SYMLINK_FOLLOW)
+                         : (output->descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+        if (result >= 0)
+            output->temporary = name;
+        else if (errno != EEXIST)
+            break;
+    }
+    if (!output->temporary)
+        fail(output);
+}
+
+static void create(Output *output, mode_t mode)
+{
+#ifdef O_TMPFILE
+    output->descriptor =
+        open(path_folder(output->arena, output->target), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    if (output->descriptor >= 0 && access(descriptor_path(output), F_OK) == 0)
+        return;
+    output_close(output);
+#endif
+    take_name(output, mode);
+}
+
+/* Only root can give a file away, and some file systems have no modes, so neither has to succeed. */
+static void inherit(const Output *output, const struct stat *old)
+{
+    bool grouped = fchown(output->descriptor, old->st_uid, old->st_gid) == 0 ||
+                   fchown(output->descriptor, -1, old->st_gid) == 0;
+    mode_t mode = old->st_mode & ACCESSPERMS;
+    fchmod(output->descriptor, grouped ? mode : (mode & ~S_IRWXG) | (mode & S_IRWXO) << 3);
+}
+
+void output_open(Output *output, Arena *arena, const char *path)
+{
+    *output = (Output){.descriptor = -1, .arena = arena, .path = path};
+    if (!path[0])
+        guard_fail("the file to write has no name");
+    struct stat old;
+    bool standard = strcmp(path, "-") == 0, exists = !standard && stat(path, &old) == 0;
+    if (standard || (exists && !S_ISREG(old.st_mode))) {
+        output->descriptor =
+            standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+        if (output->descriptor < 0)
+            fail(output);
+        return;
+    }
+    output->target = behind_links(output);
+    if (exists && access(path, W_OK) != 0)
+        fail(output);
+    create(output, exists ? S_IRUSR | S_IWUSR : DEFFILEMODE);
+    if (exists)
+        inherit(output, &old);
+}
+
+/* Lets the disk work while the rest is copied, so that the sync at the end has little left to do. */
+static void advance(Output *output, int64_t length)
+{
+    output->written += length;
+#ifdef SYNC_FILE_RANGE_WRITE
+    if (output->target && output->written - output->flushed >= FLUSH_BYTES) {
+        sync_file_range(output->descriptor, output->flushed, output->written - output->flushed,
+                        SYNC_FILE_RANGE_WRITE);
+        output->flushed = output->written;
+    }
+#endif
+}
+
+void output_write(Output *output, const void *bytes, size_t length)
+{
+    for (size_t done = 0; done < length;) {
+        ssize_t step = write(output->descriptor, (const uint8_t *)bytes + done, length - done);
+        if (step < 0 && errno != EINTR)
+            fail(output);
+        done += step < 0 ? 0 : step;
+    }
+    advance(output, length);
+}
+
+static ssize_t copy_plainly(Output *output, int descriptor, int64_t offset, int64_t length)
+{
+    if (!output->buffer)
+        output->buffer = NEW_ARRAY(output->arena, uint8_t, COPY_BUFFER);
+    ssize_t got = pread(descriptor, output->buffer, length < COPY_BUFFER ? length : COPY_BUFFER, offset);
+    if (got <= 0)
+        guard_fail("cannot read what is to be copied to %s: %s", output->path,
+                   got ? strerror(errno) : "another program truncated it");
+    output_write(output, output->buffer, got);
+    return got;
+}
+
+void output_copy(Output *output, int descriptor, int64_t offset, int64_t length)
+{
+    while (length > 0) {
+        off_t from = offset;
+        ssize_t step =
+            output->plain ? 0 : copy_file_range(descriptor, &from, output->descriptor, NULL, length, 0);
+        output->plain = step <= 0;
+        if (output->plain)
+            step = copy_plainly(output, descriptor, offset, length);
+        else
+            advance(output, step);
+        offset += step;
+        length -= step;
+    }
+}
+
+void output_skip(Output *output, int64_t length)
+{
+    output->written += length;
+    if (ftruncate(output->descriptor, output->written) != 0 || lseek(output->descriptor, 0, SEEK_END) < 0)
+        fail(output);
+}
+
+void output_commit(Output *output)
+{
+    if (!output->target)
+        return;
+    const char *folder = path_folder(output->arena, output->target);
+    if (fsync(output->descriptor) != 0 && errno != EINVAL)
+        fail(output);
+    take_name(output, 0);
+    if (rename(output->temporary, output->target) != 0)
+        fail(output);
+    output->temporary = NULL;
+    /* The file is whole either way; this only makes its name last through a power cut. */
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor >= 0) {
+        fsync(descriptor);
+        close(descriptor);
+    }
+}
+
+void output_close(Output *output)
+{
+    if (output->descriptor >= 0)
+        close(output->descriptor);
+    if (output->temporary)
+        unlink(output->temporary);
+    output->descriptor = -1;
+    output->temporary = NULL;
+}
+
+typedef struct {
+    Output output;
+    Arena *arena;
+    const char *path;
+    const void *bytes;
+    size_t size;
+} Writing;
+
+static void write_whole(void *context)
+{
+    Writing *writing = context;
+    output_open(&writing->output, writing->arena, writing->path);
+    output_write(&writing->output, writing->bytes, writing->size);
+    output_commit(&writing->output);
+}
+
+bool file_write_atomically(const char *path, const void *bytes, size_t size, Error *error)
+{
+    Writing writing = {OUTPUT_CLOSED, arena_create(), path, bytes, size};
+    error_clear(error);
+    bool done = writing.arena && guard_run(write_whole, &writing, error);
+    output_close(&writing.output);
+    arena_destroy(writing.arena);
+    return done;
+}

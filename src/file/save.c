@@ -1,0 +1,79 @@
+/* A save from beginning to end: plan, refuse what cannot be right, write, and only then replace the target.
+ */
+#include "file/save.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+#include "file/carry.h"
+#include "file/load.h"
+#include "file/saver.h"
+
+typedef struct {
+    const View *view;
+    const char *path;
+    const SaveOptions *options;
+    Arena *arena;
+    Output output;
+    Carrier carrier;
+    int other;
+} Saving;
+
+static void require_intact(const Model *model)
+{
+    if (model_source_state(model) == SOURCE_ALTERED)
+        guard_fail("another program has changed %s since it was opened, so nothing was saved; "
+                   "keep the edits as a recipe, and open it again",
+                   model->path);
+}
+
+static Splice *plan(const Saving *saving, bool embed)
+{
+    Arena *arena = saving->arena;
+    Splice *splice = NEW(arena, Splice);
+    *splice = (Splice){saving->view->model, arena, {.arena = arena}};
+    save_model(&(Saver){saving->view, splice->model, saving->options, arena, splice, embed});
+    return splice;
+}
+
+static void save(void *context)
+{
+    Saving *saving = context;
+    const Model *model = saving->view->model;
+    require_intact(model);
+    bool embed = saving->options->excerpt;
+    Splice *splice = plan(saving, embed);
+    if (embed && splice->size > LIMIT_FILE_BYTES)
+        splice = plan(saving, embed = false);
+    if (splice->size > LIMIT_FILE_BYTES)
+        guard_fail("the model would have %" PRId64 " bytes, and no protobuf reader accepts 2 GiB or more; "
+                   "export it with its weights as external data",
+                   splice->size);
+
+    output_open(&saving->output, saving->arena, saving->path);
+    if (isatty(saving->output.descriptor))
+        guard_fail("a model is not written to a terminal; name a file");
+    saving->carrier.arena = saving->arena;
+    saving->carrier.progress = saving->options->progress;
+    if (saving->output.target)
+        carry_plan(&saving->carrier, saving->view, saving->path, embed);
+    splice_write(splice, &saving->output, &saving->other, saving->options->progress);
+    carry_out(&saving->carrier);
+    require_intact(model);
+    output_commit(&saving->output);
+}
+
+bool view_save(const View *view, const char *path, const SaveOptions *options, Error *error)
+{
+    static const SaveOptions plain = {0};
+    Saving saving = {view, path, options ? options : &plain, arena_create(), OUTPUT_CLOSED, CARRIER_IDLE, -1};
+    error_clear(error);
+    bool saved = saving.arena && guard_run(save, &saving, error);
+    if (saving.other >= 0)
+        close(saving.other);
+    carry_close(&saving.carrier);
+    output_close(&saving.output);
+    arena_destroy(saving.arena);
+    return saved;
+}
