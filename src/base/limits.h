@@ -21,6 +21,16 @@ enum {
     LIMIT_CALL_DEPTH = 128,
     /* Nodes inferred beyond one visit to each, in function calls and turns of loops. More is a finding. */
     LIMIT_EXPANSION = 2000000,
+    /* Passes of the solver over its constraints. What would take more is not deduced. */
+    LIMIT_SOLVE_SWEEPS = 32,
+    /* Dims that the solver defines by dims that it defines in turn. Further equations stay as they are. */
+    LIMIT_SOLVE_BINDINGS = 8,
+    /* Nodes and tensors that the solver infers in trials, to find undeclared ranks. Then it says so. */
+    LIMIT_SOLVE_TRIAL_WORK = 4000000,
+    /* The longest period in which the solver looks for the remainders that a size may leave. */
+    LIMIT_SOLVE_PERIOD = 4096,
+    /* Rows in the history of one size. Further steps are left out, and only their sources shown. */
+    LIMIT_WHY_ROWS = 60,
     /* Collections inside collections in a YAML file. A deeper file is refused. */
     LIMIT_YAML_DEPTH = 16,
     /* Bytes in a YAML file, with its aliases written out. A larger file is refused. */

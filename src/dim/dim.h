@@ -97,6 +97,8 @@ const Dim *dim_substitute(DimPool *pool, const Dim *dim,
 /* Bounds that hold while each symbol stays within its own. Exact where those are single numbers. */
 Bounds dim_evaluate(const Dim *dim, Bounds (*bounds_of)(void *context, const Dim *symbol), void *context);
 
+/* Whether the name can stand in an expression without back quotes. */
+bool name_is_identifier(const char *name);
 /* A Python expression, or "?" if anything in it is hidden. Names are raw. */
 void dim_print(Text *out, const Dim *dim);
 /* The same, but `name_of` spells each symbol, hidden ones too, and its text is used as it is. */

@@ -12,14 +12,18 @@ typedef struct {
 
 static void print(const Printer *printer, const Dim *dim);
 
+bool name_is_identifier(const char *name)
+{
+    return name[0] && !name[identifier_length(name)];
+}
+
 static void print_symbol(const Printer *printer, const Dim *symbol)
 {
     if (printer->name_of) {
         text_append(printer->out, printer->name_of(printer->context, symbol));
         return;
     }
-    size_t length = identifier_length(symbol->name);
-    if (length && !symbol->name[length]) {
+    if (name_is_identifier(symbol->name)) {
         text_append(printer->out, symbol->name);
         return;
     }

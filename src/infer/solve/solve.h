@@ -18,10 +18,21 @@ typedef struct {
     const Requirement *requirement; /* The one that left a single value; it points into the analysis. */
 } Pin;
 
-typedef VECTOR(Pin) Pins;
+typedef struct {
+    Pin *items;
+    int count, capacity;
+    const Requirement *contradiction; /* Or NULL: one that no sizes meet together with the others. */
+} Pins;
 
 /* In the order of the inputs and their axes. It does not infer again, and may add dims to the pool. */
 Pins solve_pins(Arena *arena, const Analysis *analysis);
+/* Adds a pinned-dim for each pin, and a shape-conflict for a contradiction. */
+void solve_report_pins(Analysis *analysis);
+
+/* "x[2]", with the axis counted as the analysis's messages count it. */
+const char *axis_label(Arena *arena, const Analysis *analysis, const Frame *frame, TensorId tensor, int axis);
+/* "Conv conv_1". */
+const char *node_title(Arena *arena, const View *view, NodeId node);
 
 /* ---- The whole answer ---- */
 
@@ -79,7 +90,7 @@ Solution *solve_freed(Arena *arena, const Analysis *analysis, TensorId input, in
                       const Progress *progress);
 /* NULL if the tensor is no input. */
 const SolvedInput *solution_input(const Solution *solution, TensorId input);
-/* The input's type with what was deduced put in, for an EDIT_INPUT that accepts it; NULL if nothing was. */
+/* The input's shape with what was deduced put in, for an EDIT_INPUT that accepts it; NULL if nothing was. */
 const Type *solution_accept(Arena *arena, const Solution *solution, TensorId input);
 
 enum { NO_SIZE = -1 };
@@ -91,10 +102,17 @@ typedef struct {
 
 Nearest solution_nearest(const Solution *solution, TensorId input, int axis, int64_t size);
 
+typedef enum {
+    EXAMPLE_TELLING, /* Small, and different for different dims, so that a mix-up of axes shows. */
+    EXAMPLE_LEAST,
+    EXAMPLE_TYPICAL, /* A batch of 1, 128 steps, 224 pixels. */
+    EXAMPLE_LARGE,
+} ExampleKind;
+
 /*
- * Small sizes for every axis of every input that meet all known requirements, by input and axis; an input
- * of unknown rank has NULL. Free dims get different sizes where they can. NULL if none were found.
+ * Sizes for every axis of every input that meet all known requirements, by input and axis; an input
+ * of unknown rank has NULL. NULL if none were found.
  */
-const int64_t *const *solution_example(Arena *arena, const Solution *solution);
+const int64_t *const *solution_example(Arena *arena, const Solution *solution, ExampleKind kind);
 
 #endif

@@ -28,6 +28,7 @@ typedef struct {
     int hops;           /* Nodes that it then passed unchanged, on the way to the row that uses it. */
     const char *value;
     const char *source;
+    const Dim *dim; /* What `value` spells; NULL for WHY_OMITTED. */
 } WhyRow;
 
 typedef VECTOR(WhyRow) WhyRows;
@@ -38,5 +39,7 @@ typedef VECTOR(WhyRow) WhyRows;
 WhyRows why_axis(Arena *arena, const Analysis *analysis, const Frame *frame, TensorId tensor, int axis);
 /* For any size, such as a side of a finding or of a requirement. */
 WhyRows why_size(Arena *arena, const Analysis *analysis, Size size);
+/* For a tensor of unknown rank, where that begins: "input x has no shape". */
+const char *why_unranked(Arena *arena, const Analysis *analysis, const Frame *frame, TensorId tensor);
 
 #endif

@@ -1,0 +1,242 @@
+/* Sizes that work: the nearest to one that the user typed, and an example for all inputs. */
+#include "infer/solve/solver.h"
+
+enum {
+    FARTHEST = 1 << 24,   /* No size beyond it is proposed. */
+    MOST_TRIED = 4096,    /* Values that pass interval arithmetic and fail a closer look, for one size. */
+    MOST_RETREATS = 2000, /* Choices that the search for an example takes back. */
+    CHOICES_PER_DIM = 12,
+};
+
+/* The search for values of one variable, among those that its constraints allow. */
+typedef struct {
+    System *system;
+    int variable;
+    VECTOR(const Constraint *) constraints;
+} Choice;
+
+static Choice choice_for(Arena *arena, System *system, int variable)
+{
+    Choice choice = {system, variable};
+    Indices mentions = system->variables.items[variable].constraints;
+
+    for (int i = 0; i < mentions.count; i++)
+        PUSH(arena, choice.constraints, &system->constraints.items[mentions.items[i]]);
+    return choice;
+}
+
+/* Whether each constraint still leaves a value for each of its variables. */
+static bool leaves_room(const Choice *choice, int64_t value)
+{
+    Variable *variable = &choice->system->variables.items[choice->variable];
+    Bounds old = variable->bounds;
+    bool room = true;
+
+    variable->bounds = (Bounds){value, value};
+    for (int i = 0; room && i < choice->constraints.count; i++) {
+        const Constraint *constraint = choice->constraints.items[i];
+        for (int k = 0; room && k < constraint->variables.count; k++) {
+            Bounds left = constraint_narrow(choice->system, constraint, constraint->variables.items[k]);
+            room = left.low <= left.high;
+        }
+    }
+    variable->bounds = old;
+    return room;
+}
+
+/* The first value in the range that works, from its low or its high end; or NO_SIZE. */
+static int64_t first_value(const Choice *choice, Bounds range, bool rising)
+{
+    Bounds bounds = choice->system->variables.items[choice->variable].bounds;
+
+    range.low = range.low > bounds.low ? range.low : bounds.low;
+    range.high = range.high < bounds.high ? range.high : bounds.high;
+    int64_t value = rising ? range.low : range.high;
+    for (int tried = 0; tried < MOST_TRIED && bounds_hold(range, value); tried++) {
+        if (!constraints_skip(choice->system, choice->constraints.items, choice->constraints.count,
+                              choice->variable, &value, rising ? range.high : range.low))
+            break;
+        if (leaves_room(choice, value))
+            return value;
+        if (value == INT64_MAX)
+            break;
+        value += rising ? 1 : -1;
+    }
+    return NO_SIZE;
+}
+
+/* ---- The nearest sizes ---- */
+
+/* For a dim that rises with its one variable: its first value on that side of `size`, or at it. */
+static int64_t nearest_value(const Choice *free_choice, const Dim *dim, int64_t size, bool rising)
+{
+    System *system = free_choice->system;
+    const Dim *limit = dim_constant(system->pool, size);
+    Constraint side = system_constraint(system, REQUIRE_AT_MOST, rising ? limit : dim, rising ? dim : limit);
+    Choice choice = {system, free_choice->variable};
+
+    PUSH(system->arena, choice.constraints, &side);
+    for (int i = 0; i < free_choice->constraints.count; i++)
+        PUSH(system->arena, choice.constraints, free_choice->constraints.items[i]);
+    int64_t value = first_value(&choice, (Bounds){1, size > FARTHEST ? size : FARTHEST}, rising);
+    if (value == NO_SIZE)
+        return NO_SIZE;
+    Variable *variable = &system->variables.items[choice.variable];
+    Bounds old = variable->bounds;
+    variable->bounds = (Bounds){value, value};
+    value = system_bounds(system, dim).low;
+    variable->bounds = old;
+    return value;
+}
+
+static bool rises_with_one_symbol(const Dim *dim)
+{
+    return dim->kind == DIM_SYMBOL ||
+           (dim->kind == DIM_SUM && dim->count == 1 && dim->terms[0].dim->kind == DIM_SYMBOL &&
+            dim->terms[0].coefficient > 0);
+}
+
+Nearest solution_nearest(const Solution *solution, TensorId input, int axis, int64_t size)
+{
+    System *system = solution->solver->system;
+    const Dim *dim = solution_input(solution, input) ? solver_axis_dim(solution->solver, input, axis) : NULL;
+    Nearest valid = {true, NO_SIZE, NO_SIZE};
+
+    if (!dim)
+        return valid;
+    Bounds bounds = system_bounds(system, dim);
+    if (size == 0 && bounds.low <= 1 && !dim_is_constant(dim))
+        return valid;
+    if (size > FARTHEST || !rises_with_one_symbol(dim)) {
+        if (bounds_hold(bounds, size))
+            return valid;
+        return size < bounds.low ? (Nearest){false, NO_SIZE, bounds.low}
+                                 : (Nearest){false, bounds.high, NO_SIZE};
+    }
+    Choice choice = choice_for(system->arena, system, system_variables_of(system, dim).items[0]);
+    int64_t above = nearest_value(&choice, dim, size, true);
+    return above == size ? valid : (Nearest){false, nearest_value(&choice, dim, size, false), above};
+}
+
+/* ---- An example ---- */
+
+typedef struct {
+    Choice choice;
+    Bounds bounds; /* Before a value was chosen. */
+    int64_t wanted, value;
+    int tried;
+} Step;
+
+typedef enum { AXIS_BATCH, AXIS_LENGTH, AXIS_SPATIAL, AXIS_ROLES } AxisRole;
+
+/* `turns` counts the dims of each role so far. */
+static int64_t wanted_size(const Solver *solver, const Variable *variable, ExampleKind kind, int *turns)
+{
+    static const int TELLING[AXIS_ROLES][4] = {{2, 3, 2, 3}, {7, 5, 11, 13}, {37, 43, 41, 47}};
+    static const int USUAL[][AXIS_ROLES] = {
+        [EXAMPLE_LEAST] = {1, 1, 1}, [EXAMPLE_TYPICAL] = {1, 128, 224}, [EXAMPLE_LARGE] = {8, 512, 1024}};
+    int rank = analysis_fact(solver->analysis, NULL, variable->input)->shape.rank;
+    AxisRole role = !variable->axis                               ? AXIS_BATCH
+                    : rank > 2 && variable->axis + (rank > 3) > 1 ? AXIS_SPATIAL
+                                                                  : AXIS_LENGTH;
+    int64_t least = variable->bounds.low;
+
+    if (kind != EXAMPLE_TELLING)
+        return USUAL[kind][role];
+    return TELLING[role][turns[role]++ % COUNT_OF(TELLING[role])] +
+           (least > 1 && least < FARTHEST ? least : 0);
+}
+
+/* A few from the wanted size upwards, then from it downwards, so that a 1 that broadcasts comes last. */
+static bool choose_next(Step *step)
+{
+    Variable *variable = &step->choice.system->variables.items[step->choice.variable];
+    int64_t value = NO_SIZE;
+
+    variable->bounds = step->bounds;
+    if (step->tried == CHOICES_PER_DIM)
+        return false;
+    bool rising = !step->tried || step->value >= step->wanted;
+    if (rising && step->tried < CHOICES_PER_DIM / 2)
+        value = first_value(&step->choice, (Bounds){step->tried ? step->value + 1 : step->wanted, FARTHEST},
+                            true);
+    if (value == NO_SIZE)
+        value = first_value(&step->choice, (Bounds){0, (rising ? step->wanted : step->value) - 1}, false);
+    if (value == NO_SIZE)
+        return false;
+    step->value = value;
+    step->tried++;
+    variable->bounds = (Bounds){value, value};
+    return true;
+}
+
+/* Leaves each variable's bounds at its value. */
+static bool choose_all(Step *steps, int count)
+{
+    int position = 0, retreats = 0;
+
+    while (position >= 0 && position < count && retreats < MOST_RETREATS) {
+        if (choose_next(&steps[position])) {
+            position++;
+        } else {
+            steps[position--].tried = 0;
+            retreats++;
+        }
+    }
+    return position == count;
+}
+
+static const int64_t *const *chosen_sizes(Arena *arena, const Solution *solution,
+                                          const Dim *const *const *dims)
+{
+    const int64_t **sizes = NEW_ARRAY(arena, const int64_t *, solution->input_count);
+
+    for (int i = 0; i < solution->input_count; i++) {
+        if (!dims[i])
+            continue;
+        int64_t *own = NEW_ARRAY(arena, int64_t, solution->inputs[i].rank);
+        for (int axis = 0; axis < solution->inputs[i].rank; axis++) {
+            Bounds size = system_bounds(solution->solver->system, dims[i][axis]);
+            if (!bounds_single(size) || size.low < 0)
+                return NULL;
+            own[axis] = size.low;
+        }
+        sizes[i] = own;
+    }
+    return sizes;
+}
+
+static const Dim *const *const *input_dims(Arena *arena, const Solution *solution)
+{
+    const Dim *const **dims = NEW_ARRAY(arena, const Dim *const *, solution->input_count);
+
+    for (int i = 0; i < solution->input_count; i++) {
+        const SolvedInput *input = &solution->inputs[i];
+        if (input->rank == UNKNOWN_RANK)
+            continue;
+        const Dim **own = NEW_ARRAY(arena, const Dim *, input->rank);
+        for (int axis = 0; axis < input->rank; axis++)
+            own[axis] = solver_axis_dim(solution->solver, input->tensor, axis);
+        dims[i] = own;
+    }
+    return dims;
+}
+
+const int64_t *const *solution_example(Arena *arena, const Solution *solution, ExampleKind kind)
+{
+    System *system = solution->solver->system;
+    const Dim *const *const *dims = input_dims(arena, solution);
+    Step *steps = NEW_ARRAY(arena, Step, system->input_variable_count);
+    int count = 0, turns[AXIS_ROLES] = {0};
+
+    for (int i = 0; i < system->input_variable_count; i++) {
+        const Variable *variable = &system->variables.items[i];
+        if (variable->parent == i && !variable->binding)
+            steps[count++] = (Step){choice_for(arena, system, i), variable->bounds,
+                                    wanted_size(solution->solver, variable, kind, turns)};
+    }
+    const int64_t *const *sizes = choose_all(steps, count) ? chosen_sizes(arena, solution, dims) : NULL;
+    for (int i = 0; i < count; i++)
+        system->variables.items[steps[i].choice.variable].bounds = steps[i].bounds;
+    return sizes;
+}

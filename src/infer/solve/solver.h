@@ -1,0 +1,72 @@
+/* The state behind a Solution, for the solver's own files. */
+#ifndef ONNXED_INFER_SOLVE_SOLVER_H
+#define ONNXED_INFER_SOLVE_SOLVER_H
+
+#include "infer/solve/system.h"
+
+/* An input dim that is not fixed. Its name is that of its symbol in each of the solver's inferences. */
+typedef struct {
+    const char *name; /* As declared, or else its place: "x[2]". */
+    bool named;
+    bool fixed;
+    int64_t value;
+    int same_as; /* An unknown that it equals, or itself. */
+    NodeId node; /* The node that demands the value or the equality. */
+    Indices conditions;
+} Unknown;
+
+typedef struct {
+    TensorId tensor;
+    bool rank_deduced;
+    Indices rank_conditions;
+    Indices *unknowns; /* By axis: those in its declaration. */
+} Input;
+
+struct Solver {
+    Arena *arena;
+    Solution *solution;
+    const Progress *progress;
+    bool column_major;
+    View *view; /* A copy, in which the inputs' declarations may be replaced. */
+    int input_count;
+    Input *inputs;
+    int *input_places; /* By tensor: one more than its place in `inputs`, or 0. */
+    Map names;         /* Each unknown's, to its place. */
+    VECTOR(Unknown) unknowns;
+    Map condition_texts;
+    /* The last inference, with all that was known put in, and its system. */
+    const Analysis *analysis;
+    System *system;
+};
+
+/* ---- solve.c ---- */
+
+/* Declares an input in the solver's view: so many unknown dims, or with UNKNOWN_RANK no shape. */
+void solver_declare_rank(Solver *solver, TensorId input, int rank);
+/* The first conflict in `analysis` at a node that has none in `baseline`, which may be NULL; or NULL. */
+const Finding *new_conflict(const Analysis *analysis, const Analysis *baseline);
+/* Its place in the solution. A text that is there already is not added again. */
+int solver_add_condition(Solver *solver, ConditionKind kind, const char *text, NodeId node);
+/* The unknown at the end of the chain of equalities. */
+Unknown *solver_root(const Solver *solver, int unknown);
+/* The dim of that axis in the last inference, with the system's bindings put in; or NULL. */
+const Dim *solver_axis_dim(const Solver *solver, TensorId input, int axis);
+
+/* ---- ranks.c ---- */
+
+/* Declares the ranks that are forced, and states what is known of the others. */
+void solver_find_ranks(Solver *solver);
+
+/* ---- describe.c, values.c ---- */
+
+/* Puts the unknowns and the last system into words. */
+void solver_describe(Solver *solver);
+/* A condition on these variables of the last system. */
+void solver_state(Solver *solver, Indices variables, ConditionKind kind, const char *text, NodeId node);
+/* States a constraint as it stands, if it can be read. */
+void solver_state_constraint(Solver *solver, const Constraint *constraint);
+bool constraint_is_readable(const Constraint *constraint);
+/* States which values one variable may have, by the constraints that mention no other. */
+void solver_describe_values(Solver *solver, int variable);
+
+#endif
