@@ -1,0 +1,3 @@
+version: 1
+title: MXNet
+usage: mxnet
