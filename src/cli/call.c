@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "edit/recipe.h"
+#include "edit/target/target.h"
 #include "file/load.h"
 
 const char *call_value(const Call *call, OptionId id)
@@ -53,6 +54,11 @@ static Edits read_edits(Call *call)
 const State *call_open_quietly(Call *call)
 {
     Settings settings = {.column_major = call_value(call, OPTION_COLUMN_MAJOR) != NULL};
+    if (call_value(call, OPTION_TARGET)) {
+        settings.target = target_load(call->arena, call_value(call, OPTION_TARGET), &call->error);
+        if (!settings.target)
+            call_fail(call);
+    }
     Model *model = model_open(call->arguments.operands.items[0], &call->error);
     call->document = model ? document_create(model, settings, &call->error) : NULL;
     if (!call->document)

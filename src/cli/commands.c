@@ -11,6 +11,8 @@ const Command *command_at(int index)
         &INFO_COMMAND,
         &SHAPES_COMMAND,
         &CHECK_COMMAND,
+        &SOLVE_COMMAND,
+        &WHY_COMMAND,
     };
     /* clang-format on */
     return index < COUNT_OF(commands) ? commands[index] : NULL;

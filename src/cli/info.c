@@ -1,14 +1,19 @@
 /* onnxed info */
 #include "report/info.h"
 #include "cli/command.h"
+#include "report/target.h"
 
 static Status run(Call *call)
 {
     const State *state = call_open(call);
+    const Target *target = document_settings(call->document).target;
     if (call_value(call, OPTION_JSON)) {
         Json json = json_begin(&call->out);
         json_info(&json, state);
+        json_target(&json, target, state);
         json_close(&json);
+    } else if (target) {
+        report_usage(&call->out, &call->diagnostics, target, state);
     } else {
         report_info(&call->out, state);
     }
@@ -17,9 +22,9 @@ static Status run(Call *call)
 
 const Command INFO_COMMAND = {
     .name = "info",
-    .usage = "[EDITS] [--json] MODEL",
+    .usage = "[EDITS] [--json] [--target T] MODEL",
     .summary = "producer, opsets, inputs, outputs, operator counts, parameters",
-    .options = TAKES_EDITS | TAKES(JSON),
+    .options = TAKES_EDITS | TAKES(JSON) | TAKES(TARGET),
     .operand_count = 1,
     .run = run,
 };

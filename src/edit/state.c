@@ -1,7 +1,9 @@
 /* From edits to a State: declare, repair, fold, infer, and gather the findings. */
 #include "edit/state.h"
 
+#include "edit/target/target.h"
 #include "graph/patch.h"
+#include "infer/solve/solve.h"
 
 typedef struct {
     Arena *arena;
@@ -47,6 +49,9 @@ static void build_state(void *context)
     declare(build);
     InferOptions options = {.column_major = build->settings.column_major, .progress = build->progress};
     state->analysis = infer(arena_child(arena), state->view, &options);
+    solve_report_pins(state->analysis);
+    if (build->settings.target)
+        target_check(build->settings.target, state->analysis);
     put_errors_first(state->analysis);
 }
 

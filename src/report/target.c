@@ -1,0 +1,41 @@
+/* What `check` and `info` say of a target, beyond its findings. */
+#include "report/target.h"
+
+#include "edit/target/target.h"
+
+void report_unchecked(Report *report, const Target *target, const State *state)
+{
+    const Findings *findings = &state->analysis->findings;
+
+    for (int i = 0; i < findings->count; i++)
+        if (findings->items[i].code == FINDING_TARGET && findings->items[i].severity == SEVERITY_ERROR)
+            return;
+    if (target)
+        report_line(report, STYLE_FAINT, "%s", target_unchecked(report->arena, target));
+}
+
+void report_usage(Report *out, Report *diagnostics, const Target *target, const State *state)
+{
+    Usage usage = target_usage(out->arena, target, state->analysis);
+
+    if (usage.line)
+        report_line(out, STYLE_PLAIN, "%s", usage.line);
+    report_flush(out);
+    if (usage.note)
+        report_line(diagnostics, STYLE_FAINT, "note: %s", usage.note);
+}
+
+void json_target(Json *json, const Target *target, const State *state)
+{
+    if (!target)
+        return;
+    json_object(json, "target");
+    json_string(json, "name", target_name(target));
+    json_string(json, "unchecked", target_unchecked(json->report->arena, target));
+    if (state) {
+        Usage usage = target_usage(json->report->arena, target, state->analysis);
+        json_string(json, "line", usage.line);
+        json_string(json, "note", usage.note);
+    }
+    json_close(json);
+}
