@@ -43,10 +43,10 @@ include src/run/build.am
 include src/report/build.am
 include src/cli/build.am
 include ui/build.am
-include samples/build.am
 include man/build.am
 include tests/ops/build.am
 include tests/support/build.am
+include samples/build.am
 include tests/core/build.am
 include tests/file/build.am
 include tests/solve/build.am
