@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "cli/complete.h"
 #include "file/load.h"
 
 /* Exiting frees a large model much faster than closing it does, but a leak checker wants it closed. */
@@ -114,6 +115,8 @@ static void run(void *context)
     if (program->count <= 0) {
         command_print_help(&call->diagnostics, NULL);
         program->status = STATUS_TROUBLE;
+    } else if (program->count == 3 && strcmp(program->words[0], "--complete") == 0) {
+        complete(call, program->words[1], program->words[2]);
     } else {
         call->arguments = arguments_read(call->arena, program->count, program->words);
         program->status = dispatch(call);

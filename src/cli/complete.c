@@ -1,0 +1,181 @@
+/* Completing commands, options, and the names in the model that the line mentions. */
+#include "cli/complete.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/escape.h"
+#include "edit/inputs.h"
+
+typedef struct {
+    Call *call;
+    VECTOR(const char *) words;
+    int current;
+    char quote; /* Open at the cursor, or 0. */
+    const Command *command;
+    const char *model;
+    int operands_before;
+    OptionId option;  /* Whose value the word is, or OPTION_COUNT. */
+    const char *lead; /* "--input=", if that starts the word. */
+    Map offered;
+} Completion;
+
+/* Adds the words of a piece of shell, the last of which may be empty. Returns the quote left open. */
+static char split_words(Completion *completion, const char *line)
+{
+    Arena *arena = completion->call->arena;
+    Text word = {.arena = arena};
+    char quote = 0;
+    for (; *line; line++) {
+        if (*line == '\\' && quote != '\'' && line[1]) {
+            text_append_char(&word, *++line);
+        } else if (quote ? *line == quote : *line == '\'' || *line == '"') {
+            quote = quote ? 0 : *line;
+        } else if (quote || *line != ' ') {
+            text_append_char(&word, *line);
+        } else if (word.count) {
+            PUSH(arena, completion->words, text_string(&word));
+            word = (Text){.arena = arena};
+        }
+    }
+    PUSH(arena, completion->words, text_string(&word));
+    return quote;
+}
+
+static void read_operand(Completion *completion, int index)
+{
+    const char *word = completion->words.items[index];
+    if (!completion->command && !completion->model && command_find(word)) {
+        completion->command = command_find(word);
+        return;
+    }
+    completion->model = completion->model ? completion->model : word;
+    completion->operands_before += index < completion->current;
+}
+
+static void read_words(Completion *completion)
+{
+    for (int i = 1; i < completion->words.count; i++) {
+        const char *word = completion->words.items[i], *value = NULL;
+        OptionId id = option_find(word, &value);
+        if (i == completion->current && value && word[1] == '-') {
+            completion->option = id;
+            completion->lead = arena_substring(completion->call->arena, word, value - word);
+        } else if (i == completion->current || !*word) {
+            continue;
+        } else if (id != OPTION_COUNT && option_get(id)->value && !value) {
+            completion->option = ++i == completion->current ? id : completion->option;
+        } else if (*word != '-') {
+            read_operand(completion, i);
+        }
+    }
+}
+
+/* A name that would have to be escaped on the screen cannot be typed either. */
+static void offer(Completion *completion, const char *name, const char *ending)
+{
+    Report *out = &completion->call->out;
+    const char *word = completion->words.items[completion->current];
+    const char *candidate = arena_format(out->arena, "%s%s%s", completion->lead, name, ending);
+    if (strncmp(candidate, word, strlen(word)) != 0 || map_get(&completion->offered, candidate) != MAP_ABSENT)
+        return;
+    map_put(&completion->offered, candidate, 0);
+    Text shown = {.arena = out->arena};
+    escape_for_terminal(&shown, candidate);
+    if (strcmp(text_string(&shown), candidate) == 0)
+        report_line(out, STYLE_PLAIN, "%s", candidate);
+}
+
+/* Only a regular file: reading a pipe would hang the shell. */
+static const View *open_view(const Completion *completion)
+{
+    const char *path = completion->model, *home = getenv("HOME");
+    if (path && home && strncmp(path, "~/", 2) == 0)
+        path = arena_format(completion->call->arena, "%s%s", home, path + 1);
+    struct stat status;
+    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return NULL;
+    return view_create(completion->call->arena, call_open_model(completion->call, path));
+}
+
+static void offer_from_inputs(Completion *completion)
+{
+    const View *view = open_view(completion);
+    Ids inputs = view ? view_inputs(view, completion->call->arena) : (Ids){0};
+    for (int i = 0; i < inputs.count; i++) {
+        const Tensor *input = view_tensor(view, inputs.items[i]);
+        const Type *type = type_tensor(input->declared);
+        if (completion->option == OPTION_INPUT)
+            offer(completion, input->name, "=");
+        for (int axis = 0; completion->option == OPTION_DIM && type && axis < type->rank; axis++)
+            if (declared_dim_meaning(type->dims[axis]).kind == DECLARED_NAMED)
+                offer(completion, type->dims[axis].name, "=");
+    }
+}
+
+static void offer_tensors(Completion *completion, const char *ending)
+{
+    const View *view = open_view(completion);
+    for (TensorId id = 0; view && id < view->tensors.count; id++)
+        if (!view_tensor(view, id)->data)
+            offer(completion, view_tensor(view, id)->name, ending);
+}
+
+static void offer_values(Completion *completion)
+{
+    static const char *const policies[] = {"keep", "all", "none"};
+    OptionId id = completion->option;
+    if (id == OPTION_INPUT || id == OPTION_DIM)
+        offer_from_inputs(completion);
+    if (id == OPTION_DECLARE || id == OPTION_FROM || id == OPTION_TO)
+        offer_tensors(completion, id == OPTION_DECLARE ? "=" : "");
+    for (int i = 0; id == OPTION_SHAPES && i < COUNT_OF(policies); i++)
+        offer(completion, policies[i], "");
+}
+
+static void offer_options(Completion *completion)
+{
+    OptionSet options = (completion->command ? completion->command : &EDITOR_COMMAND)->options;
+    options |= TAKES(HELP) | TAKES(VERSION);
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        if (options >> id & 1)
+            offer(completion, "--", option_get(id)->name);
+}
+
+static bool wants_axis(const Completion *completion)
+{
+    return completion->command && completion->operands_before == 1 &&
+           strstr(completion->command->usage, "TENSOR[AXIS]");
+}
+
+static bool wants_file(const Completion *completion)
+{
+    if (completion->option == OPTION_COUNT)
+        return *completion->words.items[completion->current] != '-' && !wants_axis(completion);
+    const char *value = option_get(completion->option)->value;
+    return completion->option == OPTION_OUTPUT || (value && strstr(value, "FILE"));
+}
+
+void complete(Call *call, const char *before, const char *after)
+{
+    Completion completion = {call, .option = OPTION_COUNT, .lead = "", .offered = {.arena = call->arena}};
+    completion.quote = split_words(&completion, before);
+    completion.current = completion.words.count - 1;
+    split_words(&completion, after + strcspn(after, " "));
+    read_words(&completion);
+    const char *word = completion.words.items[completion.current];
+    report_line(&call->out, STYLE_PLAIN, "%s", wants_file(&completion) ? "files" : "words");
+    report_line(&call->out, STYLE_PLAIN, "%s", word);
+    report_line(&call->out, STYLE_PLAIN, "%.1s", &completion.quote);
+    if (completion.option != OPTION_COUNT)
+        offer_values(&completion);
+    else if (*word == '-')
+        offer_options(&completion);
+    else if (wants_axis(&completion))
+        offer_tensors(&completion, "[");
+    else
+        for (int i = 0; !completion.command && !completion.operands_before && command_at(i); i++)
+            if (*command_at(i)->name)
+                offer(&completion, command_at(i)->name, "");
+}
