@@ -50,6 +50,9 @@ _Noreturn void op_fail(Op *op, FindingCode code, const char *text, Size a, Size 
 /* The same for a requirement; `fallback` stands in for a missing `because`. */
 _Noreturn void op_fail_sizes(Op *op, const char *fallback, Size a, Size b);
 
+/* The same as a warning, for a fault that a runtime does not notice. */
+void op_warn_sizes(Op *op, const char *fallback, Size a, Size b);
+
 /* op_sizes.c */
 /* Keeps the assumptions since `before` from marking all that the rule does next. Says whether there were any.
  */

@@ -24,7 +24,7 @@ static void list_operands(Text *text, Op *op)
     }
 }
 
-void op_fail(Op *op, FindingCode code, const char *reason, Size a, Size b)
+static void report(Op *op, Severity severity, FindingCode code, const char *reason, Size a, Size b)
 {
     Engine *engine = op->engine;
     Text text = {.arena = engine->arena};
@@ -33,14 +33,19 @@ void op_fail(Op *op, FindingCode code, const char *reason, Size a, Size b)
         text_format(&text, " (called by %s)", view_node_label(engine->view, engine->frame->call));
     text_format(&text, ": %s", reason);
     list_operands(&text, op);
-    Finding *finding = engine_report(engine, SEVERITY_ERROR, code, op->id, NO_ID, "%s", text_string(&text));
+    Finding *finding = engine_report(engine, severity, code, op->id, NO_ID, "%s", text_string(&text));
     finding->followed = op_is_followed(op);
     finding->sides[0] = a;
     finding->sides[1] = b;
+}
+
+void op_fail(Op *op, FindingCode code, const char *reason, Size a, Size b)
+{
+    report(op, SEVERITY_ERROR, code, reason, a, b);
     longjmp(op->end, 1);
 }
 
-void op_fail_sizes(Op *op, const char *fallback, Size a, Size b)
+static const char *compare_sizes(Op *op, const char *fallback, Size a, Size b)
 {
     Text text = {.arena = op_arena(op)};
     bool bare = a.tensor == NO_ID || b.tensor == NO_ID;
@@ -48,7 +53,20 @@ void op_fail_sizes(Op *op, const char *fallback, Size a, Size b)
     describe_size(&text, op->engine->analysis, op->engine->frame, a);
     text_append(&text, bare ? " against " : " and ");
     describe_size(&text, op->engine->analysis, op->engine->frame, b);
-    op_fail(op, FINDING_SHAPE_CONFLICT, text_string(&text), a, b);
+    return text_string(&text);
+}
+
+void op_fail_sizes(Op *op, const char *fallback, Size a, Size b)
+{
+    op_fail(op, FINDING_SHAPE_CONFLICT, compare_sizes(op, fallback, a, b), a, b);
+}
+
+void op_warn_sizes(Op *op, const char *fallback, Size a, Size b)
+{
+    const char *reason =
+        arena_format(op_arena(op), "%s; ONNX Runtime runs it unchecked, and the results may be wrong",
+                     compare_sizes(op, fallback, a, b));
+    report(op, SEVERITY_WARNING, FINDING_IRREGULAR_GRAPH, reason, a, b);
 }
 
 #define FAIL_WITH_FORMAT(code)                  \

@@ -153,6 +153,8 @@ Size element_count(Op *op, Shape shape);
 
 /* Returns the better known of the two. */
 Size require_equal(Op *op, Size a, Size b);
+/* For what the standard demands but ONNX Runtime does not check: a warning, and the rule goes on. */
+void expect_equal(Op *op, Size a, Size b);
 void require_at_most(Op *op, Size a, Size b);
 void require_multiple(Op *op, Size a, Size b);
 /* Either may be unknown. Returns the best of both. */

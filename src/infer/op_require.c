@@ -45,6 +45,13 @@ Size require_equal(Op *op, Size a, Size b)
     return better_known(a, b);
 }
 
+void expect_equal(Op *op, Size a, Size b)
+{
+    if (never_equal(op, a, b))
+        op_warn_sizes(op, "the sizes must be equal", a, b);
+    op->reason = NULL;
+}
+
 void require_at_most(Op *op, Size a, Size b)
 {
     if (!dim_at_most(op_pool(op), a.dim, b.dim, ALWAYS)) {

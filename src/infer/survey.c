@@ -27,10 +27,10 @@ static void report_flaw(Engine *engine, const Flaw *flaw)
         text_format(&text, "%s defines %s a second time, differently", node, name);
         break;
     case FLAW_REPEATED_CONSTANT:
-        text_format(
-            &text,
-            "%s defines the constant %s a second time, with the same value; strict checkers refuse that",
-            node, name);
+        text_format(&text, "%s defines the constant %s a second time, with %s; strict checkers refuse that",
+                    node, name,
+                    flaw->differs ? "another value, which ONNX Runtime then takes for every use"
+                                  : "the same value");
         break;
     case FLAW_UNSORTED:
         text_format(&text, "%s stands before the node that makes %s; strict checkers refuse unsorted nodes",

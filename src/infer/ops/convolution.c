@@ -52,7 +52,10 @@ static Shape slide(Op *op, const Convolution *c)
 
 static void require_bias(Op *op, int index, Size channels)
 {
-    require_input_count(op, index, channels, "the bias must have one value for each output channel");
+    if (!has_input(op, index) || !has_rank(input(op, index)))
+        return;
+    because(op, "the bias must have one value for each output channel");
+    expect_equal(op, element_count(op, input(op, index)), channels);
 }
 
 /* The same, with C = groups * weights[1]. Gives the result as [N, M, spatial...]. */

@@ -140,8 +140,10 @@ static void feature_vectorizer(Op *op)
         malformed(op, "inputdimensions has %d entries for %d operands", widths.count, input_count(op));
     Size rows = table_of(op, 0, LIMIT_RANK).rows, total = number(op, 0);
     for (int i = 0; i < widths.count; i++) {
-        rows =
-            equal_because(op, rows, table_of(op, i, LIMIT_RANK).rows, "all operands must have as many rows");
+        Size own = table_of(op, i, LIMIT_RANK).rows;
+        at_most_because(op, own, rows, "no operand can have more rows than the first");
+        because(op, "all operands must have as many rows");
+        expect_equal(op, own, rows);
         total = plus_number(op, total, widths.items[i]);
     }
     set_output(op, 0, SHAPE(rows, total));
