@@ -68,9 +68,10 @@ void set_caches(Op *op, Heads key, Heads value, Size length)
 Size rotary_table_rows(Op *op, int index, Size width)
 {
     Shape table = input_of_rank(op, index, 2);
-    require_input_shape(op, index + 1, table, "the tables of sines and cosines must have the same shape");
+    Shape sines = input_of_rank(op, index + 1, 2);
+    equal_because(op, table.sizes[1], sines.sizes[1], "the tables of sines and cosines must be equally wide");
     at_most_because(op, times_number(op, table.sizes[1], 2), width, "the rotated part must fit in a head");
-    return table.sizes[0];
+    return minimum(op, table.sizes[0], sines.sizes[0]);
 }
 
 void run_declared_subgraph(Op *op, const char *name)
@@ -155,6 +156,12 @@ static void linear_attention(Op *op)
     }
     because(op, "the head size of the queries must divide the last axis of the keys");
     require_multiple(op, axis(op, input(op, 1), 2), query.width);
+    Size decays = axis(op, input(op, 4), 2), each_key = times(op, value.heads, query.width);
+    if (surely_differs(op, decays, each_key) && surely_differs(op, decays, value.heads))
+        equal_because(op, decays, value.heads,
+                      "there must be one decay for each head, or for each entry of its keys");
+    require_input_broadcasts(op, 5, SHAPE(query.batch, query.length, value.heads),
+                             "there must be one rate, or one for each head");
     Shape state = SHAPE(query.batch, value.heads, query.width, value.width);
     require_input_shape(op, 3, state, "the past state must be [batch, heads, key size, value size]");
 
@@ -178,10 +185,10 @@ static void rotary_embedding(Op *op)
     if (has_input(op, 3)) {
         require_input_shape(op, 3, SHAPE(x.batch, x.length), "there must be one position for each token");
         Size rows = rotary_table_rows(op, 1, x.width);
+        at_most_because(op, x.length, rows, POSITIONS_COVERED);
         equal_because(op, axis(op, input(op, 1), 1), half,
                       "the tables must have a column for each rotated pair");
-        require_elements_between(op, 3, number(op, 0), plus_number(op, rows, -1),
-                                 "the tables must have a row for each position");
+        require_elements_between(op, 3, number(op, 0), plus_number(op, rows, -1), POSITIONS_COVERED);
     }
     for (int i = 1; i <= 2 && !has_input(op, 3); i++)
         require_input_shape(op, i, SHAPE(x.batch, x.length, half),

@@ -13,6 +13,9 @@ typedef struct {
 static Convolution read_convolution(Op *op, int weights, Layout data_layout, Layout weight_layout)
 {
     Convolution c = {UNKNOWN_SHAPE, UNKNOWN_SHAPE, 0, number(op, positive_int(op, "group", 1))};
+    /* Early exporters wrote both, at opsets that ONNX Runtime does not run. */
+    if (op_opset(op) >= 7 && has_automatic_padding(op) && attribute_length(op, "pads"))
+        malformed(op, "it takes either auto_pad or pads, and has both");
     int kernel_axes = attribute_ints(op, "kernel_shape").count;
     int rank = input_of_rank_between(op, weights, 3, LIMIT_RANK).rank;
     if (rank == UNKNOWN_RANK)
@@ -41,7 +44,7 @@ static Size in_all_groups(Op *op, const Convolution *c, Size each)
 /* [N, C, D...] * [M, _, K...] -> [N, M, (D + pads - extent)//stride + 1 ...] */
 static Shape slide(Op *op, const Convolution *c)
 {
-    const Window *windows = read_windows(op, c->spatial, attribute_ints(op, "pads"));
+    const Window *windows = read_windows(op, c->spatial, explicit_pads(op));
     Size *y = new_sizes(op, c->x.rank);
     y[0] = c->x.sizes[0];
     y[1] = c->w.sizes[0];
@@ -50,11 +53,14 @@ static Shape slide(Op *op, const Convolution *c)
     return (Shape){c->x.rank, y};
 }
 
-static void require_bias(Op *op, int index, Size channels)
+static const char BIAS_FITS[] = "the bias must have one value for each output channel";
+
+/* The kernel does not look, and old exports have [M, 1, 1]. */
+static void expect_bias(Op *op, int index, Size channels)
 {
     if (!has_input(op, index) || !has_rank(input(op, index)))
         return;
-    because(op, "the bias must have one value for each output channel");
+    because(op, BIAS_FITS);
     expect_equal(op, element_count(op, input(op, index)), channels);
 }
 
@@ -69,7 +75,7 @@ static Shape convolve(Op *op, int weights, int bias, Layout data_layout, Layout 
                                        : "the input's channels must match the weights' times the groups");
     divide_because(op, c.w.sizes[0], c.groups, "the groups must divide the output channels");
     if (bias)
-        require_bias(op, bias, c.w.sizes[0]);
+        expect_bias(op, bias, c.w.sizes[0]);
     Shape y = slide(op, &c);
     set_output(op, 0, to_layout(op, y, data_layout));
     return y;
@@ -113,9 +119,8 @@ static void conv_integer(Op *op)
 
 static void quantized_conv_in(Op *op, Layout layout)
 {
-    static const int singles[] = {1, 2, 6, 7};
-    for (int i = 0; i < COUNT_OF(singles); i++)
-        require_single(op, singles[i]);
+    require_singles(op, 1, 2);
+    require_singles(op, 6, 7);
     Shape y = convolve(op, 3, 8, layout, CHANNELS_FIRST);
     require_weight_parameter(op, 4, y);
     require_weight_parameter(op, 5, y);
@@ -136,9 +141,10 @@ static void qlinear_conv_nhwc(Op *op)
  */
 static void deform_conv(Op *op)
 {
-    Shape y = convolve(op, 1, 3, CHANNELS_FIRST, CHANNELS_FIRST);
+    Shape y = convolve(op, 1, 0, CHANNELS_FIRST, CHANNELS_FIRST);
     if (!has_rank(y))
         return;
+    require_input_shape(op, 3, SHAPE(y.sizes[1]), BIAS_FITS);
     Size groups = number(op, positive_int(op, "offset_group", 1));
     divide_because(op, axis(op, input(op, 0), 1), groups, "offset_group must divide the input's channels");
     Size taps = times(op, element_count(op, axes_between(op, input(op, 1), 2, y.rank)), groups);
@@ -153,7 +159,7 @@ static Size spread(Op *op, Window window, Size size, Size kernel, int64_t output
 {
     Size excess = plus_number(op, window_extent(op, window, kernel),
                               output_padding - window.stride - window.before - window.after);
-    if (window.padding == PADDING_SAME)
+    if (window.same)
         excess = minimum(op, excess, number(op, 0));
     Size y = strided(op, window.stride == 1 ? size : times_number(op, size, window.stride), excess, 1);
     at_most_because(op, number(op, 1), y, "the padding must leave something of the result");
@@ -185,23 +191,23 @@ static void transposed(Op *op, int weights, int bias, Ints pads, Layout layout)
                        ? number(op, fixed)
                        : spread(op, windows[i], c.x.sizes[i + 2], c.w.sizes[i + 2], output_padding[i]);
     }
-    require_bias(op, bias, y[1]);
+    require_input_shape(op, bias, SHAPE(y[1]), BIAS_FITS);
     set_output(op, 0, to_layout(op, (Shape){c.x.rank, y}, layout));
 }
 
 static void conv_transpose(Op *op)
 {
-    transposed(op, 1, 2, attribute_ints(op, "pads"), CHANNELS_FIRST);
+    transposed(op, 1, 2, explicit_pads(op), CHANNELS_FIRST);
 }
 
 static void conv_transpose_nhwc(Op *op)
 {
-    transposed(op, 1, 2, attribute_ints(op, "pads"), CHANNELS_LAST);
+    transposed(op, 1, 2, explicit_pads(op), CHANNELS_LAST);
 }
 
 static void qlinear_conv_transpose_nhwc(Op *op)
 {
-    transposed(op, 3, 8, attribute_ints(op, "pads"), CHANNELS_LAST);
+    transposed(op, 3, 8, explicit_pads(op), CHANNELS_LAST);
 }
 
 /* As ConvTranspose, with the pads as an operand. */
@@ -228,7 +234,7 @@ static void causal_conv(Op *op)
     Shape x = input_of_rank(op, 0, rank), w = input_of_rank(op, 1, rank);
     equal_because(op, x.sizes[1], w.sizes[0], "the input's channels must match the weights");
     equal_because(op, w.sizes[1], number(op, 1), "the weights must be depthwise");
-    require_bias(op, 2, w.sizes[0]);
+    require_input_shape(op, 2, SHAPE(w.sizes[0]), BIAS_FITS);
     Shape state = with_axis(op, x, -1, plus_number(op, axis(op, w, -1), -1));
     require_input_shape(op, 3, state, "the past state must be [batch, channels, kernel - 1]");
     set_output(op, 0, x);
@@ -247,7 +253,7 @@ static void col2im(Op *op)
     if (image.count < 0 || block.count != image.count)
         return;
 
-    const Window *windows = read_windows(op, image.count, attribute_ints(op, "pads"));
+    const Window *windows = read_windows(op, image.count, explicit_pads(op));
     Size places = number(op, 1);
     for (int i = 0; i < image.count; i++)
         places = times(op, places, window_places(op, windows[i], image.items[i], block.items[i]));
@@ -286,7 +292,7 @@ static const Rule BLOCKED[] = {
 static const Rule NHWC[] = {
     {"Conv", 1, "T T T? > T", FLOATS, conv_nhwc},
     {"ConvTranspose", 1, "T T T? > T", FLOATS, conv_transpose_nhwc},
-    {"QLinearConv", 1, QLINEAR_CONV, BYTES, qlinear_conv_nhwc},
+    {"QLinearConv", 10, QLINEAR_CONV, BYTES, qlinear_conv_nhwc},
     {"QLinearConvTranspose", 1, QLINEAR_CONV, BYTES, qlinear_conv_transpose_nhwc},
 };
 

@@ -57,7 +57,9 @@ static void bifurcation_detector(Op *op)
 /* costs [M, N] or [1, M, N] -> the path [2, steps] */
 static void dynamic_time_warping(Op *op)
 {
-    input_of_rank_between(op, 0, 2, 3);
+    Shape costs = input_of_rank_between(op, 0, 2, 3);
+    if (costs.rank == 3)
+        equal_because(op, costs.sizes[0], number(op, 1), "it takes only a batch of 1");
     set_output(op, 0, SHAPE(number(op, 2), unknown_size(op)));
 }
 

@@ -104,6 +104,8 @@ static Shape result_shape(Op *op, const Letters *letters, const Subscripts *term
         sizes[i] = letters->sizes[letter];
     }
     Shape named = {term->count, sizes};
+    if (term->ellipsis < 0 && letters->rest.rank > 0)
+        conflict(op, "the operands have axes under an ellipsis, so the result needs one too");
     if (term->ellipsis < 0)
         return named;
     return join_shapes(op, join_shapes(op, axes_between(op, named, 0, term->ellipsis), letters->rest),

@@ -57,6 +57,12 @@ static void mixture_of_experts(Op *op)
                   "the router must have a row for each token");
     equal_because(op, router.sizes[1], input_of_rank(op, 2, 3).sizes[0],
                   "the router must have a column for each expert");
+    /* Old and new exports differ in which of the weights' last two axes is the hidden one. */
+    Shape weights = input_of_rank(op, 2, 3);
+    Size hidden = axis(op, x, -1);
+    if (input_type(op, 2) == input_type(op, 0) && surely_differs(op, hidden, weights.sizes[1]) &&
+        surely_differs(op, hidden, weights.sizes[2]))
+        equal_because(op, hidden, weights.sizes[2], "the input's last axis must match the experts' weights");
     set_output(op, 0, x);
 }
 

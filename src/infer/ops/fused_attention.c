@@ -20,18 +20,19 @@ static void require_score_bias(Op *op, int index, Heads query, Size total)
                              "the attention bias must have the batch and the heads of the queries, or 1");
 }
 
-/* Lengths as [B], [2*B] or [3*B + 2]; or ones and zeros as [B, keys] or [B, queries, keys]. */
-static void require_padding_mask(Op *op, int index, Heads query, Size total, bool broadcasts)
+/* Lengths as [B] or [3*B + 2], or flags as [B, keys] or [B, queries, keys]. Leniently also [2*B] and [B or 1,
+ * 1]. */
+static void require_padding_mask(Op *op, int index, Heads query, Size total, bool lenient)
 {
     const char *covers = "the mask must cover the batch and each key, past ones too";
     Shape mask = has_input(op, index) ? input_of_rank_between(op, index, 1, 4) : UNKNOWN_SHAPE;
     if (mask.rank == 1) {
         Size count = mask.sizes[0];
         if (surely_differs(op, count, query.batch) &&
-            surely_differs(op, count, times_number(op, query.batch, 2)) &&
+            (!lenient || surely_differs(op, count, times_number(op, query.batch, 2))) &&
             surely_differs(op, count, plus_number(op, times_number(op, query.batch, 3), 2)))
             equal_because(op, count, query.batch, "the mask must have one length for each of the batch");
-    } else if (mask.rank == 2 && broadcasts) {
+    } else if (mask.rank == 2 && lenient) {
         /* A single column stands for no mask at all. */
         require_input_broadcasts(op, index, SHAPE(query.batch, total), covers);
         if (surely_differs(op, mask.sizes[1], number(op, 1)) && is_number(mask.sizes[1]))
@@ -82,14 +83,15 @@ static void self_attention(Op *op, Places at)
     Shape x = input_of_rank(op, 0, 3);
     Size key, value, heads = head_count(op, "num_heads");
     project(op, x.sizes[2], &key, &value);
-    divide_because(op, value, heads, "the heads must divide the values");
+    Size value_width = divide_because(op, value, heads, "the heads must divide the values");
     Heads query = {x.sizes[0], heads, x.sizes[1],
                    divide_because(op, key, heads, "the heads must divide the keys")};
 
-    Heads cache = query;
+    Heads cache = {query.batch, heads, query.length, value_width};
     Size total = query.length;
     if (has_input(op, at.past)) {
         Size past = input_of_rank(op, at.past, 5).sizes[3];
+        equal_because(op, key, value, "with a past, the keys and the values must be equally wide");
         require_input_shape(op, at.past, SHAPE(number(op, 2), query.batch, heads, past, query.width),
                             "the past must be [2, batch, heads, length, head size]");
         bool shared = attribute_flag(op, "past_present_share_buffer");
@@ -109,12 +111,16 @@ static void self_attention(Op *op, Places at)
 
 static void attention(Op *op)
 {
+    if (has_input(op, 4) && has_input(op, 5))
+        malformed(op, "it takes either a past or an attention bias, and has both");
     self_attention(op,
                    (Places){.mask = 3, .past = 4, .score_bias = 5, .past_length = has_input(op, 6) ? 6 : 0});
 }
 
 static void quantized_attention(Op *op)
 {
+    require_single(op, 3);
+    require_single(op, 6);
     self_attention(op, (Places){.mask = 5, .past = 8});
 }
 
@@ -186,6 +192,8 @@ static void multi_head(Op *op, int bias, Places at)
     if (!read_multi_head(op, &query, &key, &value))
         return;
     require_attention(op, query, key, value);
+    if (has_input(op, at.past) || input(op, 1).rank == 4)
+        equal_because(op, key.width, value.width, "cached keys and values must have the same head size");
     Size widths = times(op, query.heads, plus(op, times_number(op, key.width, 2), value.width));
     require_input_shape(op, bias, SHAPE(widths), "the bias must cover the queries, keys and values");
 
@@ -209,6 +217,7 @@ static void multi_head_attention(Op *op)
 
 static void decoder_masked_multi_head_attention(Op *op)
 {
+    equal_because(op, axis(op, input(op, 0), 1), number(op, 1), "it decodes one token at a time");
     multi_head(op, 10, (Places){.mask = 3, .score_bias = 4, .past = 5, .past_length = 7});
 }
 
@@ -241,13 +250,22 @@ static void group_query_attention(Op *op)
     for (int i = 1; i <= 2; i++)
         set_output_type(op, i, input_type(op, has_input(op, 3) ? 3 : 0));
     Heads key, query = grouped(op, &key);
+    int step = has_input(op, 7) ? 16 : 8;
+    divide_because(op, query.width, number(op, step),
+                   step == 8 ? "the head size must be a multiple of 8"
+                             : "a rotated head's size must be a multiple of 16");
     if (attribute_int(op, "kv_cache_bit_width", 0) == 4)
         key.width = ceil_divide(op, key.width, number(op, 2));
     Size past = caches_length(op, 3, key, key), total = input_scalar(op, 6);
+    at_most_because(op, query.length, total, "the total length must include the queries");
+    if (is_number(query.length) && number_of(query.length) > 1 && is_number(total) &&
+        total.dim != query.length.dim)
+        equal_because(op, query.batch, number(op, 1),
+                      "several tokens can follow a past only in a batch of 1");
+    require_score_bias(op, 10, query, total);
     require_input_count(op, 5, query.batch, "there must be one sequence length for each of the batch");
     if (has_input(op, 7))
-        at_most_because(op, total, rotary_table_rows(op, 7, query.width),
-                        "the tables must have a row for each position");
+        at_most_because(op, total, rotary_table_rows(op, 7, query.width), POSITIONS_COVERED);
     require_input_shape(op, 11, SHAPE(query.heads), "there must be one sink for each head");
     set_output(op, 0, merged_shape(op, query));
     set_caches(op, key, key, maximum(op, past, total));
@@ -296,6 +314,24 @@ static void decoder_attention(Op *op)
     set_caches(op, x, x, unknown_size(op));
 }
 
+/* The tables cover a whole head, or rotary_embedding_dim of it. */
+static void require_rotated_width(Op *op, Shape x)
+{
+    const char *fits = "the tables must have a column for each rotated pair";
+    Size rotated = times_number(op, input_of_rank(op, 2, 2).sizes[1], 2), width = axis(op, x, -1);
+    int64_t heads = attribute_int(op, "num_heads", 0), stated = attribute_int(op, "rotary_embedding_dim", 0);
+    if (x.rank == 3 && heads <= 0) {
+        divide_because(op, width, rotated, fits);
+        return;
+    }
+    if (x.rank == 3)
+        width = split_heads(op, 0, number(op, heads)).width;
+    if (stated > 0)
+        at_most_because(op, number(op, stated), width, "the rotated part must fit in a head");
+    else
+        equal_because(op, rotated, width, fits);
+}
+
 /* x -> x; position ids are [B, S] or one offset, into tables of [rows, rotated/2]. */
 static void rotary_embedding(Op *op)
 {
@@ -303,16 +339,18 @@ static void rotary_embedding(Op *op)
     if (!has_rank(x))
         return;
     Size length = x.sizes[x.rank - 2], rows = rotary_table_rows(op, 2, axis(op, x, -1));
-    const char *covered = "the tables must have a row for each position";
+    require_rotated_width(op, x);
+
     if (positions.rank == 2)
         require_input_shape(op, 1, SHAPE(x.sizes[0], length), "there must be one position for each token");
     else
         require_single(op, 1);
     if (!attribute_flag(op, "is_packed_batching"))
-        at_most_because(op, length, rows, covered);
+        at_most_because(op, length, rows, POSITIONS_COVERED);
     if (has_rank(positions))
         require_elements_between(op, 1, number(op, 0),
-                                 minus(op, rows, positions.rank == 2 ? number(op, 1) : length), covered);
+                                 minus(op, rows, positions.rank == 2 ? number(op, 1) : length),
+                                 POSITIONS_COVERED);
     set_output(op, 0, x);
 }
 
@@ -371,7 +409,7 @@ static const Rule MICROSOFT[] = {
     {"GroupQueryAttention", 1, "T T? T? U? U? i32 i32 T? T? i64? T? T? V? V? > T _? _? T?", FLOATS,
      group_query_attention},
     {"LongformerAttention", 1, "T T T T T T i32 > T", FLOATS, like_first_input},
-    {"MultiHeadAttention", 1, "T T? T? T? i32? T? T? T? i32? i32? > T T? T? T?", FLOATS,
+    {"MultiHeadAttention", 1, "T T? T? T? i32? T? T? T? i32? i32? > T T? T? _?", FLOATS,
      multi_head_attention},
     {"PackedAttention", 1, "T T T i32 i32 T? > T", FLOATS, packed_attention},
     {"PackedMultiHeadAttention", 1, "T T? T? T? i32 i32 T? > T", FLOATS, packed_multi_head_attention},

@@ -187,7 +187,7 @@ static void range(Op *op)
         return;
     }
     Size start = input_scalar(op, 0), limit = input_scalar(op, 1);
-    integer_range(op, start, limit, input_scalar(op, 2));
+    integer_range(op, start, limit, has_input(op, 2) ? input_scalar(op, 2) : number(op, 1));
 }
 
 /* [...] -> [...] of the type `dtype`, or else the same */

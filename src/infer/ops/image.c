@@ -170,7 +170,7 @@ static void image_decoder(Op *op)
 /* [N, C, H, W], with a bias for each channel -> the same */
 static void image_scaler(Op *op)
 {
-    Shape x = input_of_rank_between(op, 0, 4, LIMIT_RANK);
+    Shape x = input_of_rank(op, 0, 4);
     int64_t biases = attribute_length(op, "bias");
     if (biases)
         equal_because(op, axis(op, x, 1), number(op, biases), "there must be one bias for each channel");

@@ -3,6 +3,9 @@
 #include "infer/ops/families.h"
 #include "infer/ops/operands.h"
 
+static const char COLUMNS_COVERED[] =
+    "the second matrix needs one scale and zero point, or one for each column";
+
 static void require_inner(Op *op, Size columns, Size rows)
 {
     equal_because(op, columns, rows, "the columns of the first matrix must match the rows of the second");
@@ -44,9 +47,9 @@ static void matmul(Op *op)
 static void require_column_parameter(Op *op, int index, int matrix)
 {
     Shape b = input(op, matrix);
-    if (b.rank >= 2)
-        require_input_broadcasts(op, index, with_axis(op, b, -2, number(op, 1)),
-                                 "the second matrix needs one scale and zero point, or one for each column");
+    if (b.rank >= 1)
+        require_input_broadcasts(op, index, with_axis(op, b, b.rank == 1 ? 0 : -2, number(op, 1)),
+                                 COLUMNS_COVERED);
 }
 
 /* As MatMul, with a zero point for each. */
@@ -82,6 +85,8 @@ static void dynamic_quantize_matmul(Op *op)
 /* A x B + bias, after both scales and both zero points. */
 static void matmul_integer_to_float(Op *op)
 {
+    require_column_parameter(op, 3, 1);
+    require_single(op, 4);
     require_column_parameter(op, 5, 1);
     matmul_with_bias(op, 6);
 }
@@ -106,13 +111,17 @@ static Shape transposed(Op *op, int index, const char *batch_flag, const char *f
 /* As MatMul, after transposing. */
 static void fused_matmul(Op *op)
 {
+    Shape first = input(op, 0), second = input(op, 1);
+    if ((attribute_flag(op, "transBatchA") || attribute_flag(op, "transBatchB")) && has_rank(first) &&
+        has_rank(second))
+        input_of_rank(op, 1, first.rank);
     Shape a = transposed(op, 0, "transBatchA", "transA");
     set_output(op, 0, product(op, a, transposed(op, 1, "transBatchB", "transB")));
 }
 
-static void general_product(Op *op, Shape a, int second, int addend)
+static void general_product(Op *op, int second, int addend)
 {
-    Shape b = input_of_rank(op, second, 2);
+    Shape a = input_of_rank(op, 0, 2), b = input_of_rank(op, second, 2);
     int ta = attribute_flag(op, "transA"), tb = attribute_flag(op, "transB");
 
     require_inner(op, a.sizes[!ta], b.sizes[tb]);
@@ -124,14 +133,19 @@ static void general_product(Op *op, Shape a, int second, int addend)
 /* [M, K] x [K, N] -> [M, N], after transA and transB; C broadcasts to the result. */
 static void gemm(Op *op)
 {
-    general_product(op, input_of_rank(op, 0, 2), 1, 2);
+    general_product(op, 1, 2);
 }
 
 /* As Gemm; the result is quantised only if it has a zero point. */
 static void quantized_gemm(Op *op)
 {
     set_output_type(op, 0, has_input(op, 8) ? input_type(op, 8) : ELEMENT_FLOAT32);
-    general_product(op, input_of_rank(op, 0, 2), 3, 6);
+    require_singles(op, 1, 2);
+    require_singles(op, 7, 8);
+    Size columns = input_of_rank(op, 3, 2).sizes[!attribute_flag(op, "transB")];
+    require_single_or_each(op, 4, columns, COLUMNS_COVERED);
+    require_input_shape(op, 5, input(op, 4), "there must be one zero point for each scale");
+    general_product(op, 3, 6);
 }
 
 static void gemm_float8(Op *op)
@@ -153,8 +167,12 @@ static void matmul_n_bits(Op *op)
 {
     Size k = number(op, positive_int(op, "K", 0)), n = number(op, positive_int(op, "N", 0));
     int64_t block = positive_int(op, "block_size", 0), bits = positive_int(op, "bits", 4);
-    Size blocks = times(op, n, ceil_divide(op, k, number(op, block)));
+    Size row_blocks = ceil_divide(op, k, number(op, block)), blocks = times(op, n, row_blocks);
     require_input_count(op, 2, blocks, "there must be one scale for each block of the weights");
+    Size zero_bytes = ceil_divide(op, times_number(op, row_blocks, bits), number(op, 8));
+    if (input_type(op, 3))
+        require_input_count(op, 3, input_type(op, 3) == ELEMENT_UINT8 ? times(op, n, zero_bytes) : blocks,
+                            "there must be one zero point for each block of the weights");
     if (input_type(op, 1) == ELEMENT_UINT8)
         require_input_count(op, 1, times_number(op, blocks, (block * bits + 7) / 8),
                             "the packed weights must match K, N, bits and block_size");
@@ -162,9 +180,15 @@ static void matmul_n_bits(Op *op)
     packed_product(op, k, n);
 }
 
+/* The weights are two to a byte, with a scale for each block. */
 static void matmul_bnb4(Op *op)
 {
     Size k = number(op, positive_int(op, "K", 0)), n = number(op, positive_int(op, "N", 0));
+    Size count = times(op, k, n), block = number(op, positive_int(op, "block_size", 0));
+    at_most_because(op, ceil_divide(op, count, number(op, 2)), element_count(op, input(op, 1)),
+                    "the packed weights must hold K times N values");
+    at_most_because(op, ceil_divide(op, count, block), element_count(op, input(op, 2)),
+                    "there must be one scale for each block of the weights");
     bool transposed_weights = attribute_int(op, "transB", 1);
     packed_product(op, transposed_weights ? k : n, transposed_weights ? n : k);
 }
@@ -243,6 +267,7 @@ static const Rule MICROSOFT[] = {
     {"MatMulIntegerToFloat", 1, "U V T T U? V? T? > T", FLOATS, matmul_integer_to_float},
     {"MatMulNBits", 1, "T _ T _? i32? T? > T", FLOATS, matmul_n_bits},
     {"QGemm", 1, "T f32 T U f32 U i32? f32? _? > _", BYTES, quantized_gemm},
+    {"SparseToDenseMatMul", 1, "* T > T", NUMBERS, fused_matmul},
     {"TransposeMatMul", 1, "T T > T", FLOATS, fused_matmul},
 };
 

@@ -1,6 +1,5 @@
 /* ai.onnx.ml: classical models and the preparation of their features. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "base/limits.h"
 #include "infer/ops/families.h"
@@ -88,16 +87,17 @@ static void svm_regressor(Op *op)
     set_output(op, 0, SHAPE(x.rows, number(op, 1)));
 }
 
-/* The input, which must have each feature that a branch tests. */
+/* The input, which must have each feature that a node names. */
 static Table tree_input(Op *op)
 {
+    if (op_opset(op) >= 3)
+        input_of_rank(op, 0, 2);
     Table x = table_of(op, 0, 2);
     Ints features = attribute_ints(op, "nodes_featureids");
-    const Attribute *modes = attribute(op, "nodes_modes");
-    int named = modes && modes->kind == ATTRIBUTE_STRINGS ? modes->count : 0;
+
     int64_t last = -1;
     for (int i = 0; i < features.count; i++)
-        if (features.items[i] > last && (i >= named || strcmp(modes->strings[i], "LEAF") != 0))
+        if (features.items[i] > last)
             last = features.items[i];
     at_most_because(op, plus_number(op, number(op, last), 1), x.features,
                     "the input must have every feature that the trees test");
@@ -132,7 +132,7 @@ static void array_feature_extractor(Op *op)
     set_output(op, 0, x.rank == 1 ? SHAPE(number(op, 1), count) : with_axis(op, x, -1, count));
 }
 
-/* [N, F]... -> [N, the sum of inputdimensions]; each input is cut or padded to its entry. */
+/* [N, F]... -> [N, the sum of inputdimensions]; each input is cut or padded to its entry, and padded to N. */
 static void feature_vectorizer(Op *op)
 {
     Ints widths = required_ints(op, "inputdimensions");
@@ -154,6 +154,8 @@ static void scaler(Op *op)
 {
     Table x = table_of(op, 0, LIMIT_RANK);
     int64_t scales = attribute_length(op, "scale");
+    if (scales != attribute_length(op, "offset"))
+        malformed(op, "it needs as many scales as offsets");
     if (scales > 1)
         equal_because(op, x.features, number(op, scales),
                       "there must be one scale and offset for each feature");

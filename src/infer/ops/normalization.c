@@ -99,7 +99,8 @@ static void layer_normalization(Op *op)
         set_output(op, i, statistics);
 }
 
-/* [B, S, H] + skip, with parameters of [H] -> the same, two statistics of [B, S, 1], and the sum. */
+/* [B, S, H] + skip, with parameters of [H] -> the same, two statistics of [B, S, 1], and the sum. The kernel
+ * repeats the skip's batch, whatever it is. */
 static void skip_layer_normalization(Op *op)
 {
     Shape x = input_of_rank_between(op, 0, 2, 3), skip = input_of_rank_between(op, 1, 2, 3);
@@ -108,7 +109,12 @@ static void skip_layer_normalization(Op *op)
         require_input_shape(op, i, SHAPE(hidden), "the parameters must match the input's last axis");
     for (int i = -2; i < 0 && has_rank(x) && has_rank(skip); i++)
         equal_because(op, axis(op, skip, i), axis(op, x, i), "the skip must match the input's last two axes");
-    require_input_broadcasts(op, 1, x, "the skip must have the input's batch, or 1");
+    if (has_rank(x))
+        input_of_rank_between(op, 1, 2, x.rank);
+    if (x.rank == 3 && skip.rank == 3 && is_number(skip.sizes[0]) && !size_is(skip.sizes[0], 1)) {
+        because(op, "the skip must have the input's batch, or 1");
+        expect_equal(op, skip.sizes[0], x.sizes[0]);
+    }
     set_output(op, 0, x);
     set_output(op, 1, with_axis(op, x, -1, number(op, 1)));
     set_output(op, 2, with_axis(op, x, -1, number(op, 1)));
@@ -221,8 +227,8 @@ static const Rule MICROSOFT[] = {
 };
 
 static const Rule NHWC[] = {
-    {"BatchNormalization", 1, BATCH_NORMALIZATION " V? V?", FLOATS, batch_normalization_nhwc},
-    {"InstanceNormalization", 1, "T T T > T", FLOATS, instance_normalization_nhwc},
+    {"BatchNormalization", 7, BATCH_NORMALIZATION " V? V?", FLOATS, batch_normalization_nhwc},
+    {"InstanceNormalization", 6, "T T T > T", FLOATS, instance_normalization_nhwc},
     {"LRN", 1, "T > T", FLOATS, local_response},
 };
 

@@ -56,6 +56,12 @@ void require_single(Op *op, int index)
         equal_because(op, input(op, index).sizes[0], number(op, 1), "the operand must be a single value");
 }
 
+void require_singles(Op *op, int first, int last)
+{
+    for (int i = first; i <= last; i++)
+        require_single(op, i);
+}
+
 void require_single_or_each(Op *op, int index, Size count, const char *reason)
 {
     require_input_broadcasts(op, index, SHAPE(count), reason);

@@ -18,6 +18,7 @@ void require_input_broadcasts(Op *op, int index, Shape to, const char *reason);
 void require_input_count(Op *op, int index, Size count, const char *reason);
 /* One element, as a scalar or a list. */
 void require_single(Op *op, int index);
+void require_singles(Op *op, int first, int last);
 /* One element, or a list with one for each of `count`. */
 void require_single_or_each(Op *op, int index, Size count, const char *reason);
 /* Every element of an integer operand lies in [least, greatest], where that can be told. */

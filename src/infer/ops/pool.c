@@ -1,4 +1,6 @@
 /* Pools, in every layout, and their inverse. */
+#include <inttypes.h>
+
 #include "base/limits.h"
 #include "infer/ops/families.h"
 #include "infer/ops/window.h"
@@ -27,11 +29,20 @@ static Size places_padded(Op *op, Window window, Size size, int64_t lost, bool r
 static Size pool_places(Op *op, Window window, Size size, int64_t kernel, bool round_up)
 {
     int64_t extent = window.dilation * (kernel - 1) + 1;
-    if (window.padding == PADDING_SAME)
+    if (window.same)
         return places_padded(op, window, size, extent - kernel, round_up);
     if (round_up)
         return places_rounded_up(op, window, size, extent);
     return window_places(op, window, size, number(op, kernel));
+}
+
+static const Window *pool_windows(Op *op, int spatial, const int64_t *kernel)
+{
+    const Window *windows = read_windows(op, spatial, explicit_pads(op));
+    for (int i = 0; i < spatial; i++)
+        if (windows[i].before >= kernel[i] || windows[i].after >= kernel[i])
+            conflict(op, "the padding must be smaller than the kernel, which is %" PRId64, kernel[i]);
+    return windows;
 }
 
 static int kernel_axes(Op *op)
@@ -48,7 +59,7 @@ static void pool_in(Op *op, Layout layout)
     int spatial = kernel_axes(op);
     Shape x = from_layout(op, input_of_rank(op, 0, spatial + 2), layout);
     const int64_t *kernel = spatial_ints(op, "kernel_shape", spatial, 1);
-    const Window *windows = read_windows(op, spatial, attribute_ints(op, "pads"));
+    const Window *windows = pool_windows(op, spatial, kernel);
     bool round_up = attribute_flag(op, "ceil_mode");
 
     Size *y = new_sizes(op, x.rank);
@@ -62,6 +73,13 @@ static void pool_in(Op *op, Layout layout)
 static void pool(Op *op)
 {
     pool_in(op, attribute_layout(op));
+}
+
+/* The same, with the scales and zero points of the input and the result. */
+static void qlinear_pool(Op *op)
+{
+    require_singles(op, 1, 4);
+    pool(op);
 }
 
 static void pool_nhwc(Op *op)
@@ -81,6 +99,12 @@ static void global_pool_in(Op *op, Layout layout)
 static void global_pool(Op *op)
 {
     global_pool_in(op, attribute_layout(op));
+}
+
+static void qlinear_global_pool(Op *op)
+{
+    require_singles(op, 1, 4);
+    global_pool(op);
 }
 
 static void global_pool_nhwc(Op *op)
@@ -104,7 +128,7 @@ static void unpool_in(Op *op, Layout layout)
     }
 
     const int64_t *kernel = spatial_ints(op, "kernel_shape", spatial, 1);
-    const Window *windows = read_windows(op, spatial, attribute_ints(op, "pads"));
+    const Window *windows = pool_windows(op, spatial, kernel);
     for (int i = 0; i < spatial; i++) {
         Window window = windows[i];
         Size excess = number(op, kernel[i] - window.stride - window.before - window.after);
@@ -140,8 +164,8 @@ static const Rule RULES[] = {
 static const Rule MICROSOFT[] = {
     {"MaxpoolWithMask", 1, "T i32 > T", FLOATS, pool},
     {"NhwcMaxPool", 1, "T > T", BYTES, pool_nhwc},
-    {"QLinearAveragePool", 1, QLINEAR_POOL, BYTES, pool},
-    {"QLinearGlobalAveragePool", 1, "T f32 T f32 T > T", BYTES, global_pool},
+    {"QLinearAveragePool", 1, QLINEAR_POOL, BYTES, qlinear_pool},
+    {"QLinearGlobalAveragePool", 1, "T f32 T f32 T > T", BYTES, qlinear_global_pool},
 };
 
 static const Rule BLOCKED[] = {
@@ -152,13 +176,13 @@ static const Rule BLOCKED[] = {
 };
 
 static const Rule NHWC[] = {
-    {"AveragePool", 1, "T > T", FLOATS, pool_nhwc},
+    {"AveragePool", 7, "T > T", FLOATS, pool_nhwc},
     {"GlobalAveragePool", 1, "T > T", FLOATS, global_pool_nhwc},
-    {"GlobalLpPool", 1, "T > T", FLOATS, global_pool_nhwc},
+    {"GlobalLpPool", 2, "T > T", FLOATS, global_pool_nhwc},
     {"GlobalMaxPool", 1, "T > T", FLOATS, global_pool_nhwc},
-    {"LpPool", 1, "T > T", FLOATS, pool_nhwc},
+    {"LpPool", 11, "T > T", FLOATS, pool_nhwc},
     {"MaxPool", 1, "T > T i64?", FLOATS | BYTES, pool_nhwc},
-    {"MaxUnpool", 1, "T i64 i64? > T", FLOATS, unpool_nhwc},
+    {"MaxUnpool", 9, "T i64 i64? > T", FLOATS, unpool_nhwc},
     {"QLinearAveragePool", 1, QLINEAR_POOL, BYTES, pool_nhwc},
 };
 

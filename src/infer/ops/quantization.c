@@ -69,17 +69,15 @@ static void dynamic_quantize(Op *op)
 /* x -> x; all other operands are single scales and zero points. */
 static void qlinear_unary(Op *op)
 {
-    for (int i = 1; i < input_count(op); i++)
-        require_single(op, i);
+    require_singles(op, 1, 4);
     like_first_input(op);
 }
 
 /* a, b -> their broadcast; a scale and a zero point follow each. */
 static void qlinear_binary(Op *op)
 {
-    for (int i = 1; i < input_count(op); i++)
-        if (i != 3)
-            require_single(op, i);
+    require_singles(op, 1, 2);
+    require_singles(op, 4, 7);
     set_output(op, 0, broadcast(op, input(op, 0), input(op, 3)));
 }
 

@@ -101,9 +101,14 @@ static void lstm(Op *op)
     recurrent(op, 4, 1);
 }
 
+/* As LSTM, with transposed weights; their scales and zero points are [directions] or [directions, gates]. */
 static void quantized_lstm(Op *op)
 {
     recurrent(op, 4, 2);
+    Shape each = without_axis(op, input_of_rank(op, W, 3), 1);
+    for (int i = PEEPHOLES + 1; i < input_count(op); i++)
+        require_input_shape(op, i, axes_between(op, each, 0, input(op, i).rank == 2 ? 2 : 1),
+                            "the weights need a scale and a zero point for each direction, or for each row");
 }
 
 /* As LSTM; the weights also take the attention, whose width the last operand or else the memory gives. */

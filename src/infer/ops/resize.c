@@ -1,5 +1,6 @@
 /* Resize and Upsample. The kernel multiplies in float32 and truncates, and so do these rules. */
 #include <float.h>
+#include <string.h>
 
 #include "base/limits.h"
 #include "infer/ops/families.h"
@@ -87,6 +88,9 @@ static Resized resized_axes(Op *op, int listed)
     }
     if (listed >= 0 && listed != resized.count)
         conflict(op, "there are %d scales or sizes for %d axes", listed, resized.count);
+    if (strcmp(attribute_string(op, "coordinate_transformation_mode", ""), "tf_crop_and_resize") == 0)
+        require_input_count(op, 1, number(op, 2 * resized.count),
+                            "the region must have a start and an end for each axis");
     return resized;
 }
 
@@ -142,15 +146,12 @@ static void resize_to_sizes(Op *op, Values wanted)
         Size size = wanted.count < 0    ? unknown_size(op)
                     : policy == STRETCH ? wanted.items[i]
                                         : proportional(op, &resized, wanted, resized.x.sizes[index], policy);
+        /* An axis that may be empty may stay so. */
+        if (size.dim != y.sizes[index].dim && y.sizes[index].dim->bounds[USUALLY].low > 0)
+            at_most_because(op, number(op, 1), size, "it cannot resize an axis to nothing");
         y = with_axis(op, y, index, size);
     }
     set_output(op, 0, y);
-}
-
-/* An empty tensor stands for an omitted one. */
-static bool is_given(const Op *op, int index)
-{
-    return has_input(op, index) && shape_fixed_count(input(op, index)) != 0;
 }
 
 /* [D...] -> [floor(D * scale)...] */
@@ -165,15 +166,31 @@ static void resize(Op *op)
 {
     shape_operand(op, 2);
     shape_operand(op, 3);
-    bool scales = is_given(op, 2), sizes = is_given(op, 3);
+    /* Empty scales stand for omitted ones. */
+    bool scales = has_input(op, 2) && shape_fixed_count(input(op, 2)) != 0, sizes = has_input(op, 3);
     if (!scales && !sizes)
         conflict(op, "it needs either scales or sizes, and has neither");
-    if (scales && sizes && shape_fixed_count(input(op, 2)) > 0 && shape_fixed_count(input(op, 3)) > 0)
+    if (sizes && shape_fixed_count(input(op, 2)) > 0)
         conflict(op, "it takes either scales or sizes, and has both");
-    if (scales && (!sizes || shape_fixed_count(input(op, 2)) > 0))
+    if (!sizes)
         resize_by_scales(op, input_reals(op, 2));
     else
         resize_to_sizes(op, input_values(op, 3));
+}
+
+static void enlarge(Op *op, Reals scales)
+{
+    for (int i = 0; i < scales.count; i++)
+        if (scales.items[i].kind == REAL_NUMBER && scales.items[i].number < 1)
+            conflict(op, "a scale is %g, but must be at least 1", scales.items[i].number);
+    resize_by_scales(op, scales);
+}
+
+/* As Resize, with scales of at least 1. */
+static void upsample_by_operand(Op *op)
+{
+    shape_operand(op, 1);
+    enlarge(op, input_reals(op, 1));
 }
 
 static Real real_number(double value)
@@ -188,7 +205,7 @@ static void upsample(Op *op)
         required_attribute(op, "width_scale");
         Real scales[] = {real_number(1), real_number(1), real_number(attribute_float(op, "height_scale", 1)),
                          real_number(attribute_float(op, "width_scale", 1))};
-        resize_by_scales(op, (Reals){COUNT_OF(scales), scales});
+        enlarge(op, (Reals){COUNT_OF(scales), scales});
         return;
     }
     const Attribute *given = required_attribute(op, "scales");
@@ -197,7 +214,7 @@ static void upsample(Op *op)
     Real *scales = NEW_ARRAY(op_arena(op), Real, given->count);
     for (int i = 0; i < given->count; i++)
         scales[i] = real_number(given->kind == ATTRIBUTE_FLOATS ? given->floats[i] : (double)given->ints[i]);
-    resize_by_scales(op, (Reals){given->count, scales});
+    enlarge(op, (Reals){given->count, scales});
 }
 
 static const Rule RULES[] = {
@@ -205,7 +222,7 @@ static const Rule RULES[] = {
     {"Resize", 11, "T _ f32 i64? > T", ANY_TYPE, resize},
     {"Resize", 13, "T _? f32? i64? > T", ANY_TYPE, resize},
     {"Upsample", 1, "T > T", ANY_TYPE, upsample},
-    {"Upsample", 9, "T f32 > T", ANY_TYPE, resize_by_operand, 10},
+    {"Upsample", 9, "T f32 > T", ANY_TYPE, upsample_by_operand, 10},
 };
 
 static const Rule BLOCKED[] = {

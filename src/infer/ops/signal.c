@@ -25,7 +25,8 @@ static void dft(Op *op)
     Shape x = input_of_rank_between(op, 0, 2, LIMIT_RANK);
     shape_operand(op, 1);
     shape_operand(op, 2);
-    if (!has_rank(x))
+    /* At rank 2 the standard sees one signal and the kernel a batch of them. */
+    if (x.rank <= 2)
         return;
     bool onesided = attribute_flag(op, "onesided"), to_real = onesided && attribute_flag(op, "inverse");
     require_components(op, axis(op, x, -1));

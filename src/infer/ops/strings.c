@@ -29,13 +29,13 @@ static void string_normalizer(Op *op)
 /* [C] or [N, C] -> [grams] or [N, grams] */
 static void tf_idf(Op *op)
 {
-    Shape x = input_of_rank_between(op, 0, 0, 2);
+    Shape x = input_of_rank_between(op, 0, 1, 2);
     Ints indexes = required_ints(op, "ngram_indexes");
     int64_t last = -1;
     for (int i = 0; i < indexes.count; i++)
         last = indexes.items[i] > last ? indexes.items[i] : last;
     Size grams = plus_number(op, number(op, last), 1);
-    set_output(op, 0, x.rank == 0 ? SHAPE(grams) : with_axis(op, x, -1, grams));
+    set_output(op, 0, with_axis(op, x, -1, grams));
 }
 
 /* [C] or [N, C] -> the same, and an axis for the tokens */

@@ -25,20 +25,33 @@ const int64_t *spatial_ints(Op *op, const char *name, int count, int64_t least)
     return checked_ints(op, name, attribute_ints(op, name), count, least);
 }
 
+enum { NOT_SET, EMPTY, VALID, SAME_UPPER, SAME_LOWER };
+
+static int auto_pad(Op *op)
+{
+    return attribute_choice(op, "auto_pad", CHOICES("NOTSET", "", "VALID", "SAME_UPPER", "SAME_LOWER"));
+}
+
+bool has_automatic_padding(Op *op)
+{
+    return auto_pad(op) >= VALID;
+}
+
+Ints explicit_pads(Op *op)
+{
+    return has_automatic_padding(op) ? (Ints){0} : attribute_ints(op, "pads");
+}
+
 const Window *read_windows(Op *op, int count, Ints pads)
 {
-    static const Padding paddings[] = {PADDING_EXPLICIT, PADDING_EXPLICIT, PADDING_VALID, PADDING_SAME,
-                                       PADDING_SAME};
-    Padding padding = paddings[attribute_choice(op, "auto_pad",
-                                                CHOICES("NOTSET", "", "VALID", "SAME_UPPER", "SAME_LOWER"))];
+    bool same = auto_pad(op) >= SAME_UPPER;
     const int64_t *strides = spatial_ints(op, "strides", count, 1);
     const int64_t *dilations = spatial_ints(op, "dilations", count, 1);
-    const int64_t *sides =
-        checked_ints(op, "pads", padding == PADDING_EXPLICIT ? pads : (Ints){0}, 2 * count, 0);
+    const int64_t *sides = checked_ints(op, "pads", same ? (Ints){0} : pads, 2 * count, 0);
 
     Window *windows = NEW_ARRAY(op_arena(op), Window, count);
     for (int i = 0; i < count; i++)
-        windows[i] = (Window){padding, strides[i], dilations[i], sides[i], sides[count + i]};
+        windows[i] = (Window){same, strides[i], dilations[i], sides[i], sides[count + i]};
     return windows;
 }
 
@@ -57,7 +70,7 @@ Size strided(Op *op, Size size, Size offset, int64_t stride)
 
 Size window_places(Op *op, Window window, Size size, Size kernel)
 {
-    if (window.padding == PADDING_SAME)
+    if (window.same)
         return strided(op, size, number(op, window.stride - 1), window.stride);
 
     int64_t pads = window.before + window.after;

@@ -4,11 +4,13 @@
 
 #include "infer/ops/operands.h"
 
-typedef enum { PADDING_EXPLICIT, PADDING_VALID, PADDING_SAME } Padding;
+/* The attribute pads, which counts only without automatic padding. */
+Ints explicit_pads(Op *op);
+bool has_automatic_padding(Op *op);
 
-/* One spatial axis. Each number fits 32 bits. Automatic padding leaves `before` and `after` 0. */
+/* One spatial axis. Each number fits 32 bits.  */
 typedef struct {
-    Padding padding;
+    bool same; /* Padded as far as keeps the size; `before` and `after` are then 0. */
     int64_t stride, dilation, before, after;
 } Window;
 
