@@ -13,6 +13,7 @@ const Command *command_at(int index)
         &CHECK_COMMAND,
         &SOLVE_COMMAND,
         &WHY_COMMAND,
+        &EDIT_COMMAND,
     };
     /* clang-format on */
     return index < COUNT_OF(commands) ? commands[index] : NULL;

@@ -10,7 +10,7 @@ const Command EDITOR_COMMAND = {
     .name = "",
     .usage = "[EDITS] MODEL",
     .summary = "open the editor; like info when the output is no terminal",
-    .options = TAKES_EDITS | TAKES(JSON) | TAKES(SHAPES),
+    .options = TAKES_EDITS | TAKES(JSON) | TAKES(TARGET) | TAKES(SHAPES),
     .operand_count = 1,
     .run = run,
 };

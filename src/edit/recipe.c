@@ -95,24 +95,28 @@ static bool read_axes(const Reader *reader, const char *name, const Tree *axes)
     return true;
 }
 
+/* "x[0]": 8, as on the command line. */
+static bool names_axis(const Reader *reader, const char *key, Edit *edit)
+{
+    Error ignored = {0};
+    bool parsed =
+        strchr(key, '[') && edit_parse(reader->arena, reader->view, "input",
+                                       arena_format(reader->arena, "%s=1", key), false, edit, &ignored);
+    error_clear(&ignored);
+    return parsed && edit->kind == EDIT_AXIS;
+}
+
 static bool read_input(const Reader *reader, const Tree *key, const Tree *value)
 {
-    Edit edit = {.kind = EDIT_INPUT, .name = key->text};
-    Ids matched;
-    if (!inputs_match(reader->arena, reader->view, key->text, &matched, reader->error)) {
-        /* "x[0]": 8, as on the command line. */
-        Error ignored = {0};
-        bool is_axis = edit_parse(reader->arena, reader->view, "input",
-                                  arena_format(reader->arena, "%s=1", key->text), false, &edit, &ignored) &&
-                       edit.kind == EDIT_AXIS;
-        error_clear(&ignored);
-        if (!is_axis)
-            return fail_at(reader, key);
-        error_clear(reader->error);
+    Edit edit;
+    if (names_axis(reader, key->text, &edit))
         return read_dim(reader, value, &edit.dim) && add(reader, key, edit);
-    }
+    Ids matched;
+    if (!inputs_match(reader->arena, reader->view, key->text, &matched, reader->error))
+        return fail_at(reader, key);
     if (value->kind == TREE_MAP)
         return read_axes(reader, key->text, value);
+    edit = (Edit){.kind = EDIT_INPUT, .name = key->text};
     return read_type(reader, value, &edit.type) && add(reader, key, edit);
 }
 

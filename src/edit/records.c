@@ -178,9 +178,7 @@ static const Type *retype_intermediate(Rewriting *rewriting, const Record *recor
     const Type *type = inferred_type(rewriting, record, &differs);
     if (has_shape(type))
         return type;
-    if (record->type && !differs && !is_outdated(rewriting, record->tensor))
-        return record->type;
-    return is_whole(type) ? type : NULL;
+    return record->type && !differs && !is_outdated(rewriting, record->tensor) ? record->type : NULL;
 }
 
 static const Type *retype(void *context, ScopeId scope, RecordRole role, const Record *record)
