@@ -14,6 +14,8 @@ const Command *command_at(int index)
         &SOLVE_COMMAND,
         &WHY_COMMAND,
         &EDIT_COMMAND,
+        &DIFF_COMMAND,
+        &EXTRACT_COMMAND,
     };
     /* clang-format on */
     return index < COUNT_OF(commands) ? commands[index] : NULL;

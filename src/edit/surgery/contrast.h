@@ -1,0 +1,23 @@
+/* Whether two constants or attributes differ, and how to say so. Runs under a guard. */
+#ifndef ONNXED_EDIT_SURGERY_CONTRAST_H
+#define ONNXED_EDIT_SURGERY_CONTRAST_H
+
+#include "graph/model.h"
+
+/* With no texts, they are the same. Texts are raw. */
+typedef struct {
+    const char *before, *after;
+    const char *unread; /* Why the elements could not be compared, or NULL. */
+} Contrast;
+
+/* "f32[4, 3]", or with few elements "i64[2] = [1, -1]". */
+const char *describe_data(Arena *arena, const Model *model, const Data *data);
+const char *describe_attribute(Arena *arena, const Model *model, const Attribute *attribute);
+
+Contrast contrast_data(Arena *arena, const Model *a_model, const Data *a, const Model *b_model,
+                       const Data *b);
+/* Of subgraphs, only how many there are. */
+Contrast contrast_attributes(Arena *arena, const Model *a_model, const Attribute *a, const Model *b_model,
+                             const Attribute *b);
+
+#endif

@@ -1,0 +1,16 @@
+/* What `extract` wrote and what `diff` found. */
+#ifndef ONNXED_REPORT_SURGERY_H
+#define ONNXED_REPORT_SURGERY_H
+
+#include "edit/surgery/diff.h"
+#include "edit/surgery/extract.h"
+#include "report/json.h"
+
+void report_excerpt(Report *report, const char *path, const Excerpt *excerpt);
+
+/* A line for each; a long run of shapes or records is cut short. */
+void report_diff(Report *report, const Diff *diff);
+/* The members "differences" and "notes". */
+void json_diff(Json *json, const Diff *diff);
+
+#endif
