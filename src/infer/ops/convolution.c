@@ -10,7 +10,7 @@ typedef struct {
     Size groups;
 } Convolution;
 
-static Convolution read_convolution(Op *op, int weights, Layout data_layout, Layout weight_layout)
+static Convolution read_convolution(Op *op, int weights, ImageLayout data_layout, ImageLayout weight_layout)
 {
     Convolution c = {UNKNOWN_SHAPE, UNKNOWN_SHAPE, 0, number(op, positive_int(op, "group", 1))};
     /* Early exporters wrote both, at opsets that ONNX Runtime does not run. */
@@ -65,7 +65,7 @@ static void expect_bias(Op *op, int index, Size channels)
 }
 
 /* The same, with C = groups * weights[1]. Gives the result as [N, M, spatial...]. */
-static Shape convolve(Op *op, int weights, int bias, Layout data_layout, Layout weight_layout)
+static Shape convolve(Op *op, int weights, int bias, ImageLayout data_layout, ImageLayout weight_layout)
 {
     Convolution c = read_convolution(op, weights, data_layout, weight_layout);
     if (!has_rank(c.x))
@@ -117,7 +117,7 @@ static void conv_integer(Op *op)
     require_weight_parameter(op, 3, convolve(op, 1, 0, CHANNELS_FIRST, CHANNELS_FIRST));
 }
 
-static void quantized_conv_in(Op *op, Layout layout)
+static void quantized_conv_in(Op *op, ImageLayout layout)
 {
     require_singles(op, 1, 2);
     require_singles(op, 6, 7);
@@ -167,7 +167,7 @@ static Size spread(Op *op, Window window, Size size, Size kernel, int64_t output
 }
 
 /* [N, C, D...] * [C, M/groups, K...] + [M] -> [N, M, spread...], unless output_shape gives the sizes. */
-static void transposed(Op *op, int weights, int bias, Ints pads, Layout layout)
+static void transposed(Op *op, int weights, int bias, Ints pads, ImageLayout layout)
 {
     Convolution c = read_convolution(op, weights, layout, CHANNELS_FIRST);
     if (!has_rank(c.x))

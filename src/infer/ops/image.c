@@ -1,12 +1,11 @@
 /* Operators on images: blocks, sampling grids, crops and regions of interest. */
-#include <inttypes.h>
 
 #include "base/limits.h"
 #include "infer/ops/families.h"
 #include "infer/ops/window.h"
 
 /* [N, C, H, W] -> [N, C/b^2, H*b, W*b] */
-static void depth_to_space_in(Op *op, Layout layout)
+static void depth_to_space_in(Op *op, ImageLayout layout)
 {
     const Size *x = from_layout(op, input_of_rank(op, 0, 4), layout).sizes;
     int64_t block = positive_int(op, "blocksize", 0);
@@ -27,7 +26,7 @@ static void depth_to_space_nhwc(Op *op)
 }
 
 /* [N, C, H, W] -> [N, C*b^2, H/b, W/b] */
-static void space_to_depth_in(Op *op, Layout layout)
+static void space_to_depth_in(Op *op, ImageLayout layout)
 {
     const Size *x = from_layout(op, input_of_rank(op, 0, 4), layout).sizes;
     int64_t block = positive_int(op, "blocksize", 0);
@@ -48,7 +47,7 @@ static void space_to_depth_nhwc(Op *op)
 }
 
 /* [N, C, D...], grid [N, E..., axes] -> [N, C, E...] */
-static void grid_sample_in(Op *op, Layout layout)
+static void grid_sample_in(Op *op, ImageLayout layout)
 {
     int rank = input_of_rank_between(op, 0, 3, LIMIT_RANK).rank;
     if (rank == UNKNOWN_RANK)
@@ -198,6 +197,24 @@ static void crop(Op *op)
     set_output(op, 0, y);
 }
 
+/* x, sizes -> x with those sizes on `axes`, or on all */
+static void center_crop_pad(Op *op)
+{
+    Shape y = input(op, 0);
+    Size listed = input_of_rank(op, 1, 1).sizes[0];
+    shape_operand(op, 1);
+    if (!has_rank(y))
+        return;
+    Ints axes = attribute_ints(op, "axes");
+    int count = axes.count < 0 ? y.rank : axes.count;
+    equal_because(op, listed, number(op, count), "there must be one size for each axis");
+    Values sizes = input_values(op, 1);
+    for (int i = 0; i < count; i++)
+        y = with_axis(op, y, axes.count < 0 ? i : axes.items[i],
+                      sizes.count == count ? sizes.items[i] : unknown_size(op));
+    set_output(op, 0, y);
+}
+
 /* [N, C, D...] -> the same, with C padded to a block size that depends on the processor: 4, 8 or 16. */
 static void reorder_input(Op *op)
 {
@@ -219,6 +236,7 @@ static void reorder_output(Op *op)
 
 static const Rule RULES[] = {
     {"AffineGrid", 20, "T i64 > T", FLOATS, affine_grid},
+    {"CenterCropPad", 18, "T index > T", ANY_TYPE, center_crop_pad},
     {"Crop", 1, "T > T", FLOATS, crop, 10},
     {"DepthToSpace", 1, "T > T", ANY_TYPE, depth_to_space},
     {"EfficientNMS_TRT", 1, "T T T? > i32 T T i32", FLOATS, efficient_nms},

@@ -136,6 +136,12 @@ static void gemm(Op *op)
     general_product(op, 1, 2);
 }
 
+/* As MatMul, with a scale after each matrix. */
+static void ordered_matmul(Op *op)
+{
+    set_output(op, 0, product(op, matrices(op, 0), matrices(op, 2)));
+}
+
 /* As Gemm; the result is quantised only if it has a zero point. */
 static void quantized_gemm(Op *op)
 {
@@ -267,6 +273,7 @@ static const Rule MICROSOFT[] = {
     {"MatMulIntegerToFloat", 1, "U V T T U? V? T? > T", FLOATS, matmul_integer_to_float},
     {"MatMulNBits", 1, "T _ T _? i32? T? > T", FLOATS, matmul_n_bits},
     {"QGemm", 1, "T f32 T U f32 U i32? f32? _? > _", BYTES, quantized_gemm},
+    {"QOrderedMatMul", 1, "i8 f32 i8 f32 f32 f32? i8? f32? > i8", ANY_TYPE, ordered_matmul},
     {"SparseToDenseMatMul", 1, "* T > T", NUMBERS, fused_matmul},
     {"TransposeMatMul", 1, "T T > T", FLOATS, fused_matmul},
 };

@@ -10,7 +10,7 @@ static void require_per_channel(Op *op, int first, int last, Shape channels)
 }
 
 /* [N, C, D...], four of [C] -> the same, and statistics of [C]. Without `spatial` those are [C, D...]. */
-static void batch_normalization_in(Op *op, Layout layout)
+static void batch_normalization_in(Op *op, ImageLayout layout)
 {
     Shape x = from_layout(op, input_of_rank_between(op, 0, 1, LIMIT_RANK), layout);
     Shape channels = SHAPE(x.rank == 1 ? number(op, 1) : axis(op, x, 1));
@@ -33,7 +33,7 @@ static void batch_normalization_nhwc(Op *op)
 }
 
 /* [N, C, D...], [C], [C] -> the same */
-static void instance_normalization_in(Op *op, Layout layout)
+static void instance_normalization_in(Op *op, ImageLayout layout)
 {
     Shape x = from_layout(op, input_of_rank_between(op, 0, 3, LIMIT_RANK), layout);
     require_per_channel(op, 1, 2, SHAPE(axis(op, x, 1)));

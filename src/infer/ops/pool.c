@@ -54,7 +54,7 @@ static int kernel_axes(Op *op)
 }
 
 /* [N, C, D...] -> [N, C, (D + pads - extent)//stride + 1 ...]; the indices have the same shape. */
-static void pool_in(Op *op, Layout layout)
+static void pool_in(Op *op, ImageLayout layout)
 {
     int spatial = kernel_axes(op);
     Shape x = from_layout(op, input_of_rank(op, 0, spatial + 2), layout);
@@ -88,7 +88,7 @@ static void pool_nhwc(Op *op)
 }
 
 /* [N, C, D...] -> [N, C, 1...] */
-static void global_pool_in(Op *op, Layout layout)
+static void global_pool_in(Op *op, ImageLayout layout)
 {
     Shape y = from_layout(op, input_of_rank_between(op, 0, 3, LIMIT_RANK), layout);
     for (int i = 2; i < y.rank; i++)
@@ -113,7 +113,7 @@ static void global_pool_nhwc(Op *op)
 }
 
 /* [N, C, D...] -> [N, C, stride*(D - 1) + kernel - pads ...], or the shape that the third operand holds. */
-static void unpool_in(Op *op, Layout layout)
+static void unpool_in(Op *op, ImageLayout layout)
 {
     int spatial = kernel_axes(op);
     Shape given = input_of_rank(op, 0, spatial + 2), x = from_layout(op, given, layout);

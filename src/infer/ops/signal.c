@@ -1,4 +1,4 @@
-/* Fourier transforms and filter banks. A last axis of 1 is a real number, and of 2 a complex one. */
+/* Fourier transforms, windows and filter banks. A last axis of 1 is a real number, and of 2 a complex one. */
 #include "base/limits.h"
 #include "infer/ops/families.h"
 #include "infer/ops/operands.h"
@@ -70,6 +70,14 @@ static void stft(Op *op)
     set_output(op, 0, SHAPE(axis(op, x, 0), frames, bins, number(op, 2)));
 }
 
+/* size -> [size] */
+static void window_function(Op *op)
+{
+    set_output_type(op, 0, attribute_int(op, "output_datatype", ELEMENT_FLOAT32));
+    shape_operand(op, 0);
+    set_output(op, 0, SHAPE(input_scalar(op, 0)));
+}
+
 /* bands, length -> [length//2 + 1, bands] */
 static void mel_weight_matrix(Op *op)
 {
@@ -104,8 +112,11 @@ static void complex_mul(Op *op)
 }
 
 static const Rule RULES[] = {
+    {"BlackmanWindow", 17, "index > _", ANY_TYPE, window_function},
     {"DFT", 17, "T index? > T", FLOATS, dft},
     {"DFT", 20, "T index? i64? > T", FLOATS, dft},
+    {"HammingWindow", 17, "index > _", ANY_TYPE, window_function},
+    {"HannWindow", 17, "index > _", ANY_TYPE, window_function},
     {"MelWeightMatrix", 17, "index index index T T > _", FLOATS, mel_weight_matrix},
     {"STFT", 17, "T index T? index? > T", FLOATS, stft},
 };

@@ -1,6 +1,82 @@
 /* Operators on strings and tokens. */
+#include <string.h>
+#include <strings.h>
+
+#include "base/limits.h"
+#include "file/data.h"
+#include "infer/engine.h"
 #include "infer/ops/families.h"
 #include "infer/ops/operands.h"
+
+typedef struct {
+    int count; /* -1 if they are not known. */
+    const char **items;
+} Strings;
+
+/* The first operand, if it is a small constant in ASCII: beyond that, case and spaces depend on the locale.
+ */
+static Strings constant_strings(Op *op)
+{
+    const Data *data = input_fact(op, 0)->data;
+    if (!data || data->count < 1 || data->count > LIMIT_KNOWN_VALUES)
+        return (Strings){-1, NULL};
+    Error error = {0};
+    Strings strings = {-1, NEW_ARRAY(op_arena(op), const char *, data->count)};
+    DataReader *reader = data_open(op_arena(op), op->engine->view->model, data, &error);
+    if (reader && data_read_strings(reader, strings.items, data->count, &error) == data->count)
+        strings.count = data->count;
+    error_clear(&error);
+    for (int i = 0; i < strings.count; i++)
+        for (const char *at = strings.items[i]; *at; at++)
+            if (*at < ' ' || *at > '~')
+                return (Strings){-1, NULL};
+    return strings;
+}
+
+/* Without a delimiter, the parts are the words between runs of spaces. */
+static int64_t count_parts(const char *string, const char *delimiter)
+{
+    int64_t parts = 0;
+    if (!*delimiter) {
+        for (const char *at = string; *at; at++)
+            parts += *at != ' ' && (at == string || at[-1] == ' ');
+        return parts;
+    }
+    for (const char *at = string; (at = strstr(at, delimiter)); at += strlen(delimiter))
+        parts++;
+    return *string ? parts + 1 : 0;
+}
+
+static Size most_parts(Op *op)
+{
+    Strings strings = constant_strings(op);
+    int64_t splits = attribute_int(op, "maxsplit", INT64_MAX), most = 0;
+    if (splits < 0 || (strings.count < 0 && shape_fixed_count(input(op, 0)) != 0))
+        return unknown_size(op);
+    for (int i = 0; i < strings.count; i++) {
+        int64_t parts = count_parts(strings.items[i], attribute_string(op, "delimiter", ""));
+        most = parts > most ? parts : most;
+    }
+    return number(op, most > splits ? splits + 1 : most);
+}
+
+/* If no string is left, an empty one takes their place. */
+static Size without_stop_words(Op *op, const Attribute *stop_words)
+{
+    Strings strings = constant_strings(op);
+    if (strings.count < 0 || stop_words->kind != ATTRIBUTE_STRINGS)
+        return unknown_between(op, (Bounds){1, INT64_MAX});
+    int (*compare)(const char *, const char *) =
+        attribute_flag(op, "is_case_sensitive") ? strcmp : strcasecmp;
+    int kept = 0;
+    for (int i = 0; i < strings.count; i++) {
+        bool stopped = false;
+        for (int k = 0; k < stop_words->count && !stopped; k++)
+            stopped = compare(strings.items[i], stop_words->strings[k]) == 0;
+        kept += !stopped;
+    }
+    return number(op, kept ? kept : 1);
+}
 
 /* a, b -> their broadcast */
 static void string_concat(Op *op)
@@ -12,8 +88,7 @@ static void string_concat(Op *op)
 static void string_split(Op *op)
 {
     Shape x = input(op, 0);
-    set_output(op, 0,
-               join_shapes(op, x, SHAPE(shape_fixed_count(x) == 0 ? number(op, 0) : unknown_size(op))));
+    set_output(op, 0, join_shapes(op, x, SHAPE(most_parts(op))));
     set_output(op, 1, x);
 }
 
@@ -23,7 +98,9 @@ static void string_normalizer(Op *op)
     Shape x = input_of_rank_between(op, 0, 1, 2);
     if (x.rank == 2)
         equal_because(op, x.sizes[0], number(op, 1), "it takes only one row of strings");
-    set_output(op, 0, attribute_length(op, "stopwords") ? with_axis(op, x, -1, unknown_size(op)) : x);
+    if (attribute_length(op, "stopwords"))
+        x = with_axis(op, x, -1, without_stop_words(op, attribute(op, "stopwords")));
+    set_output(op, 0, x);
 }
 
 /* [C] or [N, C] -> [grams] or [N, grams] */

@@ -83,21 +83,21 @@ Size window_places(Op *op, Window window, Size size, Size kernel)
     return strided(op, size, minus(op, number(op, window.stride), least), window.stride);
 }
 
-Shape from_layout(Op *op, Shape shape, Layout layout)
+Shape from_layout(Op *op, Shape shape, ImageLayout layout)
 {
     if (layout == CHANNELS_FIRST || shape.rank < 2)
         return shape;
     return insert_axis(op, without_axis(op, shape, -1), 1, axis(op, shape, -1));
 }
 
-Shape to_layout(Op *op, Shape shape, Layout layout)
+Shape to_layout(Op *op, Shape shape, ImageLayout layout)
 {
     if (layout == CHANNELS_FIRST || shape.rank < 2)
         return shape;
     return join_shapes(op, without_axis(op, shape, 1), SHAPE(shape.sizes[1]));
 }
 
-Layout attribute_layout(Op *op)
+ImageLayout attribute_layout(Op *op)
 {
     return attribute_flag(op, "channels_last") ? CHANNELS_LAST : CHANNELS_FIRST;
 }

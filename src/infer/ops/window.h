@@ -25,12 +25,12 @@ Size strided(Op *op, Size size, Size offset, int64_t stride);
 /* The number of places of a window, which is required to fit. */
 Size window_places(Op *op, Window window, Size size, Size kernel);
 
-typedef enum { CHANNELS_FIRST, CHANNELS_LAST } Layout;
+typedef enum { CHANNELS_FIRST, CHANNELS_LAST } ImageLayout;
 
 /* An operand as [N, C, spatial...], and a result back in its layout. Ranks below 2 stay as they are. */
-Shape from_layout(Op *op, Shape shape, Layout layout);
-Shape to_layout(Op *op, Shape shape, Layout layout);
+Shape from_layout(Op *op, Shape shape, ImageLayout layout);
+Shape to_layout(Op *op, Shape shape, ImageLayout layout);
 /* From the attribute channels_last. */
-Layout attribute_layout(Op *op);
+ImageLayout attribute_layout(Op *op);
 
 #endif
