@@ -7,6 +7,7 @@
 
 #include "base/escape.h"
 #include "edit/inputs.h"
+#include "edit/target/target.h"
 
 typedef struct {
     Call *call;
@@ -132,6 +133,8 @@ static void offer_values(Completion *completion)
         offer_tensors(completion, id == OPTION_DECLARE ? "=" : "");
     for (int i = 0; id == OPTION_SHAPES && i < COUNT_OF(policies); i++)
         offer(completion, policies[i], "");
+    for (int i = 0; id == OPTION_TARGET && target_builtin_name(i); i++)
+        offer(completion, target_builtin_name(i), "");
 }
 
 static void offer_options(Completion *completion)

@@ -6,7 +6,7 @@
 #include "base/guard.h"
 
 static const Option OPTIONS[OPTION_COUNT] = {
-    [OPTION_INPUT] = {"input", 'i', "NAME=DIMS", "declare an input's shape; 'NAME[AXIS]=DIM' sets one axis",
+    [OPTION_INPUT] = {"input", 'i', "NAME=DIMS", "declare an input's shape, or 'NAME[AXIS]=DIM' one axis",
                       true},
     [OPTION_DIM] = {"dim", 0, "OLD=DIM", "replace a named dim wherever it stands", true},
     [OPTION_BATCH] = {"batch", 0, "DIM", "set the batch axis of each input", true},
@@ -64,7 +64,7 @@ bool is_slip_for(const char *word, const char *name)
     while (left > same && right > same && word[left - 1] == name[right - 1])
         left--, right--;
     return strlen(name) > 2 && left - same <= 2 && right - same <= 2 &&
-           (left - same) + (right - same) < strlen(name);
+           (left - same) + (right - same) <= strlen(name);
 }
 
 static _Noreturn void fail_as_unknown(Arena *arena, const char *word)

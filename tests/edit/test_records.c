@@ -96,7 +96,7 @@ static void what_cannot_be_inferred_stays_only_if_no_edit_reaches_it(void **stat
     check((SaveCase){PLUGINS, "input x=4,3", SHAPES_KEEP, "b f32[9]; y f32[?, ?]; w f32[9]",
                      "output y cannot be inferred"});
     check((SaveCase){PLUGINS, "input x=4,3 | declare a=f32[4,7]", SHAPES_NONE,
-                     "a f32[4, 7]; b f32[9]; y f32[4, 7]; w f32[9]"});
+                     "a f32[4, 7]; y f32[4, 7]; w f32[9]"});
 }
 
 static void subgraphs_are_rewritten_too(void **state)

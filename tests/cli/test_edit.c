@@ -1,0 +1,93 @@
+/* onnxed edit: what it writes, what it refuses, and what it says. */
+#include "tests/cli/shell.h"
+
+#define SOUND "samples/mlp-unknown.onnx"
+#define BROKEN "samples/attention-concat.onnx"
+#define BAKED "samples/lenet-baked.onnx"
+
+static void without_edits_the_bytes_stay(void **state)
+{
+    shell_expect(
+        *state,
+        "for model in samples/*.onnx; do onnxed edit --force -o out $model && cmp $model out || exit; done",
+        0, "Wrote out\n", "");
+}
+
+static void it_prints_what_changes(void **state)
+{
+    assert_string_equal(shell_run(*state, "onnxed edit --batch N --dim N=8 -o out.onnx " SOUND).out,
+                        "Edits\n"
+                        "  batch N\n"
+                        "  dim N=8\n"
+                        "  (the batch axis is features[0])\n"
+                        "Inputs\n"
+                        "  features  [?, 4]  ->  [8, 4]\n"
+                        "Outputs\n"
+                        "  prediction  [?, 1]  ->  [8, 1]\n"
+                        "Wrote out.onnx\n");
+    shell_expect(*state, "onnxed edit --batch 2 -o out.onnx out.onnx", 0, "prediction  [8, 1]  ->  [2, 1]",
+                 NULL);
+    shell_expect(*state, "onnxed edit --json --batch 3 -o out.onnx out.onnx", 0, "\"written\": true", NULL);
+    shell_expect(*state, "onnxed info out.onnx", 0, "features  float32  [3, 4]", NULL);
+}
+
+static void an_error_is_refused_unless_forced(void **state)
+{
+    shell_expect(*state, "echo old > out.onnx; onnxed edit -o out.onnx --write-recipe r.yaml " BROKEN, 1,
+                 NULL, "nothing written: 1 error remains. --repair cannot fix it; --force writes anyway.");
+    shell_expect(*state, "onnxed edit --json -o out.onnx " BROKEN, 1, "\"written\": false", "apply_mask");
+    shell_expect(*state, "cat out.onnx; test ! -e r.yaml", 0, "old\n", NULL);
+    shell_expect(*state, "onnxed edit --force -o out.onnx " BROKEN, 0, "which still has 1 error",
+                 "apply_mask");
+    shell_expect(*state, "onnxed edit --target static -o out.onnx " SOUND, 1, NULL, "[target]");
+}
+
+static void a_wrong_record_is_cured_by_any_edit(void **state)
+{
+    shell_write_model(*state, "m.onnx", "input x f32[1,3]; y = Relu(x); output y f32[1,1,3]");
+    shell_expect(*state, "onnxed edit -o out.onnx m.onnx", 1, NULL, "[declared-mismatch]");
+    shell_expect(*state, "onnxed edit -i 1,3 -o out.onnx m.onnx", 0, "y  [1, 1, 3]  ->  [1, 3]", NULL);
+    shell_expect(*state, "onnxed check out.onnx", 0, "0 errors", NULL);
+}
+
+static void an_output_that_cannot_be_inferred_gets_a_warning(void **state)
+{
+    shell_write_model(*state, "m.onnx", "input x f32[1,3]; y = my.Plugin(x); output y f32[1,5]");
+    shell_expect(*state, "onnxed edit --batch 2 -o out.onnx m.onnx", 0, "y  [1, 5]  ->  [?, ?]",
+                 "warning: the shape of the output y cannot be inferred");
+}
+
+static void a_written_recipe_replays_the_edit(void **state)
+{
+    shell_expect(*state,
+                 "onnxed edit --column-major -i '(4, :N)' --dim N=8 --write-recipe r.yaml -o a.onnx " SOUND,
+                 0, "Wrote r.yaml", NULL);
+    shell_expect(*state, "cat r.yaml", 0,
+                 "version: 1\nedits:\n  - input: {features: [N, 4]}\n  - dim: {N: 8}\n", NULL);
+    shell_expect(*state, "onnxed edit --recipe r.yaml -o b.onnx " SOUND " && cmp a.onnx b.onnx", 0,
+                 "Wrote b.onnx", NULL);
+    shell_expect(*state, "onnxed edit --batch 2 --write-recipe ./a.onnx a.onnx", 2, NULL,
+                 "would overwrite the model");
+    shell_expect(*state, "onnxed edit --batch 2 --write-recipe r.yaml a.onnx && cmp a.onnx b.onnx", 0,
+                 "Wrote r.yaml", NULL);
+}
+
+static void the_file_is_written_though_nobody_reads_the_report(void **state)
+{
+    shell_expect(*state, "onnxed edit --batch 2 -o out.onnx " SOUND " > /dev/full; onnxed info out.onnx", 0,
+                 "[2, 4]", "cannot write to standard output");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SHELL_TEST(without_edits_the_bytes_stay),
+        SHELL_TEST(it_prints_what_changes),
+        SHELL_TEST(an_error_is_refused_unless_forced),
+        SHELL_TEST(a_wrong_record_is_cured_by_any_edit),
+        SHELL_TEST(an_output_that_cannot_be_inferred_gets_a_warning),
+        SHELL_TEST(a_written_recipe_replays_the_edit),
+        SHELL_TEST(the_file_is_written_though_nobody_reads_the_report),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

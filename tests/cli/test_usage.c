@@ -1,0 +1,123 @@
+/* Options, exit statuses and streams. */
+#include "tests/cli/shell.h"
+
+#define SOUND "samples/mlp-unknown.onnx"
+#define BROKEN "samples/attention-concat.onnx"
+
+static void help_and_version(void **state)
+{
+    shell_expect(*state, "onnxed --help", 0, "--column-major", NULL);
+    shell_expect(*state, "onnxed edit -h", 0, "Usage: onnxed edit", NULL);
+    shell_expect(*state, "onnxed help check", 0, "Usage: onnxed check", NULL);
+    shell_expect(*state, "onnxed --version", 0, PACKAGE_STRING "\n", NULL);
+    shell_expect(*state, "onnxed", 2, NULL, "Usage: onnxed");
+    shell_expect(*state, "onnxed --help | awk 'length > 80'", 0, NULL, NULL);
+}
+
+static void options_stand_anywhere(void **state)
+{
+    static const char *const commands[] = {"onnxed -i 8,4 info " SOUND,
+                                           "onnxed info " SOUND " --input=8,4",
+                                           "onnxed info -i8,4 " SOUND,
+                                           "onnxed --batch 8 " SOUND,
+                                           "onnxed info --batch -1 -i 8,4 " SOUND,
+                                           "onnxed info -i 8,4 - < " SOUND,
+                                           "onnxed info -i 8,4 <(cat " SOUND ")",
+                                           "cp " SOUND " ./-m && onnxed info -i 8,4 -- -m",
+                                           "cp " SOUND " check && onnxed -i 8,4 ./check"};
+    for (int i = 0; i < COUNT_OF(commands); i++)
+        shell_expect(*state, commands[i], 0, "features  float32  [8, 4]", "");
+}
+
+static void bad_usage_names_the_way_out(void **state)
+{
+    static const char *const cases[][2] = {
+        {"chekc " SOUND, "did you mean check?"},
+        {"frobnicate " SOUND, "unknown command 'frobnicate'"},
+        {"check --jsno " SOUND, "did you mean --json?"},
+        {"check -input 8,4 " SOUND, "did you mean --input?"},
+        {"check --zzz " SOUND, "unknown option '--zzz'"},
+        {"check --json=1 " SOUND, "--json takes no value"},
+        {"check " SOUND " --dim", "--dim needs a value"},
+        {"check", "no model is given"},
+        {"check -i features=[8, 4] " SOUND, "too many arguments ('4]'"},
+        {"check -o out " SOUND, "check takes no --output; it goes with edit"},
+        {"check absent.onnx", "absent.onnx"},
+        {"check -i data=1 " SOUND, "the input is features"},
+        {"check --recipe absent.yaml " SOUND, "cannot open absent.yaml"},
+        {"check --recipe /dev/zero " SOUND, "too many for a YAML file"},
+        {"edit " SOUND, "-o OUT"},
+        {"edit -o --repair " SOUND, "-o needs a value"},
+        {"edit -o a -o b " SOUND, "given twice"},
+        {"edit -o - " SOUND, "standard output"},
+        {"edit --shapes x:1x3 -o out " SOUND, "keep, all or none"},
+    };
+    const Shell *shell = *state;
+    for (int i = 0; i < COUNT_OF(cases); i++)
+        shell_expect(shell, arena_format(shell->arena, "onnxed %s", cases[i][0]), 2, NULL, cases[i][1]);
+}
+
+static void only_check_fails_for_a_broken_model(void **state)
+{
+    shell_expect(*state, "onnxed check " SOUND, 0, "0 errors, 0 warnings\n", NULL);
+    shell_expect(*state, "onnxed check " BROKEN, 1, "[shape-conflict]\n", NULL);
+    shell_expect(*state, "onnxed info " BROKEN, 0, "1 error", NULL);
+    shell_expect(*state, "onnxed shapes " BROKEN, 0, "scaled", "the model has 1 error");
+}
+
+static void a_failed_write_is_status_2(void **state)
+{
+    shell_expect(*state, "onnxed shapes " SOUND " > /dev/full", 2, NULL, "No space left");
+    shell_expect(*state, "onnxed --version >&-", 2, NULL, "cannot write to standard output");
+    shell_expect(*state, "onnxed check --batch 2 " SOUND " 2>&-", 0, "0 errors", NULL);
+    shell_expect(*state, "onnxed edit -o absent/out.onnx " SOUND, 2, NULL, "absent");
+    shell_expect(*state, "ulimit -f 1; onnxed edit -o out.onnx samples/transformer.onnx", 2, NULL,
+                 "out.onnx");
+    shell_expect(*state, "ls -A | grep onnx", 1, NULL, NULL);
+}
+
+static void colour_is_only_for_a_terminal(void **state)
+{
+    if (shell_run(*state, "command -v script").status != 0)
+        skip();
+    shell_expect(*state, "NO_COLOR= TERM=xterm script -qec 'onnxed check " BROKEN "' /dev/null", 1,
+                 "\033[1;31merror\033[0m: ", NULL);
+    shell_expect(*state, "NO_COLOR=1 TERM=xterm script -qec 'onnxed check " BROKEN "' /dev/null", 1,
+                 "error: ", NULL);
+    shell_expect(*state, "NO_COLOR= TERM=dumb script -qec 'onnxed check " BROKEN "' /dev/null", 1,
+                 "error: ", NULL);
+    shell_expect(*state, "NO_COLOR= TERM=xterm onnxed check " BROKEN, 1, "error: ", NULL);
+}
+
+/* `list` prints words that the manual's source must hold, once its hyphens are plain. */
+static void check_manual_has(const Shell *shell, const char *list)
+{
+    shell_expect(shell,
+                 arena_format(shell->arena,
+                              "sed 's/\\\\-/-/g' \"$ONNXED_SOURCE/man/onnxed.1\" > manual; { %s; } > words; "
+                              "test -s words && while read -r word; do grep -qF -- \"$word\" manual || "
+                              "echo \"$word is not in the manual\"; done < words",
+                              list),
+                 0, NULL, NULL);
+}
+
+static void the_manual_has_every_command_and_option(void **state)
+{
+    check_manual_has(*state, "onnxed --help | grep -oE -- '--[a-z-]+'");
+    check_manual_has(*state, "onnxed --complete 'onnxed ' '' | sed '1,3d; s/^/onnxed /'");
+    check_manual_has(*state, "onnxed --version");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SHELL_TEST(help_and_version),
+        SHELL_TEST(options_stand_anywhere),
+        SHELL_TEST(bad_usage_names_the_way_out),
+        SHELL_TEST(only_check_fails_for_a_broken_model),
+        SHELL_TEST(a_failed_write_is_status_2),
+        SHELL_TEST(colour_is_only_for_a_terminal),
+        SHELL_TEST(the_manual_has_every_command_and_option),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
