@@ -1,7 +1,7 @@
 # One non-recursive build. Each folder lists its own files in a build.am.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/src -I$(srcdir) -I$(builddir) \
-	$(PROTOBUF_C_CFLAGS) $(YAML_CFLAGS) $(NCURSES_CFLAGS) $(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
+	$(PROTOBUF_C_CFLAGS) $(YAML_CFLAGS) $(NCURSES_CFLAGS) $(CMOCKA_CFLAGS) $(VTERM_CFLAGS) $(ONNXRUNTIME_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNINGS)
 ARFLAGS = cr
 

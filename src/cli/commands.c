@@ -16,6 +16,7 @@ const Command *command_at(int index)
         &EDIT_COMMAND,
         &DIFF_COMMAND,
         &EXTRACT_COMMAND,
+        &RUN_COMMAND,
     };
     /* clang-format on */
     return index < COUNT_OF(commands) ? commands[index] : NULL;

@@ -51,7 +51,8 @@ static void save(void *context)
                    "export it with its weights as external data",
                    splice->size);
 
-    output_open(&saving->output, saving->arena, saving->path);
+    if (saving->output.descriptor < 0)
+        output_open(&saving->output, saving->arena, saving->path);
     if (isatty(saving->output.descriptor))
         guard_fail("a model is not written to a terminal; name a file");
     saving->carrier.arena = saving->arena;
@@ -64,10 +65,13 @@ static void save(void *context)
     output_commit(&saving->output);
 }
 
-bool view_save(const View *view, const char *path, const SaveOptions *options, Error *error)
+/* To the descriptor, which it closes, or with -1 to the path. */
+static bool save_to(const View *view, const char *path, int descriptor, const SaveOptions *options,
+                    Error *error)
 {
     static const SaveOptions plain = {0};
     Saving saving = {view, path, options ? options : &plain, arena_create(), OUTPUT_CLOSED, CARRIER_IDLE, -1};
+    saving.output = (Output){.descriptor = descriptor, .arena = saving.arena, .path = path};
     error_clear(error);
     bool saved = saving.arena && guard_run(save, &saving, error);
     if (saving.other >= 0)
@@ -76,4 +80,17 @@ bool view_save(const View *view, const char *path, const SaveOptions *options, E
     output_close(&saving.output);
     arena_destroy(saving.arena);
     return saved;
+}
+
+bool view_save(const View *view, const char *path, const SaveOptions *options, Error *error)
+{
+    return save_to(view, path, -1, options, error);
+}
+
+bool view_write(const View *view, int descriptor, const SaveOptions *options, Error *error)
+{
+    int copy = dup(descriptor);
+    if (copy < 0)
+        return error_set(error, "cannot write the model: too many files are open");
+    return save_to(view, "a copy of the model", copy, options, error);
 }

@@ -23,6 +23,8 @@ typedef struct {
 
 /* Brings external data files along to another folder, never overwriting a different file. */
 bool view_save(const View *view, const char *path, const SaveOptions *options, Error *error);
+/* The same bytes to an open file, leaving external data where it is. */
+bool view_write(const View *view, int descriptor, const SaveOptions *options, Error *error);
 
 /* For any other file: writes beside the target, syncs and renames, keeping the target's mode and symlink. */
 bool file_write_atomically(const char *path, const void *bytes, size_t size, Error *error);

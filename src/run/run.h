@@ -39,6 +39,7 @@ typedef struct {
     VECTOR(Observation) feeds;    /* The inputs as fed. */
     VECTOR(Observation) observed; /* By rising tensor id. */
     int disagreements;
+    const char *note; /* Or NULL: what else bears on the result, such as why only outputs were observed. */
     NumbersVerdict numbers;   /* After a repair: against the original's outputs, sample by sample. */
     const char *numbers_note; /* A sentence on that comparison, or NULL. */
 } RunResult;
@@ -50,6 +51,9 @@ typedef struct {
  * how to get it), an input that cannot be generated, or cancellation.
  */
 RunResult *run_document(Arena *arena, Document *document, const Progress *progress, Error *error);
+
+/* Whether configure found ONNX Runtime. Its library may still be missing. */
+bool run_is_built_in(void);
 
 /* NULL if that tensor was not observed. */
 const Observation *run_observation(const RunResult *result, TensorId tensor);

@@ -132,7 +132,7 @@ typedef enum { AXIS_BATCH, AXIS_LENGTH, AXIS_SPATIAL, AXIS_ROLES } AxisRole;
 /* `turns` counts the dims of each role so far. */
 static int64_t wanted_size(const Solver *solver, const Variable *variable, ExampleKind kind, int *turns)
 {
-    static const int TELLING[AXIS_ROLES][4] = {{2, 3, 2, 3}, {7, 5, 11, 13}, {37, 43, 41, 47}};
+    static const int TELLING[AXIS_ROLES][4] = {{3, 2, 4, 5}, {7, 5, 11, 13}, {37, 43, 41, 47}};
     static const int USUAL[][AXIS_ROLES] = {
         [EXAMPLE_LEAST] = {1, 1, 1}, [EXAMPLE_TYPICAL] = {1, 128, 224}, [EXAMPLE_LARGE] = {8, 512, 1024}};
     int rank = analysis_fact(solver->analysis, NULL, variable->input)->shape.rank;

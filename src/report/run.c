@@ -1,0 +1,126 @@
+/* What happened in ONNX Runtime, as text and as JSON. */
+#include "report/run.h"
+
+enum { MOST_ROWS = 12 };
+
+/* Rows under one word, of which a long run is cut short. */
+typedef struct {
+    Table *table;
+    const Analysis *analysis;
+    const char *word;
+    Style style;
+    int count;
+} Listing;
+
+static void add_cells(const Listing *listing, const char *name, const char *shape, const char *remark)
+{
+    table_cell(listing->table, listing->style, listing->word);
+    table_cell(listing->table, STYLE_PLAIN, name);
+    table_cell(listing->table, STYLE_PLAIN, shape);
+    table_cell(listing->table, STYLE_PLAIN, remark);
+}
+
+static void add_row(Listing *listing, const Observation *seen)
+{
+    Arena *arena = listing->table->report->arena;
+    Text shape = {.arena = arena};
+
+    if (++listing->count > MOST_ROWS)
+        return;
+    DeclaredDim *dims = NEW_ARRAY(arena, DeclaredDim, seen->rank);
+    for (int axis = 0; axis < seen->rank; axis++)
+        dims[axis] = (DeclaredDim){DECLARED_FIXED, seen->dims[axis]};
+    type_print(&shape, &(Type){TYPE_TENSOR, seen->element, seen->rank, dims},
+               listing->analysis->column_major);
+    add_cells(listing, view_tensor(listing->analysis->view, seen->tensor)->name, text_string(&shape),
+              seen->disagrees ? arena_format(arena, "inferred %s", seen->expected) : "");
+}
+
+/* Ends the present rows, and starts others. */
+static void go_on_with(Listing *listing, const char *word, Style style)
+{
+    if (listing->count > MOST_ROWS)
+        add_cells(listing,
+                  arena_format(listing->table->report->arena, "... and %d more", listing->count - MOST_ROWS),
+                  "", "");
+    *listing = (Listing){listing->table, listing->analysis, word, style};
+}
+
+static void report_tensors(Report *report, const Analysis *analysis, const RunResult *result)
+{
+    Table table = {.report = report, .columns = 4};
+    Listing listing = {&table, analysis, "fed", STYLE_FAINT};
+    const Observation *seen = result->observed.items;
+    Records outputs = view_scope(analysis->view, MAIN_SCOPE)->outputs;
+
+    for (int i = 0; i < result->feeds.count; i++)
+        add_row(&listing, &result->feeds.items[i]);
+    go_on_with(&listing, "output", STYLE_FAINT);
+    for (int i = 0; i < outputs.count; i++) {
+        const Observation *output = run_observation(result, outputs.items[i].tensor);
+        if (output && !output->disagrees)
+            add_row(&listing, output);
+    }
+    go_on_with(&listing, "observed", STYLE_FAINT);
+    for (int i = 0; i < result->observed.count; i++)
+        if (seen[i].informs && !seen[i].disagrees && !view_tensor(analysis->view, seen[i].tensor)->is_output)
+            add_row(&listing, &seen[i]);
+    go_on_with(&listing, "differs", STYLE_ERROR);
+    for (int i = 0; i < result->observed.count; i++)
+        if (seen[i].disagrees)
+            add_row(&listing, &seen[i]);
+    go_on_with(&listing, "", STYLE_PLAIN);
+    table_print(&table);
+}
+
+void report_run(Report *report, const Analysis *analysis, const RunResult *result)
+{
+    Text summary = {.arena = report->arena};
+    const char *details[] = {result->failure, result->numbers_note, result->note};
+
+    report_tensors(report, analysis, result);
+    run_print_summary(&summary, result, analysis->view);
+    report_line(report, run_passed(result) ? STYLE_GOOD : STYLE_ERROR, "%s", text_string(&summary));
+    for (int i = 0; i < COUNT_OF(details); i++)
+        if (details[i])
+            report_line(report, STYLE_PLAIN, "  %s", details[i]);
+}
+
+static void json_observations(Json *json, const char *key, const View *view, const Observation *seen,
+                              int count)
+{
+    json_array(json, key);
+    for (int i = 0; i < count; i++) {
+        json_object(json, NULL);
+        json_string(json, "name", view_tensor(view, seen[i].tensor)->name);
+        json_string(json, "type", element_name(seen[i].element));
+        json_array(json, "shape");
+        for (int axis = 0; axis < seen[i].rank; axis++)
+            json_integer(json, NULL, seen[i].dims[axis]);
+        json_close(json);
+        if (seen[i].disagrees)
+            json_string(json, "inferred", seen[i].expected);
+        json_close(json);
+    }
+    json_close(json);
+}
+
+void json_run(Json *json, const View *view, const RunResult *result)
+{
+    static const char *const OUTCOMES[] = {[RUN_RAN] = "ran",
+                                           [RUN_NOT_LOADED] = "not-loaded",
+                                           [RUN_FAILED] = "failed",
+                                           [RUN_CRASHED] = "crashed"};
+    static const char *const VERDICTS[] = {[NUMBERS_SAME] = "same", [NUMBERS_DIFFER] = "different"};
+
+    json_string(json, "outcome", OUTCOMES[result->outcome]);
+    json_string(json, "version", result->version);
+    json_string(json, "failure", result->failure);
+    json_string(json, "node", result->node == NO_ID ? NULL : view_node_label(view, result->node));
+    json_integer(json, "disagreements", result->disagreements);
+    json_string(json, "numbers", VERDICTS[result->numbers]);
+    json_string(json, "numbers_note", result->numbers_note);
+    json_string(json, "note", result->note);
+    json_observations(json, "inputs", view, result->feeds.items, result->feeds.count);
+    json_observations(json, "tensors", view, result->observed.items, result->observed.count);
+}

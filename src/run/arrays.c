@@ -1,0 +1,93 @@
+/* Tensors' values: making them up, reading them and cutting samples from them. */
+#include <string.h>
+
+#include "base/limits.h"
+#include "file/data.h"
+#include "run/job.h"
+
+size_t array_size(const Array *array)
+{
+    return ((size_t)array->count * element_bits(array->element) + 7) / 8;
+}
+
+/* Knuth's 64-bit linear congruential generator; the high bits are the good ones. */
+static uint32_t next_random(uint64_t *state)
+{
+    *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return *state >> 32;
+}
+
+/* The bits of one element: a float between -1 and 1, or an integer that is 0 or 1. */
+static uint64_t random_bits(ElementType element, uint32_t random, bool varied)
+{
+    enum { HALF_SIGN = 0x8000, HALF_EIGHTH = 0x3000, HALF_ONE = 0x3c00 };
+    float single = (float)(random >> 8) / (1 << 23) - 1;
+    double wide = single;
+    uint32_t bits = 0;
+    uint64_t wide_bits = 0;
+
+    memcpy(&bits, &single, sizeof bits);
+    memcpy(&wide_bits, &wide, sizeof wide_bits);
+    switch (element) {
+    case ELEMENT_FLOAT32:
+        return bits;
+    case ELEMENT_FLOAT64:
+        return wide_bits;
+    case ELEMENT_BFLOAT16:
+        return bits >> 16;
+    case ELEMENT_FLOAT16:
+        return (random >> 16 & HALF_SIGN) | (HALF_EIGHTH + (random >> 8) % (HALF_ONE - HALF_EIGHTH));
+    default:
+        return element_is_integer(element) && (!varied || random >> 31);
+    }
+}
+
+Array array_generate(Arena *arena, const View *view, TensorId input, int rank, const int64_t *dims,
+                     bool varied)
+{
+    const Tensor *tensor = view_tensor(view, input);
+    Array array = {input, tensor->declared->element, rank, dims, 1};
+    size_t width = element_bits(array.element) / 8;
+    uint64_t state = input;
+
+    for (int axis = 0; axis < rank; axis++)
+        if (__builtin_mul_overflow(array.count, dims[axis], &array.count) || array.count > LIMIT_RUN_ELEMENTS)
+            guard_fail("input %s is too large to make up data for: declare smaller sizes with --input",
+                       tensor->name);
+    array.bytes = NEW_ARRAY(arena, uint8_t, array_size(&array));
+    varied &= !strstr(tensor->name, "mask");
+    for (int64_t i = 0; width <= sizeof(uint64_t) && i < array.count; i++) {
+        uint64_t bits = random_bits(array.element, next_random(&state), varied);
+        for (size_t byte = 0; byte < width; byte++)
+            array.bytes[i * width + byte] = bits >> 8 * byte;
+    }
+    return array;
+}
+
+const double *array_numbers(Arena *arena, const Model *model, const Array *array)
+{
+    Data data = {DATA_IN_MEMORY,       array->element, array->rank,
+                 array->dims,          array->count,   .length = array_size(array),
+                 .bytes = array->bytes};
+
+    return array->bytes ? data_reals(arena, model, &data) : NULL;
+}
+
+Array array_take(Arena *arena, const Array *array, int axis, int64_t first, int64_t count)
+{
+    int64_t *dims = COPY_ARRAY(arena, int64_t, array->dims, array->rank);
+    int64_t length = dims[axis], outer = 1;
+
+    for (int i = 0; i < axis; i++)
+        outer *= dims[i];
+    dims[axis] = count;
+    Array part = {array->tensor, array->element, array->rank, dims,
+                  length ? array->count / length * count : 0};
+    part.bytes = NEW_ARRAY(arena, uint8_t, array_size(&part));
+    size_t row = part.count ? array_size(array) / outer / length : 0;
+    for (int64_t i = 0; row && i < outer; i++)
+        for (int64_t k = 0; k < count; k++)
+            memcpy(part.bytes + (i * count + k) * row,
+                   array->bytes + (i * length + (first + k) % length) * row, row);
+    return part;
+}

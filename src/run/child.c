@@ -1,0 +1,241 @@
+/* Starting the child, listening to it, and making sure that it is gone. */
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+#include "base/limits.h"
+#include "run/job.h"
+
+enum { POLL_MILLISECONDS = 50 };
+
+/* ---- The child ---- */
+
+static void send_bytes(int pipe, const void *bytes, size_t length)
+{
+    for (size_t done = 0; done < length;) {
+        ssize_t step = write(pipe, (const uint8_t *)bytes + done, length - done);
+        if (step < 0 && errno != EINTR)
+            _exit(1);
+        done += step < 0 ? 0 : step;
+    }
+}
+
+void say(int pipe, Saying tag, const char *text)
+{
+    int64_t head[] = {tag, strlen(text)};
+
+    send_bytes(pipe, head, sizeof head);
+    send_bytes(pipe, text, head[1]);
+}
+
+void say_array(int pipe, const Array *array)
+{
+    int64_t head[] = {SAY_ARRAY, array->element, array->rank, array->bytes != NULL};
+
+    send_bytes(pipe, head, sizeof head);
+    send_bytes(pipe, array->dims, array->rank > 0 ? array->rank * sizeof *array->dims : 0);
+    send_bytes(pipe, array->bytes, array->bytes ? array_size(array) : 0);
+}
+
+typedef struct {
+    Arena *arena;
+    const Job *job;
+    const Progress *progress;
+    int pipe;
+    pid_t child;
+    Reply reply;
+    bool loaded, finished;
+} Conversation;
+
+static void serve(void *context)
+{
+    Conversation *conversation = context;
+
+    session_serve(conversation->arena, conversation->job, conversation->pipe);
+}
+
+/* The editor's signal handlers and terminal are not the child's to touch, and a crash leaves no core file. */
+static void detach(pid_t parent)
+{
+    int nowhere = open("/dev/null", O_RDWR);
+
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+    for (int descriptor = STDIN_FILENO; nowhere >= 0 && descriptor <= STDERR_FILENO; descriptor++)
+        dup2(nowhere, descriptor);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+    if (getppid() != parent)
+        _exit(1);
+}
+
+static _Noreturn void be_child(Conversation *conversation, pid_t parent)
+{
+    Error error = {0};
+
+    detach(parent);
+    if (!guard_run(serve, conversation, &error))
+        say(conversation->pipe, SAY_TROUBLE, error_message(&error));
+    _exit(0);
+}
+
+/* ---- The parent ---- */
+
+/* False if the child has stopped talking. */
+static bool receive(Conversation *conversation, void *bytes, size_t length)
+{
+    for (size_t done = 0; done < length;) {
+        struct pollfd watch = {conversation->pipe, POLLIN};
+        if (poll(&watch, 1, POLL_MILLISECONDS) <= 0) {
+            progress_report(conversation->progress, 0, 0);
+            continue;
+        }
+        ssize_t step = read(conversation->pipe, (uint8_t *)bytes + done, length - done);
+        if (step == 0 || (step < 0 && errno != EINTR))
+            return false;
+        done += step < 0 ? 0 : step;
+    }
+    return true;
+}
+
+static const char *receive_text(Conversation *conversation)
+{
+    int64_t length = 0;
+
+    if (!receive(conversation, &length, sizeof length) || length < 0 || length > LIMIT_FILE_BYTES)
+        return NULL;
+    char *text = NEW_ARRAY(conversation->arena, char, length + 1);
+    return receive(conversation, text, length) ? text : NULL;
+}
+
+static bool receive_array(Conversation *conversation, Array *array)
+{
+    int64_t head[3];
+
+    if (!receive(conversation, head, sizeof head) || head[1] < UNKNOWN_RANK || head[1] > INT16_MAX)
+        return false;
+    int64_t *dims = NEW_ARRAY(conversation->arena, int64_t, head[1] + 1);
+    *array = (Array){array->tensor, (ElementType)head[0], head[1], dims, 1};
+    if (array->rank > 0 && !receive(conversation, dims, array->rank * sizeof *dims))
+        return false;
+    for (int axis = 0; axis < array->rank; axis++)
+        if (dims[axis] < 0 || __builtin_mul_overflow(array->count, dims[axis], &array->count))
+            return false;
+    if (!head[2])
+        return true;
+    array->bytes = NEW_ARRAY(conversation->arena, uint8_t, array_size(array));
+    return receive(conversation, array->bytes, array_size(array));
+}
+
+static bool hear_array(Conversation *conversation, int *feed)
+{
+    Ids wanted = conversation->job->wanted;
+    Arrays *results = conversation->reply.results;
+
+    *feed += results[*feed].count == wanted.count;
+    if (*feed == conversation->job->feed_count)
+        return false;
+    Array array = {wanted.items[results[*feed].count]};
+    if (!receive_array(conversation, &array))
+        return false;
+    PUSH(conversation->arena, results[*feed], array);
+    return true;
+}
+
+static void listen_to_child(void *context)
+{
+    Conversation *conversation = context;
+    Reply *reply = &conversation->reply;
+    int64_t tag = 0;
+    int feed = 0;
+
+    progress_report(conversation->progress, 0, 0);
+    while (!conversation->finished && receive(conversation, &tag, sizeof tag)) {
+        if (tag == SAY_ARRAY && hear_array(conversation, &feed))
+            continue;
+        const char *text = tag == SAY_ARRAY ? NULL : receive_text(conversation);
+        if (!text)
+            return;
+        if (tag == SAY_TROUBLE)
+            guard_fail("%s", text);
+        if (tag == SAY_VERSION)
+            reply->version = text;
+        if (tag == SAY_FAILED)
+            reply->failure = text;
+        conversation->loaded |= tag == SAY_LOADED;
+        conversation->finished = tag == SAY_FAILED || tag == SAY_DONE;
+    }
+}
+
+static void start(Conversation *conversation)
+{
+    int ends[2];
+    pid_t parent = getpid();
+
+    if (pipe(ends) != 0)
+        guard_fail("cannot start ONNX Runtime: %s", strerror(errno));
+    conversation->child = fork();
+    int cause = errno;
+    conversation->pipe = ends[conversation->child == 0];
+    close(ends[conversation->child != 0]);
+    if (conversation->child == 0)
+        be_child(conversation, parent);
+    if (conversation->child < 0) {
+        close(conversation->pipe);
+        guard_fail("cannot start a process for ONNX Runtime: %s", strerror(cause));
+    }
+}
+
+/* A child that has died keeps the status that it died with. */
+static int finish(const Conversation *conversation)
+{
+    int status = 0;
+
+    kill(conversation->child, SIGKILL);
+    close(conversation->pipe);
+    while (waitpid(conversation->child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status;
+}
+
+static const char *death(Arena *arena, int status, bool loaded)
+{
+    const char *when = loaded ? "running" : "loading";
+
+    if (!WIFSIGNALED(status))
+        return arena_format(arena, "it exited with status %d while %s the model", WEXITSTATUS(status), when);
+    return arena_format(arena, "it died while %s the model: %s%s", when, strsignal(WTERMSIG(status)),
+                        WTERMSIG(status) == SIGKILL ? ", perhaps for lack of memory" : "");
+}
+
+Reply job_run(Arena *arena, const Job *job, const Progress *progress)
+{
+    Conversation conversation = {arena, job, progress, .reply = {.version = ""}};
+    Error error = {0};
+
+    conversation.reply.results = NEW_ARRAY(arena, Arrays, job->feed_count);
+    start(&conversation);
+    bool listened = guard_run(listen_to_child, &conversation, &error);
+    int status = finish(&conversation);
+    if (!listened)
+        guard_pass_on(&error);
+
+    Reply reply = conversation.reply;
+    reply.outcome = !conversation.finished ? RUN_CRASHED
+                    : !reply.failure       ? RUN_RAN
+                    : conversation.loaded  ? RUN_FAILED
+                                           : RUN_NOT_LOADED;
+    if (reply.outcome == RUN_CRASHED)
+        reply.failure = death(arena, status, conversation.loaded);
+    return reply;
+}

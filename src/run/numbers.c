@@ -1,0 +1,255 @@
+/*
+ * Whether an edited graph still computes what the original did. The edited model runs once on a batch, the
+ * original on that batch's samples, as many at a time as it takes; other axes have the original's sizes.
+ */
+#include <inttypes.h>
+#include <math.h>
+
+#include "edit/batch.h"
+#include "infer/solve/solve.h"
+#include "run/job.h"
+
+enum { NO_AXIS = -1, MOST_ROUNDS = 16 };
+
+typedef struct {
+    Arena *arena;
+    RunResult *result;
+    const State *original, *edited;
+    Arrays feeds;           /* For the edited model. */
+    int *batch_axes;        /* By feed: the axis whose size the original does not take, or NO_AXIS. */
+    int64_t batch, at_once; /* Samples in the feeds, and in one run of the original. */
+    int rounds;
+} Comparison;
+
+PRINTF_LIKE(3, 4)
+static bool conclude(Comparison *comparison, NumbersVerdict verdict, const char *format, ...)
+{
+    Text note = {.arena = comparison->arena};
+    va_list arguments;
+
+    va_start(arguments, format);
+    text_format_list(&note, format, arguments);
+    va_end(arguments);
+    comparison->result->numbers = verdict;
+    comparison->result->numbers_note = text_string(&note);
+    return false;
+}
+
+/* ---- The feeds ---- */
+
+/* By tensor. */
+static const int *original_batch_axes(Arena *arena, const Model *model)
+{
+    View *view = view_create(arena, model);
+    int *by_tensor = NEW_ARRAY(arena, int, view->tensors.count);
+    BatchAxes axes = {0};
+    Notes notes = {0};
+    Error error = {0};
+    bool found = batch_find_axes(view, false, &axes, &notes, &error);
+
+    error_clear(&error);
+    for (TensorId id = 0; id < view->tensors.count; id++)
+        by_tensor[id] = NO_AXIS;
+    for (int i = 0; found && i < axes.count; i++)
+        by_tensor[axes.items[i].input] = axes.items[i].axis;
+    return by_tensor;
+}
+
+static bool plan_feed(Comparison *comparison, int position, const SolvedInput *before, int batch_axis)
+{
+    const Observation *fed = &comparison->result->feeds.items[position];
+    const View *view = comparison->edited->view;
+    Shape now = analysis_fact(comparison->edited->analysis, NULL, fed->tensor)->shape;
+    int64_t *dims = COPY_ARRAY(comparison->arena, int64_t, fed->dims, fed->rank);
+    bool fits = before && (before->rank == UNKNOWN_RANK || before->rank == fed->rank);
+
+    comparison->batch_axes[position] = NO_AXIS;
+    for (int axis = 0; fits && axis < before->rank; axis++) {
+        DeclaredDim old = before->axes[axis].dim;
+        if (old.kind != DECLARED_FIXED || old.size == dims[axis])
+            continue;
+        bool is_first = comparison->batch == comparison->at_once;
+        if (axis == batch_axis && old.size > 0 && dims[axis] > 0 &&
+            (is_first || (comparison->batch == dims[axis] && comparison->at_once == old.size))) {
+            comparison->batch_axes[position] = axis;
+            comparison->batch = dims[axis];
+            comparison->at_once = old.size;
+        } else {
+            fits = axis >= now.rank || !dim_is_constant(now.sizes[axis].dim);
+            dims[axis] = old.size;
+        }
+    }
+    if (!fits)
+        return conclude(comparison, NUMBERS_NOT_COMPARED,
+                        "the numbers were not compared: the original takes no %s of this shape",
+                        view_tensor(view, fed->tensor)->name);
+    Array array = array_generate(comparison->arena, view, fed->tensor, fed->rank, dims, true);
+    PUSH(comparison->arena, comparison->feeds, array);
+    return true;
+}
+
+static bool plan_feeds(Comparison *comparison, const Progress *progress)
+{
+    const Solution *solution = solve(comparison->arena, comparison->original->analysis, progress);
+    const int *batch_axes = original_batch_axes(comparison->arena, comparison->original->view->model);
+    int count = comparison->result->feeds.count;
+
+    comparison->batch_axes = NEW_ARRAY(comparison->arena, int, count);
+    for (int i = 0; i < count; i++) {
+        TensorId input = comparison->result->feeds.items[i].tensor;
+        const SolvedInput *before = solution_input(solution, input);
+        if (!plan_feed(comparison, i, before, before ? batch_axes[input] : NO_AXIS))
+            return false;
+    }
+    int64_t rounds = (comparison->batch + comparison->at_once - 1) / comparison->at_once;
+    comparison->rounds = rounds < MOST_ROUNDS ? rounds : MOST_ROUNDS;
+    return true;
+}
+
+static const Arrays *feeds_by_round(const Comparison *comparison)
+{
+    Arrays *rounds = NEW_ARRAY(comparison->arena, Arrays, comparison->rounds);
+
+    for (int round = 0; round < comparison->rounds; round++)
+        for (int i = 0; i < comparison->feeds.count; i++) {
+            Array array = comparison->feeds.items[i];
+            if (comparison->batch_axes[i] != NO_AXIS)
+                array = array_take(comparison->arena, &array, comparison->batch_axes[i],
+                                   round * comparison->at_once, comparison->at_once);
+            PUSH(comparison->arena, rounds[round], array);
+        }
+    return rounds;
+}
+
+/* ---- The outputs ---- */
+
+/* An output's elements as [outer, samples, inner]. */
+typedef struct {
+    int64_t outer, inner;
+} Layout;
+
+/* The axis that grew with the batch; the rank if the batch is as it was and so is the shape; or NO_AXIS. */
+static int sample_axis(const Comparison *comparison, const Array *whole, const Array *part)
+{
+    int found = whole->rank, differing = 0;
+
+    for (int axis = 0; whole->rank == part->rank && axis < whole->rank; axis++)
+        if (whole->dims[axis] != part->dims[axis]) {
+            found = axis;
+            differing++;
+        }
+    if (whole->rank != part->rank || differing != (comparison->batch != comparison->at_once))
+        return NO_AXIS;
+    if (differing && (part->dims[found] % comparison->at_once || whole->dims[found] % comparison->batch ||
+                      part->dims[found] / comparison->at_once != whole->dims[found] / comparison->batch))
+        return NO_AXIS;
+    return found;
+}
+
+static double tolerance(const Array *array, const double *numbers)
+{
+    double largest = 0;
+
+    if (element_is_integer(array->element))
+        return 0;
+    for (int64_t i = 0; i < array->count; i++)
+        if (isfinite(numbers[i]) && fabs(numbers[i]) > largest)
+            largest = fabs(numbers[i]);
+    return largest * (element_bits(array->element) < 32 ? 2e-2 : 1e-3) + 1e-7;
+}
+
+static double distance(double a, double b)
+{
+    if (a == b || (isnan(a) && isnan(b)))
+        return 0;
+    return isnan(a - b) ? INFINITY : fabs(a - b);
+}
+
+static double largest_distance(const Comparison *comparison, Layout layout, const double *whole,
+                               const double *part, int round)
+{
+    double largest = 0;
+
+    for (int64_t outer = 0; outer < layout.outer; outer++)
+        for (int64_t k = 0; k < comparison->at_once; k++) {
+            int64_t sample = (round * comparison->at_once + k) % comparison->batch;
+            const double *a = whole + (outer * comparison->batch + sample) * layout.inner;
+            const double *b = part + (outer * comparison->at_once + k) * layout.inner;
+            for (int64_t i = 0; i < layout.inner; i++)
+                largest = fmax(largest, distance(a[i], b[i]));
+        }
+    return largest;
+}
+
+/* The largest difference if it is more than rounding, else 0; negative if the two cannot be lined up. */
+static double difference(const Comparison *comparison, const Array *whole, const Array *part, int round)
+{
+    const Model *model = comparison->edited->view->model;
+    const double *a = array_numbers(comparison->arena, model, whole),
+                 *b = array_numbers(comparison->arena, model, part);
+    int axis = a && b ? sample_axis(comparison, whole, part) : NO_AXIS;
+
+    if (a && b && axis == NO_AXIS && comparison->batch == comparison->at_once)
+        return INFINITY;
+    if (axis == NO_AXIS || !part->count)
+        return -1;
+    int64_t outer = 1, per_sample = part->count / comparison->at_once;
+    for (int i = 0; i < axis; i++)
+        outer *= part->dims[i];
+    double least = largest_distance(comparison, (Layout){outer, per_sample / outer}, a, b, round);
+    /* An axis that holds time and batch may hold them in either order. */
+    if (axis < part->rank) {
+        outer *= part->dims[axis] / comparison->at_once;
+        least = fmin(least, largest_distance(comparison, (Layout){outer, per_sample / outer}, a, b, round));
+    }
+    return least > tolerance(part, b) ? least : 0;
+}
+
+static void compare_outputs(Comparison *comparison, Arrays whole, const Arrays *parts)
+{
+    int compared = 0;
+
+    for (int i = 0; i < whole.count; i++) {
+        const char *name = view_tensor(comparison->edited->view, whole.items[i].tensor)->name;
+        double gap = 0;
+        for (int round = 0; gap == 0 && round < comparison->rounds; round++)
+            gap = difference(comparison, &whole.items[i], &parts[round].items[i], round);
+        if (gap > 0) {
+            conclude(comparison, NUMBERS_DIFFER, "%s differs from the original's by up to %.3g", name, gap);
+            return;
+        }
+        compared += gap == 0;
+    }
+    Text rest = {.arena = comparison->arena};
+    if (comparison->batch != comparison->at_once)
+        text_format(&rest, ", sample by sample in a batch of %" PRId64, comparison->batch);
+    if (compared < whole.count)
+        text_format(&rest, "; %d of %d outputs could not be lined up", whole.count - compared, whole.count);
+    if (compared)
+        conclude(comparison, NUMBERS_SAME, "the numbers are the original's%s", text_string(&rest));
+    else
+        conclude(comparison, NUMBERS_NOT_COMPARED,
+                 "the numbers were not compared: no output has numbers for each sample");
+}
+
+void run_compare_numbers(Arena *arena, RunResult *result, const State *original, const State *edited,
+                         const Progress *progress)
+{
+    Comparison comparison = {arena, result, original, edited, .batch = 1, .at_once = 1};
+    Ids old_outputs = run_outputs(arena, original->view), outputs = run_outputs(arena, edited->view);
+
+    if (outputs.count != old_outputs.count || !plan_feeds(&comparison, progress))
+        return;
+    Job old_job = {original, false, old_outputs, true, comparison.rounds, feeds_by_round(&comparison)};
+    Reply parts = job_run(arena, &old_job, progress);
+    if (parts.outcome != RUN_RAN) {
+        conclude(&comparison, NUMBERS_NOT_COMPARED, "the numbers were not compared: the original does not %s",
+                 parts.outcome == RUN_NOT_LOADED ? "load" : "run on such data");
+        return;
+    }
+    Reply whole = job_run(arena, &(Job){edited, false, outputs, true, 1, &comparison.feeds}, progress);
+    if (whole.outcome == RUN_RAN)
+        compare_outputs(&comparison, whole.results[0], parts.results);
+    else
+        conclude(&comparison, NUMBERS_DIFFER, "it fails on data that the original takes: %s", whole.failure);
+}

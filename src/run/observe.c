@@ -1,0 +1,127 @@
+/* Real shapes against inferred ones: each inferred dim is evaluated at the sizes that were fed. */
+#include <stdlib.h>
+
+#include "run/job.h"
+
+/* By dim id: what a symbol turned out to be. */
+typedef struct {
+    bool *known;
+    int64_t *values;
+} Sizes;
+
+static Bounds value_of_symbol(void *context, const Dim *symbol)
+{
+    const Sizes *sizes = context;
+
+    if (!sizes->known[symbol->id])
+        return symbol->bounds[ALWAYS];
+    return (Bounds){sizes->values[symbol->id], sizes->values[symbol->id]};
+}
+
+/* From here on an unknown size has to stay what it was first seen to be. */
+static void learn(Sizes *sizes, Shape shape, const Array *array)
+{
+    for (int axis = 0; shape.rank == array->rank && axis < shape.rank; axis++) {
+        const Dim *dim = shape.sizes[axis].dim;
+        if (dim->kind == DIM_SYMBOL && !sizes->known[dim->id]) {
+            sizes->known[dim->id] = true;
+            sizes->values[dim->id] = array->dims[axis];
+        }
+    }
+}
+
+static bool disagrees(Sizes *sizes, const Fact *fact, const Array *array)
+{
+    if (fact->kind == TYPE_OPTIONAL && fact->contents)
+        fact = fact->contents->item;
+    if (fact->contents || (fact->element && fact->element != array->element) ||
+        (has_rank(fact->shape) && fact->shape.rank != array->rank))
+        return true;
+    for (int axis = 0; axis < fact->shape.rank; axis++) {
+        Bounds bounds = dim_evaluate(fact->shape.sizes[axis].dim, value_of_symbol, sizes);
+        if (array->dims[axis] < bounds.low || array->dims[axis] > bounds.high)
+            return true;
+    }
+    return false;
+}
+
+/* Whether the sizes that were fed, which is all that `sizes` knows, leave something of it open. */
+static bool is_open(Sizes *sizes, const Fact *fact)
+{
+    for (int axis = 0; axis < fact->shape.rank; axis++) {
+        Bounds bounds = dim_evaluate(fact->shape.sizes[axis].dim, value_of_symbol, sizes);
+        if (bounds.low != bounds.high)
+            return true;
+    }
+    return !has_rank(fact->shape) || !fact->element;
+}
+
+static Sizes sizes_fed(Arena *arena, const Analysis *analysis, Arrays feeds)
+{
+    int symbols = dim_pool_count(analysis->pool);
+    Sizes sizes = {NEW_ARRAY(arena, bool, symbols), NEW_ARRAY(arena, int64_t, symbols)};
+
+    for (int i = 0; i < feeds.count; i++)
+        learn(&sizes, analysis_fact(analysis, NULL, feeds.items[i].tensor)->shape, &feeds.items[i]);
+    return sizes;
+}
+
+static const char *expectation(Arena *arena, Sizes *sizes, const Analysis *analysis, const Fact *fact)
+{
+    Text text = {.arena = arena};
+    DeclaredDim *dims = NEW_ARRAY(arena, DeclaredDim, fact->shape.rank + 1);
+
+    for (int axis = 0; axis < fact->shape.rank; axis++) {
+        Bounds bounds = dim_evaluate(fact->shape.sizes[axis].dim, value_of_symbol, sizes);
+        if (bounds.low == bounds.high)
+            dims[axis] = (DeclaredDim){DECLARED_FIXED, bounds.low};
+    }
+    if (fact->contents)
+        fact_print(&text, fact, analysis->column_major);
+    else
+        type_print(&text, &(Type){TYPE_TENSOR, fact->element, fact->shape.rank, dims},
+                   analysis->column_major);
+    return text_string(&text);
+}
+
+static int by_tensor(const void *a, const void *b)
+{
+    return ((const Observation *)a)->tensor - ((const Observation *)b)->tensor;
+}
+
+void run_observe(Arena *arena, RunResult *result, const Analysis *analysis, Arrays feeds, Arrays real)
+{
+    Sizes fed = sizes_fed(arena, analysis, feeds), sizes = sizes_fed(arena, analysis, feeds);
+    const RunResult before = *result;
+
+    result->observed.items = NULL;
+    result->observed.count = result->observed.capacity = result->disagreements = 0;
+    for (int i = 0; i < real.count; i++) {
+        const Array *array = &real.items[i];
+        if (array->rank == UNKNOWN_RANK)
+            continue;
+        const Fact *fact = analysis_fact(analysis, NULL, array->tensor);
+        const Observation *earlier = run_observation(&before, array->tensor);
+        Observation seen = {
+            array->tensor,      array->element, array->rank, array->dims, disagrees(&sizes, fact, array),
+            is_open(&fed, fact)};
+        if (seen.disagrees)
+            seen.expected = expectation(arena, &sizes, analysis, fact);
+        else if (earlier && earlier->disagrees)
+            seen = *earlier;
+        learn(&sizes, fact->shape, array);
+        result->disagreements += seen.disagrees;
+        PUSH(arena, result->observed, seen);
+    }
+    if (result->observed.count)
+        qsort(result->observed.items, result->observed.count, sizeof(Observation), by_tensor);
+}
+
+const Observation *run_observation(const RunResult *result, TensorId tensor)
+{
+    Observation key = {tensor};
+
+    if (!result->observed.count)
+        return NULL;
+    return bsearch(&key, result->observed.items, result->observed.count, sizeof key, by_tensor);
+}

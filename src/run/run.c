@@ -1,0 +1,224 @@
+/*
+ * A run from beginning to end. The model first runs as a user would run it, optimized. Then it runs node by
+ * node with every tensor as an output, which gives the real shapes, or the node that fails.
+ */
+#include "infer/solve/solve.h"
+#include "run/job.h"
+
+typedef struct {
+    Arena *arena;
+    Document *document;
+    const State *state;
+    const Progress *progress;
+    RunResult *result;
+} Run;
+
+typedef VECTOR(TensorId) Tensors;
+
+static void add_once(Arena *arena, Tensors *tensors, bool *listed, TensorId tensor)
+{
+    if (tensor != NO_ID && !listed[tensor]) {
+        listed[tensor] = true;
+        PUSH(arena, *tensors, tensor);
+    }
+}
+
+/* The outputs, after what the main graph's nodes make if `all`. */
+static Ids list_tensors(Arena *arena, const View *view, bool all)
+{
+    const Scope *scope = view_scope(view, MAIN_SCOPE);
+    bool *listed = NEW_ARRAY(arena, bool, view->tensors.count);
+    Tensors tensors = {0};
+
+    for (int i = 0; all && i < scope->order.count; i++) {
+        const Node *node = view_node(view, scope->order.items[i]);
+        for (int k = 0; k < node->output_count; k++)
+            add_once(arena, &tensors, listed, node->outputs[k]);
+    }
+    for (int i = 0; i < scope->outputs.count; i++)
+        add_once(arena, &tensors, listed, scope->outputs.items[i].tensor);
+    return (Ids){tensors.count, tensors.items};
+}
+
+Ids run_outputs(Arena *arena, const View *view)
+{
+    return list_tensors(arena, view, false);
+}
+
+static void require_feedable(const View *view, const SolvedInput *input)
+{
+    const Tensor *tensor = view_tensor(view, input->tensor);
+
+    if (tensor->declared && tensor->declared->kind != TYPE_TENSOR && tensor->declared->kind != TYPE_UNKNOWN)
+        guard_fail("input %s is no plain tensor, so no data can be made up for it", tensor->name);
+    if (!tensor->declared || !element_name(tensor->declared->element))
+        guard_fail("input %s has no known element type: declare it with --input 'NAME=TYPE[DIMS]'",
+                   tensor->name);
+    if (input->rank == UNKNOWN_RANK)
+        guard_fail("input %s has no shape, and the graph forces no rank: declare one with --input",
+                   tensor->name);
+}
+
+static Bounds two(void *context, const Dim *symbol)
+{
+    (void)context;
+    (void)symbol;
+    return (Bounds){2, 2};
+}
+
+/* Where no sizes can work, the user still wants to see how it fails. */
+static const int64_t *any_sizes(const Run *run, const SolvedInput *input)
+{
+    Shape shape = analysis_fact(run->state->analysis, NULL, input->tensor)->shape;
+    int64_t *dims = NEW_ARRAY(run->arena, int64_t, input->rank);
+
+    for (int axis = 0; axis < input->rank; axis++) {
+        int64_t size = axis < shape.rank ? dim_evaluate(shape.sizes[axis].dim, two, NULL).low : 2;
+        dims[axis] = input->axes[axis].dim.kind == DECLARED_FIXED ? input->axes[axis].dim.size
+                     : size < 0                                   ? 0
+                                                                  : size;
+    }
+    return dims;
+}
+
+static Arrays make_feeds(const Run *run)
+{
+    const Solution *solution = solve(run->arena, run->state->analysis, run->progress);
+    const int64_t *const *sizes = solution_example(run->arena, solution, EXAMPLE_TELLING);
+    Arrays feeds = {0};
+
+    if (!sizes)
+        run->result->note = "no sizes were found that meet all requirements; give some with --input";
+    for (int i = 0; i < solution->input_count; i++) {
+        const SolvedInput *input = &solution->inputs[i];
+        require_feedable(run->state->view, input);
+        Array array = array_generate(run->arena, run->state->view, input->tensor, input->rank,
+                                     sizes ? sizes[i] : any_sizes(run, input), false);
+        PUSH(run->arena, feeds, array);
+        PUSH(run->arena, run->result->feeds,
+             (Observation){array.tensor, array.element, array.rank, array.dims});
+    }
+    return feeds;
+}
+
+/* The second run names the node as the file has it, where the first may name what it was fused into. */
+static void note_failure(const Run *run, const Reply *optimized, const Reply *plain, Arrays feeds)
+{
+    RunResult *result = run->result;
+    const Reply *reply = plain->outcome == optimized->outcome ? plain : optimized;
+    Failure failure = failure_read(run->arena, run->state->view, reply->failure);
+
+    result->failure = failure.message;
+    result->node = failure.node;
+    if (plain->outcome == RUN_RAN) {
+        result->note = "it does run with the runtime's graph optimizations turned off";
+        return;
+    }
+    for (int i = 0; result->outcome == RUN_FAILED && !result->note && i < feeds.count; i++)
+        if (element_is_integer(feeds.items[i].element) && !state_blocking_errors(run->state))
+            result->note = "integer inputs were filled with 1, which may be what it refuses";
+}
+
+static bool changes_the_graph(const State *state)
+{
+    for (NodeId id = 0; id < state->view->nodes.count; id++)
+        if (view_node_patched(state->view, id))
+            return true;
+    for (int i = 0; i < state->repairs.count; i++)
+        if (state->repairs.items[i].applied)
+            return true;
+    return false;
+}
+
+static void compare_numbers(const Run *run)
+{
+    Error error = {0};
+    const State *original = document_original(run->document, &error);
+
+    if (!original)
+        guard_pass_on(&error);
+    run_compare_numbers(run->arena, run->result, original, run->state, run->progress);
+}
+
+static void run_all(void *context)
+{
+    Run *run = context;
+    RunResult *result = run->result = NEW(run->arena, RunResult);
+    const State *state = run->state;
+
+    if (!run_is_built_in())
+        guard_fail(RUNTIME_ABSENT);
+    Arrays feeds = make_feeds(run);
+    Job job = {state, true, run_outputs(run->arena, state->view), false, 1, &feeds};
+    Reply optimized = job_run(run->arena, &job, run->progress);
+    job.optimized = false;
+    job.wanted = list_tensors(run->arena, state->view, true);
+    Reply plain = job_run(run->arena, &job, run->progress);
+
+    result->outcome = optimized.outcome;
+    result->version = optimized.version;
+    result->node = NO_ID;
+    if (optimized.outcome == RUN_RAN)
+        run_observe(run->arena, result, state->analysis, feeds, optimized.results[0]);
+    else
+        note_failure(run, &optimized, &plain, feeds);
+    if (plain.outcome == RUN_RAN) {
+        run_observe(run->arena, result, state->analysis, feeds, plain.results[0]);
+    } else if (optimized.outcome == RUN_RAN) {
+        Failure failure = failure_read(run->arena, state->view, plain.failure);
+        result->note = arena_format(
+            run->arena, "only the outputs were observed, since it fails node by node: %s", failure.message);
+    }
+    if (optimized.outcome == RUN_RAN && changes_the_graph(state))
+        compare_numbers(run);
+}
+
+RunResult *run_document(Arena *arena, Document *document, const Progress *progress, Error *error)
+{
+    Run run = {arena, document, document_state(document), progress};
+
+    return guard_run(run_all, &run, error) ? run.result : NULL;
+}
+
+bool run_passed(const RunResult *result)
+{
+    return result->outcome == RUN_RAN && !result->disagreements && result->numbers != NUMBERS_DIFFER;
+}
+
+static void print_shape_counts(Text *out, const RunResult *result)
+{
+    int informing = 0;
+
+    for (int i = 0; i < result->observed.count; i++)
+        informing += result->observed.items[i].informs && !result->observed.items[i].disagrees;
+    if (result->disagreements) {
+        text_format(out, "%d of ", result->disagreements);
+        text_append_counted(out, result->observed.count, "shape");
+        text_append(out, " not as inferred");
+    } else {
+        text_append_counted(out, result->observed.count - informing, "shape");
+        text_append(out, " as inferred");
+    }
+    if (informing)
+        text_format(out, ", %d more observed", informing);
+}
+
+void run_print_summary(Text *out, const RunResult *result, const View *view)
+{
+    static const char *const VERBS[] = {[RUN_RAN] = "ran",
+                                        [RUN_NOT_LOADED] = "does not load",
+                                        [RUN_FAILED] = "failed",
+                                        [RUN_CRASHED] = "crashed"};
+
+    text_format(out, "%s in ONNX Runtime%s%s", VERBS[result->outcome], result->version[0] ? " " : "",
+                result->version);
+    if (result->node != NO_ID)
+        text_format(out, " at %s %s", view_node(view, result->node)->op_type,
+                    view_node_label(view, result->node));
+    if (result->outcome != RUN_RAN)
+        return;
+    text_append(out, "; ");
+    print_shape_counts(out, result);
+    if (result->numbers != NUMBERS_NOT_COMPARED)
+        text_append(out, result->numbers == NUMBERS_SAME ? "; same numbers" : "; other numbers");
+}

@@ -1,0 +1,217 @@
+/* ONNX Runtime's C API, in the child. The process ends with the job, so little is released. */
+#include "run/job.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "file/source.h"
+#include "src/run/found.h"
+
+#ifdef ONNXRUNTIME_LIBDIR
+
+#include <onnxruntime_c_api.h>
+
+/* The oldest that has all that is used here, so that any later library will do. */
+enum { API_VERSION = 10 };
+
+typedef struct {
+    Arena *arena;
+    const Job *job;
+    int pipe;
+    const OrtApi *api;
+    OrtSession *session;
+} Session;
+
+bool run_is_built_in(void)
+{
+    return true;
+}
+
+static void *open_library(void)
+{
+    static const char *const PLACES[] = {
+        ONNXRUNTIME_LIBDIR "libonnxruntime.so.1", ONNXRUNTIME_LIBDIR "libonnxruntime.so",
+        ONNXRUNTIME_LIBDIR "libonnxruntime.dylib", "libonnxruntime.so.1", "libonnxruntime.so"};
+    const char *chosen = getenv("ONNXED_ONNXRUNTIME");
+    void *library = NULL;
+
+    if (chosen && chosen[0]) {
+        library = dlopen(chosen, RTLD_NOW);
+        if (!library)
+            guard_fail("cannot load the ONNX Runtime that ONNXED_ONNXRUNTIME names: %s", dlerror());
+    }
+    for (int i = 0; !library && i < COUNT_OF(PLACES); i++)
+        library = dlopen(PLACES[i], RTLD_NOW);
+    if (!library)
+        guard_fail("cannot load ONNX Runtime (%s): set ONNXED_ONNXRUNTIME to its library, or " RUNTIME_ADVICE,
+                   dlerror());
+    return library;
+}
+
+static const OrtApi *open_api(int pipe)
+{
+    const OrtApiBase *(*get_base)(void) = NULL;
+    void *symbol = dlsym(open_library(), "OrtGetApiBase");
+
+    if (!symbol)
+        guard_fail("that library is not ONNX Runtime: %s", dlerror());
+    memcpy(&get_base, &symbol, sizeof get_base);
+    const OrtApi *api = get_base()->GetApi(API_VERSION);
+    if (!api)
+        guard_fail("ONNX Runtime %s is too old: 1.%d or later is needed", get_base()->GetVersionString(),
+                   API_VERSION);
+    say(pipe, SAY_VERSION, get_base()->GetVersionString());
+    return api;
+}
+
+/* For calls whose failure says nothing about the model. */
+static void must(const Session *session, const OrtStatus *status)
+{
+    if (status)
+        guard_fail("ONNX Runtime: %s", session->api->GetErrorMessage(status));
+}
+
+/* For calls whose failure is the answer. */
+static bool succeeded(const Session *session, const OrtStatus *status)
+{
+    if (status)
+        say(session->pipe, SAY_FAILED, session->api->GetErrorMessage(status));
+    return !status;
+}
+
+static bool load(Session *session)
+{
+    const OrtApi *api = session->api;
+    const char *folder = realpath(path_folder(session->arena, session->job->state->view->model->path), NULL);
+    OrtSessionOptions *options = NULL;
+    OrtEnv *environment = NULL;
+    size_t size = 0;
+    const void *image = image_create(session->arena, session->job, &size);
+
+    must(session, api->CreateEnv(ORT_LOGGING_LEVEL_FATAL, "onnxed", &environment));
+    must(session, api->DisableTelemetryEvents(environment));
+    must(session, api->CreateSessionOptions(&options));
+    if (!session->job->optimized)
+        must(session, api->SetSessionGraphOptimizationLevel(options, ORT_DISABLE_ALL));
+    /* A model in memory finds its external data by the first, or in old releases by the second. */
+    if (folder) {
+        must(session, api->AddSessionConfigEntry(
+                          options, "session.model_external_initializers_file_folder_path", folder));
+        if (chdir(folder) != 0)
+            guard_fail("cannot enter the model's folder, %s", folder);
+    }
+    return succeeded(session,
+                     api->CreateSessionFromArray(environment, image, size, options, &session->session));
+}
+
+static OrtValue *value_of(const Session *session, const Array *array)
+{
+    const OrtApi *api = session->api;
+    OrtAllocator *allocator = NULL;
+    OrtValue *value = NULL;
+    void *elements = NULL;
+
+    must(session, api->GetAllocatorWithDefaultOptions(&allocator));
+    must(session, api->CreateTensorAsOrtValue(allocator, array->dims, array->rank,
+                                              (ONNXTensorElementDataType)array->element, &value));
+    if (array->element == ELEMENT_STRING) {
+        for (int64_t i = 0; i < array->count; i++)
+            must(session, api->FillStringTensorElement(value, "a", i));
+    } else if (array->count) {
+        must(session, api->GetTensorMutableData(value, &elements));
+        memcpy(elements, array->bytes, array_size(array));
+    }
+    return value;
+}
+
+static Array array_of(const Session *session, OrtValue *value)
+{
+    const OrtApi *api = session->api;
+    ONNXTensorElementDataType element = ONNX_TENSOR_ELEMENT_DATA_TYPE_UNDEFINED;
+    OrtTensorTypeAndShapeInfo *info = NULL;
+    size_t rank = 0, count = 0;
+    int is_tensor = 0, has_value = 0;
+    void *elements = NULL;
+
+    if (value)
+        must(session, api->HasValue(value, &has_value));
+    if (has_value)
+        must(session, api->IsTensor(value, &is_tensor));
+    if (!is_tensor)
+        return (Array){.rank = UNKNOWN_RANK};
+    must(session, api->GetTensorTypeAndShape(value, &info));
+    must(session, api->GetTensorElementType(info, &element));
+    must(session, api->GetTensorShapeElementCount(info, &count));
+    must(session, api->GetDimensionsCount(info, &rank));
+    int64_t *dims = NEW_ARRAY(session->arena, int64_t, rank);
+    must(session, api->GetDimensions(info, dims, rank));
+    api->ReleaseTensorTypeAndShapeInfo(info);
+    if (session->job->with_values && element != ONNX_TENSOR_ELEMENT_DATA_TYPE_STRING)
+        must(session, api->GetTensorMutableData(value, &elements));
+    return (Array){NO_ID, (ElementType)element, rank, dims, count, elements};
+}
+
+static const char *name_in_file(const Session *session, TensorId tensor)
+{
+    Text name = {.arena = session->arena};
+
+    string_to_bytes(&name, view_tensor(session->job->state->view, tensor)->name);
+    return text_string(&name);
+}
+
+static bool run_once(const Session *session, Arrays feeds)
+{
+    Ids wanted = session->job->wanted;
+    const char **input_names = NEW_ARRAY(session->arena, const char *, feeds.count);
+    const char **output_names = NEW_ARRAY(session->arena, const char *, wanted.count);
+    const OrtValue **inputs = NEW_ARRAY(session->arena, const OrtValue *, feeds.count);
+    OrtValue **outputs = NEW_ARRAY(session->arena, OrtValue *, wanted.count);
+
+    for (int i = 0; i < feeds.count; i++) {
+        input_names[i] = name_in_file(session, feeds.items[i].tensor);
+        inputs[i] = value_of(session, &feeds.items[i]);
+    }
+    for (int i = 0; i < wanted.count; i++)
+        output_names[i] = name_in_file(session, wanted.items[i]);
+    if (!succeeded(session, session->api->Run(session->session, NULL, input_names, inputs, feeds.count,
+                                              output_names, wanted.count, outputs)))
+        return false;
+    for (int i = 0; i < wanted.count; i++) {
+        Array array = array_of(session, outputs[i]);
+        say_array(session->pipe, &array);
+        session->api->ReleaseValue(outputs[i]);
+    }
+    return true;
+}
+
+void session_serve(Arena *arena, const Job *job, int pipe)
+{
+    Session session = {arena, job, pipe, open_api(pipe)};
+
+    if (!load(&session))
+        return;
+    say(pipe, SAY_LOADED, "");
+    for (int i = 0; i < job->feed_count; i++)
+        if (!run_once(&session, job->feeds[i]))
+            return;
+    say(pipe, SAY_DONE, "");
+}
+
+#else
+
+bool run_is_built_in(void)
+{
+    return false;
+}
+
+void session_serve(Arena *arena, const Job *job, int pipe)
+{
+    (void)arena;
+    (void)job;
+    say(pipe, SAY_TROUBLE, RUNTIME_ABSENT);
+}
+
+#endif
