@@ -27,11 +27,8 @@ static void add_row(Listing *listing, const Observation *seen)
 
     if (++listing->count > MOST_ROWS)
         return;
-    DeclaredDim *dims = NEW_ARRAY(arena, DeclaredDim, seen->rank);
-    for (int axis = 0; axis < seen->rank; axis++)
-        dims[axis] = (DeclaredDim){DECLARED_FIXED, seen->dims[axis]};
-    type_print(&shape, &(Type){TYPE_TENSOR, seen->element, seen->rank, dims},
-               listing->analysis->column_major);
+    text_append(&shape, element_short_name(seen->element) ? element_short_name(seen->element) : "?");
+    run_print_dims(&shape, seen->rank, seen->dims, listing->analysis->column_major);
     add_cells(listing, view_tensor(listing->analysis->view, seen->tensor)->name, text_string(&shape),
               seen->disagrees ? arena_format(arena, "inferred %s", seen->expected) : "");
 }

@@ -81,6 +81,19 @@ static bool is_source_place(const char *word, size_t length)
            colon[1] <= '9' && (strncmp(colon - 2, ".h", 2) == 0 || strncmp(colon - 2, "cc", 2) == 0);
 }
 
+/* Past a C++ function's signature, if one stands here. */
+static const char *past_function(const char *text)
+{
+    const char *at = strchr(text, '('), *scope = strstr(text, "::");
+
+    for (int depth = 0; at && scope && scope < at && *at; at++) {
+        depth += (*at == '(') - (*at == ')');
+        if (!depth)
+            return at + 1;
+    }
+    return text;
+}
+
 /* On one line, without places in the runtime's source and the assertions that stand there. */
 static const char *tidied(Arena *arena, const char *message)
 {
@@ -91,7 +104,8 @@ static const char *tidied(Arena *arena, const char *message)
         size_t length = strcspn(at, " \n");
         const char *assertion = strstr(at, ASSERTION);
         if (is_source_place(at, length)) {
-            at = assertion && assertion[strlen(ASSERTION)] ? assertion + strlen(ASSERTION) : at + length;
+            at = assertion && assertion[strlen(ASSERTION)] ? assertion + strlen(ASSERTION)
+                                                           : past_function(at + length);
             continue;
         }
         text_append(&text, text.count ? " " : "");

@@ -2,6 +2,8 @@
  * A run from beginning to end. The model first runs as a user would run it, optimized. Then it runs node by
  * node with every tensor as an output, which gives the real shapes, or the node that fails.
  */
+#include <string.h>
+
 #include "infer/solve/solve.h"
 #include "run/job.h"
 
@@ -10,6 +12,7 @@ typedef struct {
     Document *document;
     const State *state;
     const Progress *progress;
+    const Solution *solution;
     RunResult *result;
 } Run;
 
@@ -81,28 +84,73 @@ static const int64_t *any_sizes(const Run *run, const SolvedInput *input)
     return dims;
 }
 
-static Arrays make_feeds(const Run *run)
+/* `sizes` may be NULL. */
+static Arrays make_feeds(const Run *run, const int64_t *const *sizes)
 {
-    const Solution *solution = solve(run->arena, run->state->analysis, run->progress);
-    const int64_t *const *sizes = solution_example(run->arena, solution, EXAMPLE_TELLING);
     Arrays feeds = {0};
 
-    if (!sizes)
-        run->result->note = "no sizes were found that meet all requirements; give some with --input";
-    for (int i = 0; i < solution->input_count; i++) {
-        const SolvedInput *input = &solution->inputs[i];
+    for (int i = 0; i < run->solution->input_count; i++) {
+        const SolvedInput *input = &run->solution->inputs[i];
         require_feedable(run->state->view, input);
         Array array = array_generate(run->arena, run->state->view, input->tensor, input->rank,
                                      sizes ? sizes[i] : any_sizes(run, input), false);
         PUSH(run->arena, feeds, array);
-        PUSH(run->arena, run->result->feeds,
-             (Observation){array.tensor, array.element, array.rank, array.dims});
     }
     return feeds;
 }
 
+static Arrays first_feeds(const Run *run)
+{
+    const int64_t *const *sizes = solution_example(run->arena, run->solution, EXAMPLE_TELLING);
+    Arrays feeds = make_feeds(run, sizes);
+
+    if (!sizes)
+        run->result->note = "no sizes were found that meet all requirements; give some with --input";
+    for (int i = 0; i < feeds.count; i++) {
+        const Array *array = &feeds.items[i];
+        PUSH(run->arena, run->result->feeds,
+             (Observation){array->tensor, array->element, array->rank, array->dims});
+    }
+    return feeds;
+}
+
+/* The inputs that have other sizes than those that failed, as "x=[1, 512], y=[1]". */
+static const char *changed_sizes(const Run *run, const int64_t *const *sizes)
+{
+    enum { LONGEST = 200 };
+    Text text = {.arena = run->arena};
+
+    for (int i = 0; i < run->result->feeds.count && text.count < LONGEST; i++) {
+        const Observation *fed = &run->result->feeds.items[i];
+        if (!fed->rank || memcmp(fed->dims, sizes[i], fed->rank * sizeof *fed->dims) == 0)
+            continue;
+        text_format(&text, "%s%s=", text.count ? ", " : "", view_tensor(run->state->view, fed->tensor)->name);
+        run_print_dims(&text, fed->rank, sizes[i], run->state->analysis->column_major);
+    }
+    return text_string(&text);
+}
+
+/* For a failure that inference did not foresee: whether it is the small sizes or the made-up values. */
+static const char *likely_cause(const Run *run)
+{
+    const int64_t *const *sizes = solution_example(run->arena, run->solution, EXAMPLE_TYPICAL);
+    const char *changed = sizes ? changed_sizes(run, sizes) : "";
+
+    if (changed[0]) {
+        Arrays feeds = make_feeds(run, sizes);
+        Job job = {run->state, true, run_outputs(run->arena, run->state->view), false, 1, &feeds};
+        if (job_run(run->arena, &job, run->progress).outcome == RUN_RAN)
+            return arena_format(
+                run->arena, "it does run with %s, so it needs more of its sizes than was deduced", changed);
+    }
+    for (int i = 0; i < run->result->feeds.count; i++)
+        if (element_is_integer(run->result->feeds.items[i].element))
+            return "integer inputs were filled with 1, which may be what it refuses";
+    return NULL;
+}
+
 /* The second run names the node as the file has it, where the first may name what it was fused into. */
-static void note_failure(const Run *run, const Reply *optimized, const Reply *plain, Arrays feeds)
+static void note_failure(const Run *run, const Reply *optimized, const Reply *plain)
 {
     RunResult *result = run->result;
     const Reply *reply = plain->outcome == optimized->outcome ? plain : optimized;
@@ -110,13 +158,10 @@ static void note_failure(const Run *run, const Reply *optimized, const Reply *pl
 
     result->failure = failure.message;
     result->node = failure.node;
-    if (plain->outcome == RUN_RAN) {
+    if (plain->outcome == RUN_RAN)
         result->note = "it does run with the runtime's graph optimizations turned off";
-        return;
-    }
-    for (int i = 0; result->outcome == RUN_FAILED && !result->note && i < feeds.count; i++)
-        if (element_is_integer(feeds.items[i].element) && !state_blocking_errors(run->state))
-            result->note = "integer inputs were filled with 1, which may be what it refuses";
+    else if (result->outcome == RUN_FAILED && !result->note && !state_blocking_errors(run->state))
+        result->note = likely_cause(run);
 }
 
 static bool changes_the_graph(const State *state)
@@ -148,7 +193,8 @@ static void run_all(void *context)
 
     if (!run_is_built_in())
         guard_fail(RUNTIME_ABSENT);
-    Arrays feeds = make_feeds(run);
+    run->solution = solve(run->arena, state->analysis, run->progress);
+    Arrays feeds = first_feeds(run);
     Job job = {state, true, run_outputs(run->arena, state->view), false, 1, &feeds};
     Reply optimized = job_run(run->arena, &job, run->progress);
     job.optimized = false;
@@ -161,7 +207,7 @@ static void run_all(void *context)
     if (optimized.outcome == RUN_RAN)
         run_observe(run->arena, result, state->analysis, feeds, optimized.results[0]);
     else
-        note_failure(run, &optimized, &plain, feeds);
+        note_failure(run, &optimized, &plain);
     if (plain.outcome == RUN_RAN) {
         run_observe(run->arena, result, state->analysis, feeds, plain.results[0]);
     } else if (optimized.outcome == RUN_RAN) {
@@ -178,47 +224,4 @@ RunResult *run_document(Arena *arena, Document *document, const Progress *progre
     Run run = {arena, document, document_state(document), progress};
 
     return guard_run(run_all, &run, error) ? run.result : NULL;
-}
-
-bool run_passed(const RunResult *result)
-{
-    return result->outcome == RUN_RAN && !result->disagreements && result->numbers != NUMBERS_DIFFER;
-}
-
-static void print_shape_counts(Text *out, const RunResult *result)
-{
-    int informing = 0;
-
-    for (int i = 0; i < result->observed.count; i++)
-        informing += result->observed.items[i].informs && !result->observed.items[i].disagrees;
-    if (result->disagreements) {
-        text_format(out, "%d of ", result->disagreements);
-        text_append_counted(out, result->observed.count, "shape");
-        text_append(out, " not as inferred");
-    } else {
-        text_append_counted(out, result->observed.count - informing, "shape");
-        text_append(out, " as inferred");
-    }
-    if (informing)
-        text_format(out, ", %d more observed", informing);
-}
-
-void run_print_summary(Text *out, const RunResult *result, const View *view)
-{
-    static const char *const VERBS[] = {[RUN_RAN] = "ran",
-                                        [RUN_NOT_LOADED] = "does not load",
-                                        [RUN_FAILED] = "failed",
-                                        [RUN_CRASHED] = "crashed"};
-
-    text_format(out, "%s in ONNX Runtime%s%s", VERBS[result->outcome], result->version[0] ? " " : "",
-                result->version);
-    if (result->node != NO_ID)
-        text_format(out, " at %s %s", view_node(view, result->node)->op_type,
-                    view_node_label(view, result->node));
-    if (result->outcome != RUN_RAN)
-        return;
-    text_append(out, "; ");
-    print_shape_counts(out, result);
-    if (result->numbers != NUMBERS_NOT_COMPARED)
-        text_append(out, result->numbers == NUMBERS_SAME ? "; same numbers" : "; other numbers");
 }

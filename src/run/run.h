@@ -59,6 +59,8 @@ bool run_is_built_in(void);
 const Observation *run_observation(const RunResult *result, TensorId tensor);
 /* It ran, no shape disagrees and no number differs. */
 bool run_passed(const RunResult *result);
+/* "[3, 10]" */
+void run_print_dims(Text *out, int rank, const int64_t *dims, bool column_major);
 /* One line: "ran in ONNX Runtime 1.26.0; all 41 shapes are as inferred". */
 void run_print_summary(Text *out, const RunResult *result, const View *view);
 

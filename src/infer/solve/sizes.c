@@ -99,7 +99,7 @@ static bool rises_with_one_symbol(const Dim *dim)
 Nearest solution_nearest(const Solution *solution, TensorId input, int axis, int64_t size)
 {
     System *system = solution->solver->system;
-    const Dim *dim = solution_input(solution, input) ? solver_axis_dim(solution->solver, input, axis) : NULL;
+    const Dim *dim = solution_input(solution, input) ? system_axis(system, input, axis) : NULL;
     Nearest valid = {true, NO_SIZE, NO_SIZE};
 
     if (!dim)
@@ -130,12 +130,12 @@ typedef struct {
 typedef enum { AXIS_BATCH, AXIS_LENGTH, AXIS_SPATIAL, AXIS_ROLES } AxisRole;
 
 /* `turns` counts the dims of each role so far. */
-static int64_t wanted_size(const Solver *solver, const Variable *variable, ExampleKind kind, int *turns)
+static int64_t wanted_size(const Analysis *analysis, const Variable *variable, ExampleKind kind, int *turns)
 {
     static const int TELLING[AXIS_ROLES][4] = {{3, 2, 4, 5}, {7, 5, 11, 13}, {37, 43, 41, 47}};
     static const int USUAL[][AXIS_ROLES] = {
         [EXAMPLE_LEAST] = {1, 1, 1}, [EXAMPLE_TYPICAL] = {1, 128, 224}, [EXAMPLE_LARGE] = {8, 512, 1024}};
-    int rank = analysis_fact(solver->analysis, NULL, variable->input)->shape.rank;
+    int rank = analysis_fact(analysis, NULL, variable->input)->shape.rank;
     AxisRole role = !variable->axis                               ? AXIS_BATCH
                     : rank > 2 && variable->axis + (rank > 3) > 1 ? AXIS_SPATIAL
                                                                   : AXIS_LENGTH;
@@ -186,17 +186,16 @@ static bool choose_all(Step *steps, int count)
     return position == count;
 }
 
-static const int64_t *const *chosen_sizes(Arena *arena, const Solution *solution,
-                                          const Dim *const *const *dims)
+static const int64_t *const *chosen_sizes(Arena *arena, const Solution *solution, System *system)
 {
     const int64_t **sizes = NEW_ARRAY(arena, const int64_t *, solution->input_count);
 
     for (int i = 0; i < solution->input_count; i++) {
-        if (!dims[i])
-            continue;
-        int64_t *own = NEW_ARRAY(arena, int64_t, solution->inputs[i].rank);
-        for (int axis = 0; axis < solution->inputs[i].rank; axis++) {
-            Bounds size = system_bounds(solution->solver->system, dims[i][axis]);
+        const SolvedInput *input = &solution->inputs[i];
+        int64_t *own = input->rank == UNKNOWN_RANK ? NULL : NEW_ARRAY(arena, int64_t, input->rank);
+        for (int axis = 0; axis < input->rank; axis++) {
+            const Dim *dim = system_axis(system, input->tensor, axis);
+            Bounds size = dim ? system_bounds(system, dim) : BOUNDS_ANY;
             if (!bounds_single(size) || size.low < 0)
                 return NULL;
             own[axis] = size.low;
@@ -206,37 +205,33 @@ static const int64_t *const *chosen_sizes(Arena *arena, const Solution *solution
     return sizes;
 }
 
-static const Dim *const *const *input_dims(Arena *arena, const Solution *solution)
+/* It spoils the system. */
+static const int64_t *const *example_of(Arena *arena, const Solution *solution, System *system,
+                                        ExampleKind kind)
 {
-    const Dim *const **dims = NEW_ARRAY(arena, const Dim *const *, solution->input_count);
+    Step *steps = NEW_ARRAY(system->arena, Step, system->input_variable_count);
+    int count = 0, turns[AXIS_ROLES] = {0};
 
-    for (int i = 0; i < solution->input_count; i++) {
-        const SolvedInput *input = &solution->inputs[i];
-        if (input->rank == UNKNOWN_RANK)
-            continue;
-        const Dim **own = NEW_ARRAY(arena, const Dim *, input->rank);
-        for (int axis = 0; axis < input->rank; axis++)
-            own[axis] = solver_axis_dim(solution->solver, input->tensor, axis);
-        dims[i] = own;
+    if (system->contradiction)
+        return NULL;
+    for (int i = 0; i < system->input_variable_count; i++) {
+        const Variable *variable = &system->variables.items[i];
+        if (variable->parent == i && !variable->binding)
+            steps[count++] = (Step){choice_for(system->arena, system, i), variable->bounds,
+                                    wanted_size(system->analysis, variable, kind, turns)};
     }
-    return dims;
+    return choose_all(steps, count) ? chosen_sizes(arena, solution, system) : NULL;
 }
 
 const int64_t *const *solution_example(Arena *arena, const Solution *solution, ExampleKind kind)
 {
-    System *system = solution->solver->system;
-    const Dim *const *const *dims = input_dims(arena, solution);
-    Step *steps = NEW_ARRAY(arena, Step, system->input_variable_count);
-    int count = 0, turns[AXIS_ROLES] = {0};
+    const Analysis *analysis = solution->solver->analysis;
+    Arena *scratch = arena_child(arena);
+    const int64_t *const *sizes =
+        example_of(arena, solution, system_solve_without_empties(scratch, analysis), kind);
 
-    for (int i = 0; i < system->input_variable_count; i++) {
-        const Variable *variable = &system->variables.items[i];
-        if (variable->parent == i && !variable->binding)
-            steps[count++] = (Step){choice_for(arena, system, i), variable->bounds,
-                                    wanted_size(solution->solver, variable, kind, turns)};
-    }
-    const int64_t *const *sizes = choose_all(steps, count) ? chosen_sizes(arena, solution, dims) : NULL;
-    for (int i = 0; i < count; i++)
-        system->variables.items[steps[i].choice.variable].bounds = steps[i].bounds;
+    if (!sizes)
+        sizes = example_of(arena, solution, system_solve(scratch, analysis), kind);
+    arena_destroy(scratch);
     return sizes;
 }

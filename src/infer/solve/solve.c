@@ -250,13 +250,6 @@ int solver_add_condition(Solver *solver, ConditionKind kind, const char *text, N
     return index;
 }
 
-const Dim *solver_axis_dim(const Solver *solver, TensorId input, int axis)
-{
-    Shape shape = analysis_fact(solver->analysis, NULL, input)->shape;
-
-    return axis >= 0 && axis < shape.rank ? system_resolve(solver->system, shape.sizes[axis].dim) : NULL;
-}
-
 static bool all_named(const Solver *solver, const Dim *dim)
 {
     Indices used = system_variables_of(solver->system, dim);
@@ -271,7 +264,7 @@ static bool all_named(const Solver *solver, const Dim *dim)
 
 static DeclaredDim solved_dim(Solver *solver, TensorId input, int axis, DeclaredDim declared)
 {
-    const Dim *dim = solver_axis_dim(solver, input, axis);
+    const Dim *dim = system_axis(solver->system, input, axis);
     Text name = {.arena = solver->arena};
 
     if (dim && dim_is_constant(dim))

@@ -49,8 +49,6 @@ const Finding *new_conflict(const Analysis *analysis, const Analysis *baseline);
 int solver_add_condition(Solver *solver, ConditionKind kind, const char *text, NodeId node);
 /* The unknown at the end of the chain of equalities. */
 Unknown *solver_root(const Solver *solver, int unknown);
-/* The dim of that axis in the last inference, with the system's bindings put in; or NULL. */
-const Dim *solver_axis_dim(const Solver *solver, TensorId input, int axis);
 
 /* ---- ranks.c ---- */
 

@@ -76,6 +76,13 @@ const Dim *system_resolve(System *system, const Dim *dim)
     return dim_is_constant(dim) ? dim : dim_substitute(system->pool, dim, resolve_symbol, system);
 }
 
+const Dim *system_axis(System *system, TensorId tensor, int axis)
+{
+    Shape shape = analysis_fact(system->analysis, NULL, tensor)->shape;
+
+    return axis >= 0 && axis < shape.rank ? system_resolve(system, shape.sizes[axis].dim) : NULL;
+}
+
 Constraint system_constraint(System *system, RequirementKind kind, const Dim *a, const Dim *b)
 {
     Gathering gathering = {system};
@@ -125,6 +132,18 @@ static RequirementKind reduce_broadcast(System *system, RequirementKind kind, co
     return REQUIRE_BROADCAST_TO;
 }
 
+/* x == min(x, y) is x <= y, and x == max(x, y) is y <= x. Returns whether it was either. */
+static bool reduce_extreme(const Dim *x, const Dim *extreme, const Dim **a, const Dim **b)
+{
+    if ((extreme->kind != DIM_MIN && extreme->kind != DIM_MAX) ||
+        (extreme->operands[0] != x && extreme->operands[1] != x))
+        return false;
+    const Dim *y = extreme->operands[extreme->operands[0] == x];
+    *a = extreme->kind == DIM_MIN ? x : y;
+    *b = extreme->kind == DIM_MIN ? y : x;
+    return true;
+}
+
 static Constraint simplified(System *system, Constraint old)
 {
     const Dim *a = system_resolve(system, old.a), *b = system_resolve(system, old.b);
@@ -134,6 +153,8 @@ static Constraint simplified(System *system, Constraint old)
         kind = reduce_broadcast(system, kind, &a, &b);
     if (kind != REQUIRE_BROADCAST && kind != REQUIRE_BROADCAST_TO)
         cancel_common_factor(system, &a, &b);
+    if (kind == REQUIRE_EQUAL && (reduce_extreme(a, b, &a, &b) || reduce_extreme(b, a, &a, &b)))
+        kind = REQUIRE_AT_MOST;
     if (old.difference && kind == old.kind && a == old.a && b == old.b)
         return old;
     Constraint constraint = system_constraint(system, kind, a, b);
@@ -252,12 +273,29 @@ static void let_summands_be_empty(System *system, const Dim *dim)
         }
 }
 
-static System *attempt(Arena *arena, const Analysis *analysis, bool all_may_be_empty)
+static void rule_out_empty_tensors(System *system)
+{
+    static const Requirement WISH = {REQUIRE_AT_MOST, NO_ID};
+    const Frame *frame = system->analysis->main;
+    bool *added = NEW_ARRAY(system->arena, bool, dim_pool_count(system->pool));
+
+    for (int i = 0; i < frame->facts.count; i++)
+        for (int axis = 0; frame->facts.items[i] && axis < frame->facts.items[i]->shape.rank; axis++) {
+            const Dim *dim = frame->facts.items[i]->shape.sizes[axis].dim;
+            if (!dim->hidden && !dim_is_constant(dim) && !added[dim->id])
+                system_add(system, REQUIRE_AT_MOST, dim_constant(system->pool, 1), dim, &WISH);
+            added[dim->id] = true;
+        }
+}
+
+typedef enum { EMPTY_NOTHING, EMPTY_SUMMANDS, EMPTY_ANYTHING } Emptiness;
+
+static System *attempt(Arena *arena, const Analysis *analysis, Emptiness emptiness)
 {
     System *system = NEW(arena, System);
 
     *system = (System){arena, analysis, analysis->pool};
-    add_input_variables(system, all_may_be_empty);
+    add_input_variables(system, emptiness == EMPTY_ANYTHING);
     if (!system->input_variable_count)
         return system;
     for (int i = 0; i < analysis->requirements.count; i++) {
@@ -268,6 +306,8 @@ static System *attempt(Arena *arena, const Analysis *analysis, bool all_may_be_e
         let_summands_be_empty(system, requirement->b.dim);
         system_add(system, requirement->kind, requirement->a.dim, requirement->b.dim, requirement);
     }
+    if (emptiness == EMPTY_NOTHING)
+        rule_out_empty_tensors(system);
     sweep(system);
     list_open_constraints(system);
     return system;
@@ -275,11 +315,16 @@ static System *attempt(Arena *arena, const Analysis *analysis, bool all_may_be_e
 
 System *system_solve(Arena *arena, const Analysis *analysis)
 {
-    System *system = attempt(arena, analysis, false);
+    System *system = attempt(arena, analysis, EMPTY_SUMMANDS);
 
     if (!system->contradiction)
         return system;
     /* One size that can only be 0 is no contradiction. */
-    System *lenient = attempt(arena, analysis, true);
+    System *lenient = attempt(arena, analysis, EMPTY_ANYTHING);
     return lenient->contradiction ? system : lenient;
+}
+
+System *system_solve_without_empties(Arena *arena, const Analysis *analysis)
+{
+    return attempt(arena, analysis, EMPTY_NOTHING);
 }

@@ -50,10 +50,14 @@ typedef struct {
 /* ---- system.c ---- */
 
 System *system_solve(Arena *arena, const Analysis *analysis);
+/* With the added wish that no tensor be empty, which good examples meet but the graph does not demand. */
+System *system_solve_without_empties(Arena *arena, const Analysis *analysis);
 /* Adds a variable if the symbol is new, which moves the others. */
 int system_variable(System *system, const Dim *symbol);
 /* The variable at the end of the chain of parents. */
 int system_root(System *system, int variable);
+/* The dim of that axis of a tensor of the main graph, with all bindings put in; NULL if it has none. */
+const Dim *system_axis(System *system, TensorId tensor, int axis);
 /* The dim with all bindings put in. */
 const Dim *system_resolve(System *system, const Dim *dim);
 /* Each once. */

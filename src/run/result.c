@@ -1,0 +1,55 @@
+/* What a run came to, in a word or a line. */
+#include "run/run.h"
+
+bool run_passed(const RunResult *result)
+{
+    return result->outcome == RUN_RAN && !result->disagreements && result->numbers != NUMBERS_DIFFER;
+}
+
+static void print_shape_counts(Text *out, const RunResult *result)
+{
+    int informing = 0;
+
+    for (int i = 0; i < result->observed.count; i++)
+        informing += result->observed.items[i].informs && !result->observed.items[i].disagrees;
+    if (result->disagreements) {
+        text_format(out, "%d of ", result->disagreements);
+        text_append_counted(out, result->observed.count, "shape");
+        text_append(out, " not as inferred");
+    } else {
+        text_append_counted(out, result->observed.count - informing, "shape");
+        text_append(out, " as inferred");
+    }
+    if (informing)
+        text_format(out, ", %d more observed", informing);
+}
+
+void run_print_summary(Text *out, const RunResult *result, const View *view)
+{
+    static const char *const VERBS[] = {[RUN_RAN] = "ran",
+                                        [RUN_NOT_LOADED] = "does not load",
+                                        [RUN_FAILED] = "failed",
+                                        [RUN_CRASHED] = "crashed"};
+
+    text_format(out, "%s in ONNX Runtime%s%s", VERBS[result->outcome], result->version[0] ? " " : "",
+                result->version);
+    if (result->node != NO_ID)
+        text_format(out, " at %s %s", view_node(view, result->node)->op_type,
+                    view_node_label(view, result->node));
+    if (result->outcome != RUN_RAN)
+        return;
+    text_append(out, "; ");
+    print_shape_counts(out, result);
+    if (result->numbers != NUMBERS_NOT_COMPARED)
+        text_append(out, result->numbers == NUMBERS_SAME ? "; same numbers" : "; other numbers");
+}
+
+void run_print_dims(Text *out, int rank, const int64_t *dims, bool column_major)
+{
+    text_append(out, "[");
+    for (int axis = 0; axis < rank; axis++) {
+        text_append(out, axis ? ", " : "");
+        text_append_integer(out, dims[column_major ? rank - 1 - axis : axis]);
+    }
+    text_append(out, "]");
+}
