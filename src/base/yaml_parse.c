@@ -39,16 +39,22 @@ static const char *hint_for_line(const Reader *reader, size_t line)
     size_t at = 0;
     for (; at < reader->size && line; at++)
         line -= reader->bytes[at] == '\n';
-    for (; at < reader->size && reader->bytes[at] != '\n'; at++) {
-        if (reader->bytes[at] == '\t')
-            return "; indent with spaces, not tabs";
-        if (reader->bytes[at] == '?')
-            return "; a bare ? means something else in YAML, so write \"?\" or null";
-        if (reader->bytes[at] == '*' || reader->bytes[at] == '`')
-            return "; put a name that holds * or ` in double quotes";
-        if (at && reader->bytes[at] == '[' && !strchr(" [,", reader->bytes[at - 1]))
-            return "; put a name that holds brackets in double quotes, and a space after a key's colon";
-    }
+    const uint8_t *start = reader->bytes + at, *end = memchr(start, '\n', reader->size - at);
+    size_t length = end ? (size_t)(end - start) : reader->size - at;
+    static const char *const hints[][2] = {
+        {"```", "; remove the ``` lines, which are Markdown"},
+        {"\t", "; indent with spaces, not tabs"},
+        {"?", "; a bare ? means something else in YAML, so write \"?\" or null"},
+        {"*", "; put a name that holds * in double quotes"},
+        {":[", "; a key's colon needs a space after it"},
+        {"]:", "; put a name that holds brackets in double quotes"},
+    };
+    for (int i = 0; i < COUNT_OF(hints); i++)
+        if (memmem(start, length, hints[i][0], strlen(hints[i][0])))
+            return hints[i][1];
+    /* It breaks a later line than its own. */
+    if (memmem(reader->bytes, at + length, "\xc2\xa0", 2))
+        return "; replace the no-break spaces up to here by plain ones";
     return "";
 }
 

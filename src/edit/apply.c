@@ -1,4 +1,6 @@
 /* Applying an edit of a declaration to a view. */
+#include <string.h>
+
 #include "edit/batch.h"
 #include "edit/edit.h"
 #include "edit/inputs.h"
@@ -23,12 +25,13 @@ static void note_renamed(Applying *applying, DeclaredDim old, DeclaredDim dim)
 {
     if (old.kind != DECLARED_NAMED || declared_dim_equal(old, dim))
         return;
-    int at = map_get(&applying->seen, old.name);
-    if (at == MAP_ABSENT) {
-        map_put(&applying->seen, old.name, applying->renamed.count);
-        PUSH(applying->view->arena, applying->renamed, (Renamed){old.name, dim});
-    } else if (!declared_dim_equal(applying->renamed.items[at].dim, dim)) {
-        applying->renamed.items[at].dim = (DeclaredDim){.kind = DECLARED_UNKNOWN};
+    RESERVE(applying->view->arena, applying->renamed, applying->renamed.count + 1);
+    MapEntry *entry = map_entry(&applying->seen, old.name, strlen(old.name));
+    if (entry->value == MAP_ABSENT) {
+        entry->value = applying->renamed.count++;
+        applying->renamed.items[entry->value] = (Renamed){old.name, dim};
+    } else if (!declared_dim_equal(applying->renamed.items[entry->value].dim, dim)) {
+        applying->renamed.items[entry->value].dim = (DeclaredDim){.kind = DECLARED_UNKNOWN};
     }
 }
 

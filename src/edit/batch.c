@@ -6,6 +6,7 @@
 #include "edit/batch.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "edit/inputs.h"
 
@@ -77,6 +78,12 @@ static bool says_batch(const char *name)
     return name && strcasestr(name, "batch") && !strpbrk(name, "*+/(");
 }
 
+static bool says_time(const char *name)
+{
+    return name && (strncasecmp(name, "seq", 3) == 0 || strncasecmp(name, "time", 4) == 0 ||
+                    strcasestr(name, "_len"));
+}
+
 static bool claim_by_own_signs(Search *search, Input *input)
 {
     for (int axis = 0; axis < input->rank; axis++) {
@@ -110,9 +117,10 @@ static void presume_names(Search *search)
 {
     for (int i = 0; i < search->count; i++) {
         const Input *input = &search->inputs[i];
-        if (input->rank > 1 && input->axis == NO_AXIS && input->signs->first_axis_at == NO_ID &&
-            axis_name(input, 0) && map_get(&search->batch_names, axis_name(input, 0)) == MAP_ABSENT)
-            map_put(&search->batch_names, axis_name(input, 0), i);
+        const char *name = input->rank > 1 ? axis_name(input, 0) : NULL;
+        if (name && !says_time(name) && input->axis == NO_AXIS && input->signs->first_axis_at == NO_ID &&
+            map_get(&search->batch_names, name) == MAP_ABSENT)
+            map_put(&search->batch_names, name, i);
     }
 }
 
@@ -133,9 +141,9 @@ static Map other_names(const Search *search)
 static const char *objection(const Search *search, const Input *input, const Input *model, const Map *others)
 {
     if (input->rank <= 0)
-        return input->rank ? "it has no shape" : "it is a scalar";
+        return input->rank ? "no shape" : "a scalar";
     if (input->signs->steers != NO_ID)
-        return arena_format(search->arena, "it steers %s", describe_node(search, input->signs->steers));
+        return arena_format(search->arena, "steers %s", describe_node(search, input->signs->steers));
     if (input->signs->first_axis_at != NO_ID)
         return arena_format(search->arena, "%s takes its axis %d for something else",
                             describe_node(search, input->signs->first_axis_at), shown_axis(search, input, 0));
@@ -144,10 +152,9 @@ static const char *objection(const Search *search, const Input *input, const Inp
         return arena_format(search->arena, "%s is another axis of %s", name,
                             search->inputs[map_get(others, name)].name);
     DeclaredDim first = declared_dim_meaning(input->dims[0]);
-    if (model && first.kind == DECLARED_FIXED && first.size != 1 &&
+    if (model && first.kind == DECLARED_FIXED && (first.size != 1 || input->rank == 1) &&
         declared_dim_meaning(model->dims[model->axis]).kind != DECLARED_FIXED)
-        return arena_format(search->arena, "it has a fixed %lld where the batch of %s varies",
-                            (long long)first.size, model->name);
+        return arena_format(search->arena, "fixed, while the batch of %s varies", model->name);
     return NULL;
 }
 
@@ -181,6 +188,11 @@ static bool claim_by_habit(Search *search)
         Input *input = &search->inputs[i];
         if (input->axis != NO_AXIS || (input->reason = objection(search, input, model, &others)))
             continue;
+        if (says_time(axis_name(input, 0)))
+            return disagree(search, input,
+                            arena_format(search->arena,
+                                         "nothing shows another than axis %d, but that is named %s",
+                                         shown_axis(search, input, 0), axis_name(input, 0)));
         input->axis = 0;
         if (model && !check_size(search, input, model))
             return false;
@@ -202,10 +214,11 @@ static bool choose_axes(Search *search)
     return claim_by_habit(search);
 }
 
-/* The reason is told only where the axis is not the one that everybody expects. */
+/* The reason is told only where the axis is not the one that everybody expects, and once for a run. */
 static const char *tell_axes(const Search *search, bool chosen)
 {
     VECTOR(const char *) names = {0};
+    const char *told = "";
     for (int i = 0; i < search->count; i++) {
         const Input *input = &search->inputs[i];
         if (chosen != (input->axis != NO_AXIS))
@@ -214,8 +227,10 @@ static const char *tell_axes(const Search *search, bool chosen)
         text_append(&text, input->name);
         if (chosen)
             text_format(&text, "[%d]", shown_axis(search, input, input->axis));
-        if (input->axis != 0)
-            text_format(&text, " (%s)", input->reason);
+        const char *reason = input->axis != 0 && input->reason ? input->reason : "";
+        if (*reason && strcmp(reason, told) != 0)
+            text_format(&text, " (%s)", reason);
+        told = reason;
         PUSH(search->arena, names, text_string(&text));
     }
     Text list = {.arena = search->arena};

@@ -59,10 +59,11 @@ static void count_nodes(Arena *arena, const View *view, Totals *totals)
         totals->nodes++;
         const char *name =
             *node->domain ? arena_format(arena, "%s::%s", node->domain, node->op_type) : node->op_type;
+        RESERVE(arena, totals->operators, totals->operators.count + 1);
         MapEntry *entry = map_entry(&places, name, strlen(name));
         if (entry->value == MAP_ABSENT) {
-            entry->value = totals->operators.count;
-            PUSH(arena, totals->operators, (Tally){name, 0});
+            entry->value = totals->operators.count++;
+            totals->operators.items[entry->value].name = name;
         }
         totals->operators.items[entry->value].count++;
         const Data *data = node->output_count == 1 && node->outputs[0] != NO_ID

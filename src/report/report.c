@@ -10,7 +10,7 @@
 #include "base/escape.h"
 #include "base/guard.h"
 
-enum { FLUSH_BYTES = 1 << 16, WIDEST_COLUMN = 56, COLUMN_GAP = 2 };
+enum { FLUSH_BYTES = 1 << 16, WIDEST_COLUMN = 80, COLUMN_GAP = 2 };
 
 Report report_create(Arena *arena, int descriptor)
 {

@@ -182,7 +182,9 @@ static void the_batch_axis_is_found(void **state)
         {"input x f32[batch,T,2]; " LSTM("x", ""), "batch 4", "!the signs disagree"},
         {"input a f32[B,S], b f32[S,B]; Relu(a)", "batch 4", "!the signs disagree"},
         {"input a f32[1,8], b f32[2,1,8]; Relu(a)", "batch 4", "!the signs disagree"},
-        {"input x f32; Relu(x)", "batch 4", "!it has no shape"},
+        {"input x f32; Relu(x)", "batch 4", "!x (no shape)"},
+        {"input x f32[sequence,1,10], h f32[4,1,20]; Relu(x)", "batch 4", "!that is named sequence"},
+        {"input ids i64[B,S], beams i32[1]; Relu(ids)", "batch 4", "ids i64[4, S]; beams i32[1]"},
     };
     CHECK(cases, false);
 }

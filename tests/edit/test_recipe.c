@@ -76,6 +76,10 @@ static void an_error_gives_file_line_and_cause(void **state)
     check(HEAD "- batch:", "!a dim must be a single value, but is empty");
     check(HEAD "- repair: maybe", "!must be true or false");
     check(HEAD "- input:\n    x: [1]\n    x: [2]", "!r.yaml:5: the key 'x' already stands on line 4");
+    check("```yaml\n" HEAD "```", "!Markdown");
+    check("version:\u00a0"
+          "1\nedits: []",
+          "!no-break spaces");
     check(HEAD "\t- batch: 1", "!not tabs");
     check(HEAD "- batch: caf\xe9\n", "!r.yaml:3: ");
     check(HEAD "- batch: 1\n---\nversion: 1", "!r.yaml:5: a second YAML document");
