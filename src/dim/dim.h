@@ -40,6 +40,7 @@ struct Dim {
     int weight;                 /* Numbers, names and operators, written out. */
     bool hidden;                /* Holds a hidden symbol, and so prints as "?". */
     bool overflowed;            /* Holds a hidden symbol that stands for a result beyond 64 bits. */
+    bool has_extreme;           /* Holds a minimum or a maximum. */
     Bounds bounds[2];           /* By Certainty. */
     int64_t constant;           /* A constant's value, or a sum's constant term. */
     const char *name;           /* A symbol's; NULL if hidden. */
@@ -94,6 +95,10 @@ bool dim_mentions(const Dim *dim, const Dim *symbol);
 /* Rebuilds the dim with each symbol replaced; `replace` returns the symbol itself to keep it. */
 const Dim *dim_substitute(DimPool *pool, const Dim *dim,
                           const Dim *(*replace)(void *context, const Dim *symbol), void *context);
+/* Rebuilds the dim with each minimum and maximum replaced by what `decide` gives, unless that is NULL. */
+const Dim *dim_decide_extremes(DimPool *pool, const Dim *dim,
+                               const Dim *(*decide)(void *context, DimKind kind, const Dim *a, const Dim *b),
+                               void *context);
 /* Bounds that hold while each symbol stays within its own. Exact where those are single numbers. */
 Bounds dim_evaluate(const Dim *dim, Bounds (*bounds_of)(void *context, const Dim *symbol), void *context);
 

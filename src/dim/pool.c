@@ -89,8 +89,10 @@ static const Dim *intern(DimPool *pool, Dim draft)
         return pool->dims.items[known];
 
     draft.weight = 1;
+    draft.has_extreme = draft.kind == DIM_MIN || draft.kind == DIM_MAX;
     for (int i = 0; i < draft.count; i++) {
         draft.weight += part(&draft, i)->weight + 1;
+        draft.has_extreme |= part(&draft, i)->has_extreme;
         draft.hidden |= part(&draft, i)->hidden;
         draft.overflowed |= part(&draft, i)->overflowed;
     }

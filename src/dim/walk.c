@@ -23,26 +23,55 @@ bool dim_mentions(const Dim *dim, const Dim *symbol)
     return dim == symbol;
 }
 
-const Dim *dim_substitute(DimPool *pool, const Dim *dim,
-                          const Dim *(*replace)(void *context, const Dim *symbol), void *context)
+/* Either function may be NULL. */
+typedef struct {
+    DimPool *pool;
+    const Dim *(*replace)(void *context, const Dim *symbol);
+    const Dim *(*decide)(void *context, DimKind kind, const Dim *a, const Dim *b);
+    void *context;
+} Rewrite;
+
+static const Dim *combine(const Rewrite *rewrite, DimKind kind, const Dim *a, const Dim *b)
 {
     static const DimOperation operations[] = {[DIM_FLOOR] = dim_floor_divide,
                                               [DIM_MIN] = dim_min,
                                               [DIM_MAX] = dim_max,
                                               [DIM_PRODUCT] = dim_multiply};
 
-    if (dim->kind == DIM_SYMBOL)
-        return replace(context, dim);
+    bool asks = rewrite->decide && (kind == DIM_MIN || kind == DIM_MAX);
+    const Dim *decided = asks ? rewrite->decide(rewrite->context, kind, a, b) : NULL;
+    return decided ? decided : operations[kind](rewrite->pool, a, b);
+}
+
+static const Dim *rebuild(const Rewrite *rewrite, const Dim *dim)
+{
+    if (!rewrite->replace && !dim->has_extreme)
+        return dim;
+    if (dim->kind == DIM_SYMBOL && rewrite->replace)
+        return rewrite->replace(rewrite->context, dim);
     bool is_sum = dim->kind == DIM_SUM || dim->kind == DIM_CONSTANT;
-    const Dim *result = is_sum ? dim_constant(pool, dim->constant) : NULL;
+    const Dim *result = is_sum ? dim_constant(rewrite->pool, dim->constant) : NULL;
     for (int i = 0; i < dim->count; i++) {
-        const Dim *next = dim_substitute(pool, part(dim, i), replace, context);
+        const Dim *next = rebuild(rewrite, part(dim, i));
         if (is_sum)
-            result = dim_combine(pool, 1, result, dim->terms[i].coefficient, next);
+            result = dim_combine(rewrite->pool, 1, result, dim->terms[i].coefficient, next);
         else
-            result = result ? operations[dim->kind](pool, result, next) : next;
+            result = result ? combine(rewrite, dim->kind, result, next) : next;
     }
     return result;
+}
+
+const Dim *dim_substitute(DimPool *pool, const Dim *dim,
+                          const Dim *(*replace)(void *context, const Dim *symbol), void *context)
+{
+    return rebuild(&(Rewrite){pool, replace, NULL, context}, dim);
+}
+
+const Dim *dim_decide_extremes(DimPool *pool, const Dim *dim,
+                               const Dim *(*decide)(void *context, DimKind kind, const Dim *a, const Dim *b),
+                               void *context)
+{
+    return rebuild(&(Rewrite){pool, NULL, decide, context}, dim);
 }
 
 typedef struct {

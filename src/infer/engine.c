@@ -127,7 +127,7 @@ void engine_run_node(Engine *engine, NodeId id)
     EngineMark mark = engine_mark(engine);
     bool succeeded = run_rule(&op);
     if (!succeeded)
-        engine->analysis->requirements.count = mark.requirements;
+        engine_drop_requirements(engine, mark.requirements);
 
     for (int i = 0; i < op.node->output_count; i++) {
         Fact *fact = &op.outputs[i];
@@ -169,7 +169,7 @@ void engine_rollback(Engine *engine, EngineMark mark)
 {
     Analysis *analysis = engine->analysis;
     analysis->findings.count = mark.findings;
-    analysis->requirements.count = mark.requirements;
+    engine_drop_requirements(engine, mark.requirements);
     while (analysis->frames.count > mark.frames) {
         const Frame *frame = analysis->frames.items[--analysis->frames.count];
         analysis->frames.items[frame->caller->index]->callees.count--;
@@ -190,28 +190,13 @@ Finding *engine_report(Engine *engine, Severity severity, FindingCode code, Node
     return &findings->items[findings->count - 1];
 }
 
-/* A fault in a function is one cause, however often the function is called. */
-static void merge_repeated_findings(Analysis *analysis)
-{
-    Map seen = {.arena = analysis->arena};
-    int kept = 0;
-    for (int i = 0; i < analysis->findings.count; i++) {
-        Finding finding = analysis->findings.items[i];
-        int32_t key[] = {finding.severity, finding.code, finding.node, finding.tensor};
-        if (finding.frame && map_get_bytes(&seen, key, sizeof key) != MAP_ABSENT)
-            continue;
-        map_put_bytes(&seen, key, sizeof key, 1);
-        analysis->findings.items[kept++] = finding;
-    }
-    analysis->findings.count = kept;
-}
-
 Analysis *infer(Arena *arena, const View *view, const InferOptions *options)
 {
     Analysis *analysis = NEW(arena, Analysis);
     *analysis = (Analysis){arena, view, options && options->column_major, dim_pool_create(arena)};
     Engine engine = {analysis, arena, view, analysis->pool, options ? *options : (InferOptions){0}};
-    engine.input_names.arena = engine.bound.arena = engine.required.arena = engine.loops.arena = arena;
+    engine.input_names.arena = engine.bound.arena = engine.required.arena = arena;
+    engine.loops.arena = engine.lesson_places.arena = arena;
     analysis->main = engine_open_frame(&engine, MAIN_SCOPE, NO_ID);
     analysis->first_frames = NEW_ARRAY(arena, Frame *, view->scopes.count);
     analysis->first_frames[MAIN_SCOPE] = analysis->main;
@@ -221,7 +206,7 @@ Analysis *infer(Arena *arena, const View *view, const InferOptions *options)
     engine_run_scope(&engine, MAIN_SCOPE);
     engine_check_records(&engine);
     engine_report_gaps(&engine);
-    merge_repeated_findings(analysis);
+    merge_findings(analysis);
 
     for (int i = analysis->frames.count - 1; i >= 0; i--)
         analysis->first_frames[analysis->frames.items[i]->root] = analysis->frames.items[i];

@@ -18,6 +18,14 @@ typedef struct {
     const Signature *signature;
 } Binding;
 
+/* That a dim is at least a number on every run that has come this far. */
+typedef struct {
+    const Dim *dim;
+    int64_t least;
+    int requirements; /* How many there were when it was learned. */
+    int32_t previous; /* The weaker lesson about the same dim, or MAP_ABSENT. */
+} Lesson;
+
 struct Engine {
     Analysis *analysis;
     Arena *arena;
@@ -36,6 +44,8 @@ struct Engine {
     int repeating; /* Open loops that are inferring their bodies again. */
     Map loops;     /* Each Loop node, to the place in `loop_states` of the state that it last found. */
     VECTOR(const Fact **) loop_states;
+    Map lesson_places; /* A dim's id, to the place of its latest lesson. */
+    VECTOR(Lesson) lessons;
 };
 
 struct Op {

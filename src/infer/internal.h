@@ -16,8 +16,6 @@ void signature_apply(Op *op, const Signature *signature, TypeSet types);
 /* engine.c */
 const Binding *engine_bind(Engine *engine, const Node *node);
 void engine_run_scope(Engine *engine, ScopeId scope);
-/* Whether what the rule knows rests on computed values. */
-bool op_is_followed(const Op *op);
 
 /* call.c */
 Frame *engine_open_frame(Engine *engine, ScopeId root, NodeId call);
@@ -35,6 +33,16 @@ Fact engine_relabel(Engine *engine, const Fact *fact, TensorId tensor, int hops)
 const Size *engine_relabel_sizes(Engine *engine, const Size *sizes, int count, TensorId tensor, bool elements,
                                  int hops);
 
+/* lessons.c */
+/* The latest requirement implies that a <= b. */
+void engine_learn(Engine *engine, const Dim *a, const Dim *b);
+/* Whether what has been required so far shows that a + gap <= b. */
+bool engine_has_learned(Engine *engine, const Dim *a, const Dim *b, int64_t gap);
+/* The dim without the minima and maxima that this decides. */
+const Dim *engine_settle(Engine *engine, const Dim *dim);
+/* Keeps only the first `count` requirements, and what was learned from them. */
+void engine_drop_requirements(Engine *engine, int count);
+
 /* records.c */
 /* Fills in what the user asserts of a node's output. */
 void engine_assert(Engine *engine, TensorId tensor, Fact *fact);
@@ -43,6 +51,9 @@ void engine_check_records(Engine *engine);
 /* survey.c: the findings that need no inference. */
 void engine_report_flaws(Engine *engine);
 void engine_report_gaps(Engine *engine);
+
+/* merge.c */
+void merge_findings(Analysis *analysis);
 
 /* message.c */
 /* A finding of this node that ends its rule. Either size's dim may be NULL. */
@@ -60,5 +71,7 @@ bool op_absorb_assumptions(Op *op, int64_t before);
 Size size_assumed(Op *op, const Dim *dim, Size a, Size b);
 /* A bare number that a rule picked after an assumption is marked as assumed. */
 Size size_as_decided(Op *op, Size size);
+/* The size as simple as what has been required so far makes it. */
+Size size_settled(Op *op, Size size);
 
 #endif

@@ -47,7 +47,7 @@ void set_output(Op *op, int index, Shape shape)
     bool fixed = true;
     for (int i = 0; i < shape.rank; i++) {
         check_size(op, shape.sizes[i]);
-        sizes[i] = as_followed(op, size_as_decided(op, shape.sizes[i]));
+        sizes[i] = as_followed(op, size_as_decided(op, size_settled(op, shape.sizes[i])));
         fixed &= is_number(sizes[i]) && !size_is(sizes[i], 0);
     }
     if (fixed && shape_fixed_count(shape) < 0)

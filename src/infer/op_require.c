@@ -6,6 +6,13 @@ void because(Op *op, const char *reason)
     op->reason = reason;
 }
 
+/* A table of k rows that is cut to n broadcasts with n only if n <= k. */
+static void learn_from_cut_table(Engine *engine, const Dim *cut, const Dim *length)
+{
+    if (cut->kind == DIM_MIN && cut->operands[0] == length && cut->operands[1]->bounds[ALWAYS].low > 1)
+        engine_learn(engine, length, cut->operands[1]);
+}
+
 static void record(Op *op, RequirementKind kind, Size a, Size b)
 {
     Engine *engine = op->engine;
@@ -21,6 +28,14 @@ static void record(Op *op, RequirementKind kind, Size a, Size b)
         return;
     map_put_bytes(&engine->required, key, sizeof key, analysis->requirements.count);
     PUSH(engine->arena, analysis->requirements, (Requirement){kind, op->id, engine->frame, a, b});
+    if (size_is_assumed(a) || size_is_assumed(b))
+        return;
+    if (kind == REQUIRE_AT_MOST)
+        engine_learn(engine, a.dim, b.dim);
+    if (kind == REQUIRE_BROADCAST) {
+        learn_from_cut_table(engine, a.dim, b.dim);
+        learn_from_cut_table(engine, b.dim, a.dim);
+    }
 }
 
 static bool never_equal(Op *op, Size a, Size b)
@@ -64,7 +79,7 @@ void require_at_most(Op *op, Size a, Size b)
 
 void require_multiple(Op *op, Size a, Size b)
 {
-    if (!dim_exact_quotient(op_pool(op), a.dim, b.dim)) {
+    if (a.dim != b.dim && !dim_exact_quotient(op_pool(op), a.dim, b.dim)) {
         if (size_is(b, 0) ||
             (is_number(b) && dim_modulo(op_pool(op), a.dim, b.dim)->bounds[ALWAYS].low > 0) ||
             (is_number(a) && is_number(b)))
@@ -104,7 +119,7 @@ static Size broadcast_unlike(Op *op, Size a, Size b)
         (b.dim->hidden && b.dim->bounds[USUALLY].low < 1))
         return unknown_size(op);
     int64_t before = dim_pool_assumptions(op_pool(op));
-    const Dim *larger = dim_max(op_pool(op), a.dim, b.dim);
+    const Dim *larger = engine_settle(op->engine, dim_max(op_pool(op), a.dim, b.dim));
     op_absorb_assumptions(op, before);
     return larger == a.dim ? a : larger == b.dim ? b : size_assumed(op, larger, a, b);
 }

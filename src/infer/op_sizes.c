@@ -103,7 +103,7 @@ Size modulo(Op *op, Size a, Size b)
 static Size extreme(Op *op, const Dim *(*pick)(DimPool *, const Dim *, const Dim *), Size a, Size b)
 {
     int64_t before = dim_pool_assumptions(op_pool(op));
-    const Dim *dim = pick(op_pool(op), a.dim, b.dim);
+    const Dim *dim = engine_settle(op->engine, pick(op_pool(op), a.dim, b.dim));
     if (op_absorb_assumptions(op, before))
         return size_assumed(op, dim, a, b);
     if (dim == a.dim && !size_is_assumed(b))
@@ -140,6 +140,17 @@ Size exact_divide(Op *op, Size a, Size b)
     return computed(op, ORIGIN_NODE, dim_floor_divide(op_pool(op), a.dim, b.dim), a, b, false);
 }
 
+/* a + gap <= b, by the bounds alone or by what has been required so far. */
+static bool follows(Op *op, Size a, Size b, int64_t gap, Certainty certainty)
+{
+    if ((gap ? dim_less : dim_at_most)(op_pool(op), a.dim, b.dim, certainty))
+        return true;
+    int64_t before = dim_pool_assumptions(op_pool(op));
+    bool learned = certainty == ALWAYS && engine_has_learned(op->engine, a.dim, b.dim, gap);
+    op_absorb_assumptions(op, before);
+    return learned;
+}
+
 static bool relying_on(Op *op, bool proved, Size a, Size b)
 {
     op->assumed |= proved && ((is_number(a) && size_is_assumed(a)) || (is_number(b) && size_is_assumed(b)));
@@ -148,17 +159,27 @@ static bool relying_on(Op *op, bool proved, Size a, Size b)
 
 bool surely_at_most(Op *op, Size a, Size b)
 {
-    return relying_on(op, dim_at_most(op_pool(op), a.dim, b.dim, USUALLY), a, b);
+    return relying_on(op, follows(op, a, b, 0, ALWAYS) || follows(op, a, b, 0, USUALLY), a, b);
 }
 
 bool surely_less(Op *op, Size a, Size b)
 {
-    return relying_on(op, dim_less(op_pool(op), a.dim, b.dim, USUALLY), a, b);
+    return relying_on(op, follows(op, a, b, 1, ALWAYS) || follows(op, a, b, 1, USUALLY), a, b);
 }
 
 bool surely_differs(Op *op, Size a, Size b)
 {
-    return relying_on(op, dim_differs(op_pool(op), a.dim, b.dim, USUALLY), a, b);
+    bool proved = follows(op, a, b, 1, ALWAYS) || follows(op, b, a, 1, ALWAYS) ||
+                  dim_differs(op_pool(op), a.dim, b.dim, USUALLY);
+    return relying_on(op, proved, a, b);
+}
+
+Size size_settled(Op *op, Size size)
+{
+    int64_t before = dim_pool_assumptions(op_pool(op));
+    const Dim *dim = engine_settle(op->engine, size.dim);
+    bool assumed = op_absorb_assumptions(op, before);
+    return dim == size.dim ? size : computed(op, ORIGIN_NODE, dim, size, (Size){0}, assumed);
 }
 
 Size size_as_decided(Op *op, Size size)

@@ -13,7 +13,8 @@ static bool contradicts(const Type *type, const Fact *fact)
         return false;
     if (type->kind != fact->kind && !(is_tensor_kind(type->kind) && is_tensor_kind(fact->kind)))
         return type->kind != TYPE_OPTIONAL && fact->kind != TYPE_OPTIONAL;
-    if (type->element && fact->element && type->element != fact->element)
+    /* Behind a conflict between two types, the one that went on is a guess. */
+    if (type->element && fact->element && type->element != fact->element && !fact->after_error)
         return true;
     if (fact->contents)
         return fact->kind != TYPE_MAP && contradicts(type->inner, fact->contents->item);

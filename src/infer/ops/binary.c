@@ -11,6 +11,9 @@ static Shape old_broadcast(Op *op)
     Shape a = input(op, 0), b = input(op, 1);
     if (!attribute_flag(op, "broadcast")) {
         because(op, "before opset 7 the shapes must be equal unless broadcast is set");
+        /* Exporters of the time took leading axes of size 1 for granted. */
+        while (has_rank(b) && b.rank < a.rank && size_is(a.sizes[a.rank - b.rank - 1], 1))
+            b = insert_axis(op, b, 0, number(op, 1));
         return require_same_shape(op, a, b);
     }
     if (!has_rank(a) || !has_rank(b) || shape_fixed_count(b) == 1)
@@ -85,9 +88,10 @@ static bool all_pairs_meet(Shape a, Shape b)
     return has_rank(a) && has_rank(b);
 }
 
-static bool not_negative(const Size *extremes)
+/* 1 if no element is negative, -1 if none is positive, else 0. */
+static int sign_of_all(const Size *extremes)
 {
-    return extremes[0].dim->bounds[USUALLY].low >= 0;
+    return extremes[0].dim->bounds[USUALLY].low >= 0 ? 1 : -(extremes[1].dim->bounds[USUALLY].high <= 0);
 }
 
 /* How the result moves with each operand: 1 up, -1 down, or 0 if that is not known. */
@@ -111,9 +115,9 @@ static Slopes slopes_of(Operation operation, const Size *a, const Size *b)
     case OPERATION_AT_MOST:
         return (Slopes){-1, 1};
     case OPERATION_MULTIPLY:
-        return (Slopes){fixed_a || not_negative(b), fixed_b || not_negative(a)};
+        return (Slopes){fixed_a ? 1 : sign_of_all(b), fixed_b ? 1 : sign_of_all(a)};
     case OPERATION_DIVIDE:
-        return (Slopes){fixed_a || not_negative(b), fixed_b};
+        return (Slopes){fixed_a ? 1 : sign_of_all(b), fixed_b};
     default:
         return (Slopes){fixed_a, fixed_b};
     }

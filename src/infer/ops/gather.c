@@ -213,7 +213,12 @@ static Shape addressed_shape(Op *op, int64_t batch_rank)
         return UNKNOWN_SHAPE;
     for (int i = 0; i < batch_rank; i++) {
         because(op, "the batch axes must agree");
-        require_multiple(op, indices.sizes[i], data.sizes[i]);
+        expect_equal(op, indices.sizes[i], data.sizes[i]);
+    }
+    if (batch_rank > 0) {
+        because(op, "every sample must get as many indices");
+        require_multiple(op, element_count(op, without_axis(op, indices, -1)),
+                         element_count(op, axes_between(op, data, 0, batch_rank)));
     }
     if (number_of(depth) > 0)
         require_columns_in_range(op, data, batch_rank, number_of(depth));

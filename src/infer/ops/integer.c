@@ -2,7 +2,7 @@
 #include "infer/ops/scalar.h"
 
 /* A choice between two sizes is written out only while a person could still read it. */
-enum { LONGEST_CHOICE = 48 };
+enum { LONGEST_CHOICE = 96 };
 
 static Size result_number(Op *op, int64_t value, Size a, Size b)
 {

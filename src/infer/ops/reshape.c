@@ -138,6 +138,8 @@ static void flatten(Op *op)
         set_output(op, 0, SHAPE(at == 0 ? number(op, 1) : unknown_size(op), unknown_size(op)));
         return;
     }
+    if (at < 0 && op_opset(op) < 11)
+        conflict(op, "before opset 11 the axis cannot be negative");
     int cut = at == x.rank ? x.rank : axis_index(op, at, x.rank);
     set_output(op, 0,
                SHAPE(element_count(op, axes_between(op, x, 0, cut)),

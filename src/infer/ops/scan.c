@@ -6,23 +6,6 @@
 #include "infer/ops/elements.h"
 #include "infer/ops/families.h"
 
-/* Whether the body runs for so many slices or items, inputs being taken not to be empty. */
-static Reach reach_for(Size length)
-{
-    if (size_is(length, 0))
-        return RUNS_NEVER;
-    return length.dim->bounds[USUALLY].low > 0 || !length.dim->hidden ? RUNS_SURELY : RUNS_PERHAPS;
-}
-
-static const Fact *const *run_for_each(Op *op, ScopeId body, const Fact *const *inputs, int count,
-                                       Reach reach)
-{
-    int first = engine_mark(op->engine).findings;
-    const Fact *const *outputs = run_subgraph(op, body, inputs, count, reach == RUNS_SURELY);
-    excuse_conflicts(op, first, engine_mark(op->engine).findings, body, reach);
-    return outputs;
-}
-
 static int64_t listed_axis(Op *op, const char *name, int index, int count)
 {
     Ints axes = attribute_ints(op, name);
@@ -66,8 +49,9 @@ static void scan(Op *op)
     }
     batch = batch.dim ? batch : unknown_size(op);
     length = length.dim ? length : unknown_size(op);
-    Reach reach = reach_for(length);
-    const Fact *const *outputs = run_for_each(op, body, inputs, count, reach);
+    because(op, "there must be a slice to scan");
+    require_at_most(op, number(op, 1), length);
+    const Fact *const *outputs = run_subgraph(op, body, inputs, count, true);
 
     for (int i = 0; i < output_count(op); i++)
         set_output_type(op, i, outputs[i]->element);
@@ -77,14 +61,20 @@ static void scan(Op *op)
             shape = insert_axis(op, shape,
                                 listed_axis(op, "scan_output_axes", i - states, output_count(op) - states),
                                 length);
-        } else if (reach == RUNS_SURELY) {
+        } else {
             because(op, "a state must keep its shape from turn to turn");
             shape = require_same_shape(op, inputs[i]->shape, shape);
-        } else {
-            shape = inputs[i]->shape;
         }
         set_output(op, i, batched ? insert_axis(op, shape, 0, batch) : shape);
     }
+}
+
+/* Whether the body runs for so many items, inputs being taken not to be empty. */
+static Reach reach_for(Size length)
+{
+    if (size_is(length, 0))
+        return RUNS_NEVER;
+    return length.dim->bounds[USUALLY].low > 0 || !length.dim->hidden ? RUNS_SURELY : RUNS_PERHAPS;
 }
 
 static bool is_sequence(const Op *op, int index)
@@ -137,7 +127,11 @@ static void sequence_map(Op *op)
     bool each = first->items && !size_is(length, 0) && !fact_is_known(first->item) && op->engine->depth == 0;
     if (each && !map_each_item(op, body, number_of(first->length)))
         return;
-    const Fact *const *outputs = run_for_each(op, body, items_at(op, -1), input_count(op), reach_for(length));
+    Reach reach = reach_for(length);
+    int first_finding = engine_mark(op->engine).findings;
+    const Fact *const *outputs =
+        run_subgraph(op, body, items_at(op, -1), input_count(op), reach == RUNS_SURELY);
+    excuse_conflicts(op, first_finding, engine_mark(op->engine).findings, body, reach);
     for (int i = 0; i < output_count(op) && !each; i++)
         set_output_fact(op, i, new_sequence(op, outputs[i], length));
 }

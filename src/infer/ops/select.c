@@ -141,7 +141,9 @@ static void one_hot(Op *op)
     Shape values = input_of_rank(op, 2, 1);
     because(op, "the values are one for off and one for on");
     require_equal(op, values.sizes[0], number(op, 2));
-    set_output(op, 0, insert_axis(op, input(op, 0), attribute_int(op, "axis", -1), depth));
+    set_output(
+        op, 0,
+        insert_axis(op, input_of_rank_between(op, 0, 1, LIMIT_RANK), attribute_int(op, "axis", -1), depth));
 }
 
 /* [..., M, N], k [] -> [..., M, N] */

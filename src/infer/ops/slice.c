@@ -57,41 +57,65 @@ static Size slice_position(Op *op, Size index, Size size, Size low, Size high)
     Size zero = number(op, 0);
     if (surely_at_most(op, zero, index))
         return minimum(op, index, high);
-    Size from_end = maximum(op, plus(op, size, index), low);
     if (surely_less(op, index, zero))
-        return from_end;
-    return choose(op, integer_operation(op, OPERATION_LESS, index, zero), from_end, minimum(op, index, high));
+        return maximum(op, plus(op, size, index), low);
+    if (index.dim->hidden)
+        return unknown_between(op, (Bounds){number_of(low), high.dim->bounds[ALWAYS].high});
+    Size counted = plus(op, index, times(op, size, integer_operation(op, OPERATION_LESS, index, zero)));
+    return minimum(op, maximum(op, counted, low), high);
 }
 
-/* The number of elements taken, and the first of them. */
-static Size slice_length(Op *op, Size size, Size start, Size end, Size step, Size *first)
+/* So many steps fit into a span that is not negative. */
+static Size steps_within(Op *op, Size span, Size step, Size size)
 {
-    Size zero = number(op, 0), span;
-    if (size_is(step, 0))
-        conflict(op, "a step cannot be 0");
-    *first = zero;
-    if (size_is(size, 0))
-        return size;
-    if (surely_at_most(op, zero, step)) {
-        *first = slice_position(op, start, size, zero, size);
-        Size last = slice_position(op, end, size, zero, size);
-        span = size_is(*first, 0) ? last : minus(op, last, *first);
-    } else if (surely_less(op, step, zero)) {
-        Size top = plus_number(op, size, -1), before = number(op, -1);
-        *first = slice_position(op, start, size, zero, top);
-        /* Going backwards, ONNX Runtime takes the largest integer too for "all the way". */
-        bool to_front = size_is(end, INT32_MAX) || size_is(end, INT64_MAX);
-        span = minus(op, *first, to_front ? before : slice_position(op, end, size, before, top));
-        step = is_far(step, size, -1) ? step : negated(op, step);
-    } else {
-        *first = unknown_size(op);
-        return unknown_between(op, (Bounds){0, size.dim->bounds[ALWAYS].high});
-    }
-    if (span.dim != size.dim)
-        span = maximum(op, span, zero);
-    if (is_far(step, size, 1) || is_far(step, size, -1))
+    if (is_far(step, size, 1))
         return minimum(op, span, number(op, 1));
     return size_is(step, 1) ? span : ceil_divide(op, span, step);
+}
+
+/* These give the number of elements taken, and the first of them. */
+static Size forward_length(Op *op, Size size, Size start, Size end, Size step, Size *first)
+{
+    Size zero = number(op, 0), last = slice_position(op, end, size, zero, size);
+    *first = slice_position(op, start, size, zero, size);
+    if (size_is(*first, 0))
+        return steps_within(op, last, step, size);
+    /* x[1::2] has n//2 elements whatever n is. */
+    if (is_number(start) && is_number(step) && number_of(start) > 0 && number_of(start) < number_of(step) &&
+        !is_far(step, size, 1))
+        return ceil_divide(op, minus(op, last, start), step);
+    Size span = minus(op, last, *first);
+    bool ordered = is_number(start) && is_number(end) && (number_of(start) < 0) == (number_of(end) < 0) &&
+                   number_of(start) <= number_of(end);
+    return steps_within(op, ordered || last.dim == size.dim ? span : maximum(op, span, zero), step, size);
+}
+
+static Size backward_length(Op *op, Size size, Size start, Size end, Size step, Size *first)
+{
+    Size zero = number(op, 0), top = plus_number(op, size, -1), before = number(op, -1);
+    *first = slice_position(op, start, size, zero, top);
+    /* Going backwards, ONNX Runtime takes the largest integer too for "all the way". */
+    bool to_front = size_is(end, INT32_MAX) || size_is(end, INT64_MAX);
+    Size span = minus(op, *first, to_front ? before : slice_position(op, end, size, before, top));
+    if (size_is(start, -1) && (to_front || is_far(end, size, -1)))
+        span = size;
+    return steps_within(op, span.dim == size.dim ? size : maximum(op, span, zero),
+                        size_is(step, INT64_MIN) ? number(op, INT64_MAX) : negated(op, step), size);
+}
+
+static Size slice_length(Op *op, Size size, Size start, Size end, Size step, Size *first)
+{
+    if (size_is(step, 0))
+        conflict(op, "a step cannot be 0");
+    *first = number(op, 0);
+    if (size_is(size, 0))
+        return size;
+    if (surely_at_most(op, *first, step))
+        return forward_length(op, size, start, end, step, first);
+    if (surely_less(op, step, *first))
+        return backward_length(op, size, start, end, step, first);
+    *first = unknown_size(op);
+    return unknown_between(op, (Bounds){0, size.dim->bounds[ALWAYS].high});
 }
 
 static void require_as_many(Op *op, const char *name, int count, int starts)
@@ -257,10 +281,13 @@ static void join_extremes(Op *op, bool along_last_axis)
         set_output_columns(op, 0, each);
 }
 
-/* The kernel passes over an operand with no elements, and exporters start lists with one of rank 1. */
-static bool is_placeholder(Shape part, Shape others)
+/*
+ * Exporters start a list with an empty tensor of rank 1. The kernel passes over it, so it does no harm where
+ * the runtime cannot tell the ranks when it loads the model.
+ */
+static bool is_placeholder(const Op *op, Shape part, Shape others)
 {
-    return part.rank == 1 && size_is(part.sizes[0], 0) && others.rank > 1;
+    return part.rank == 1 && size_is(part.sizes[0], 0) && others.rank > 1 && op_is_followed(op);
 }
 
 /* [..., a, ...], [..., b, ...], ... -> [..., a + b + ..., ...] */
@@ -269,14 +296,14 @@ static void concat(Op *op)
     int64_t index = op_opset(op) < 4 ? attribute_int(op, "axis", 1) : required_int(op, "axis");
     Shape first = UNKNOWN_SHAPE;
     for (int i = 0; i < input_count(op); i++)
-        if (!has_rank(first) || is_placeholder(first, input(op, i)))
+        if (!has_rank(first) || is_placeholder(op, first, input(op, i)))
             first = input(op, i);
     if (!has_rank(first))
         return;
     int at = axis_index(op, index, first.rank);
     Size *sizes = COPY_ARRAY(op_arena(op), Size, first.sizes, first.rank);
     for (int i = 0, joined = 0; i < input_count(op); i++) {
-        if (is_placeholder(input(op, i), first))
+        if (is_placeholder(op, input(op, i), first))
             continue;
         because(op, "all operands must have the same rank");
         Shape part = input_of_rank(op, i, first.rank);

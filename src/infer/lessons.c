@@ -1,0 +1,124 @@
+/*
+ * What the nodes so far have required is true of every run that gets further, so later nodes may simplify
+ * with it: behind a convolution that needs H >= 4, min(H, 2) is 2. Only inequalities are learned, and only
+ * proofs and expressions use them. Whether a requirement is recorded never depends on another.
+ */
+#include "infer/internal.h"
+
+/* No size is searched for beyond this. */
+enum { LARGEST_LEAST_SIZE = 1 << 20 };
+
+static const Lesson *lesson_about(const Engine *engine, const Dim *dim)
+{
+    int32_t at = map_get_bytes(&engine->lesson_places, &dim->id, sizeof dim->id);
+    return at == MAP_ABSENT ? NULL : &engine->lessons.items[at];
+}
+
+static void remember(Engine *engine, const Dim *dim, int64_t least)
+{
+    const Lesson *known = lesson_about(engine, dim);
+    if (least <= dim->bounds[ALWAYS].low || (known && least <= known->least))
+        return;
+    Lesson lesson = {dim, least, engine->analysis->requirements.count,
+                     known ? known - engine->lessons.items : MAP_ABSENT};
+    map_put_bytes(&engine->lesson_places, &dim->id, sizeof dim->id, engine->lessons.count);
+    PUSH(engine->arena, engine->lessons, lesson);
+}
+
+void engine_drop_requirements(Engine *engine, int count)
+{
+    engine->analysis->requirements.count = count;
+    while (engine->lessons.count && engine->lessons.items[engine->lessons.count - 1].requirements > count) {
+        const Lesson *lesson = &engine->lessons.items[--engine->lessons.count];
+        map_put_bytes(&engine->lesson_places, &lesson->dim->id, sizeof lesson->dim->id, lesson->previous);
+    }
+}
+
+static const Dim *without_constant(DimPool *pool, const Dim *dim)
+{
+    return dim->constant ? dim_subtract(pool, dim, dim_constant(pool, dim->constant)) : dim;
+}
+
+typedef struct {
+    const Dim *symbol;
+    bool several;
+} OnlySymbol;
+
+static void note_symbol(void *context, const Dim *symbol)
+{
+    OnlySymbol *only = context;
+    only->several |= only->symbol && only->symbol != symbol;
+    only->symbol = symbol;
+}
+
+static Bounds up_to(void *high, const Dim *symbol)
+{
+    return (Bounds){symbol->bounds[ALWAYS].low, *(const int64_t *)high};
+}
+
+/* Every smaller value of its one symbol makes the margin negative. */
+static int64_t least_size(const Dim *margin, const Dim *symbol)
+{
+    int64_t low = symbol->bounds[ALWAYS].low, high = LARGEST_LEAST_SIZE;
+    while (low < high) {
+        int64_t middle = low + (high - low) / 2;
+        if (dim_evaluate(margin, up_to, &middle).high < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void engine_learn(Engine *engine, const Dim *a, const Dim *b)
+{
+    const Dim *margin = dim_subtract(engine->pool, b, a);
+    if (engine->uncertain || margin->overflowed || margin->constant == INT64_MIN || dim_is_constant(margin))
+        return;
+    remember(engine, without_constant(engine->pool, margin), -margin->constant);
+    OnlySymbol only = {0};
+    dim_each_symbol(margin, note_symbol, &only);
+    if (!only.several && only.symbol->bounds[ALWAYS].low >= 0)
+        remember(engine, only.symbol, least_size(margin, only.symbol));
+}
+
+/* A symbol that is at least k stands for k more than a symbol that is at least 0. */
+static const Dim *raised(void *context, const Dim *symbol)
+{
+    const Engine *engine = context;
+    const Lesson *lesson = symbol->bounds[ALWAYS].low == 0 ? lesson_about(engine, symbol) : NULL;
+    return lesson ? dim_add(engine->pool, symbol, dim_constant(engine->pool, lesson->least)) : symbol;
+}
+
+bool engine_has_learned(Engine *engine, const Dim *a, const Dim *b, int64_t gap)
+{
+    if (!engine->lessons.count || (dim_is_constant(a) && dim_is_constant(b)))
+        return false;
+    DimPool *pool = engine->pool;
+    const Dim *margin = dim_subtract(pool, dim_subtract(pool, b, a), dim_constant(pool, gap));
+    if (margin->overflowed || margin->constant == INT64_MIN || margin->bounds[ALWAYS].high < 0)
+        return false;
+    const Lesson *lesson = lesson_about(engine, without_constant(pool, margin));
+    if (lesson && lesson->least >= -margin->constant)
+        return true;
+    int64_t before = dim_pool_assumptions(pool);
+    const Dim *shifted = dim_substitute(pool, margin, raised, engine);
+    return shifted != margin && dim_pool_assumptions(pool) == before &&
+           dim_at_most(pool, dim_constant(pool, 0), shifted, ALWAYS);
+}
+
+static const Dim *decide_extreme(void *context, DimKind kind, const Dim *a, const Dim *b)
+{
+    if (engine_has_learned(context, a, b, 0))
+        return kind == DIM_MIN ? a : b;
+    if (engine_has_learned(context, b, a, 0))
+        return kind == DIM_MIN ? b : a;
+    return NULL;
+}
+
+const Dim *engine_settle(Engine *engine, const Dim *dim)
+{
+    return dim->has_extreme && engine->lessons.count
+               ? dim_decide_extremes(engine->pool, dim, decide_extreme, engine)
+               : dim;
+}
