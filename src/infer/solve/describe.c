@@ -164,47 +164,15 @@ static void describe_variable(Solver *solver, int index)
     }
 }
 
-/* The difference without its constant term: limits on the same sum differ only in that. */
-static const Dim *varying_part(DimPool *pool, const Dim *difference)
-{
-    return dim_subtract(pool, difference, dim_constant(pool, difference->constant));
-}
-
-/* Each varying part, to the place of the tightest limit on it. */
-static Map tightest_limits(Solver *solver)
-{
-    System *system = solver->system;
-    Map tightest = {.arena = system->arena};
-
-    for (int i = 0; i < system->constraints.count; i++) {
-        const Constraint *constraint = &system->constraints.items[i];
-        if (!constraint->open || constraint->kind != REQUIRE_AT_MOST)
-            continue;
-        const int *key = &varying_part(system->pool, constraint->difference)->id;
-        MapEntry *entry = map_entry(&tightest, key, sizeof *key);
-        if (entry->value == MAP_ABSENT ||
-            system->constraints.items[entry->value].difference->constant < constraint->difference->constant)
-            entry->value = i;
-    }
-    return tightest;
-}
-
 void solver_describe(Solver *solver)
 {
     System *system = solver->system;
-    Map tightest = tightest_limits(solver);
+    Indices telling = telling_constraints(system);
 
     for (int i = 0; i < solver->unknowns.count; i++)
         describe_unknown(solver, i);
     for (int i = 0; i < system->input_variable_count; i++)
         describe_variable(solver, i);
-    for (int i = 0; i < system->constraints.count; i++) {
-        const Constraint *constraint = &system->constraints.items[i];
-        if (!constraint->open || constraint->variables.count < 2)
-            continue;
-        if (constraint->kind != REQUIRE_AT_MOST ||
-            map_get_bytes(&tightest, &varying_part(system->pool, constraint->difference)->id, sizeof(int)) ==
-                i)
-            solver_state_constraint(solver, constraint);
-    }
+    for (int i = 0; i < telling.count; i++)
+        solver_state_constraint(solver, &system->constraints.items[telling.items[i]]);
 }

@@ -55,6 +55,11 @@ Unknown *solver_root(const Solver *solver, int unknown);
 /* Declares the ranks that are forced, and states what is known of the others. */
 void solver_find_ranks(Solver *solver);
 
+/* ---- telling.c ---- */
+
+/* The open constraints on several variables, less those that would tell a reader nothing new. */
+Indices telling_constraints(System *system);
+
 /* ---- describe.c, values.c ---- */
 
 /* Puts the unknowns and the last system into words. */

@@ -144,6 +144,18 @@ static bool reduce_extreme(const Dim *x, const Dim *extreme, const Dim **a, cons
     return true;
 }
 
+static bool reduce_equation(System *system, const Dim **a, const Dim **b)
+{
+    const Dim *difference = dim_subtract(system->pool, *a, *b);
+
+    if (difference->kind != DIM_SUM || difference->count != 2 || difference->constant ||
+        (difference->terms[0].coefficient > 0) == (difference->terms[1].coefficient > 0) ||
+        difference->terms[0].coefficient + difference->terms[1].coefficient)
+        return false;
+    const Dim *x = difference->terms[0].dim, *y = difference->terms[1].dim;
+    return reduce_extreme(x, y, a, b) || reduce_extreme(y, x, a, b);
+}
+
 static Constraint simplified(System *system, Constraint old)
 {
     const Dim *a = system_resolve(system, old.a), *b = system_resolve(system, old.b);
@@ -153,7 +165,7 @@ static Constraint simplified(System *system, Constraint old)
         kind = reduce_broadcast(system, kind, &a, &b);
     if (kind != REQUIRE_BROADCAST && kind != REQUIRE_BROADCAST_TO)
         cancel_common_factor(system, &a, &b);
-    if (kind == REQUIRE_EQUAL && (reduce_extreme(a, b, &a, &b) || reduce_extreme(b, a, &a, &b)))
+    if (kind == REQUIRE_EQUAL && reduce_equation(system, &a, &b))
         kind = REQUIRE_AT_MOST;
     if (old.difference && kind == old.kind && a == old.a && b == old.b)
         return old;

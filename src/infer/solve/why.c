@@ -1,10 +1,18 @@
 /* Origins form a graph with a vertex for each arithmetic step. This turns it into a short tree of nodes. */
 #include "infer/solve/why.h"
 
+#include "base/escape.h"
 #include "base/limits.h"
 #include "infer/solve/solve.h"
 
-enum { DEEPEST = 16, MOST_NAMED = 4, MOST_ROOTS = 6 };
+enum {
+    DEEPEST = 16,
+    MOST_NAMED = 4,
+    MOST_ROOTS = 6,
+    FARTHEST_LOOK = 64,
+    LONGEST_VALUE = 48,
+    HEAVIEST_NAMED = 7
+};
 
 typedef struct {
     const Origin *origin;
@@ -72,14 +80,33 @@ static const Link *passed_through(const Origin *step, Links sources)
     return varying > 1 && dim_is_constant(step->dim) ? NULL : same;
 }
 
+/* An earlier size that this one is again, as the batch is after batch*heads/heads; its origin may be NULL. */
+static Link same_further_back(Arena *arena, const Origin *step)
+{
+    Links queue = {0};
+
+    push_parents(arena, &queue, step);
+    for (int i = 0; !dim_is_constant(step->dim) && i < queue.count && i < FARTHEST_LOOK; i++) {
+        Link link = queue.items[i];
+        int first_new = queue.count;
+        if (link.origin->dim == step->dim)
+            return link;
+        push_parents(arena, &queue, link.origin);
+        for (int k = first_new; k < queue.count; k++)
+            queue.items[k].hops += link.hops + (link.origin->node != step->node);
+    }
+    return (Link){0};
+}
+
 static Link folded(Tracer *tracer, Link link)
 {
     while (link.origin->kind == ORIGIN_NODE) {
         arena_reset(tracer->scratch);
         const Link *same = passed_through(link.origin, sources_of(tracer->scratch, link.origin));
-        if (!same)
+        Link back = same ? *same : same_further_back(tracer->scratch, link.origin);
+        if (!back.origin)
             break;
-        link = (Link){same->origin, link.hops + 1 + same->hops};
+        link = (Link){back.origin, link.hops + 1 + back.hops};
     }
     return link;
 }
@@ -90,6 +117,16 @@ static const char *dim_text(Arena *arena, const Dim *dim)
 
     dim_print(&text, dim);
     return text_string(&text);
+}
+
+/* Cut short, at a character's end, where the rows below say it better. */
+static const char *short_dim_text(Arena *arena, const Dim *dim)
+{
+    const char *text = dim_text(arena, dim), *end = text;
+
+    while (*end && end - text < LONGEST_VALUE)
+        utf8_next(&end);
+    return *end && dim->kind != DIM_SYMBOL ? arena_format(arena, "%.*s...", (int)(end - text), text) : text;
 }
 
 /* The attributes that enter into sizes, with the value at which they do nothing. */
@@ -121,12 +158,15 @@ static const char *step_text(Tracer *tracer, const Origin *step, Links sources)
     Text text = {.arena = tracer->arena};
     int named = sources.count > MOST_NAMED ? MOST_NAMED - 1 : sources.count;
 
+    for (int i = 0; i < named; i++)
+        if (sources.items[i].origin->dim->weight > HEAVIEST_NAMED)
+            named = 0;
     text_append(&text, node_title(tracer->arena, tracer->analysis->view, step->node));
     for (int i = 0; i < named; i++) {
         text_append(&text, !i ? ", from " : i == sources.count - 1 ? " and " : ", ");
         dim_print(&text, sources.items[i].origin->dim);
     }
-    if (named < sources.count)
+    if (named && named < sources.count)
         text_format(&text, " and %d more", sources.count - named);
     if (!sources.count)
         text_append(&text, " sets it");
@@ -147,7 +187,7 @@ static WhyRow row_of(Tracer *tracer, WhyKind kind, Link link, int depth)
         .index = has_tensor ? origin->index : -1,
         .frame = origin->frame,
         .hops = link.hops,
-        .value = dim_text(tracer->arena, origin->dim),
+        .value = short_dim_text(tracer->arena, origin->dim),
         .dim = origin->dim,
     };
 }
@@ -204,9 +244,11 @@ static void add_omission(Tracer *tracer, const Link *links, int count, int depth
         }
     }
     Text text = {.arena = tracer->arena};
-    text_append_counted(&text, nodes.entries.count, "more node");
-    text_append(&text, " and ");
-    text_append_counted(&text, inputs.count + others.count, "new source");
+    if (nodes.entries.count) {
+        text_append_counted(&text, nodes.entries.count, "more node");
+        text_append(&text, ", with ");
+    }
+    text_append_counted(&text, inputs.count + others.count, "more source");
     PUSH(tracer->arena, tracer->rows,
          (WhyRow){WHY_OMITTED, depth, NO_ID, NO_ID, -1, .value = "...", text_string(&text)});
     for (int i = 0; i < MOST_ROOTS && i < inputs.count + others.count; i++)

@@ -26,7 +26,7 @@ typedef struct {
     int index;          /* The axis or element of `tensor`, in ONNX's order; or -1. */
     const Frame *frame; /* Or NULL. */
     int hops;           /* Nodes that it then passed unchanged, on the way to the row that uses it. */
-    const char *value;
+    const char *value;  /* Cut short if long, except in the first row. */
     const char *source;
     const Dim *dim; /* What `value` spells; NULL for WHY_OMITTED. */
 } WhyRow;
