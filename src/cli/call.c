@@ -27,7 +27,7 @@ static void read_edit(Call *call, const View *view, Given given, Edits *edits)
     if (given.id == OPTION_CHOOSE && !*given.value)
         guard_fail("--choose needs the key of a repair; `onnxed check --json` lists them");
     if (!edit_parse_all(call->arena, view, given.id == OPTION_CHOOSE ? "repair" : option, given.value,
-                        call_value(call, OPTION_COLUMN_MAJOR) != NULL, edits, &call->error))
+                        document_settings(call->document).column_major, edits, &call->error))
         guard_fail("--%s %s: %s", option, given.value, error_message(&call->error));
 }
 

@@ -83,8 +83,10 @@ static void check_usage(const Call *call)
     Text given = {.arena = call->arena};
     for (int i = 0; i < count; i++)
         text_format(&given, "%s'%s'", i ? ", " : "", call->arguments.operands.items[i]);
-    guard_fail("too many arguments (%s), perhaps from a shape with spaces and no quotes; usage: %s",
-               text_string(&given), usage);
+    bool lacks_output = command->options & TAKES(OUTPUT) && !call_value(call, OPTION_OUTPUT);
+    guard_fail("too many arguments (%s): %s; usage: %s", text_string(&given),
+               lacks_output ? "the file to write needs -o before it" : "a shape with spaces needs quotes",
+               usage);
 }
 
 static Status dispatch(Call *call)

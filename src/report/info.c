@@ -7,7 +7,7 @@
 #include "report/findings.h"
 #include "report/shapes.h"
 
-enum { LINE_WIDTH = 78, LONGEST_VALUE = 100 };
+enum { LINE_WIDTH = 78, LONGEST_VALUE = 48, METADATA_SHOWN = 5 };
 
 typedef struct {
     const char *name;
@@ -125,7 +125,7 @@ static void add_row(Table *table, const char *label, Text *text)
 /* Some exporters put whole vocabularies and licences here. */
 static void add_metadata(Table *table, const Model *model, Text *text)
 {
-    for (int i = 0; i < model->metadata.count; i++) {
+    for (int i = 0; i < model->metadata.count && i < METADATA_SHOWN; i++) {
         const char *value = model->metadata.items[i].value;
         int length = strcspn(value, "\r\n");
         length = length > LONGEST_VALUE ? LONGEST_VALUE : length;
@@ -135,6 +135,9 @@ static void add_metadata(Table *table, const Model *model, Text *text)
                     value[length] ? "..." : "");
         add_row(table, i ? "" : "metadata", text);
     }
+    if (model->metadata.count > METADATA_SHOWN)
+        text_format(text, "... and %d more; --json has them whole", model->metadata.count - METADATA_SHOWN);
+    add_row(table, "", text);
 }
 
 static void report_facts(Report *report, const View *view, const Totals *totals)
@@ -162,8 +165,10 @@ static void report_facts(Report *report, const View *view, const Totals *totals)
     }
     add_row(&table, "nodes", &text);
     text_append_grouped(&text, totals->parameters);
-    text_append(&text, " in ");
-    append_bytes(&text, totals->parameter_bytes);
+    if (totals->parameters) {
+        text_append(&text, " in ");
+        append_bytes(&text, totals->parameter_bytes);
+    }
     add_row(&table, "parameters", &text);
     if (totals->data_files.count)
         text_append(&text, totals->data_files.items[0]);
@@ -194,10 +199,11 @@ static void report_tensors(Report *report, const Analysis *analysis, const char 
         table_fact(&table, fact, analysis->column_major);
         /* Where inference knows nothing, the file's word is all that there is. */
         Text declared = {.arena = report->arena};
-        if (!has_rank(fact->shape) && !fact->contents && tensor->declared &&
-            tensor->declared->rank != UNKNOWN_RANK) {
+        const Type *type = tensor->declared;
+        if (!has_rank(fact->shape) && !fact->contents && type &&
+            (type->rank != UNKNOWN_RANK || type->element != fact->element)) {
             text_append(&declared, "declared as ");
-            type_print(&declared, tensor->declared, analysis->column_major);
+            type_print(&declared, type, analysis->column_major);
         }
         table_cell(&table, STYLE_FAINT, text_string(&declared));
     }

@@ -73,7 +73,8 @@ static void add_row(Table *table, const Analysis *analysis, TensorId id)
         text_append(&remark, basis_name(fact));
     } else if (fact->integers && !fact->data && fact->value_count <= VALUES_SHOWN) {
         text_append(&remark, "= ");
-        fact_print_values(&remark, fact);
+        if (!fact_print_values(&remark, fact))
+            text_truncate(&remark, 0);
     }
     table_cell(table, STYLE_FAINT, text_string(&remark));
 }

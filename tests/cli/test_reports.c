@@ -84,6 +84,14 @@ static void findings_as_json(void **state)
     shell_expect(*state, "onnxed check --json -i b=2 m.onnx", 0, "\"findings\": []", NULL);
 }
 
+static void an_unknown_operator_asks_for_a_declaration(void **state)
+{
+    shell_write_model(*state, "m.onnx", "input x f32[2], n i64[]; boxes = my.Plugin(x); output boxes f32");
+    shell_expect(*state, "onnxed check m.onnx", 0, "  fix: --declare 'boxes=TYPE[DIMS]'\n", NULL);
+    shell_expect(*state, "onnxed check --declare boxes=f32[4] m.onnx | grep fix:", 1, NULL, NULL);
+    shell_expect(*state, "onnxed shapes m.onnx", 0, "n      input   int64    []\n", NULL);
+}
+
 static void a_long_run_of_findings_is_cut_short(void **state)
 {
     const Shell *shell = *state;
@@ -145,6 +153,7 @@ int main(void)
         SHELL_TEST(shapes_as_json),
         SHELL_TEST(subgraphs_have_a_path),
         SHELL_TEST(findings_as_json),
+        SHELL_TEST(an_unknown_operator_asks_for_a_declaration),
         SHELL_TEST(a_long_run_of_findings_is_cut_short),
         SHELL_TEST(a_printed_fix_works_when_pasted),
         SHELL_TEST(names_stay_text),

@@ -47,6 +47,7 @@ static void bad_usage_names_the_way_out(void **state)
         {"check --recipe absent.yaml " SOUND, "cannot open absent.yaml"},
         {"check --recipe /dev/zero " SOUND, "too many for a YAML file"},
         {"edit " SOUND, "-o OUT"},
+        {"edit " SOUND " out.onnx", "needs -o before it"},
         {"edit -o --repair " SOUND, "-o needs a value"},
         {"edit -o a -o b " SOUND, "given twice"},
         {"edit -o - " SOUND, "standard output"},
