@@ -1,9 +1,9 @@
 /* From edits to a State: declare, repair, fold, infer, and gather the findings. */
 #include "edit/state.h"
 
+#include "edit/repair/repair.h"
 #include "edit/target/target.h"
 #include "graph/patch.h"
-#include "infer/solve/solve.h"
 
 typedef struct {
     Arena *arena;
@@ -48,8 +48,7 @@ static void build_state(void *context)
     state->view = view_create(arena, build->model);
     declare(build);
     InferOptions options = {.column_major = build->settings.column_major, .progress = build->progress};
-    state->analysis = infer(arena_child(arena), state->view, &options);
-    solve_report_pins(state->analysis);
+    repair_state(state, build->edits, build->count, &options);
     if (build->settings.target)
         target_check(build->settings.target, state->analysis);
     put_errors_first(state->analysis);

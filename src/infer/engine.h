@@ -68,7 +68,9 @@ void engine_run_node(Engine *engine, NodeId id);
 /* In the current frame. Never NULL. */
 const Fact *engine_fact(Engine *engine, TensorId tensor);
 void engine_set_fact(Engine *engine, TensorId tensor, const Fact *fact);
-/* The same with a constant's elements read, if they are few. */
+/* With a reference to the caller's resolved in the current frame. NULL if absent. */
+const Attribute *engine_attribute(const Engine *engine, const Node *node, const char *name);
+/* engine_fact with a constant's elements read, if they are few. */
 const Fact *engine_fact_with_values(Engine *engine, TensorId tensor);
 
 /*

@@ -37,9 +37,14 @@ static const Attribute *resolve(const View *view, const Frame *frame, const Attr
     return given ? given : function_default(view_scope(view, frame->root), found->reference);
 }
 
+const Attribute *engine_attribute(const Engine *engine, const Node *node, const char *name)
+{
+    return resolve(engine->view, engine->frame, node_attribute(node, name));
+}
+
 const Attribute *attribute(Op *op, const char *name)
 {
-    return resolve(op->engine->view, op->engine->frame, node_attribute(op->node, name));
+    return engine_attribute(op->engine, op->node, name);
 }
 
 const Attribute *required_attribute(Op *op, const char *name)

@@ -1,0 +1,194 @@
+/* Indices into a changed axis that were worked out for its old size. */
+#include "base/limits.h"
+#include "edit/repair/probe.h"
+#include "file/data.h"
+#include "graph/patch.h"
+
+enum { MOST_INDICES = 1 << 22 };
+
+static const int64_t *constant_indices(const Visit *visit)
+{
+    const Data *data = operand_fact(visit, 1)->data;
+    bool readable =
+        data && data->count > 0 && data->count <= MOST_INDICES && element_is_integer(data->element);
+    return readable ? data_integers(visit->probe->arena, visit->probe->view->model, data) : NULL;
+}
+
+static Fix indices_fix(const Visit *visit, const Dim *size)
+{
+    return fix_for(visit, size, "index tensor",
+                   view_tensor(visit->probe->view, visit->node->inputs[1])->name);
+}
+
+/* Every `stride`-th number from `first`, as a constant of that shape. */
+static Step first_sample(Probe *probe, const int64_t *numbers, int first, int stride, Shape shape)
+{
+    int64_t count = shape_fixed_count(shape), *picked = NEW_ARRAY(probe->arena, int64_t, count);
+    int64_t *dims = NEW_ARRAY(probe->arena, int64_t, shape.rank);
+    for (int64_t i = 0; i < count; i++)
+        picked[i] = numbers[first + i * stride];
+    for (int i = 0; i < shape.rank; i++)
+        dims[i] = number_of(shape.sizes[i]);
+    Data *data = COPY_ARRAY(probe->arena, Data, data_of_integers(probe->arena, 1, count, picked), 1);
+    data->rank = shape.rank;
+    data->dims = dims;
+    return (Step){STEP_SET_DATA, 1, .data = data};
+}
+
+static Step gather_axis(Probe *probe, int axis)
+{
+    const Dim *number = dim_constant(probe->pool, axis);
+    return (Step){STEP_SET_ATTRIBUTE, .name = "axis",
+                  .sizes = {1, COPY_ARRAY(probe->arena, const Dim *, &number, 1), true}};
+}
+
+static bool reshape_step(const Visit *visit, int operand, Shape to, Steps *steps)
+{
+    Step step = {STEP_RESHAPE_OPERAND, operand};
+    if (!encode_sizes(visit, to.rank, target_entries(visit, operand_shape(visit, operand), to, NULL, true),
+                      &step.sizes))
+        return false;
+    PUSH(visit->probe->arena, *steps, step);
+    return true;
+}
+
+static void take(Visit *visit, Size batch, int axis, Steps steps)
+{
+    Probe *probe = visit->probe;
+    Shape to = shape_with(visit, output_shape(visit, 0), axis, batch);
+    Readings readings = {0};
+    PUSH(probe->arena, readings,
+         (Reading){"the same indices in each sample", steps, COPY_ARRAY(probe->arena, Shape, &to, 1), true});
+    choose_reading(visit, indices_fix(visit, batch.dim), readings);
+}
+
+/* Gather from [batch*inner] with indices [batch, ...] that pick alike in each sample. */
+static bool gather_by_sample(Visit *visit, int axis, const Change *change, const int64_t *numbers)
+{
+    Probe *probe = visit->probe;
+    Shape from = operand_shape(visit, 0), indices = operand_shape(visit, 1);
+    const Dim *within = dim_exact_quotient(probe->pool, from.sizes[axis].dim, change->symbol);
+    int64_t outer, inner;
+    if (!within || !batch_position(probe, from.sizes[axis], &outer, &inner) || outer != 1 ||
+        indices.rank < 1 || !size_is(indices.sizes[0], change->old) || (!numbers && change->old > 1) ||
+        from.rank == LIMIT_RANK)
+        return false;
+    int64_t each = numbers ? shape_fixed_count(indices) / change->old : 0;
+    for (int64_t i = 0; numbers && i < each * change->old; i++)
+        if (numbers[i] < -inner * change->old || numbers[i] - i / each * inner != numbers[i % each] ||
+            numbers[i % each] >= inner)
+            return false;
+
+    Size *split = NEW_ARRAY(probe->arena, Size, from.rank + 1), batch = made_size(visit, change->symbol);
+    for (int i = 0; i <= from.rank; i++)
+        split[i] = i == axis ? batch : i == axis + 1 ? made_size(visit, within) : from.sizes[i - (i > axis)];
+    Shape rest = {indices.rank - 1, indices.sizes + 1};
+    Steps steps = {0};
+    if (numbers)
+        PUSH(probe->arena, steps, first_sample(probe, numbers, 0, 1, rest));
+    if ((!numbers && !reshape_step(visit, 1, rest, &steps)) ||
+        !reshape_step(visit, 0, (Shape){from.rank + 1, split}, &steps))
+        return false;
+    PUSH(probe->arena, steps, gather_axis(probe, axis + 1));
+    take(visit, batch, axis, steps);
+    return true;
+}
+
+/* GatherND from [batch, n, ...] with pairs (sample, position) whose positions are alike in each sample. */
+static bool gather_pairs_by_sample(Visit *visit, const Change *change, const int64_t *numbers)
+{
+    Probe *probe = visit->probe;
+    Shape from = operand_shape(visit, 0), indices = operand_shape(visit, 1);
+    if (!numbers || from.sizes[0].dim != change->symbol || indices.rank < 2 ||
+        !size_is(indices.sizes[0], change->old) || !size_is(indices.sizes[indices.rank - 1], 2))
+        return false;
+    int64_t pairs = shape_fixed_count(indices) / 2, each = pairs / change->old;
+    for (int64_t i = 0; i < pairs; i++)
+        if (numbers[2 * i] != i / each || numbers[2 * i + 1] != numbers[2 * (i % each) + 1])
+            return false;
+    Steps steps = {0};
+    PUSH(probe->arena, steps, (Step){STEP_BECOME, .name = "Gather"});
+    PUSH(probe->arena, steps,
+         first_sample(probe, numbers, 1, 2, (Shape){indices.rank - 2, indices.sizes + 1}));
+    PUSH(probe->arena, steps, gather_axis(probe, 1));
+    take(visit, from.sizes[0], 0, steps);
+    return true;
+}
+
+/* An index that was the last may have meant the last. */
+static bool offer_last(Visit *visit, const Dim *size)
+{
+    Probe *probe = visit->probe;
+    List index = visit_list(visit, NULL, 1);
+    Shape as_is = output_shape(visit, 0);
+    Reading last = {.outputs = COPY_ARRAY(probe->arena, Shape, &as_is, 1)};
+    const Dim *end = node_opset(probe->view, visit->id) >= 11
+                         ? dim_constant(probe->pool, -1)
+                         : dim_add(probe->pool, size, dim_constant(probe->pool, -1));
+    if (index.count != 1 || !encode_list(visit, index, &end, &last))
+        return false;
+    Readings readings = {0};
+    PUSH(probe->arena, readings, last);
+    PUSH(probe->arena, readings, (Reading){"as it is", .outputs = last.outputs});
+    choose_reading(visit, fix_for(visit, size, "index", list_text(visit, 1, index.entries)), readings);
+    return true;
+}
+
+/* Constant indices into an axis that is no batch. A few that stay short of its end are meant as they are. */
+static bool follow_positions(Visit *visit, const Dim *size, const int64_t *numbers)
+{
+    Probe *probe = visit->probe;
+    int64_t count = operand_fact(visit, 1)->data->count, old = old_number(probe, size), greatest = 0;
+    for (int64_t i = 0; i < count; i++)
+        greatest = numbers[i] > greatest ? numbers[i] : greatest;
+    bool reaches_end = old > 1 && greatest == old - 1;
+    if (dim_now(probe->changes, size) == dim_before(probe->changes, size) ||
+        !(reaches_end || (count > 1 && 2 * count >= old)))
+        return false;
+    if (count > 1 || !node_is(visit->node, "Gather") || !offer_last(visit, size))
+        add_obstacle(probe, indices_fix(visit, size),
+                     "the indices were worked out for that size, and only a new export can redo them");
+    return true;
+}
+
+/* The first indexed axis that varies, a batch if there is one; or -1. */
+static int indexed_axis(const Visit *visit, Shape from)
+{
+    Shape indices = operand_shape(visit, 1);
+    int64_t first = position_of(visit_int(visit, "axis", 0), from.rank), count = 1;
+    if (node_is(visit->node, "GatherND") || node_is(visit->node, "ScatterND")) {
+        first = visit_int(visit, "batch_dims", 0);
+        count = indices.rank > 0 && is_number(indices.sizes[indices.rank - 1])
+                    ? number_of(indices.sizes[indices.rank - 1])
+                    : 0;
+    }
+    int found = -1;
+    for (int64_t i = first; first >= 0 && i < from.rank && i - first < count; i++)
+        if (dim_varies(visit->probe->changes, from.sizes[i].dim) &&
+            (found < 0 || dim_holds_batch(visit->probe->changes, from.sizes[i].dim)))
+            found = i;
+    return found;
+}
+
+bool follow_indexing(Visit *visit)
+{
+    Probe *probe = visit->probe;
+    Shape from = operand_shape(visit, 0);
+    int axis = indexed_axis(visit, from);
+    if (axis < 0 || visit->conflict || visit->node->input_count < 2 || visit->node->inputs[1] == NO_ID ||
+        visit->node->output_count != 1 || !has_rank(output_shape(visit, 0)))
+        return false;
+    const Dim *size = from.sizes[axis].dim;
+    const Change *change = change_in(probe->changes, size);
+    const int64_t *numbers = constant_indices(visit);
+    if (!change->batch || (change->old > 1 && operand_shape(visit, 1).rank == 0))
+        return numbers && follow_positions(visit, size, numbers);
+    /* Where there was one sample, indices that do not come from counting samples all point into the first. */
+    if (!numbers && (change->old > 1 || probe->numbers_samples[visit->node->inputs[1]]))
+        return true;
+    if (!(node_is(visit->node, "Gather") && gather_by_sample(visit, axis, change, numbers)) &&
+        !(node_is(visit->node, "GatherND") && axis == 0 && gather_pairs_by_sample(visit, change, numbers)))
+        add_obstacle(probe, indices_fix(visit, size),
+                     "the indices name the samples of the old batch, and only a new export can redo them");
+    return true;
+}

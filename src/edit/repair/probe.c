@@ -1,0 +1,200 @@
+#include "edit/repair/probe.h"
+
+#include <string.h>
+
+/* Trials may run this many nodes for each of the model's, and some more, which keeps the search linear. */
+enum { BUDGET_PER_NODE = 24, BUDGET_BESIDES = 200000 };
+
+static const struct {
+    const char *op_type;
+    bool (*follow)(Visit *visit);
+} FOLLOWERS[] = {
+    {"Reshape", follow_regrouping}, {"Flatten", follow_regrouping},
+    {"Squeeze", follow_regrouping}, {"Unsqueeze", follow_regrouping},
+    {"Gather", follow_regrouping},  {"Gather", follow_indexing},
+    {"GatherND", follow_indexing},  {"GatherElements", follow_indexing},
+    {"ScatterND", follow_indexing}, {"Resize", follow_resize},
+    {"AveragePool", follow_pool},   {"MaxPool", follow_pool},
+    {"Slice", follow_slice},        {"Split", follow_split},
+    {"Expand", follow_expand},
+};
+
+const char *repair_key(Arena *arena, const View *view, NodeId node)
+{
+    Text key = {.arena = arena};
+    view_print_scope_path(&key, view, view_node(view, node)->scope);
+    text_format(&key, "%s%s", key.count ? "/" : "", view_node_label(view, node));
+    return text_string(&key);
+}
+
+static void remember(Probe *probe, TensorId tensor)
+{
+    if (probe->trials && tensor != NO_ID)
+        PUSH(probe->arena, probe->undo, (OldFact){tensor, engine_fact(probe->engine, tensor)});
+}
+
+void probe_set_fact(Probe *probe, TensorId tensor, const Fact *fact)
+{
+    remember(probe, tensor);
+    engine_set_fact(probe->engine, tensor, fact);
+}
+
+void probe_set_shape(Probe *probe, TensorId tensor, Shape shape)
+{
+    if (tensor == NO_ID)
+        return;
+    Size *sizes = has_rank(shape) ? COPY_ARRAY(probe->arena, Size, shape.sizes, shape.rank) : NULL;
+    for (int i = 0; sizes && i < shape.rank; i++) {
+        sizes[i].tensor = tensor;
+        sizes[i].index = i;
+    }
+    const Fact *old = engine_fact(probe->engine, tensor);
+    Fact fact = {TYPE_TENSOR, old->element, {shape.rank, sizes}};
+    probe_set_fact(probe, tensor, COPY_ARRAY(probe->arena, Fact, &fact, 1));
+}
+
+void visit_run(Visit *visit)
+{
+    Probe *probe = visit->probe;
+    Engine *engine = probe->engine;
+    const Analysis *analysis = engine->analysis;
+    for (int i = 0; i < visit->node->output_count; i++)
+        remember(probe, visit->node->outputs[i]);
+    /* A branch that may not run has to be repaired like any other, so its requirements count here. */
+    int uncertain = engine->uncertain;
+    engine->uncertain = 0;
+    EngineMark mark = engine_mark(engine);
+    engine_run_node(engine, visit->id);
+    engine->uncertain = uncertain;
+    /* Trials are no expansion of the model. */
+    engine->visited -= probe->trials > 0;
+
+    visit->conflict = false;
+    visit->requirements.count = 0;
+    for (int i = mark.findings; i < analysis->findings.count; i++)
+        visit->conflict |= analysis->findings.items[i].code == FINDING_SHAPE_CONFLICT;
+    for (int i = mark.requirements; i < analysis->requirements.count; i++)
+        PUSH(probe->arena, visit->requirements, analysis->requirements.items[i]);
+    mark.frames = analysis->frames.count;
+    engine_rollback(engine, mark);
+}
+
+static void see(Probe *probe, Shape shape)
+{
+    for (int i = 0; !probe->trials && i < shape.rank; i++) {
+        const Dim *dim = shape.sizes[i].dim;
+        int32_t key[] = {dim->id, i, shape.rank};
+        if (!dim_varies(probe->changes, dim) ||
+            map_get_bytes(&probe->seen_keys, key, sizeof key) != MAP_ABSENT)
+            continue;
+        map_put_bytes(&probe->seen_keys, key, sizeof key, 1);
+        PUSH(probe->arena, probe->seen, (Seen){dim, i, shape.rank});
+    }
+}
+
+static bool is_concerned(const Visit *visit)
+{
+    Changes *changes = visit->probe->changes;
+    for (int i = 0; i < visit->node->input_count; i++) {
+        const Fact *fact = operand_fact(visit, i);
+        if (shape_varies(changes, fact->shape))
+            return true;
+        for (int k = 0; fact->integers && k < fact->value_count; k++)
+            if (dim_varies(changes, fact->integers[k].dim))
+                return true;
+    }
+    return false;
+}
+
+/* Whether the node runs graphs of its own, whose nodes are visited in their turn. */
+static bool prepare_subgraphs(const Visit *visit)
+{
+    Probe *probe = visit->probe;
+    const Node *node = visit->node;
+    bool any = node->function != NO_ID;
+    for (int i = 0; i < node->attribute_count; i++) {
+        const Attribute *attribute = &node->attributes[i];
+        for (int k = 0; attribute->graphs && k < attribute->count; k++) {
+            List condition = node_is(node, "If") ? visit_list(visit, NULL, 0) : (List){.count = -1};
+            const Dim *now = condition.count == 1 ? dim_now(probe->changes, condition.entries[0]) : NULL;
+            bool skipped = now && dim_is_constant(now) &&
+                           dim_is(now, 0) == (strcmp(attribute->name, "then_branch") == 0);
+            probe->dead[attribute->graphs[k]] = probe->dead[node->scope] || skipped;
+            any = true;
+        }
+    }
+    return any;
+}
+
+static void follow(Visit *visit)
+{
+    for (int i = 0; i < COUNT_OF(FOLLOWERS); i++)
+        if (node_is(visit->node, FOLLOWERS[i].op_type) && FOLLOWERS[i].follow(visit))
+            return;
+    follow_ties(visit);
+    visit->probe->faults += visit->conflict;
+    follow_samples(visit);
+}
+
+void probe_step(Probe *probe, NodeId id, Ids order, int position)
+{
+    Visit visit = visit_of(probe, id);
+    visit.order = order;
+    visit.position = position;
+    bool has_graphs = prepare_subgraphs(&visit), concerned = is_concerned(&visit);
+    visit_run(&visit);
+    if (has_graphs || probe->dead[visit.node->scope])
+        return;
+    if (!(visit.conflict && node_is(visit.node, "Gemm") && follow_gemm(&visit)) && concerned)
+        follow(&visit);
+
+    bool numbers = concerned && (node_is(visit.node, "Range") || node_is(visit.node, "NonZero") ||
+                                 node_is(visit.node, "CumSum"));
+    for (int i = 0; i < visit.node->input_count; i++)
+        numbers |= visit.node->inputs[i] != NO_ID && probe->numbers_samples[visit.node->inputs[i]];
+    for (int i = 0; i < visit.node->output_count; i++) {
+        if (visit.node->outputs[i] == NO_ID)
+            continue;
+        probe->numbers_samples[visit.node->outputs[i]] |= numbers;
+        if (concerned)
+            see(probe, output_shape(&visit, i));
+    }
+}
+
+static void on_visit(void *context, Engine *engine, Ids order, int position)
+{
+    Probe *probe = context;
+    if (!probe->engine) {
+        probe->engine = engine;
+        probe->pool = probe->changes->pool = engine->pool;
+        Ids inputs = view_inputs(probe->view, probe->arena);
+        for (int i = 0; i < inputs.count; i++)
+            see(probe, engine_fact(engine, inputs.items[i])->shape);
+    }
+    probe_step(probe, order.items[position], order, position);
+}
+
+static const Dim *on_input_dim(void *context, DimPool *pool, TensorId input, int axis, const Dim *declared)
+{
+    const Probe *probe = context;
+    return changes_input_dim(probe->changes, pool, input, axis, declared);
+}
+
+Probe *probe_run(Arena *arena, const View *view, Changes *changes, const Edit *edits, int count,
+                 const Progress *progress)
+{
+    Probe *probe = NEW(arena, Probe);
+    *probe = (Probe){arena, view, changes};
+    probe->choices.arena = probe->layout_of.arena = probe->seen_keys.arena = arena;
+    probe->dead = NEW_ARRAY(arena, bool, view->scopes.count);
+    probe->numbers_samples = NEW_ARRAY(arena, bool, view->tensors.count);
+    probe->budget = (int64_t)BUDGET_PER_NODE * view->nodes.count + BUDGET_BESIDES;
+    for (int i = 0; i < count; i++)
+        if (edits[i].kind == EDIT_REPAIR && edits[i].name && edits[i].reading > 0)
+            map_put(&probe->choices, edits[i].name, edits[i].reading);
+    infer(arena, view,
+          &(InferOptions){
+              .progress = progress, .input_dim = on_input_dim, .visit = on_visit, .context = probe});
+    probe->engine = NULL;
+    return probe;
+}

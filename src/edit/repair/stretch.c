@@ -1,0 +1,147 @@
+/* An operand that has the old size only because it is the same for each sample: repeat it to the new size. */
+#include <string.h>
+
+#include "base/limits.h"
+#include "edit/repair/probe.h"
+#include "file/data.h"
+
+enum { MOST_ELEMENTS = 1 << 24, TILE_OPSET = 6 };
+
+/* One period of a constant that repeats along the axis, or NULL. */
+static const Data *constant_period(Probe *probe, Shape shape, const Data *data, int axis, int64_t period)
+{
+    int bits = element_bits(data->element);
+    if (data->count < 1 || data->count > MOST_ELEMENTS || data->count != shape_fixed_count(shape) || !bits ||
+        bits % 8 || period < 1 || number_of(shape.sizes[axis]) % period)
+        return NULL;
+    Arena *scratch = arena_child(probe->arena);
+    const Data *whole = data_in_memory(scratch, probe->view->model, data);
+    int64_t *dims = NEW_ARRAY(probe->arena, int64_t, shape.rank), run = bits / 8 * period, outer = 1;
+    for (int i = 0; i < shape.rank; i++) {
+        dims[i] = i == axis ? period : number_of(shape.sizes[i]);
+        run *= i > axis ? dims[i] : 1;
+        outer *= i < axis ? dims[i] : 1;
+    }
+    int64_t repeats = number_of(shape.sizes[axis]) / period;
+    bool periodic = whole;
+    for (int64_t i = 0; periodic && i < outer * repeats; i++)
+        periodic = memcmp(whole->bytes + i * run, whole->bytes + (i - i % repeats) * run, run) == 0;
+    uint8_t *bytes = periodic ? NEW_ARRAY(probe->arena, uint8_t, outer * run) : NULL;
+    for (int64_t i = 0; periodic && i < outer; i++)
+        memcpy(bytes + i * run, whole->bytes + i * repeats * run, run);
+    arena_destroy(scratch);
+    Data part = {DATA_IN_MEMORY,        data->element,         shape.rank,    dims,
+                 data->count / repeats, .length = outer * run, .bytes = bytes};
+    return periodic ? COPY_ARRAY(probe->arena, Data, &part, 1) : NULL;
+}
+
+/* Whether it is the column of sample numbers that a Concat joins to positions, for a GatherND on the batch.
+ */
+static bool is_sample_column(const Visit *visit, int operand, int axis, const Change *change)
+{
+    const View *view = visit->probe->view;
+    Shape shape = operand_shape(visit, operand);
+    if (!node_is(visit->node, "Concat") || operand || axis || visit->node->outputs[0] == NO_ID ||
+        operand_fact(visit, 0)->element != ELEMENT_INT64 || shape_fixed_count(shape) != change->old)
+        return false;
+    List numbers = visit_list(visit, NULL, 0);
+    for (int i = 0; i < change->old; i++)
+        if (numbers.count != change->old || !dim_is(numbers.entries[i], i))
+            return false;
+    Ids users = view_consumers(view, visit->node->outputs[0]);
+    for (int i = 0; i < users.count; i++) {
+        Visit user = visit_of(visit->probe, users.items[i]);
+        Shape indexed = operand_shape(&user, 0);
+        if (!(node_is(user.node, "GatherND") || node_is(user.node, "ScatterND")) ||
+            visit_int(&user, "batch_dims", 0) || indexed.rank < 1 || indexed.sizes[0].dim != change->symbol)
+            return false;
+    }
+    return users.count > 0;
+}
+
+static bool number_samples(Visit *visit, Shape to, Fix *fix)
+{
+    const Dim *dims[LIMIT_RANK];
+    for (int i = 0; i < to.rank; i++)
+        dims[i] = to.sizes[i].dim;
+    Step step = {STEP_NUMBER_SAMPLES, 0};
+    if (!encode_sizes(visit, to.rank, dims, &step.sizes))
+        return false;
+    PUSH(visit->probe->arena, fix->steps, step);
+    fix->after = "the number of each sample";
+    visit->probe->numbers_samples[visit->node->outputs[0]] = true;
+    return true;
+}
+
+static bool repeat(Visit *visit, int operand, int axis, Size wanted, bool broadcasts, Fix *fix)
+{
+    Probe *probe = visit->probe;
+    const Fact *fact = operand_fact(visit, operand);
+    int64_t period = 1, outer, inner;
+    const Data *data = NULL;
+    if (!size_is(fact->shape.sizes[axis], 1)) {
+        data = fact->data ? constant_period(probe, fact->shape, fact->data, axis, 1) : NULL;
+        if (!data && fact->data && batch_position(probe, wanted, &outer, &inner) && outer == 1) {
+            period = inner;
+            data = constant_period(probe, fact->shape, fact->data, axis, period);
+        }
+        if (!data)
+            return false;
+        PUSH(probe->arena, fix->steps, (Step){STEP_SET_DATA, operand, .data = data});
+    }
+    Shape one = shape_with(visit, fact->shape, axis, made_size(visit, dim_constant(probe->pool, period)));
+    fix->after = arena_format(probe->arena, "one copy, %s", shape_text(visit, one));
+    if (broadcasts && period == 1) {
+        /* The copy may repeat along another changed axis too. */
+        Fact *shrunk = NEW(probe->arena, Fact);
+        probe_set_shape(probe, visit->node->inputs[operand], one);
+        *shrunk = (Fact){TYPE_TENSOR, fact->element, operand_shape(visit, operand), .data = data};
+        probe_set_fact(probe, visit->node->inputs[operand], shrunk);
+        return true;
+    }
+    const Dim *repeats[LIMIT_RANK];
+    for (int i = 0; i < one.rank; i++)
+        repeats[i] = i == axis ? dim_floor_divide(probe->pool, wanted.dim, one.sizes[i].dim)
+                               : dim_constant(probe->pool, 1);
+    Step tile = {STEP_TILE_OPERAND, operand};
+    if (node_opset(probe->view, visit->id) < TILE_OPSET ||
+        !encode_sizes(visit, one.rank, repeats, &tile.sizes))
+        return false;
+    PUSH(probe->arena, fix->steps, tile);
+    Size stretched = made_size(visit, wanted.dim);
+    layout_set(probe, stretched, layout_of(probe, wanted));
+    Shape to = shape_with(visit, one, axis, stretched);
+    fix->after = arena_format(probe->arena, "repeated to %s", shape_text(visit, to));
+    probe_set_shape(probe, visit->node->inputs[operand], to);
+    return true;
+}
+
+bool stretch_operand(Visit *visit, int operand, int axis, Size wanted, bool broadcasts, NodeId demand)
+{
+    Probe *probe = visit->probe;
+    TensorId tensor = visit->node->inputs[operand];
+    Shape shape = operand_shape(visit, operand);
+    Fix fix = fix_for(visit, wanted.dim,
+                      arena_format(probe->arena, "operand %s", view_tensor(probe->view, tensor)->name),
+                      shape_text(visit, shape));
+    fix.demand = demand;
+    fix.slot = operand * LIMIT_RANK + axis;
+    if (wanted.dim == fix.change->symbol && is_sample_column(visit, operand, axis, fix.change)) {
+        Shape to = shape_with(visit, shape, axis, made_size(visit, wanted.dim));
+        if (!number_samples(visit, to, &fix))
+            return false;
+        probe_set_shape(probe, tensor, to);
+    } else if (!repeat(visit, operand, axis, wanted, broadcasts, &fix)) {
+        return false;
+    }
+    /* An LSTM's two states are often one tensor. */
+    for (int i = 0, count = fix.steps.count; i < visit->node->input_count; i++) {
+        for (int k = 0; i != operand && visit->node->inputs[i] == tensor && k < count; k++) {
+            Step step = fix.steps.items[k];
+            step.operand = i;
+            PUSH(probe->arena, fix.steps, step);
+        }
+    }
+    add_fix(probe, fix);
+    return true;
+}

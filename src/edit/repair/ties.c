@@ -1,0 +1,170 @@
+/* Requirements that tie a varying size to the number that it was, and what can loosen them. */
+#include "edit/repair/probe.h"
+#include "infer/describe.h"
+
+enum { MOST_ROUNDS = 256, MOST_SOURCES = 4 };
+
+typedef struct {
+    Size varying, fixed;
+    bool broadcasts;
+} Tie;
+
+static bool is_equality(const Requirement *requirement)
+{
+    return requirement->kind != REQUIRE_AT_MOST && requirement->kind != REQUIRE_MULTIPLE;
+}
+
+static bool as_tie(Changes *changes, const Requirement *requirement, Tie *tie)
+{
+    bool first = dim_varies(changes, requirement->a.dim);
+    *tie = (Tie){first ? requirement->a : requirement->b, first ? requirement->b : requirement->a,
+                 requirement->kind == REQUIRE_BROADCAST ||
+                     (requirement->kind == REQUIRE_BROADCAST_TO && !first)};
+    return is_equality(requirement) && tie->varying.dim != tie->fixed.dim &&
+           dim_before(changes, tie->varying.dim) == tie->fixed.dim &&
+           dim_now(changes, tie->varying.dim) != tie->fixed.dim;
+}
+
+/* Whether it fails, or cannot be shown to hold, at the new sizes. */
+static bool is_doubtful(Probe *probe, const Requirement *requirement)
+{
+    const Dim *a = dim_now(probe->changes, requirement->a.dim),
+              *b = dim_now(probe->changes, requirement->b.dim);
+    if (requirement->kind == REQUIRE_AT_MOST)
+        return dim_less(probe->pool, b, a, ALWAYS);
+    if (requirement->kind == REQUIRE_MULTIPLE)
+        return dim_is_constant(a) && dim_is_constant(b) && !dim_exact_quotient(probe->pool, a, b);
+    return a != b && (dim_is_constant(a) || dim_is_constant(b) ||
+                      dims_share_change(probe->changes, requirement->a.dim, requirement->b.dim));
+}
+
+/* Whether the operand holds a value for each position on that axis, and not a weight that is summed over it.
+ */
+static bool may_repeat(const Visit *visit, int operand, Tie tie)
+{
+    static const struct {
+        const char *op_type;
+        int first_operand, axis; /* With the axis -1, any. */
+    } places[] = {{"Concat", 0, -1},
+                  {"GatherElements", 0, -1},
+                  {"ScatterElements", 0, -1},
+                  {"LSTM", 4, -1},
+                  {"GRU", 4, -1},
+                  {"RNN", 4, -1},
+                  {"GridSample", 0, 0},
+                  {"Einsum", 0, 0}};
+    if (tie.broadcasts)
+        return true;
+    bool one = size_is(tie.fixed, 1), batch = dim_holds_batch(visit->probe->changes, tie.varying.dim);
+    for (int i = 0; i < COUNT_OF(places); i++) {
+        if (!node_is(visit->node, places[i].op_type) || operand < places[i].first_operand)
+            continue;
+        /* Of a recurrent layer: the lengths [batch], and the states [directions, batch, hidden]. */
+        if (places[i].first_operand)
+            return operand == 4 ? one : operand < 7 && tie.fixed.index == !visit_int(visit, "layout", 0);
+        return places[i].axis < 0 ? batch || !one : batch && tie.fixed.index == places[i].axis;
+    }
+    return false;
+}
+
+static int operand_of(const Visit *visit, Size size)
+{
+    for (int i = 0; size.tensor != NO_ID && size.index >= 0 && i < visit->node->input_count; i++) {
+        Shape shape = operand_shape(visit, i);
+        if (visit->node->inputs[i] == size.tensor && size.index < shape.rank &&
+            shape.sizes[size.index].dim == size.dim)
+            return i;
+    }
+    return -1;
+}
+
+/* The constant behind the size; NULL if there is none, or an input that the user can change has a part in it.
+ */
+static const Origin *constant_behind(Probe *probe, Size size)
+{
+    const Origin *sources[MOST_SOURCES];
+    int count = size_sources(probe->arena, size, sources, MOST_SOURCES);
+    return count && (sources[0]->kind == ORIGIN_WEIGHT || sources[0]->kind == ORIGIN_CONSTANT) ? sources[0]
+                                                                                               : NULL;
+}
+
+static bool comes_from_input(Probe *probe, Size size)
+{
+    const Origin *source;
+    return size_sources(probe->arena, size, &source, 1) && source->kind == ORIGIN_INPUT;
+}
+
+static bool loosen(Visit *visit, Tie tie)
+{
+    Probe *probe = visit->probe;
+    int operand = operand_of(visit, tie.fixed);
+    if (operand < 0 || comes_from_input(probe, tie.fixed))
+        return false;
+    bool repeats = may_repeat(visit, operand, tie);
+    if (size_is(tie.fixed, 1) || operand_fact(visit, operand)->data)
+        return repeats &&
+               stretch_operand(visit, operand, tie.fixed.index, tie.varying, tie.broadcasts, visit->id);
+    const Origin *constant = constant_behind(probe, tie.fixed);
+    return (repeats || !constant || constant->kind != ORIGIN_WEIGHT) &&
+           free_at_source(visit, operand, tie.fixed.index, tie.varying);
+}
+
+static void report_tie(Visit *visit, Tie tie)
+{
+    Probe *probe = visit->probe;
+    const Origin *constant = probe->trials ? NULL : constant_behind(probe, tie.fixed);
+    if (!constant) {
+        probe->faults++;
+        if (!probe->trials)
+            change_in(probe->changes, tie.varying.dim)->tied = true;
+        return;
+    }
+    const char *name = view_tensor(probe->view, constant->tensor)->name;
+    const Fact *fact = engine_fact(probe->engine, constant->tensor);
+    Fix fix = fix_for(visit, tie.varying.dim, arena_format(probe->arena, "constant %s", name),
+                      shape_text(visit, fact->shape));
+    bool learned = constant->kind == ORIGIN_WEIGHT && element_is_float(fact->element);
+    add_obstacle(
+        probe, fix,
+        arena_format(
+            probe->arena,
+            learned ? "%s is a learned weight or a computed table that ties the size, and no edit can free it"
+                    : "%s was worked out for that size, and only a new export can redo it",
+            name));
+}
+
+void follow_ties(Visit *visit)
+{
+    Probe *probe = visit->probe;
+    const Fact **facts = NULL;
+    for (int round = 0, next = 0; next < visit->requirements.count && round < MOST_ROUNDS;) {
+        Tie tie;
+        if (!as_tie(probe->changes, &visit->requirements.items[next++], &tie))
+            continue;
+        if (!facts)
+            facts = NEW_ARRAY(probe->arena, const Fact *, visit->node->input_count);
+        int operand = operand_of(visit, tie.fixed);
+        const Fact *before = operand_fact(visit, operand);
+        if (!loosen(visit, tie))
+            continue;
+        /* A stretched operand is stretched for this node alone. */
+        if (!facts[operand] && (size_is(tie.fixed, 1) || before->data))
+            facts[operand] = before;
+        visit_run(visit);
+        next = 0;
+        round++;
+    }
+    bool reported = false;
+    for (int i = 0; i < visit->requirements.count; i++) {
+        Tie tie;
+        if (!as_tie(probe->changes, &visit->requirements.items[i], &tie)) {
+            probe->faults += is_doubtful(probe, &visit->requirements.items[i]);
+        } else if (!reported) {
+            report_tie(visit, tie);
+            reported = true;
+        }
+    }
+    for (int i = 0; facts && i < visit->node->input_count; i++)
+        if (facts[i])
+            probe_set_fact(probe, visit->node->inputs[i], facts[i]);
+}
