@@ -179,6 +179,19 @@ static void report_facts(Report *report, const View *view, const Totals *totals)
     table_print(&table);
 }
 
+void report_summary(Report *report, const View *view)
+{
+    Totals totals = count_all(report->arena, view);
+    report_facts(report, view, &totals);
+}
+
+void info_count(Arena *arena, const View *view, int *nodes, int64_t *parameters)
+{
+    Totals totals = count_all(arena, view);
+    *nodes = totals.nodes;
+    *parameters = totals.parameters;
+}
+
 static Ids main_outputs(Arena *arena, const View *view)
 {
     Records outputs = view_scope(view, MAIN_SCOPE)->outputs;
