@@ -1,9 +1,19 @@
 /* onnxed without a command: the editor on a terminal, and otherwise `info`. */
+#include <unistd.h>
+
 #include "cli/command.h"
+#include "ui/ui.h"
 
 static Status run(Call *call)
 {
-    return INFO_COMMAND.run(call);
+    if (!isatty(STDOUT_FILENO) || call_value(call, OPTION_JSON))
+        return INFO_COMMAND.run(call);
+    ShapePolicy shapes = call_shape_policy(call);
+    call_open_quietly(call);
+    report_flush(&call->diagnostics);
+    if (!ui_run(call->document, shapes, &call->error))
+        call_fail(call);
+    return STATUS_DONE;
 }
 
 const Command EDITOR_COMMAND = {

@@ -1,0 +1,255 @@
+/* The commands, and those of them that are too small for a file of their own. */
+#include "ui/commands/commands.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "edit/recipe.h"
+#include "edit/target/target.h"
+#include "ui/change.h"
+#include "ui/commands/diff.h"
+#include "ui/files.h"
+#include "ui/graph/travel.h"
+#include "ui/marks.h"
+#include "ui/panes/panes.h"
+#include "ui/present.h"
+#include "ui/trial.h"
+
+static int applied_repairs(const State *state)
+{
+    int count = 0;
+    for (int i = 0; i < state->repairs.count; i++)
+        count += state->repairs.items[i].applied;
+    return count;
+}
+
+static void run_edit(Editor *editor, const char *verb, const char *argument)
+{
+    Edits edits = {0};
+    Error error = {0};
+    if (!edit_parse_all(editor->scratch, editor_view(editor), verb, argument, editor_column_major(editor),
+                        &edits, &error))
+        guard_pass_on(&error);
+    change_apply(editor, edits.items, edits.count);
+}
+
+static void run_repair(Editor *editor, const char *argument)
+{
+    int before = applied_repairs(editor->state);
+    run_edit(editor, "repair", argument);
+    editor_refresh(editor);
+    line_format(&editor->status, INK_GOOD, " · %s made",
+                counted(editor->scratch, applied_repairs(editor->state) - before, "repair"));
+    if (editor->digest.open_repairs)
+        line_format(&editor->status, INK_WARNING, " · %d more on offer: %s", editor->digest.open_repairs,
+                    editor_key(editor, ACTION_REPAIRS));
+}
+
+static void run_repairs(Editor *editor, const char *argument)
+{
+    (void)argument;
+    if (!editor->state->repairs.count)
+        guard_fail("no repair is on offer");
+    travel_remember(editor, pane_row(&editor->panes[PANE_GRAPH]).place);
+    editor_open(editor, &REPAIRS_PAGE, NOWHERE);
+}
+
+static void run_undo(Editor *editor, const char *argument)
+{
+    (void)argument;
+    change_undo(editor);
+}
+
+static void run_redo(Editor *editor, const char *argument)
+{
+    (void)argument;
+    change_redo(editor);
+}
+
+static void run_infer(Editor *editor, const char *argument)
+{
+    (void)argument;
+    change_infer(editor);
+    editor_open(editor, &TENSORS_PAGE, NOWHERE);
+}
+
+static void run_recipe(Editor *editor, const char *argument)
+{
+    Edits edits = {0};
+    Error error = {0};
+    if (!*argument)
+        editor_open(editor, &RECIPE_PAGE, NOWHERE);
+    else if (recipe_read(editor->scratch, files_expand(editor->scratch, argument), editor_view(editor),
+                         &edits, &error))
+        change_apply(editor, edits.items, edits.count);
+    else
+        guard_pass_on(&error);
+}
+
+static void run_target(Editor *editor, const char *argument)
+{
+    Settings settings = document_settings(editor->document);
+    Error error = {0};
+    settings.target =
+        *argument ? target_load(editor->arena, files_expand(editor->scratch, argument), &error) : NULL;
+    if (*argument && !settings.target)
+        guard_pass_on(&error);
+    change_settings(editor, settings);
+    if (settings.target)
+        line_format(&editor->status, INK_FAINT, " · %s", target_unchecked(editor->scratch, settings.target));
+}
+
+static void run_column_major(Editor *editor, const char *argument)
+{
+    (void)argument;
+    Settings settings = document_settings(editor->document);
+    settings.column_major = !settings.column_major;
+    change_settings(editor, settings);
+    editor_say(editor,
+               settings.column_major ? "Dims are read and shown in reverse" : "Dims are in ONNX's order");
+}
+
+static void run_shapes(Editor *editor, const char *argument)
+{
+    static const char *const policies[] = {
+        [SHAPES_KEEP] = "keep", [SHAPES_ALL] = "all", [SHAPES_NONE] = "none"};
+    for (int i = 0; i < COUNT_OF(policies); i++) {
+        if (strcmp(argument, policies[i]) == 0) {
+            editor->shapes = i;
+            editor_touch(editor);
+            editor_say(editor, "Intermediate shapes when saving: %s", argument);
+            return;
+        }
+    }
+    guard_fail("usage: :shapes keep|all|none");
+}
+
+TensorId command_tensor(const Editor *editor, const char *name)
+{
+    TensorId tensor = view_find_tensor_anywhere(editor_view(editor), name);
+    if (tensor == NO_ID)
+        guard_fail("no tensor is called '%s'; Tab completes names", name);
+    return tensor;
+}
+
+static void run_why(Editor *editor, const char *argument)
+{
+    const char *bracket = strrchr(argument, '[');
+    if (!*argument) {
+        why_open_selected(editor);
+    } else if (!bracket || view_find_tensor_anywhere(editor_view(editor), argument) != NO_ID) {
+        why_open(editor, command_tensor(editor, argument), NO_AXIS);
+    } else {
+        TensorId tensor =
+            command_tensor(editor, arena_substring(editor->scratch, argument, bracket - argument));
+        char *end;
+        long position = strtol(bracket + 1, &end, 10);
+        int rank = editor_fact(editor, tensor)->shape.rank;
+        if (end == bracket + 1 || strcmp(end, "]") != 0 || position >= rank || position < -rank)
+            guard_fail("%s is no axis of that tensor, which has %s", bracket,
+                       rank < 0 ? "no known rank" : counted(editor->scratch, rank, "dim"));
+        why_open(editor, tensor, shown_axis(editor, rank, position < 0 ? position + rank : position));
+    }
+}
+
+static void run_goto(Editor *editor, const char *argument)
+{
+    const View *view = editor_view(editor);
+    for (NodeId id = 0; id < view->nodes.count; id++) {
+        if (!view_node(view, id)->removed && strcmp(view_node(view, id)->name, argument) == 0) {
+            travel_to(editor, AT_NODE(id), LAND_EXACTLY);
+            return;
+        }
+    }
+    travel_to(editor, AT_TENSOR(command_tensor(editor, argument)), LAND_EXACTLY);
+}
+
+static void run_abandon(Editor *editor, const char *argument)
+{
+    (void)argument;
+    editor->done = true;
+}
+
+/* clang-format off */
+static const CommandInfo COMMANDS[] = {
+    {"input", "NAME=DIMS", "Declare an input's shape, or with NAME[AXIS]=DIM one axis; NAME may be a glob",
+        ARGUMENT_INPUT},
+    {"dim", "OLD=DIM", "Replace a named dim wherever it stands", ARGUMENT_DIM},
+    {"batch", "DIM", "Set the batch axis of each input that has one"},
+    {"declare", "TENSOR=TYPE[DIMS]", "Assert what inference cannot know", ARGUMENT_TENSOR},
+    {"repair", "[KEY[=N]]", "Apply every repair that is known to be right, or one of them", .run = run_repair},
+    {"repairs", "", "List the repairs, before and after", .run = run_repairs},
+    {"fold", "", "Replace known size arithmetic by constants, and inline decided Ifs"},
+    {"recipe", "[FILE]", "Apply the edits of a recipe, or show the edits so far as one", ARGUMENT_FILE, run_recipe},
+    {"undo", "", "Take back the last step", .run = run_undo},
+    {"redo", "", "Make it again", .run = run_redo},
+    {"infer", "", "Infer all shapes again, and list them", .run = run_infer},
+    {"tensors", "", "List every tensor's type and shape", .page = &TENSORS_PAGE},
+    {"changes", "", "List the shapes that the edits changed", .page = &CHANGES_PAGE},
+    {"dims", "", "List the named dims", .page = &NAMES_PAGE},
+    {"weights", "", "List the weights", .page = &WEIGHTS_PAGE},
+    {"info", "", "Show the overview, with the line that the target needs", .page = &OVERVIEW_PAGE},
+    {"neighbours", "", "Show the selected node and its neighbours as boxes", .page = &NEIGHBOURS_PAGE},
+    {"solve", "", "Show what the graph requires of each input", .page = &SOLVE_PAGE},
+    {"why", "[TENSOR[AXIS]]", "Show where a size comes from", ARGUMENT_TENSOR, run_why},
+    {"goto", "NAME", "Go to the node or tensor of that name", ARGUMENT_TENSOR, run_goto},
+    {"target", "[NAME|FILE]", "Check the model against what a consumer accepts, or stop doing so", ARGUMENT_TARGET,
+        run_target},
+    {"run", "", "Run the model as edited in ONNX Runtime", .run = trial_run},
+    {"diff", "FILE", "Compare the model as edited with another", ARGUMENT_FILE, diff_run},
+    {"from", "TENSOR", "Mark a start of the part to extract, or unmark it", ARGUMENT_TENSOR, marks_from},
+    {"to", "TENSOR", "Mark an end of the part to extract, or unmark it", ARGUMENT_TENSOR, marks_to},
+    {"extract", "FILE", "Save the part between the marks as a model", ARGUMENT_FILE, marks_extract},
+    {"npy", "FILE", "Write the selected weight for NumPy", ARGUMENT_FILE, files_export},
+    {"column-major", "", "Read and show dims in reverse, or stop doing so", .run = run_column_major},
+    {"shapes", "keep|all|none", "Choose which intermediate shapes a saved model records", ARGUMENT_CHOICE, run_shapes},
+    {"review", "", "Show all that saving will change", .page = &REVIEW_PAGE},
+    {"w", "[FILE]", "Save the model; to a name that ends in .yaml or .yml, save the recipe", ARGUMENT_FILE, files_write},
+    {"w!", "[FILE]", "The same without any question", ARGUMENT_FILE, files_force_write},
+    {"wq", "[FILE]", "Save, and then quit", ARGUMENT_FILE, files_write_and_quit},
+    {"reload", "", "Read the file again, and apply the same edits", .run = files_reload},
+    {"help", "", "Show the keys and commands", .page = &HELP_PAGE},
+    {"q", "", "Quit, asking first if edits are unsaved", .run = files_quit},
+    {"q!", "", "Quit, and lose any unsaved edits", .run = run_abandon},
+};
+/* clang-format on */
+
+const CommandInfo *command_info(int index)
+{
+    return index < COUNT_OF(COMMANDS) ? &COMMANDS[index] : NULL;
+}
+
+const CommandInfo *command_named(const char *name)
+{
+    static const char *const aliases[][2] = {{"quit", "q"}, {"write", "w"}, {"save", "w"},
+                                             {"x", "wq"},   {"i", "input"}, {"h", "help"}};
+    for (int i = 0; i < COUNT_OF(aliases); i++)
+        name = strcmp(name, aliases[i][0]) == 0 ? aliases[i][1] : name;
+    for (int i = 0; i < COUNT_OF(COMMANDS); i++)
+        if (strcmp(COMMANDS[i].name, name) == 0)
+            return &COMMANDS[i];
+    return NULL;
+}
+
+void command_run(Editor *editor, const char *line)
+{
+    line += strspn(line, " :");
+    size_t name = strcspn(line, " "), start = name + strspn(line + name, " "), end = strlen(line);
+    while (end > start && line[end - 1] == ' ')
+        end--;
+    const char *argument = arena_substring(editor->scratch, line + start, end - start);
+    const CommandInfo *command = command_named(arena_substring(editor->scratch, line, name));
+    if (!name)
+        return;
+    if (!command)
+        guard_fail("there is no command '%.*s'; %s lists them", (int)name, line,
+                   editor_key(editor, ACTION_HELP));
+    if (*argument ? !*command->usage : *command->usage && *command->usage != '[')
+        guard_fail("usage: :%s %s", command->name, command->usage);
+    if (command->page)
+        editor_open(editor, command->page, NOWHERE);
+    else if (command->run)
+        command->run(editor, argument);
+    else
+        run_edit(editor, command->name, argument);
+}

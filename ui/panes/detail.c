@@ -1,0 +1,248 @@
+/* All about what is selected: a node, a fold, an input or an output. Its rows lead along the edges. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "report/cost.h"
+#include "ui/graph/outline.h"
+#include "ui/graph/travel.h"
+#include "ui/panes/panes.h"
+#include "ui/present.h"
+
+enum { LABEL_WIDTH = 4, FIELD_WIDTH = 8, MOST_READERS = 200, MOST_ITEMS = 64, ONE_LINE_WIDTH = 72 };
+
+/* An operand's place is its tensor at its maker; a result's and a reader's is the tensor at a reader. */
+typedef enum { ROW_TEXT, ROW_OPERAND, ROW_RESULT, ROW_READER, ROW_SCOPE } DetailRowKind;
+
+void detail_follow(Editor *editor)
+{
+    Pane *pane = &editor->panes[PANE_DETAIL];
+    Row *shown = pane->data;
+    if (editor->focus == PANE_DETAIL && !editor->page_count && !pane->stale)
+        return;
+    bool from_ports = editor->focus == PANE_PORTS && !editor->page_count;
+    Row row = pane_row(&editor->panes[from_ports ? PANE_PORTS : PANE_GRAPH]);
+    row = from_ports ? (Row){row.place} : row;
+    if (same_place(row.place, shown->place) && row.kind == shown->kind && row.index == shown->index)
+        return;
+    *shown = row;
+    pane->subject = row.place;
+    pane->stale = true;
+    pane->rows.count = pane->cursor = pane->top = 0;
+}
+
+static void add_operand(const Editor *editor, Pane *pane, TensorId tensor)
+{
+    if (tensor == NO_ID)
+        line_add(pane_field(pane, NOWHERE, "in", LABEL_WIDTH), INK_FAINT, "omitted");
+    else
+        pane_add(
+            pane,
+            (Row){{view_tensor(editor_view(editor), tensor)->producer, tensor}, ROW_OPERAND, .wraps = true});
+}
+
+static void add_result(const Editor *editor, Pane *pane, TensorId tensor)
+{
+    if (tensor == NO_ID)
+        return;
+    Ids readers = view_consumers(editor_view(editor), tensor);
+    bool is_output = view_tensor(editor_view(editor), tensor)->is_output;
+    pane_add(pane, (Row){{readers.count ? readers.items[0] : NO_ID, tensor, is_output && !readers.count},
+                         ROW_RESULT,
+                         .wraps = true});
+    for (int i = 1; i < readers.count && i < MOST_READERS; i++)
+        pane_add(pane, (Row){{readers.items[i], tensor}, ROW_READER, .wraps = true});
+    if (readers.count > MOST_READERS)
+        line_format(pane_field(pane, NOWHERE, "", LABEL_WIDTH), INK_FAINT, "and %d more",
+                    readers.count - MOST_READERS);
+    if (readers.count && is_output)
+        pane_add(pane, (Row){{NO_ID, tensor, true}, ROW_READER, .wraps = true});
+}
+
+static void add_item(const Editor *editor, Line *line, const Attribute *attribute, int i)
+{
+    if (attribute->ints) {
+        line_format(line, INK_PLAIN, "%" PRId64, attribute->ints[i]);
+    } else if (attribute->floats) {
+        line_format(line, INK_PLAIN, "%g", attribute->floats[i]);
+    } else if (attribute->strings) {
+        line_format(line, INK_PLAIN, "\"%.1000s\"", attribute->strings[i]);
+    } else if (attribute->tensors) {
+        line_format(line, INK_FAINT, "%s ", element_text(attribute->tensors[i].element));
+        present_sizes(editor, line, attribute->tensors[i].dims, attribute->tensors[i].rank, INK_FIXED);
+        present_values(editor, line, &attribute->tensors[i]);
+    } else if (attribute->graphs) {
+        int nodes = view_scope(editor_view(editor), attribute->graphs[i])->order.count;
+        line_format(line, INK_PLAIN, "a graph of %s", counted(line->arena, nodes, "node"));
+    } else if (attribute->types) {
+        Text text = {.arena = line->arena};
+        type_print(&text, &attribute->types[i], editor_column_major(editor));
+        line_add(line, INK_PLAIN, text_string(&text));
+    }
+}
+
+static void add_attribute(const Editor *editor, Pane *pane, const Attribute *attribute)
+{
+    Line *line = pane_line(pane, NOWHERE);
+    line->hang = LABEL_WIDTH;
+    line_format(line, INK_FAINT, "%s = ", attribute->name);
+    if (attribute->reference) {
+        line_format(line, INK_PLAIN, "the caller's %s", attribute->reference);
+        return;
+    }
+    bool is_list =
+        attribute->count != 1 || (attribute->kind >= ATTRIBUTE_FLOATS && attribute->kind <= ATTRIBUTE_GRAPHS);
+    line_add(line, INK_PLAIN, is_list ? "[" : "");
+    for (int i = 0; i < attribute->count && i < MOST_ITEMS; i++) {
+        line_add(line, INK_PLAIN, i ? ", " : "");
+        add_item(editor, line, attribute, i);
+    }
+    if (attribute->count > MOST_ITEMS)
+        line_format(line, INK_FAINT, ", … %d in all", attribute->count);
+    line_add(line, INK_PLAIN, is_list ? "]" : "");
+    if (!is_list && attribute->ints && strcmp(attribute->name, "to") == 0 &&
+        attribute->ints[0] < ELEMENT_COUNT && attribute->ints[0] > 0)
+        line_format(line, INK_FAINT, " (%s)", element_text(attribute->ints[0]));
+    pane->rows.items[pane->rows.count - 1].kind = attribute->graphs ? ROW_SCOPE : ROW_TEXT;
+}
+
+static void add_text(Pane *pane, const char *label, const char *text)
+{
+    if (*text)
+        line_add(pane_field(pane, NOWHERE, label, FIELD_WIDTH), INK_PLAIN, text);
+}
+
+static void add_cost(const Editor *editor, Pane *pane, NodeId id)
+{
+    const Node *node = view_node(editor_view(editor), id);
+    const Analysis *analysis = editor->state->analysis;
+    /* What a node holds may be most of the model, and moving the cursor must stay cheap. */
+    if (node_has_inside(node) || node_is(node, "Constant"))
+        return;
+    Cost cost = node_cost(pane->arena, analysis, outline_frame(editor->outline, analysis, node->scope), id);
+    Line *line = pane_field(pane, NOWHERE, "cost", FIELD_WIDTH);
+    if (cost.parameters > 0)
+        line_format(line, INK_PLAIN, "%s params, ", amount_text(pane->arena, cost.parameters));
+    if (cost.multiply_adds.shares.count)
+        line_format(line, INK_PLAIN, "%s multiply-adds, ", quantity_text(pane->arena, &cost.multiply_adds));
+    line_format(line, INK_PLAIN, "%s bytes out", quantity_text(pane->arena, &cost.activation_bytes));
+}
+
+static void build_node(const Editor *editor, Pane *pane, NodeId id)
+{
+    const View *view = editor_view(editor);
+    const Node *node = view_node(view, id);
+    int64_t opset =
+        opsets_version(view_scope(view, view_scope(view, node->scope)->root)->opsets, node->domain);
+    line_add(&pane->title, INK_PLAIN, node->op_type);
+    line_format(&pane->title, INK_FAINT, " · %s %" PRId64 "%s", *node->domain ? node->domain : "opset", opset,
+                view_node_patched(view, id) ? " · edited" : "");
+    for (int i = 0; i < node->input_count; i++)
+        add_operand(editor, pane, node->inputs[i]);
+    for (int i = 0; i < node->output_count; i++)
+        add_result(editor, pane, node->outputs[i]);
+    for (int i = 0; i < node->attribute_count; i++)
+        add_attribute(editor, pane, &node->attributes[i]);
+    if (node->function != NO_ID) {
+        add_text(pane, "calls",
+                 arena_format(pane->arena, "a function of %s",
+                              counted(pane->arena, view_scope(view, node->function)->order.count, "node")));
+        pane->rows.items[pane->rows.count - 1].kind = ROW_SCOPE;
+    }
+    add_text(pane, "name", node->name);
+    const char *module = module_path_of(pane->arena, view, id);
+    add_text(pane, "module", strstr(node->name, module) ? "" : module);
+    add_cost(editor, pane, id);
+}
+
+static void build_fold(const Editor *editor, Pane *pane, int index)
+{
+    const Module *module = &editor->outline->modules->all.items[index];
+    const Fold *fold = &editor->outline->folds[index];
+    line_add(&pane->title, INK_PLAIN, *module->class_name ? module->class_name : module->name);
+    line_format(&pane->title, INK_FAINT, " · %s · %s params", counted(pane->arena, fold->nodes, "node"),
+                grouped(pane->arena, fold->parameters < 1e18 ? (int64_t)fold->parameters : INT64_MAX));
+    for (int i = 0; i < fold->reads.count && i < MOST_READERS; i++)
+        add_operand(editor, pane, fold->reads.items[i]);
+    for (int i = 0; i < fold->gives.count && i < MOST_READERS; i++)
+        add_result(editor, pane, fold->gives.items[i]);
+    add_text(pane, "module", module->path);
+}
+
+static void build_port(const Editor *editor, Pane *pane, Place place)
+{
+    const View *view = editor_view(editor);
+    line_add(&pane->title, INK_PLAIN, place.is_output ? "Output" : "Input");
+    if (place.is_output)
+        add_operand(editor, pane, place.tensor);
+    else
+        add_result(editor, pane, place.tensor);
+    if (place.tensor >= view->model->tensors.count)
+        return;
+    Text declared = {.arena = pane->arena};
+    type_print(&declared, view->model->tensors.items[place.tensor].declared, editor_column_major(editor));
+    add_text(pane, "in file", text_string(&declared));
+}
+
+static void build(Editor *editor, Pane *pane)
+{
+    const Row *row = pane->data;
+    if (!place_exists(editor, row->place))
+        line_add(&pane->title, INK_PLAIN, "Node");
+    else if (row->kind == ROW_FOLD)
+        build_fold(editor, pane, row->index);
+    else if (row->place.node != NO_ID)
+        build_node(editor, pane, row->place.node);
+    else
+        build_port(editor, pane, row->place);
+}
+
+/* In a narrow pane the parts of a row stand below each other. */
+static void separate(const Pane *pane, Line *line)
+{
+    if (pane->rect.width < ONE_LINE_WIDTH && !pane->terse)
+        line_break(line);
+    else
+        line_add(line, INK_PLAIN, "  ");
+}
+
+static void draw(Editor *editor, const Pane *pane, const Row *row, Line *line)
+{
+    Place place = row->place;
+    const char *name = view_tensor(editor_view(editor), place.tensor)->name;
+    line_add_column(line, INK_FAINT,
+                    row->kind == ROW_OPERAND  ? "in"
+                    : row->kind == ROW_RESULT ? "out"
+                                              : "",
+                    LABEL_WIDTH);
+    line->hang = LABEL_WIDTH;
+    if (row->kind != ROW_READER) {
+        present_tensor(editor, line, place.tensor);
+        present_was(editor, line, place.tensor);
+        if (!pane->terse && (place.node != NO_ID || row->kind == ROW_RESULT))
+            line_format(line, INK_FAINT, "  %s", name);
+        separate(pane, line);
+    }
+    if (row->kind == ROW_RESULT && place.node == NO_ID && !place.is_output) {
+        line_add(line, INK_FAINT, "unused");
+        return;
+    }
+    line_add(line, INK_EDGE, row->kind == ROW_OPERAND ? "← " : "→ ");
+    present_place(editor, line, place);
+}
+
+static bool act(Editor *editor, Pane *pane, Action action)
+{
+    Row row = pane_row(pane);
+    bool along =
+        action == (row.kind == ROW_OPERAND ? ACTION_PRODUCER : ACTION_CONSUMER) && is_somewhere(row.place);
+    bool is_weight = row.kind == ROW_OPERAND && view_constant(editor_view(editor), row.place.tensor);
+    if (action == ACTION_OPEN && row.kind == ROW_SCOPE)
+        return travel_enter(editor, pane->subject.node);
+    if (is_weight && (action == ACTION_OPEN || along))
+        weight_open(editor, row.place.tensor);
+    else if (along)
+        travel_to(editor, row.place, LAND_NEARBY);
+    return along || (is_weight && action == ACTION_OPEN);
+}
+
+const PaneKind DETAIL_PANE = {"", IN_DETAIL, build, draw, act, .data_size = sizeof(Row)};

@@ -1,0 +1,118 @@
+/* The graph as a list: lanes, operator, name, and the shape that comes out. */
+#include <string.h>
+
+#include "base/limits.h"
+#include "ui/graph/outline.h"
+#include "ui/graph/travel.h"
+#include "ui/panes/panes.h"
+#include "ui/present.h"
+
+enum { SHORTEST_NAME = 12 };
+
+static void add_breadcrumb(const Editor *editor, Line *line, ScopeId id, int depth)
+{
+    const View *view = editor_view(editor);
+    const Scope *scope = view_scope(view, id);
+    NodeId way_out = travel_way_out(editor, id);
+    if (id == MAIN_SCOPE)
+        return;
+    if (way_out != NO_ID && depth < LIMIT_CALL_DEPTH) {
+        add_breadcrumb(editor, line, view_node(view, way_out)->scope, depth + 1);
+        line_format(line, INK_PLAIN, " › %s", view_node_label(view, way_out));
+    }
+    line_format(line, INK_PLAIN, " › %s", scope->kind == SCOPE_FUNCTION ? scope->name : scope->attribute);
+}
+
+static void build(Editor *editor, Pane *pane)
+{
+    const Outline *outline = editor->outline;
+    outline_build(editor, pane);
+    editor->panes[PANE_DETAIL].stale = true;
+    add_breadcrumb(editor, &pane->title, outline->scope, 0);
+    if (outline->prefix) {
+        NodeId first = view_scope(editor_view(editor), outline->scope)->order.items[0];
+        line_format(&pane->title, INK_FAINT, " · in %.*s", (int)outline->prefix,
+                    view_node_label(editor_view(editor), first));
+    }
+    if (outline->hiding)
+        line_format(&pane->title, INK_FAINT, " · %s hidden", grouped(pane->arena, outline->hidden));
+}
+
+static void add_mark(const Editor *editor, const Pane *pane, int index, Line *line)
+{
+    const Outline *outline = editor->outline;
+    const Row *row = &pane->rows.items[index];
+    NodeId id = row->place.node;
+    int alarm = row->kind == ROW_FOLD ? outline->folds[row->index].alarm
+                : id == NO_ID         ? 0
+                                      : editor->digest.alarms[id];
+    bool lit = index == pane->cursor || (outline->lanes && lanes_join(outline->lanes, index, pane->cursor));
+    const Node *node = id == NO_ID ? NULL : view_node(editor_view(editor), id);
+    const char *glyph = row->kind == ROW_FOLD       ? "■"
+                        : !node                     ? "○"
+                        : node_has_inside(node)     ? "◆"
+                        : node_is(node, "Constant") ? "∙"
+                                                    : "●";
+    if (alarm)
+        present_severity(line, alarm - 1);
+    else
+        line_add(line, lit ? INK_EDGE : INK_PLAIN, glyph);
+}
+
+static const char *row_name(const Editor *editor, const Row *row)
+{
+    if (row->kind == ROW_FOLD)
+        return editor->outline->modules->all.items[row->index].path;
+    return place_name(editor, row->place) + (row->place.node == NO_ID ? 0 : editor->outline->prefix);
+}
+
+static void add_results(const Editor *editor, const Row *row, Line *line)
+{
+    const Node *node = row->place.node == NO_ID ? NULL : view_node(editor_view(editor), row->place.node);
+    present_tensor(editor, line, place_tensor(editor, row->place));
+    int results = row->kind == ROW_FOLD ? editor->outline->folds[row->index].gives.count
+                  : node                ? node->output_count
+                                        : 1;
+    if (results > 1)
+        line_format(line, INK_FAINT, " +%d", results - 1);
+    if (row->kind == ROW_FOLD)
+        line_format(line, INK_FAINT, "  %s params",
+                    amount_text(line->arena, editor->outline->folds[row->index].parameters));
+}
+
+static void draw(Editor *editor, const Pane *pane, const Row *row, Line *line)
+{
+    const Outline *outline = editor->outline;
+    int index = row - pane->rows.items, width = pane->rect.width - 1;
+    Line mark = {.arena = line->arena}, results = mark, was = mark;
+    add_mark(editor, pane, index, &mark);
+    if (outline->lanes)
+        lanes_draw(outline->lanes, index, pane->cursor, &mark, line);
+    else
+        line_append(line, &mark);
+    line_pad(line, 2);
+
+    const char *role = row->kind == ROW_FOLD ? counted(line->arena, outline->folds[row->index].nodes, "node")
+                                             : place_role(editor, row->place);
+    bool is_operator = row->kind != ROW_FOLD && row->place.node != NO_ID;
+    int role_end = line->width + least(outline->role_width, most(10, width / 7)) + 1;
+    line_add(line, is_operator ? INK_OPERATOR : INK_FAINT, role);
+    line_clip(line, role_end + SHORTEST_NAME);
+    line_pad(line, most(role_end, line->width + 1));
+
+    /* A long operator or shape takes its room from the name. */
+    add_results(editor, row, &results);
+    int name_end =
+        least(role_end + least(outline->name_width, (width - role_end) / 2), width - results.width - 2);
+    const Row *neighbour = index ? row - 1 : row + (pane->rows.count > 1);
+    present_name(line, row->kind == ROW_FOLD ? INK_HEADING : INK_PLAIN, row_name(editor, row),
+                 row_name(editor, neighbour),
+                 most(name_end - line->width, least(outline->name_width, SHORTEST_NAME)));
+    line_add(line, INK_PLAIN, "  ");
+    line_append(line, &results);
+    present_was(editor, &was, place_tensor(editor, row->place));
+    if (line->width + was.width <= width)
+        line_append(line, &was);
+}
+
+const PaneKind GRAPH_PANE = {"Graph", IN_GRAPH, build, draw};

@@ -1,0 +1,112 @@
+/* Where sizes come from, as trees whose rows lead into the graph. */
+#include "infer/solve/why.h"
+#include "ui/graph/outline.h"
+#include "ui/graph/travel.h"
+#include "ui/panes/panes.h"
+#include "ui/present.h"
+
+/* With a tensor for its subject, the page is about `axis`; otherwise about the finding at its node. */
+typedef struct {
+    int axis;
+    bool of_finding;
+    VECTOR(const Frame *) frames; /* By a row's index. */
+} Why;
+
+static void add_rows(Pane *pane, WhyRows rows)
+{
+    Why *why = pane->data;
+    for (int i = 0; i < rows.count; i++) {
+        const WhyRow *row = &rows.items[i];
+        Line *line = pane_line(pane, (Place){row->node, row->tensor});
+        pane->rows.items[pane->rows.count - 1].index = why->frames.count;
+        PUSH(pane->arena, why->frames, row->frame);
+        line_pad(line, least(2 * row->depth - 2, pane->rect.width / 3));
+        line_add(line, INK_EDGE, row->depth ? "← " : "");
+        line->hang = line->width + 2;
+        line_add(line, row->depth ? INK_PLAIN : INK_HEADING, row->value);
+        line_format(line, INK_PLAIN, "  %s", row->source);
+        if (row->hops)
+            line_format(line, INK_FAINT, ", through %s", counted(pane->arena, row->hops, "node"));
+    }
+}
+
+static bool has_sides(const Finding *finding)
+{
+    return finding && (finding->sides[0].dim || finding->sides[1].dim);
+}
+
+/* The selected finding if it is at that node, or else the first that is. */
+static const Finding *finding_at(const Editor *editor, NodeId node)
+{
+    const Findings *findings = &editor->state->analysis->findings;
+    const Finding *selected = findings_selected(editor);
+    if (has_sides(selected) && selected->node == node)
+        return selected;
+    for (int i = 0; i < findings->count; i++)
+        if (findings->items[i].node == node && has_sides(&findings->items[i]))
+            return &findings->items[i];
+    return NULL;
+}
+
+static void build(Editor *editor, Pane *pane)
+{
+    Why *why = pane->data;
+    const Analysis *analysis = editor->state->analysis;
+    *why = (Why){why->axis, why->of_finding};
+    const Finding *finding = why->of_finding ? finding_at(editor, pane->subject.node) : NULL;
+    line_format(&pane->title, INK_FAINT, " · %s", place_name(editor, pane->subject));
+    if (finding) {
+        Line *line = pane_line(pane, pane->subject);
+        PUSH(pane->arena, why->frames, finding->frame);
+        present_severity(line, finding->severity);
+        line_format(line, INK_PLAIN, " %s", finding->message);
+        line->hang = 2;
+        for (int side = 0; side < 2; side++)
+            if (finding->sides[side].dim)
+                add_rows(pane, why_size(pane->arena, analysis, finding->sides[side]));
+        return;
+    }
+    TensorId tensor = place_tensor(editor, pane->subject);
+    int rank = editor_fact(editor, tensor)->shape.rank;
+    const Frame *frame = outline_frame(editor->outline, analysis, place_scope(editor, pane->subject));
+    for (int position = 0; position < rank; position++)
+        if (why->axis == NO_AXIS || why->axis == shown_axis(editor, rank, position))
+            add_rows(pane,
+                     why_axis(pane->arena, analysis, frame, tensor, shown_axis(editor, rank, position)));
+    if (!pane->rows.count)
+        line_add(pane_line(pane, NOWHERE), INK_FAINT, rank ? "Its shape is not known." : "It is a scalar.");
+}
+
+static bool act(Editor *editor, Pane *pane, Action action)
+{
+    const Why *why = pane->data;
+    if (action == ACTION_OPEN && is_somewhere(pane_row(pane).place))
+        travel_use_frame(editor, why->frames.items[pane_row(pane).index]);
+    return false;
+}
+
+static const PaneKind WHY_PAGE = {"Why", IN_PLACES, build, NULL, act, PLACED_BELOW, .data_size = sizeof(Why)};
+
+static void open_page(Editor *editor, Place subject, Why why)
+{
+    travel_remember(editor, pane_row(&editor->panes[PANE_GRAPH]).place);
+    *(Why *)editor_open(editor, &WHY_PAGE, subject)->data = why;
+}
+
+void why_open(Editor *editor, TensorId tensor, int axis)
+{
+    open_page(editor, AT_TENSOR(tensor), (Why){axis});
+}
+
+void why_open_selected(Editor *editor)
+{
+    Place place = editor_place(editor);
+    bool of_node =
+        place.node != NO_ID && (place.tensor == NO_ID || editor_pane(editor)->kind == &FINDINGS_PANE);
+    if (of_node && finding_at(editor, place.node))
+        open_page(editor, AT_NODE(place.node), (Why){NO_AXIS, true});
+    else if (place_tensor(editor, place) != NO_ID)
+        why_open(editor, place_tensor(editor, place), NO_AXIS);
+    else
+        guard_fail("select a tensor first, or type :why TENSOR[AXIS]");
+}

@@ -1,0 +1,69 @@
+/* The names of keys. */
+#include "ui/term/key.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/escape.h"
+
+static const struct {
+    Key key;
+    const char *name;
+} NAMES[] = {
+    {PRESS_TAB, "Tab"},       {PRESS_ENTER, "Enter"},
+    {PRESS_ESCAPE, "Esc"},    {PRESS_BACKSPACE, "Backspace"},
+    {PRESS_UP, "Up"},         {PRESS_DOWN, "Down"},
+    {PRESS_LEFT, "Left"},     {PRESS_RIGHT, "Right"},
+    {PRESS_PAGE_UP, "PgUp"},  {PRESS_PAGE_DOWN, "PgDn"},
+    {PRESS_HOME, "Home"},     {PRESS_END, "End"},
+    {PRESS_INSERT, "Insert"}, {PRESS_DELETE, "Del"},
+    {' ', "Space"},           {PRESS_BACK_TAB, "Shift-Tab"},
+};
+
+bool key_is_text(Key key)
+{
+    return key >= ' ' && key < PRESS_UP && (key < PRESS_BACKSPACE || key >= 0xA0);
+}
+
+Key key_from_name(const char *name)
+{
+    for (int i = 0; i < COUNT_OF(NAMES); i++)
+        if (strcasecmp(name, NAMES[i].name) == 0)
+            return NAMES[i].key;
+    if (strncasecmp(name, "Ctrl-", 5) == 0 && isalpha(name[5] & 0x7F) && !name[6])
+        return name[5] & 0x1F;
+    if (name[0] == 'F' && name[1]) {
+        char *end;
+        long number = strtol(name + 1, &end, 10);
+        return !*end && number >= 1 && number <= 12 ? PRESS_F1 + number - 1 : PRESS_NONE;
+    }
+    Key key = *name ? utf8_next(&name) : PRESS_NONE;
+    return key_is_text(key) && !*name ? key : PRESS_NONE;
+}
+
+void key_type(Text *out, Key key)
+{
+    static const int leads[] = {0, 0xC0, 0xE0, 0xF0};
+    int more = key < 0x80 ? 0 : key < 0x800 ? 1 : key < 0x10000 ? 2 : 3;
+    text_append_char(out, leads[more] | key >> 6 * more);
+    while (more--)
+        text_append_char(out, 0x80 | (key >> 6 * more & 0x3F));
+}
+
+void key_print(Text *out, Key key)
+{
+    for (int i = 0; i < COUNT_OF(NAMES); i++) {
+        if (NAMES[i].key == key) {
+            text_append(out, NAMES[i].name);
+            return;
+        }
+    }
+    if (key >= PRESS_F1)
+        text_format(out, "F%d", key - PRESS_F1 + 1);
+    else if (key < ' ')
+        text_format(out, "Ctrl-%c", key + '@');
+    else
+        key_type(out, key);
+}

@@ -1,0 +1,165 @@
+/* The editor's one loop: draw, use a pause for work that can wait, and handle the next event. */
+#include "ui/ui.h"
+
+#include "ui/actions.h"
+#include "ui/change.h"
+#include "ui/compare.h"
+#include "ui/dims/dim_editor.h"
+#include "ui/files.h"
+#include "ui/graph/outline.h"
+#include "ui/panes/panes.h"
+#include "ui/present.h"
+#include "ui/prompt.h"
+#include "ui/rescue.h"
+#include "ui/screen.h"
+#include "ui/search.h"
+
+typedef struct {
+    Editor editor;
+    Event event;
+    const char *kept; /* Where the unsaved edits went. */
+} Session;
+
+static void greet(Editor *editor)
+{
+    Tally tally = tally_shapes(NULL, editor->state, NULL);
+    editor_say(editor, "%s inferred, %s unknown", counted(editor->scratch, tally.total, "shape"),
+               grouped(editor->scratch, tally.unknown));
+    for (int i = 0; i < editor->state->notes.count; i++)
+        line_format(&editor->status, INK_FAINT, " · %s", editor->state->notes.items[i]);
+}
+
+static void set_up(void *context)
+{
+    static const PaneKind *const kinds[PANE_COUNT] = {&PORTS_PANE, &GRAPH_PANE, &DETAIL_PANE, &FINDINGS_PANE};
+    Editor *editor = context;
+    Arena *arena = editor->arena;
+    editor->scratch = arena_child(arena);
+    editor->status_arena = arena_child(arena);
+    editor->digest.arena = arena_child(arena);
+    Error error = {0};
+    const char *complaint =
+        config_load(arena, &editor->config, &error) ? NULL : arena_string(arena, error_message(&error));
+    error_clear(&error);
+    editor->outline = outline_create(arena, document_model(editor->document), editor->config.hide_constants);
+    editor->prompt = prompt_create(arena);
+    editor->search = search_create(arena);
+    editor->files = files_create(arena);
+    for (int i = 0; i < PANE_COUNT; i++)
+        pane_init(&editor->panes[i], arena, kinds[i]);
+    editor->terminal = terminal_open(arena, &editor->config.theme, editor->config.mouse, &error);
+    if (!editor->terminal)
+        guard_pass_on(&error);
+    change_adopt(editor);
+    greet(editor);
+    if (complaint)
+        line_format(editor_status(editor), INK_ERROR, "%s. The built-in settings are used", complaint);
+    rescue_offer(editor);
+}
+
+static void draw(void *context)
+{
+    screen_draw(&((Session *)context)->editor);
+}
+
+static void arrange(void *context)
+{
+    screen_arrange(&((Session *)context)->editor);
+}
+
+static void work(void *context)
+{
+    Editor *editor = &((Session *)context)->editor;
+    (editor->dims ? dim_editor_work : prompt_work)(editor);
+}
+
+static void handle(void *context)
+{
+    Session *session = context;
+    actions_handle(&session->editor, session->event);
+}
+
+static void wind_up(void *context)
+{
+    Session *session = context;
+    if (session->editor.done)
+        rescue_settle(&session->editor);
+    else if (document_unsaved(session->editor.document))
+        session->kept = rescue_keep(&session->editor);
+}
+
+/* A failure goes to the status line, where it needs no memory of its own. */
+static bool attempt(Session *session, void (*step)(void *context))
+{
+    Editor *editor = &session->editor;
+    Error error = {0};
+    arena_reset(editor->scratch);
+    if (guard_run(step, session, &error))
+        return true;
+    if (step == work && error.cancelled) {
+        error_clear(&error);
+        return false;
+    }
+    editor_status(editor);
+    editor->failure = error;
+    editor->failed = true;
+    return false;
+}
+
+static void run_loop(Session *session)
+{
+    Editor *editor = &session->editor;
+    while (!editor->done) {
+        bool busy = terminal_pending(editor->terminal);
+        /* The second try shows why the first failed, without the page that could not be built. */
+        bool ready = attempt(session, busy ? arrange : draw) || attempt(session, draw);
+        if (!ready)
+            terminal_alert("Out of memory; the edits are safe. Any key tries again.");
+        if (ready && !busy && (dim_editor_has_work(editor) || prompt_has_work(editor))) {
+            attempt(session, work);
+            continue;
+        }
+        session->event = terminal_read(editor->terminal);
+        if (session->event.kind == EVENT_END)
+            return;
+        if (ready)
+            attempt(session, handle);
+    }
+}
+
+static bool finish(Session *session, Error *error)
+{
+    Editor *editor = &session->editor;
+    bool wound_up = attempt(session, wind_up);
+    if (editor->done)
+        return true;
+    if (!wound_up)
+        return error_set(error, "%s, and the unsaved edits could not be kept: %s", terminal_end_cause(),
+                         error_message(&editor->failure));
+    if (session->kept)
+        return error_set(
+            error, "%s; the unsaved edits are kept in %s, and are offered when the model is next opened",
+            terminal_end_cause(), session->kept);
+    return error_set(error, "%s", terminal_end_cause());
+}
+
+bool ui_run(Document *document, ShapePolicy shapes, Error *error)
+{
+    Session session = {{arena_create(), .document = document, .shapes = shapes, .focus = PANE_GRAPH}};
+    Editor *editor = &session.editor;
+    bool good = editor->arena && guard_run(set_up, editor, error);
+    if (good) {
+        run_loop(&session);
+        good = finish(&session, error);
+    }
+    terminal_close(editor->terminal);
+    dim_editor_close(editor);
+    editor_close_pages(editor);
+    for (int i = 0; i < PANE_COUNT; i++)
+        pane_free(&editor->panes[i]);
+    search_clear(editor->search);
+    files_close(editor->files);
+    error_clear(&editor->failure);
+    arena_destroy(editor->arena);
+    return good;
+}
