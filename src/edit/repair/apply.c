@@ -27,18 +27,18 @@ static TensorId add_reshape(Builder *builder, NodeId id, const char *name, Tenso
     return add_operation(view, id, "Reshape", name, OPERANDS(operand, target), NULL);
 }
 
-static TensorId add_sample_numbers(Builder *builder, NodeId id, const char *name, Sizes shape)
+static TensorId add_count(Builder *builder, NodeId id, const char *name, Sizes shape, int axis)
 {
     View *view = builder->view;
-    Sizes count = {1, shape.entries, true, shape.place_count, shape.places};
-    TensorId limit = sizes_build(builder, id, arena_format(view->arena, "%s/count", name), count, NO_ID),
+    Sizes count = {1, shape.entries + axis, true, shape.place_count, shape.places};
+    TensorId limit = sizes_build(builder, id, arena_format(view->arena, "%s/limit", name), count, NO_ID),
              ends[2];
     for (int i = 0; i < 2; i++)
         ends[i] = patch_add_constant(view, id, i ? "size/one" : "size/zero",
                                      data_of_integers(view->arena, 0, 1, &(int64_t){i}));
     TensorId range = add_operation(view, id, "Range", arena_format(view->arena, "%s/range", name),
                                    OPERANDS(ends[0], limit, ends[1]), NULL);
-    return add_reshape(builder, id, name, range, shape);
+    return shape.count == 1 ? range : add_reshape(builder, id, name, range, shape);
 }
 
 /* What takes the place of the step's operand. */
@@ -47,7 +47,7 @@ static TensorId replacement(Builder *builder, NodeId id, const Step *step)
     static const char *const suffixes[] = {
         [STEP_SET_OPERAND] = "sizes",         [STEP_SET_DATA] = "one_sample",
         [STEP_RESHAPE_OPERAND] = "by_sample", [STEP_TILE_OPERAND] = "repeated",
-        [STEP_FLATTEN_OPERAND] = "flattened", [STEP_NUMBER_SAMPLES] = "sample_numbers"};
+        [STEP_FLATTEN_OPERAND] = "flattened", [STEP_COUNT] = "counted"};
     View *view = builder->view;
     const Node *node = view_node(view, id);
     TensorId old = step->operand < node->input_count ? node->inputs[step->operand] : NO_ID;
@@ -68,8 +68,8 @@ static TensorId replacement(Builder *builder, NodeId id, const Step *step)
         Attribute axis = list_attribute(view->arena, "axis", step->sizes);
         return add_operation(view, id, "Flatten", name, OPERANDS(old), &axis);
     }
-    case STEP_NUMBER_SAMPLES:
-        return add_sample_numbers(builder, id, name, step->sizes);
+    case STEP_COUNT:
+        return add_count(builder, id, name, step->sizes, step->axis);
     default:
         return sizes_build(builder, id, name, step->sizes, old);
     }

@@ -24,7 +24,7 @@ typedef enum {
     STEP_RESHAPE_OPERAND, /* `operand` is reshaped to `sizes` first. */
     STEP_TILE_OPERAND,    /* `operand` is repeated `sizes` times first. */
     STEP_FLATTEN_OPERAND, /* `operand` is flattened at the axis in `sizes` first. */
-    STEP_NUMBER_SAMPLES,  /* `operand` becomes 0, 1, ... in the shape `sizes`. */
+    STEP_COUNT,           /* `operand` becomes 0, 1, ... along `axis` of the shape `sizes`. */
 } StepKind;
 
 typedef struct {
@@ -33,6 +33,7 @@ typedef struct {
     const char *name;
     Sizes sizes;
     const Data *data;
+    int axis;
 } Step;
 
 typedef VECTOR(Step) Steps;

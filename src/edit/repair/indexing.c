@@ -134,6 +134,20 @@ static bool offer_last(Visit *visit, const Dim *size)
     return true;
 }
 
+/* Indices that count through the whole axis go on doing so. */
+static bool gather_all(Visit *visit, const Dim *size)
+{
+    const Fact *indices = operand_fact(visit, 1);
+    for (int axis = 0; axis < indices->shape.rank; axis++) {
+        if (count_up_to(visit, 1, axis, size, visit->id)) {
+            visit_run(visit);
+            probe_set_fact(visit->probe, visit->node->inputs[1], indices);
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Constant indices into an axis that is no batch. A few that stay short of its end are meant as they are. */
 static bool follow_positions(Visit *visit, const Dim *size, const int64_t *numbers)
 {
@@ -145,6 +159,8 @@ static bool follow_positions(Visit *visit, const Dim *size, const int64_t *numbe
     if (dim_now(probe->changes, size) == dim_before(probe->changes, size) ||
         !(reaches_end || (count > 1 && 2 * count >= old)))
         return false;
+    if (count == old && node_is(visit->node, "Gather") && gather_all(visit, size))
+        return true;
     if (count > 1 || !node_is(visit->node, "Gather") || !offer_last(visit, size))
         add_obstacle(probe, indices_fix(visit, size),
                      "the indices were worked out for that size, and only a new export can redo them");

@@ -142,14 +142,14 @@ Plan *plan_make(Arena *arena, const Analysis *analysis, const Edit *edits, int c
     return plan;
 }
 
-bool plan_apply(const Plan *plan, View *view, bool automatic)
+bool plan_apply(const Plan *plan, View *view, bool all)
 {
     Builder builder = {view, plan->changes};
     VECTOR(Decision) decisions = {0};
     bool changed = false;
     for (int i = 0; i < plan->items.count; i++) {
         const Item *item = &plan->items.items[i];
-        if (item->kind == ITEM_RECORD || !(item->repair.applied || (automatic && item->automatic)))
+        if (item->kind == ITEM_RECORD || !(item->repair.applied || (all && !item->obstacle)))
             continue;
         changed = true;
         for (int k = 0; k < item->fixes.count; k++)

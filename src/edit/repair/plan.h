@@ -37,14 +37,14 @@ Analysis *examine(Arena *arena, const View *view, const InferOptions *options);
 /* `analysis` is of the view with its declarations alone. */
 Plan *plan_make(Arena *arena, const Analysis *analysis, const Edit *edits, int count,
                 const InferOptions *options);
-/* Applies the items that are marked applied, or also the automatic ones. Returns whether the view changed. */
-bool plan_apply(const Plan *plan, View *view, bool automatic);
+/* Applies the items that are marked applied, or all that can be. Returns whether the view changed. */
+bool plan_apply(const Plan *plan, View *view, bool all);
 
 /* blockers.c: the items that need no search. */
 void plan_blockers(Plan *plan, const Analysis *analysis);
 void blocker_apply(const Item *item, View *view);
 
-/* report.c: marks what is repairable and adds baked-dim. `hoped` is after all automatic repairs, or NULL. */
+/* report.c: marks what is repairable and adds baked-dim. `hoped` is after all repairs, or NULL. */
 void plan_report(const Plan *plan, Analysis *analysis, const Analysis *hoped);
 
 /* inline.c */

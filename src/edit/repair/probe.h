@@ -123,7 +123,7 @@ const char *shape_text(const Visit *visit, Shape shape);
 Fix fix_for(const Visit *visit, const Dim *dim, const char *part, const char *before);
 void add_fix(Probe *probe, Fix fix);
 void add_obstacle(Probe *probe, Fix fix, const char *obstacle);
-/* The latest varying sizes that were `old`, are now something else, and share a change with `like`. */
+/* The latest varying sizes that were `old`, are now something else, and go with the varying `like`. */
 int seen_sizes(const Probe *probe, const Dim *old, const Dim *like, int axis, int rank, const Dim **found,
                int most);
 
@@ -153,6 +153,10 @@ void follow_samples(Visit *visit);
 const Dim **target_entries(const Visit *visit, Shape from, Shape to, const List *old, bool may_copy);
 /* stretch.c: frees the operand's axis by repeating it, and replaces its fact, which the caller restores. */
 bool stretch_operand(Visit *visit, int operand, int axis, Size wanted, bool broadcasts, NodeId demand);
+/* The operand becomes 0, 1, ... up to `wanted`, if it is a constant that counts along the axis. */
+bool count_up_to(Visit *visit, int operand, int axis, const Dim *wanted, NodeId demand);
+/* spatial.c: if a Pad made the size `padded` to fit another, makes it fit `wanted`. */
+bool pad_to_fit(Visit *visit, Size padded, Size wanted);
 /* source.c: gives the axis that size at the node that made it, if the size is a constant's there. */
 bool free_at_source(Visit *visit, int operand, int axis, Size wanted);
 

@@ -55,12 +55,13 @@ static void select_items(Plan *plan, const View *view, const Edit *edits, int co
     }
 }
 
-/* The analysis after every automatic repair, or NULL if none that changes the graph is left to make. */
+/* The analysis after every repair, each in its first reading, or NULL if none that changes the graph is left
+ * to make. */
 static const Analysis *hoped_analysis(const Plan *plan, const View *declared, const InferOptions *options)
 {
     bool pending = false;
     for (int i = 0; i < plan->items.count; i++)
-        pending |= plan->items.items[i].automatic && !plan->items.items[i].repair.applied &&
+        pending |= !plan->items.items[i].obstacle && !plan->items.items[i].repair.applied &&
                    plan->items.items[i].kind != ITEM_RECORD;
     if (!pending)
         return NULL;

@@ -6,7 +6,7 @@ typedef struct {
     const Plan *plan;
     Analysis *analysis;
     Map failing_at; /* A node, to its shape-conflict or pinned-dim. */
-    Map explained;  /* Findings that an item stands behind. */
+    Map explained;  /* Findings that an item stands behind, to whether they say something new. */
     Map said;       /* The obstacles reported so far. */
 } Reporter;
 
@@ -56,7 +56,7 @@ static void add_baked(Reporter *reporter, NodeId node, bool repairable, const ch
                    .repairable = repairable});
 }
 
-/* Returns whether it added a finding for something that the inference alone does not show. */
+/* Returns whether it has reported a cause whose consequences may show at other nodes. */
 static bool report_node(Reporter *reporter, const Item *item)
 {
     Arena *arena = reporter->analysis->arena;
@@ -72,18 +72,21 @@ static bool report_node(Reporter *reporter, const Item *item)
     Finding *failure = failure_at(reporter, fix);
     for (int i = 1; i < item->fixes.count; i++)
         failure_at(reporter, &item->fixes.items[i]);
+    bool repeated = item->obstacle && map_get(&reporter->said, fix->problem) != MAP_ABSENT;
+    if (item->obstacle)
+        map_put(&reporter->said, fix->problem, 1);
     if (failure) {
+        int32_t at = failure - reporter->analysis->findings.items;
+        map_put_bytes(&reporter->explained, &at, sizeof at, !repeated);
+        failure->repairable &= item->automatic;
         if (failure->node != fix->node)
             failure->message = arena_format(arena, "%s. At %s, %s", failure->message, node, fix->problem);
         if (ending)
             failure->message = arena_format(arena, "%s; %s", failure->message, ending);
-        return false;
+        return !item->automatic;
     }
-    if (!fix->change || !fix->change->edited ||
-        (item->obstacle && map_get(&reporter->said, fix->problem) != MAP_ABSENT))
+    if (!fix->change || !fix->change->edited || repeated)
         return false;
-    if (item->obstacle)
-        map_put(&reporter->said, fix->problem, 1);
     add_baked(
         reporter, fix->node, item->automatic,
         arena_format(arena, "%s: %s%s%s", node, fix->problem, ending ? "; " : "", ending ? ending : ""));
@@ -139,8 +142,9 @@ void plan_report(const Plan *plan, Analysis *analysis, const Analysis *hoped)
     int kept = 0;
     for (int32_t i = 0; i < analysis->findings.count; i++) {
         Finding finding = analysis->findings.items[i];
-        bool consequence = silent && finding.code == FINDING_SHAPE_CONFLICT && finding.repairable &&
-                           map_get_bytes(&reporter.explained, &i, sizeof i) == MAP_ABSENT;
+        int32_t news = map_get_bytes(&reporter.explained, &i, sizeof i);
+        bool consequence = !news || (silent && finding.code == FINDING_SHAPE_CONFLICT && finding.repairable &&
+                                     news == MAP_ABSENT);
         if (!consequence && !(finding.cured_by_saving && map_get_bytes(&rewritten, &finding.tensor,
                                                                        sizeof finding.tensor) != MAP_ABSENT))
             analysis->findings.items[kept++] = finding;

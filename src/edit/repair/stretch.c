@@ -5,7 +5,7 @@
 #include "edit/repair/probe.h"
 #include "file/data.h"
 
-enum { MOST_ELEMENTS = 1 << 24, TILE_OPSET = 6 };
+enum { MOST_ELEMENTS = 1 << 24, TILE_OPSET = 6, RANGE_OPSET = 11 };
 
 /* One period of a constant that repeats along the axis, or NULL. */
 static const Data *constant_period(Probe *probe, Shape shape, const Data *data, int axis, int64_t period)
@@ -37,39 +37,83 @@ static const Data *constant_period(Probe *probe, Shape shape, const Data *data, 
 
 /* Whether it is the column of sample numbers that a Concat joins to positions, for a GatherND on the batch.
  */
-static bool is_sample_column(const Visit *visit, int operand, int axis, const Change *change)
+static bool is_sample_column(const Visit *visit, int operand, int axis, const Dim *batch)
 {
-    const View *view = visit->probe->view;
-    Shape shape = operand_shape(visit, operand);
-    if (!node_is(visit->node, "Concat") || operand || axis || visit->node->outputs[0] == NO_ID ||
-        operand_fact(visit, 0)->element != ELEMENT_INT64 || shape_fixed_count(shape) != change->old)
+    if (!node_is(visit->node, "Concat") || operand || axis || !visit->node->output_count ||
+        visit->node->outputs[0] == NO_ID)
         return false;
-    List numbers = visit_list(visit, NULL, 0);
-    for (int i = 0; i < change->old; i++)
-        if (numbers.count != change->old || !dim_is(numbers.entries[i], i))
-            return false;
-    Ids users = view_consumers(view, visit->node->outputs[0]);
+    Ids users = view_consumers(visit->probe->view, visit->node->outputs[0]);
     for (int i = 0; i < users.count; i++) {
         Visit user = visit_of(visit->probe, users.items[i]);
         Shape indexed = operand_shape(&user, 0);
         if (!(node_is(user.node, "GatherND") || node_is(user.node, "ScatterND")) ||
-            visit_int(&user, "batch_dims", 0) || indexed.rank < 1 || indexed.sizes[0].dim != change->symbol)
+            visit_int(&user, "batch_dims", 0) || indexed.rank < 1 || indexed.sizes[0].dim != batch)
             return false;
     }
     return users.count > 0;
 }
 
-static bool number_samples(Visit *visit, Shape to, Fix *fix)
+static Fix operand_fix(const Visit *visit, int operand, int axis, const Dim *wanted, NodeId demand)
 {
+    Probe *probe = visit->probe;
+    const char *name = view_tensor(probe->view, visit->node->inputs[operand])->name;
+    Fix fix = fix_for(visit, wanted, arena_format(probe->arena, "operand %s", name),
+                      shape_text(visit, operand_shape(visit, operand)));
+    fix.demand = demand;
+    fix.slot = operand * LIMIT_RANK + axis;
+    return fix;
+}
+
+/* An LSTM's two states are often one tensor. */
+static void add_for_each_use(Visit *visit, int operand, Fix fix)
+{
+    for (int i = 0, count = fix.steps.count; i < visit->node->input_count; i++) {
+        for (int k = 0; i != operand && visit->node->inputs[i] == visit->node->inputs[operand] && k < count;
+             k++) {
+            Step step = fix.steps.items[k];
+            step.operand = i;
+            PUSH(visit->probe->arena, fix.steps, step);
+        }
+    }
+    add_fix(visit->probe, fix);
+}
+
+static bool counts_along(const Visit *visit, const Fact *fact, int axis)
+{
+    const Data *data = fact->data;
+    if (!data || data->element != ELEMENT_INT64 || data->count > MOST_ELEMENTS ||
+        !size_is(fact->shape.sizes[axis], data->count))
+        return false;
+    Arena *scratch = arena_child(visit->probe->arena);
+    const int64_t *numbers = data_integers(scratch, visit->probe->view->model, data);
+    bool counts = numbers;
+    for (int64_t i = 0; counts && i < data->count; i++)
+        counts = numbers[i] == i;
+    arena_destroy(scratch);
+    return counts;
+}
+
+bool count_up_to(Visit *visit, int operand, int axis, const Dim *wanted, NodeId demand)
+{
+    Probe *probe = visit->probe;
+    if (node_opset(probe->view, visit->id) < RANGE_OPSET ||
+        !counts_along(visit, operand_fact(visit, operand), axis))
+        return false;
+    Shape to = shape_with(visit, operand_shape(visit, operand), axis, made_size(visit, wanted));
     const Dim *dims[LIMIT_RANK];
     for (int i = 0; i < to.rank; i++)
         dims[i] = to.sizes[i].dim;
-    Step step = {STEP_NUMBER_SAMPLES, 0};
+    Step step = {STEP_COUNT, operand, .axis = axis};
     if (!encode_sizes(visit, to.rank, dims, &step.sizes))
         return false;
-    PUSH(visit->probe->arena, fix->steps, step);
-    fix->after = "the number of each sample";
-    visit->probe->numbers_samples[visit->node->outputs[0]] = true;
+    Fix fix = operand_fix(visit, operand, axis, wanted, demand);
+    fix.after = arena_format(probe->arena, "0, 1, ... in %s", shape_text(visit, to));
+    PUSH(probe->arena, fix.steps, step);
+    add_for_each_use(visit, operand, fix);
+    probe_set_shape(probe, visit->node->inputs[operand], to);
+    for (int i = 0; i < visit->node->output_count; i++)
+        if (visit->node->outputs[i] != NO_ID)
+            probe->numbers_samples[visit->node->outputs[i]] = true;
     return true;
 }
 
@@ -118,30 +162,14 @@ static bool repeat(Visit *visit, int operand, int axis, Size wanted, bool broadc
 
 bool stretch_operand(Visit *visit, int operand, int axis, Size wanted, bool broadcasts, NodeId demand)
 {
-    Probe *probe = visit->probe;
-    TensorId tensor = visit->node->inputs[operand];
-    Shape shape = operand_shape(visit, operand);
-    Fix fix = fix_for(visit, wanted.dim,
-                      arena_format(probe->arena, "operand %s", view_tensor(probe->view, tensor)->name),
-                      shape_text(visit, shape));
-    fix.demand = demand;
-    fix.slot = operand * LIMIT_RANK + axis;
-    if (wanted.dim == fix.change->symbol && is_sample_column(visit, operand, axis, fix.change)) {
-        Shape to = shape_with(visit, shape, axis, made_size(visit, wanted.dim));
-        if (!number_samples(visit, to, &fix))
-            return false;
-        probe_set_shape(probe, tensor, to);
-    } else if (!repeat(visit, operand, axis, wanted, broadcasts, &fix)) {
+    Fix fix = operand_fix(visit, operand, axis, wanted.dim, demand);
+    /* A single 0 may be the start of a count or of a repetition. */
+    bool single = size_is(operand_shape(visit, operand).sizes[axis], 1);
+    if ((!single || is_sample_column(visit, operand, axis, wanted.dim)) &&
+        count_up_to(visit, operand, axis, wanted.dim, demand))
+        return true;
+    if (!repeat(visit, operand, axis, wanted, broadcasts, &fix))
         return false;
-    }
-    /* An LSTM's two states are often one tensor. */
-    for (int i = 0, count = fix.steps.count; i < visit->node->input_count; i++) {
-        for (int k = 0; i != operand && visit->node->inputs[i] == tensor && k < count; k++) {
-            Step step = fix.steps.items[k];
-            step.operand = i;
-            PUSH(probe->arena, fix.steps, step);
-        }
-    }
-    add_fix(probe, fix);
+    add_for_each_use(visit, operand, fix);
     return true;
 }

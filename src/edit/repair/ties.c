@@ -133,38 +133,61 @@ static void report_tie(Visit *visit, Tie tie)
             name));
 }
 
+/* Goes on as if the tie were gone, so that what follows it is repaired and not reported as well. */
+static bool overlook(Visit *visit, int operand, Tie tie)
+{
+    if (operand < 0 || visit->probe->trials || comes_from_input(visit->probe, tie.fixed))
+        return false;
+    Size size = made_size(visit, tie.varying.dim);
+    probe_set_shape(visit->probe, visit->node->inputs[operand],
+                    shape_with(visit, operand_shape(visit, operand), tie.fixed.index, size));
+    return true;
+}
+
+/* Two varying sizes that agreed before, where a Pad made one to fit the other. */
+static bool follow_padding(Visit *visit, const Requirement *requirement)
+{
+    Changes *changes = visit->probe->changes;
+    Size sides[] = {requirement->a, requirement->b};
+    if (!is_equality(requirement) || dim_before(changes, sides[0].dim) != dim_before(changes, sides[1].dim) ||
+        dim_now(changes, sides[0].dim) == dim_now(changes, sides[1].dim))
+        return false;
+    for (int i = 0; i < 2; i++)
+        if (operand_of(visit, sides[i]) >= 0 && dim_varies(changes, sides[i].dim) &&
+            pad_to_fit(visit, sides[i], sides[1 - i]))
+            return true;
+    return false;
+}
+
 void follow_ties(Visit *visit)
 {
     Probe *probe = visit->probe;
-    const Fact **facts = NULL;
+    /* An operand is stretched, or its tie overlooked, for this node alone. */
+    VECTOR(OldFact) borrowed = {0};
+    bool reported = false;
     for (int round = 0, next = 0; next < visit->requirements.count && round < MOST_ROUNDS;) {
+        Requirement requirement = visit->requirements.items[next++];
         Tie tie;
-        if (!as_tie(probe->changes, &visit->requirements.items[next++], &tie))
+        if (as_tie(probe->changes, &requirement, &tie)) {
+            int operand = operand_of(visit, tie.fixed);
+            OldFact before = {tie.fixed.tensor, operand_fact(visit, operand)};
+            bool loosened = loosen(visit, tie);
+            if (!loosened && !reported)
+                report_tie(visit, tie);
+            reported |= !loosened;
+            if (!loosened && !overlook(visit, operand, tie))
+                continue;
+            if (!loosened || size_is(tie.fixed, 1) || before.fact->data)
+                PUSH(probe->arena, borrowed, before);
+        } else if (!follow_padding(visit, &requirement)) {
             continue;
-        if (!facts)
-            facts = NEW_ARRAY(probe->arena, const Fact *, visit->node->input_count);
-        int operand = operand_of(visit, tie.fixed);
-        const Fact *before = operand_fact(visit, operand);
-        if (!loosen(visit, tie))
-            continue;
-        /* A stretched operand is stretched for this node alone. */
-        if (!facts[operand] && (size_is(tie.fixed, 1) || before->data))
-            facts[operand] = before;
+        }
         visit_run(visit);
         next = 0;
         round++;
     }
-    bool reported = false;
-    for (int i = 0; i < visit->requirements.count; i++) {
-        Tie tie;
-        if (!as_tie(probe->changes, &visit->requirements.items[i], &tie)) {
-            probe->faults += is_doubtful(probe, &visit->requirements.items[i]);
-        } else if (!reported) {
-            report_tie(visit, tie);
-            reported = true;
-        }
-    }
-    for (int i = 0; facts && i < visit->node->input_count; i++)
-        if (facts[i])
-            probe_set_fact(probe, visit->node->inputs[i], facts[i]);
+    for (int i = 0; i < visit->requirements.count; i++)
+        probe->faults += is_doubtful(probe, &visit->requirements.items[i]);
+    while (borrowed.count--)
+        probe_set_fact(probe, borrowed.items[borrowed.count].tensor, borrowed.items[borrowed.count].fact);
 }

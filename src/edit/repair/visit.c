@@ -198,6 +198,14 @@ void add_obstacle(Probe *probe, Fix fix, const char *obstacle)
     add_fix(probe, fix);
 }
 
+/* One input's length may cut another's axis, as the past cuts past and future; a batch size does not. */
+static bool is_related(Changes *changes, const Dim *seen, const Dim *like)
+{
+    return dims_share_change(changes, seen, like) ||
+           (seen->kind == DIM_SYMBOL && !dim_holds_batch(changes, seen) &&
+            change_in(changes, seen)->input != change_in(changes, like)->input);
+}
+
 int seen_sizes(const Probe *probe, const Dim *old, const Dim *like, int axis, int rank, const Dim **found,
                int most)
 {
@@ -207,7 +215,7 @@ int seen_sizes(const Probe *probe, const Dim *old, const Dim *like, int axis, in
          i--) {
         Seen seen = probe->seen.items[i];
         if ((axis >= 0 && (seen.axis != axis || seen.rank != rank)) || dim_before(changes, seen.dim) != old ||
-            dim_now(changes, seen.dim) == old || (like && !dims_share_change(changes, seen.dim, like)))
+            dim_now(changes, seen.dim) == old || !is_related(changes, seen.dim, like))
             continue;
         bool repeated = false;
         for (int k = 0; k < count; k++)
