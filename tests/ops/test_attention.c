@@ -81,6 +81,7 @@ static const RuleCase CASES[] = {
     {"com.microsoft.RotaryEmbedding(f32[1,2,3,8], [30], f32[32,4], f32[32,4])",
      "shape-conflict: each position"},
     {"com.microsoft.RotaryEmbedding(f32[1,2,3,18], [0], f32[6,3], f32[6,3])", "shape-conflict: rotated pair"},
+    {"com.microsoft.RotaryEmbedding(f32[2,3,4,7], [1], f32[7,3], f32[7,3])", "f32[2, 3, 4, 7]"},
     {"com.microsoft.RelativePositionBias(f32[32,8], 5, 7)", "f32[1, 8, 5, 7]"},
     {"com.microsoft.GatedRelativePositionBias(f32[B,S,8], f32, f32, f32, f32, f32, num_heads=2)",
      "f32[B, 2, S, S]"},

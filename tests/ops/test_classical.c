@@ -70,6 +70,7 @@ static const RuleCase CASES[] = {
     {"StringNormalizer(str{\"a\", \"a\"}, stopwords=[a], is_case_sensitive=1)", "str[1]"},
     {"TfIdfVectorizer(i64[N,C], ngram_indexes=[0,6,2])", "f32[N, 7]"},
     {"com.microsoft.Tokenizer(str[N])", "str[N, ?]"},
+    {"com.microsoft.Tokenizer(str[0])", "str[0]"},
     {"com.microsoft.MurmurHash3(str[N], positive=0)", "i32[N]"},
 
     {"SoftmaxCrossEntropyLoss(f32[N,C,D], i64[M,D], reduction=none) -> 2", "f32[N, D]; f32[N, C, D]",

@@ -53,6 +53,7 @@ extern const RuleFamily MICROSOFT_RECURRENT_RULES;
 extern const RuleFamily MICROSOFT_SIGNAL_RULES;
 extern const RuleFamily MICROSOFT_STRING_RULES;
 extern const RuleFamily MICROSOFT_FORERUNNER_RULES;
+extern const RuleFamily MICROSOFT_POSITION_RULES;
 extern const RuleFamily BLOCKED_CONVOLUTION_RULES;
 extern const RuleFamily BLOCKED_IMAGE_RULES;
 extern const RuleFamily BLOCKED_POOL_RULES;

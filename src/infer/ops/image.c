@@ -215,14 +215,19 @@ static void center_crop_pad(Op *op)
     set_output(op, 0, y);
 }
 
-/* [N, C, D...] -> the same, with C padded to a block size that depends on the processor: 4, 8 or 16. */
+static Size whole_blocks(Op *op, Size size, int64_t block)
+{
+    return times_number(op, ceil_divide(op, size, number(op, block)), block);
+}
+
+/* [N, C, D...] -> the same, with C padded to a block size of 8 or 16, by the processor. */
 static void reorder_input(Op *op)
 {
     Shape x = from_layout(op, input_of_rank_between(op, 0, 2, LIMIT_RANK), attribute_layout(op));
     Size channels = axis(op, x, 1);
-    set_output(op, 0,
-               is_number(channels) && number_of(channels) % 16 == 0 ? x
-                                                                    : with_axis(op, x, 1, unknown_size(op)));
+    Size least = whole_blocks(op, channels, 8), most = whole_blocks(op, channels, 16);
+    Bounds between = {least.dim->bounds[ALWAYS].low, most.dim->bounds[ALWAYS].high};
+    set_output(op, 0, with_axis(op, x, 1, least.dim == most.dim ? most : unknown_between(op, between)));
 }
 
 /* [N, padded, D...] -> [N, channels, D...] */

@@ -147,7 +147,8 @@ static void resize_to_sizes(Op *op, Values wanted)
                     : policy == STRETCH ? wanted.items[i]
                                         : proportional(op, &resized, wanted, resized.x.sizes[index], policy);
         /* An axis that may be empty may stay so. */
-        if (size.dim != y.sizes[index].dim && y.sizes[index].dim->bounds[USUALLY].low > 0)
+        if (policy == STRETCH && size.dim != y.sizes[index].dim &&
+            y.sizes[index].dim->bounds[USUALLY].low > 0)
             at_most_because(op, number(op, 1), size, "it cannot resize an axis to nothing");
         y = with_axis(op, y, index, size);
     }

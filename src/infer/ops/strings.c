@@ -115,10 +115,12 @@ static void tf_idf(Op *op)
     set_output(op, 0, with_axis(op, x, -1, grams));
 }
 
-/* [C] or [N, C] -> the same, and an axis for the tokens */
+/* [C] or [N, C] -> the same, and an axis for the tokens unless C is 0 */
 static void tokenizer(Op *op)
 {
-    set_output(op, 0, join_shapes(op, input_of_rank_between(op, 0, 1, 2), SHAPE(unknown_size(op))));
+    Shape x = input_of_rank_between(op, 0, 1, 2);
+    bool empty = x.rank == 1 && size_is(x.sizes[0], 0);
+    set_output(op, 0, empty ? x : join_shapes(op, x, SHAPE(unknown_size(op))));
 }
 
 /* x -> x */
