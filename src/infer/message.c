@@ -69,6 +69,11 @@ void op_warn_sizes(Op *op, const char *fallback, Size a, Size b)
     report(op, SEVERITY_WARNING, FINDING_IRREGULAR_GRAPH, reason, a, b);
 }
 
+void irregular(Op *op, const char *reason)
+{
+    report(op, SEVERITY_WARNING, FINDING_IRREGULAR_GRAPH, reason, (Size){0}, (Size){0});
+}
+
 #define FAIL_WITH_FORMAT(code)                  \
     Text text = {.arena = op_arena(op)};        \
     va_list arguments;                          \

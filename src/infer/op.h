@@ -50,6 +50,8 @@ bool has_input(const Op *op, int index);
 const char *input_name(const Op *op, int index);
 /* An omitted operand is UNKNOWN_FACT. */
 const Fact *input_fact(const Op *op, int index);
+/* The same with a constant's elements read, if they are few. */
+const Fact *input_with_values(Op *op, int index);
 ElementType input_type(const Op *op, int index);
 Shape input(const Op *op, int index);
 /* Requires the rank. The result always has it, with unknown sizes if need be. */
@@ -175,6 +177,8 @@ void because(Op *op, const char *reason);
 _Noreturn void conflict(Op *op, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void type_conflict(Op *op, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void malformed(Op *op, const char *format, ...) PRINTF_LIKE(2, 3);
+/* A warning of something against the standard that the kernel accepts. The rule goes on. */
+void irregular(Op *op, const char *reason);
 
 /* ---- Outputs. Setting one that the node does not have does nothing. ---- */
 

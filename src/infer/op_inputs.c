@@ -20,6 +20,11 @@ const Fact *input_fact(const Op *op, int index)
     return engine_fact(op->engine, operand(op, index));
 }
 
+const Fact *input_with_values(Op *op, int index)
+{
+    return engine_fact_with_values(op->engine, operand(op, index));
+}
+
 bool has_input(const Op *op, int index)
 {
     return operand(op, index) != NO_ID &&

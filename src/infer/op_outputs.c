@@ -98,8 +98,13 @@ void set_output_reals(Op *op, int index, Reals reals)
 
 void set_output_extremes(Op *op, int index, Size least, Size greatest)
 {
-    if (has_output(op, index) && !least.dim->overflowed && !greatest.dim->overflowed)
-        op->outputs[index].extremes = COPY_ARRAY(op_arena(op), Size, ((Size[]){least, greatest}), 2);
+    if (!has_output(op, index) || least.dim->overflowed || greatest.dim->overflowed)
+        return;
+    Fact *fact = &op->outputs[index];
+    fact->extremes = COPY_ARRAY(op_arena(op), Size, ((Size[]){least, greatest}), 2);
+    if (least.dim == greatest.dim && element_is_integer(fact->element) && !fact->integers &&
+        shape_fixed_count(fact->shape) == 1)
+        set_output_values(op, index, (Values){1, &least});
 }
 
 void set_output_columns(Op *op, int index, const Size *columns)

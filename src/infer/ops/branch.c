@@ -17,12 +17,6 @@ ScopeId required_graph(Op *op, const char *name, int outputs)
     return graph->graphs[0];
 }
 
-const Fact *input_with_values(Op *op, int index)
-{
-    return has_input(op, index) ? engine_fact_with_values(op->engine, op->node->inputs[index])
-                                : &UNKNOWN_FACT;
-}
-
 Size single_value(Op *op, const Fact *fact)
 {
     return fact->integers && fact->value_count == 1 ? fact->integers[0] : unknown_integer(op, fact->element);

@@ -8,8 +8,7 @@ typedef enum { RUNS_NEVER, RUNS_PERHAPS, RUNS_SURELY } Reach;
 
 /* The graph that an attribute holds, which is required to have so many outputs. */
 ScopeId required_graph(Op *op, const char *name, int outputs);
-/* The operand with a constant's elements read. */
-const Fact *input_with_values(Op *op, int index);
+
 /* The one element of a boolean or integer tensor, unknown if need be. */
 Size single_value(Op *op, const Fact *fact);
 /* Whether a condition holds. One that rests on inputs not being empty is undecided. */

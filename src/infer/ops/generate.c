@@ -175,13 +175,31 @@ static void real_range(Op *op)
     set_output(op, 0, SHAPE(maximum(op, real_to_integer(op, steps, ROUND_UP), number(op, 0))));
 }
 
+/* The kernel takes a list of one for a scalar, but the check on loading does not once all are constants. */
+static void check_range_ranks(Op *op)
+{
+    bool lists = false, foldable = true;
+    int constants = 0;
+    for (int i = 0; i < 3; i++) {
+        shape_operand(op, i);
+        lists |= input_of_rank_between(op, i, 0, 1).rank == 1;
+        constants += view_constant(op->engine->view, op->node->inputs[i]) != NULL;
+        const Fact *fact = input_with_values(op, i);
+        foldable = foldable && fact->value_count == 1 &&
+                   (fact->integers ? is_number(fact->integers[0]) : fact->reals[0].kind == REAL_NUMBER);
+    }
+    if (!lists || !foldable || op->engine->depth > 0)
+        return;
+    if (constants == 3)
+        conflict(op, "its operands must be scalars");
+    irregular(op, "its operands must be scalars; now that their values are fixed, ONNX Runtime refuses the "
+                  "model unless its graph optimisation is off");
+}
+
 /* start [], limit [], delta [] -> [max(ceil((limit - start) / delta), 0)] */
 static void range(Op *op)
 {
-    for (int i = 0; i < 3; i++) {
-        shape_operand(op, i);
-        input_of_rank_between(op, i, 0, 1);
-    }
+    check_range_ranks(op);
     if (element_is_float(input_type(op, 0))) {
         real_range(op);
         return;

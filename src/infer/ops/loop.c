@@ -1,7 +1,8 @@
 /*
  * Loop. Its body is inferred for a state that holds on every turn: the initial one, with an unknown put in
  * for each size that a turn changes and for each carried integer. What a turn adds to these unknowns then
- * gives the number of turns and the final state. A short loop that this leaves open is run turn by turn.
+ * gives the number of turns and the final state. A short loop is then run turn by turn, if that could tell
+ * more.
  */
 #include "infer/ops/containers.h"
 #include "infer/ops/control.h"
@@ -26,6 +27,7 @@ typedef struct {
     Size turn;
     const Fact **initial, **state;
     const Fact *const *next; /* What the body makes of the state: condition, carried, stacked. */
+    bool changes_shape;      /* Some turn does. */
     int64_t cost;            /* Of one turn, in nodes. */
 } Loop;
 
@@ -110,6 +112,7 @@ static bool widen(Loop *loop, int index, const Fact *other)
     const Fact *joined = join_facts(loop->op, bare, other);
     if (joined != bare)
         loop->state[index] = with_unknown_values(loop->op, joined);
+    loop->changes_shape |= joined != bare;
     return joined != bare;
 }
 
@@ -361,7 +364,8 @@ static void unroll(Loop *loop, Size turns)
 {
     Engine *engine = loop->op->engine;
     if (loop->reach != RUNS_SURELY || (turns.dim && !is_number(turns)) ||
-        !can_afford(loop, turns.dim ? number_of(turns) : 1) || !leaves_something_open(loop))
+        !can_afford(loop, turns.dim ? number_of(turns) : 1) ||
+        !(loop->changes_shape || leaves_something_open(loop)))
         return;
     EngineMark mark = engine_mark(engine);
     if (!run_each_turn(loop, mark)) {

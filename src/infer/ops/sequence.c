@@ -61,7 +61,7 @@ static void sequence_construct(Op *op)
 {
     const Fact **items = NEW_ARRAY(op_arena(op), const Fact *, input_count(op));
     for (int i = 0; i < input_count(op); i++)
-        items[i] = input_fact(op, i);
+        items[i] = input_with_values(op, i);
     set_output_fact(op, 0, sequence_of(op, input_type(op, 0), items, input_count(op)));
 }
 
@@ -97,7 +97,7 @@ static const Fact *spliced(Op *op, const Contents *sequence, int position, int r
 static void sequence_insert(Op *op)
 {
     const Contents *sequence = input_sequence(op, 0);
-    const Fact *added = input_fact(op, 1);
+    const Fact *added = input_with_values(op, 1);
     ElementType held = sequence->item->element;
     if (element_name(held) && element_name(added->element) && held != added->element)
         type_conflict(op, "a sequence of %s cannot take %s", element_name(held),
@@ -221,15 +221,16 @@ static void split_to_sequence(Op *op)
 static void join_item_values(Op *op, const Contents *sequence, Shape shape)
 {
     NewElements y;
-    if (!element_is_integer(sequence->item->element) || !new_elements(op, sequence->item->element, shape, &y))
+    if (!new_elements(op, sequence->item->element, shape, &y))
         return;
     int count = 0;
     for (int i = 0; i < number_of(sequence->length); i++) {
         const Fact *item = sequence->items[i];
-        if (!item->integers || count + item->value_count > y.layout.count)
+        if (!(y.integers ? item->integers != NULL : item->reals != NULL) ||
+            count + item->value_count > y.layout.count)
             return;
         for (int j = 0; j < item->value_count; j++)
-            y.integers[count++] = item->integers[j];
+            copy_element(&y, count++, &(Elements){.integers = item->integers, .reals = item->reals}, j);
     }
     if (count == y.layout.count)
         set_output_elements(op, 0, &y);

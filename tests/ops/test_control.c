@@ -1,0 +1,106 @@
+/* If, Loop, Scan and SequenceMap. */
+#include "tests/ops/cases.h"
+
+static const RuleCase CASES[] = {
+    {"input x f32[N,2]; If(bool[], then_branch={Relu(x)}, else_branch={Concat(x, x, axis=1)})", "f32[N, ?]"},
+    {"input x f32[N,2]; If(bool[], then_branch={Relu(x)}, else_branch={Unsqueeze(x, [0])})", "f32"},
+    {"input x f32[N,2]; If(bool{1}, then_branch={Relu(x)}, else_branch={Unsqueeze(x, [0])})", "f32[N, 2]"},
+    {"input x f32[N]; If(Less(Size(x), 0), then_branch={Relu(x)}, else_branch={Unsqueeze(x, [0])})",
+     "f32[1, N]"},
+    {"input x f32[N]; If(Less(Size(x), 8), then_branch={Identity(f32[8])}, else_branch={Relu(x)})",
+     "f32[max(N, 8)]"},
+    /* It is false for an empty input. */
+    {"input x f32[N]; If(Less(0, Size(x)), then_branch={Relu(x)}, else_branch={Unsqueeze(x, [0])})", "f32"},
+    {"input x f32[N]; If(bool[], then_branch={Add(x, f32[3])}, else_branch={Relu(x)})", "f32[?]", ""},
+    {"input x f32[N]; If(bool{1}, then_branch={Add(x, f32[3])}, else_branch={Relu(x)})", "f32[3]", "N ~ 3"},
+    {"input x f32[2]; If(bool{1}, then_branch={Add(x, f32[3])}, else_branch={Relu(x)})", "shape-conflict"},
+    {"input x f32[2]; If(bool[], then_branch={Add(x, f32[3])}, else_branch={Relu(x)})", "f32[2]"},
+    {"input x f32[2]; If(bool[], then_branch={Add(x, f32[3])}, else_branch={Relu(x)})",
+     "dead-branch: fails if it runs"},
+    {"input x f32[2]; If(bool[], then_branch={Add(x, [1.0,2.0,3.0])}, else_branch={Mul(x, [1.0,2.0,3.0])})",
+     "shape-conflict: 1 more node"},
+    {"input x f32[2]; If(bool{0}, then_branch={Add(x, f32[3])}, else_branch={Relu(x)})",
+     "dead-branch: refuses the file"},
+    {"input x f32[2]; If(bool{0}, then_branch={Add(Reshape(x, Shape(x)), f32[3])}, else_branch={Relu(x)})",
+     "f32[2]"},
+    {"input x f32[2]; If(bool{0}, then_branch={Reshape(x, [3])}, else_branch={Relu(x)})",
+     "dead-branch: would fail"},
+    {"input x f32[2]; If(bool[], then_branch={Relu(x)}, else_branch={Shape(x)})",
+     "type-conflict: in one branch"},
+    {"input x f32[2]; If(bool[2], then_branch={Relu(x)}, else_branch={Relu(x)})",
+     "shape-conflict: one element"},
+    {"input x f32[2]; If(bool[], then_branch={Relu(x)})", "malformed-graph: else_branch"},
+    {"input x f32[2]; If(bool[], then_branch={Relu(x)}, else_branch={Relu(x)}) -> 2",
+     "malformed-graph: needs 2"},
+
+    {"Loop(i64[], bool[], f32[N,3], body={input i i64[], c bool[], v; w = Relu(v); output c, w, w}) -> 2",
+     "f32[N, 3]; f32[?, N, 3]"},
+    {"Loop(Size(f32[T]), _, f32[3], body={input i i64[], c bool[], v; w = Relu(v); output c, w, w}) -> 2",
+     "f32[3]; f32[T, 3]"},
+    {"Loop(Size(f32[T]), _, f32[P,3], body={input i i64[], c bool[], v; w = Concat(v, f32[2,3], axis=0); "
+     "output c, w})",
+     "f32[2*T + P, 3]"},
+    {"Loop(i64[], _, f32[P,3], body={input i i64[], c bool[], v; w = Concat(v, f32[2,3], axis=0); output c, "
+     "w})",
+     "f32[?, 3]"},
+    {"Loop(3, _, f32[P], body={input i i64[], c bool[], v; w = Concat(v, v, axis=0); output c, w})",
+     "f32[8*P]"},
+    {"Loop(3, _, f32[P], body={input i i64[], c bool[], v; w = Unsqueeze(v, [0]); output c, w})",
+     "f32[1, 1, 1, P]"},
+    {"Loop(100000, _, f32[P], body={input i i64[], c bool[], v; w = Concat(v, v, axis=0); output c, w})",
+     "f32[?]"},
+    {"Loop(0, _, f32[P], body={input i i64[], c bool[], v; w = Concat(v, v, axis=0); output c, w})",
+     "f32[P]"},
+    {"Loop(Size(f32[T]), _, 5, body={input i i64[], c bool[], v; w = Add(v, 2); output c, w})",
+     "i64[] = 2*T + 5"},
+    {"n = Size(f32[T]); Loop(_, bool{1}, 0, body={input i i64[], c bool[], v; w = Add(v, 1); d = Less(w, n); "
+     "output d, w, w}) -> 2",
+     "i64[]; i64[T]"},
+    {"Loop(9, bool{1}, f32[2], body={input i i64[], c bool[], v; d = Less(ReduceSum(v, keepdims=0), 1.0); "
+     "output d, v, v}) -> 2",
+     "f32[2]; f32[?, 2]"},
+    {"Loop(i64[], _, Shape(f32[N]), body={input i i64[], c bool[], v; w = ConstantOfShape(v); output c, v, "
+     "w}) -> 2",
+     "i64[1]; f32[?, N]"},
+    {"s = Loop(Size(f32[T]), _, SequenceEmpty(), body={input i i64[], c bool[], v; w = SequenceInsert(v, "
+     "f32[N,3]); output c, w}); ConcatFromSequence(s, axis=1, new_axis=1)",
+     "f32[N, T, 3]"},
+    {"Loop(2, _, f32[N], body={input i i64[], c bool[], v; w = Add(v, f32[3]); output c, w})", "f32[3]",
+     "N ~ 3"},
+    {"Loop(i64[], _, f32[N], body={input i i64[], c bool[], v; w = Add(v, f32[3]); output c, w})", "f32[?]",
+     ""},
+    {"Loop(2, _, f32[2], body={input i i64[], c bool[], v; w = Add(v, f32[3]); output c, w})",
+     "shape-conflict"},
+    {"Loop(i64[], _, f32[2], body={input i i64[], c bool[], v; w = Add(v, f32[3]); output c, w})",
+     "dead-branch: fails if it runs"},
+    /* Only the second turn fails. */
+    {"Loop(2, _, f32[2], body={input i i64[], c bool[], v; w = Concat(v, Add(v, f32[2]), axis=0); output c, "
+     "w})",
+     "shape-conflict"},
+    {"Loop(2, _, f32[2], body={input i i64[], c bool[], v; w = Shape(v); output c, w})",
+     "type-conflict: a turn makes it"},
+    {"Loop(2, _, f32[2], body={input i i64[], c bool[]; output c, c})", "malformed-graph: has 2 inputs"},
+
+    {"Scan(f32[N,3], f32[T,N,3], num_scan_inputs=1, body={input h, x; y = Add(h, x); output y, y}) -> 2",
+     "f32[N, 3]; f32[T, N, 3]", "1 <= T"},
+    {"Scan(f32[N,T], num_scan_inputs=1, scan_input_axes=[1], scan_output_axes=[-1], body={input x; Relu(x)})",
+     "f32[N, T]"},
+    {"Scan(f32[4,3], f32[5,3], num_scan_inputs=2, body={input a, b; Add(a, b)})",
+     "shape-conflict: equally long"},
+    {"Scan(f32[1], f32[4,3], num_scan_inputs=1, body={input h, x; Add(h, x)})",
+     "shape-conflict: keep its shape"},
+    {"Scan(f32[0,3], num_scan_inputs=1, body={input x; Relu(x)})", "shape-conflict: a slice to scan"},
+    {"Scan(f32[4], num_scan_inputs=2, body={input x; Relu(x)})", "malformed-graph: num_scan_inputs"},
+    {"opset 8; Scan(_, f32[B,3], f32[B,T,3], num_scan_inputs=1, body={input h, x; y = Add(h, x); output y, "
+     "y}) -> 2",
+     "f32[B, 3]; f32[B, T, 3]"},
+
+    {"SequenceMap(seq<f32[N,3]>, f32[3,4], body={input x, w; MatMul(x, w)})", "seq<f32[N, 4]>"},
+    {"SequenceAt(SequenceMap(SequenceConstruct(f32[2], f32[3]), body={input x; Unsqueeze(x, [0])}), 1)",
+     "f32[1, 3]"},
+    {"SequenceMap(SequenceConstruct(f32[2], f32[3]), body={input x; Add(x, f32[2])})", "shape-conflict"},
+    {"SequenceMap(SequenceConstruct(f32[2]), SequenceEmpty(), body={input a, b; Add(a, b)})",
+     "shape-conflict: equally long"},
+};
+
+RULE_CASES_MAIN(CASES)

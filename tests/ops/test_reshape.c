@@ -1,0 +1,66 @@
+/* Shape, Size and the operators that give the same elements another shape. */
+#include "tests/ops/cases.h"
+
+static const RuleCase CASES[] = {
+    {"Shape(f32[N,3,H])", "i64[3] = [N, 3, H]"},
+    {"Shape(f32[N,3,H], start=-2, end=9)", "i64[2] = [3, H]"},
+    {"Shape(f32[N,3], start=2, end=1)", "i64[0]"},
+    {"Shape(f32)", "i64[?]"},
+    {"Size(f32[N,3])", "i64[] = 3*N"},
+
+    {"Reshape(f32[N,4,6], [0,-1])", "f32[N, 24]", ""},
+    {"Reshape(f32[N,4,6], [-1,8])", "f32[3*N, 8]", ""},
+    {"Reshape(f32[N,3], [-1,2])", "f32[(3*N)//2, 2]", "3*N % 2 == 0"},
+    {"Reshape(f32[N,256], [1,256])", "f32[1, 256]", "256*N == 256"},
+    {"input x f32[B,S,8]; Reshape(x, Concat(Shape(x, end=2), [2,-1], axis=0))", "f32[B, S, 2, 4]", ""},
+    {"Reshape(f32[2,3], [4,2])", "shape-conflict: as many elements"},
+    {"Reshape(f32[2,3], [4,-1])", "shape-conflict: divide evenly"},
+    {"Reshape(f32[2,3], [-1,-1])", "shape-conflict: both -1"},
+    {"Reshape(f32[6], [-2,3])", "shape-conflict: no size"},
+    {"Reshape(f32[6], [6,0])", "shape-conflict: copies that axis"},
+    {"Reshape(f32[0,3], [3,0], allowzero=1)", "f32[3, 0]"},
+    {"Reshape(f32[1], i64[0]{})", "f32[]"},
+    {"Reshape(f32[N,6], i64[3])", "f32[?, ?, ?]"},
+    {"Reshape(f32[N,6], i64[K])", "f32"},
+    {"Reshape(f32[4,6], Concat(i64[1], [3], axis=0))", "f32[8, 3]"},
+    {"Reshape(f32, [2,0,-1])", "f32[2, ?, ?]"},
+    {"Reshape(f32[6], i64[1,2]{2,3})", "shape-conflict: must have rank 1"},
+    {"opset 4; Reshape(f32[N,6], shape=[-1,3])", "f32[2*N, 3]"},
+    {"opset 4; Reshape(f32[N,6])", "malformed-graph: shape"},
+
+    {"Flatten(f32[N,3,H])", "f32[N, 3*H]"},
+    {"Flatten(f32[N,3], axis=0)", "f32[1, 3*N]"},
+    {"Flatten(f32[N,3], axis=2)", "f32[3*N, 1]"},
+    {"Flatten(f32[N,3], axis=3)", "shape-conflict: axis 3"},
+    {"Flatten(f32)", "f32[?, ?]"},
+    {"opset 10; Flatten(f32[N,3], axis=-1)", "shape-conflict: before opset 11"},
+
+    {"Squeeze(f32[1,3,1])", "f32[3]"},
+    {"Squeeze(f32[N,3,1])", "f32"},
+    {"Squeeze(f32[N,3,1], [0,-1])", "f32[3]", "N == 1"},
+    {"Squeeze(f32[2,1], [0])", "shape-conflict: in0[0] is 2"},
+    {"Squeeze(f32[1,3,1], i64[1])", "f32[?, ?]"},
+    {"opset 11; Squeeze(f32[1,N], axes=[0])", "f32[N]"},
+    {"Unsqueeze(f32[N,3], [-1,0])", "f32[1, N, 3, 1]"},
+    {"Unsqueeze(f32[N], [0,0])", "shape-conflict: named twice"},
+    {"Unsqueeze(f32[N], [2])", "shape-conflict: axis 2"},
+    {"Unsqueeze(f32[N], i64[2])", "f32[?, ?, ?]"},
+    {"opset 11; Unsqueeze(f32[N], axes=[1])", "f32[N, 1]"},
+
+    {"Transpose(f32[N,3,H])", "f32[H, 3, N]"},
+    {"Transpose(f32[N,3,H], perm=[0,2,1])", "f32[N, H, 3]"},
+    {"Transpose(f32, perm=[1,0])", "f32[?, ?]"},
+    {"Transpose(f32[N,3,H], perm=[1,0])", "shape-conflict: rank 2"},
+    {"Transpose(f32[N,3], perm=[1,1])", "shape-conflict: named twice"},
+
+    {"Expand(f32[N,1], [2,1,4])", "f32[2, N, 4]", ""},
+    {"Expand(f32[3], Shape(f32[N,M]))", "f32[N, 3]", "3 ~ M"},
+    {"Expand(f32[3], [4])", "shape-conflict"},
+    {"Expand(f32[1], [-1])", "shape-conflict: negative"},
+    {"Tile(f32[N,3], [2,0])", "f32[2*N, 0]"},
+    {"Tile(f32[N,3], [2])", "shape-conflict: rank 1"},
+    {"Tile(f32[N,3], i64[K])", "f32[?, ?]"},
+    {"opset 1; Tile(f32[N,3], 2.0, 1.0)", "f32[N, 6]"},
+};
+
+RULE_CASES_MAIN(CASES)
