@@ -1,0 +1,42 @@
+/*
+ * What the fuzzers do with each input, and what test_finds does again with all that they have found. A trial
+ * aborts when the program breaks a promise; refusing the input is none.
+ */
+#ifndef ONNXED_TESTS_FUZZ_TRIAL_H
+#define ONNXED_TESTS_FUZZ_TRIAL_H
+
+#include <stdint.h>
+
+#include "edit/state.h"
+
+/* Load, infer, report, solve, edit, repair, fold, save, load again, compare and extract. */
+void trial_model(const uint8_t *bytes, size_t size);
+/* Dim expressions, and the arguments of --input, --dim, --batch and --declare. */
+void trial_dim(const uint8_t *bytes, size_t size);
+/* A recipe, and a target's profile. */
+void trial_yaml(const uint8_t *bytes, size_t size);
+
+typedef struct {
+    Arena *arena;
+    const uint8_t *bytes;
+    size_t size;
+    const char *path; /* A scratch file, which is removed afterwards. */
+    Error error;
+    VECTOR(Model *) models;
+    VECTOR(State *) states;
+} Trial;
+
+/* Runs work(Trial *) under a guard, which it must not leave, and frees what the functions below return. */
+void trial_run(void (*work)(void *context), const uint8_t *bytes, size_t size);
+/* `detail` may be NULL. */
+void trial_require(bool holds, const char *promise, const char *detail);
+
+/* Each gives NULL, with the cause in trial->error, where the program refuses. */
+Model *trial_load(Trial *trial, const uint8_t *bytes, size_t size);
+Model *trial_load_saved(Trial *trial);
+State *trial_state(Trial *trial, const Model *model, Edits edits, Settings settings);
+
+/* A small model with inputs of several kinds, for edits to be tried on. */
+Model *trial_subject(Trial *trial);
+
+#endif
