@@ -120,8 +120,9 @@ static void open_model(void *context)
     bool loaded = guard_run(load_model, model, &opening->failure);
     if (model_source_state(model) == SOURCE_ALTERED)
         guard_fail("another program is writing to the file; open it when that has finished");
-    const char *cause =
-        !loaded && opening->failure.message ? sniff_file(arena, model->bytes, model->size) : NULL;
+    /* A tensor's elements can pass for a graph with nothing in it. */
+    bool doubtful = loaded ? !model->tensors.count : opening->failure.message != NULL;
+    const char *cause = doubtful ? sniff_file(arena, model->bytes, model->size) : NULL;
     if (cause)
         guard_fail("%s", cause);
     if (!loaded)

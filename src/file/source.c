@@ -52,7 +52,7 @@ static void read_stream(Source *source)
     size_t capacity = 0;
     while (source->size <= LIMIT_FILE_BYTES) {
         if (source->size == capacity) {
-            if (capacity && !sniff_may_be_model(source->bytes, source->size))
+            if (capacity && !sniff_wants_more(source->bytes, source->size))
                 break;
             resize(source, capacity = capacity ? 2 * capacity : FIRST_READ);
         }

@@ -261,7 +261,9 @@ static void compare_operands(Walk *walk, const char *label, const Node *a, const
                            : second != NO_ID && walk->matching.a.tensor_twins[first] == second)
             continue;
         const char *before = tensor_name(walk->a, first), *after = tensor_name(walk->b, second);
-        if (before && after && strcmp(before, after) == 0)
+        bool both_paired = before && after && walk->matching.a.tensor_twins[first] != NO_ID &&
+                           walk->matching.b.tensor_twins[second] != NO_ID;
+        if (both_paired && strcmp(before, after) == 0)
             after = arena_format(walk->arena, "%s, which is now another tensor", after);
         note(walk, DIFF_NODE, label, arena_format(walk->arena, "operand %d", i), before, after);
     }

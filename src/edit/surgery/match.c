@@ -81,9 +81,12 @@ static void pair_inputs(const Pairing *pairing)
     for (int i = 0; i < a.count && pairing->first->kind == SCOPE_MAIN; i++)
         if (!view_tensor(pairing->a->view, a.items[i].tensor)->data)
             pair_source_by_name(pairing, a.items[i].tensor);
-    for (int i = 0; i < a.count && i < b.count; i++)
-        if (!view_tensor(pairing->a->view, a.items[i].tensor)->data)
+    for (int i = 0; i < a.count && i < b.count; i++) {
+        bool is_other = pairing->first->kind == SCOPE_MAIN &&
+                        view_find_tensor(pairing->a->view, MAIN_SCOPE, b.items[i].name) != NO_ID;
+        if (!is_other && !view_tensor(pairing->a->view, a.items[i].tensor)->data)
             pair_sources(pairing, a.items[i].tensor, b.items[i].tensor);
+    }
 }
 
 typedef void Key(Text *out, const View *view, const Node *node);
