@@ -20,7 +20,7 @@ check_LIBRARIES =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = dev
 
 # What a test program links, and where it finds the sources and the program.
 LDADD = $(check_LIBRARIES) $(CORE_LIBS) $(CMOCKA_LIBS)

@@ -56,6 +56,17 @@ static void report_records(Report *report, const State *state, const SaveOptions
     print_section(&table, role == RECORD_INPUT ? "Inputs" : "Outputs");
 }
 
+static bool repaired_in_vain(const State *state, const Edit *edits, int count)
+{
+    for (int i = 0; i < state->repairs.count; i++)
+        if (state->repairs.items[i].applied)
+            return false;
+    for (int i = 0; i < count; i++)
+        if (edits[i].kind == EDIT_REPAIR)
+            return true;
+    return false;
+}
+
 void report_changes(Report *report, const State *state, const Edit *edits, int count)
 {
     if (!count)
@@ -66,6 +77,8 @@ void report_changes(Report *report, const State *state, const Edit *edits, int c
                     edit_text(report->arena, &edits[i], state->analysis->column_major));
     for (int i = 0; i < state->notes.count; i++)
         report_line(report, STYLE_FAINT, "  (%s)", state->notes.items[i]);
+    if (repaired_in_vain(state, edits, count))
+        report_line(report, STYLE_FAINT, "  (no repair applies)");
     Notes ignored = {0};
     SaveOptions saving = records_save_options(report->arena, state, SHAPES_NONE, &ignored);
     report_records(report, state, &saving, RECORD_INPUT);

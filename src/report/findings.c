@@ -5,7 +5,7 @@
 
 #include "base/escape.h"
 
-enum { ERRORS_OF_A_CODE = 20, WARNINGS_OF_A_CODE = 6 };
+enum { ERRORS_OF_A_CODE = 20, WARNINGS_OF_A_CODE = 6, REPAIRABLE_SHOWN = 3 };
 
 bool finding_is_cured(const State *state, const Finding *finding)
 {
@@ -57,17 +57,22 @@ static void report_finding(Report *report, const State *state, const Finding *fi
         report_line(report, STYLE_GOOD, "  fix: %s", command_as_option(report->arena, remedy));
 }
 
+/* What --repair cures needs no thought, and must not crowd out what does. */
 static void report_severity(Report *report, const State *state, Severity severity, bool saved)
 {
     const Findings *findings = &state->analysis->findings;
-    int counts[FINDING_CODE_COUNT] = {0};
+    int counts[FINDING_CODE_COUNT] = {0}, repairable = 0;
     int limit = severity == SEVERITY_ERROR ? ERRORS_OF_A_CODE : WARNINGS_OF_A_CODE;
     for (int i = 0; i < findings->count; i++) {
         const Finding *finding = &findings->items[i];
-        if (finding->severity == severity && !(saved && finding_is_cured(state, finding)) &&
-            ++counts[finding->code] <= limit)
+        if (finding->severity != severity || (saved && finding_is_cured(state, finding)))
+            continue;
+        if (finding->repairable ? ++repairable <= REPAIRABLE_SHOWN : ++counts[finding->code] <= limit)
             report_finding(report, state, finding);
     }
+    if (repairable > REPAIRABLE_SHOWN)
+        report_line(report, STYLE_FAINT, "... and %d more that --repair fixes; --json lists them all",
+                    repairable - REPAIRABLE_SHOWN);
     for (int code = 0; code < FINDING_CODE_COUNT; code++)
         if (counts[code] > limit)
             report_line(report, STYLE_FAINT, "... and %d more of %s; --json lists them all",

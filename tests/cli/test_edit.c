@@ -42,6 +42,33 @@ static void an_error_is_refused_unless_forced(void **state)
     shell_expect(*state, "onnxed edit --target static -o out.onnx " SOUND, 1, NULL, "[target]");
 }
 
+static void a_refusal_says_whether_repair_helps(void **state)
+{
+    shell_expect(*state, "onnxed edit --batch 4 -o out.onnx " BAKED, 1, "batch 4", "Add --repair to fix it");
+    shell_expect(*state, "onnxed edit --repair --batch 4 -o out.onnx " BAKED, 0,
+                 "Repairs\n  Reshape flatten: target  [1, 256]  ->  [", NULL);
+    shell_expect(*state, "onnxed edit --repair -o out.onnx out.onnx", 0, "(no repair applies)", NULL);
+    shell_write_model(
+        *state, "m.onnx",
+        "input x f32[1,4]; a = Reshape(x, [1,2,2]); b = Reshape(a, [1,4]); c = Reshape(b, [1,2,2]); "
+        "d = Reshape(c, [1,4]); e = Reshape(d, [1,2,2]); f = Add(weight f32[2], weight f32[3]); output e, f");
+    shell_expect(*state, "onnxed edit --batch 4 -o out.onnx m.onnx", 1, "batch 4",
+                 "--repair fixes only 5 of them");
+    shell_expect(*state, "onnxed check --batch 4 m.onnx", 1, "... and 2 more that --repair fixes", "x[0]");
+}
+
+static void a_printed_choice_can_be_pasted_and_kept(void **state)
+{
+    shell_write_model(*state, "m.onnx", "input x f32[2,12]; y = Reshape@split(x, [2,3,4])");
+    shell_expect(*state, "onnxed edit -i 2,24 --repair -o out.onnx m.onnx", 1, "x=[2, 24]",
+                 "--repair needs a choice");
+    shell_expect(*state,
+                 "choice=$(onnxed check -i 2,24 m.onnx | sed -n 's/^  \\(--choose .*=2.\\?\\)  .*/\\1/p'); "
+                 "eval \"onnxed edit -i 2,24 $choice --write-recipe r.yaml -o a.onnx m.onnx\" && "
+                 "onnxed edit --recipe r.yaml -o b.onnx m.onnx && cmp a.onnx b.onnx",
+                 0, "Reshape split: target", NULL);
+}
+
 static void a_wrong_record_is_cured_by_any_edit(void **state)
 {
     shell_write_model(*state, "m.onnx", "input x f32[1,3]; y = Relu(x); output y f32[1,1,3]");
@@ -84,6 +111,8 @@ int main(void)
         SHELL_TEST(without_edits_the_bytes_stay),
         SHELL_TEST(it_prints_what_changes),
         SHELL_TEST(an_error_is_refused_unless_forced),
+        SHELL_TEST(a_refusal_says_whether_repair_helps),
+        SHELL_TEST(a_printed_choice_can_be_pasted_and_kept),
         SHELL_TEST(a_wrong_record_is_cured_by_any_edit),
         SHELL_TEST(an_output_that_cannot_be_inferred_gets_a_warning),
         SHELL_TEST(a_written_recipe_replays_the_edit),

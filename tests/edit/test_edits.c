@@ -253,6 +253,44 @@ static void a_printed_edit_reads_back(void **state)
     }
 }
 
+/* NULL if the argument is refused. */
+static const char *reprinted(Editing *editing, const char *argument)
+{
+    Edits edits = {0};
+    if (!edit_parse_all(editing->arena, document_state(editing->document)->view, "input", argument, false,
+                        &edits, &editing->error))
+        return NULL;
+    Text text = {.arena = editing->arena};
+    edit_print(&text, &edits.items[0], false);
+    return text_string(&text) + strlen("input ");
+}
+
+static void any_text_is_refused_or_reads_back(void **state)
+{
+    (void)state;
+    static const char *const pieces[] = {"x",  "x=", "x", "=",   ":",      ",",      ",",    "[", "]",
+                                         "(",  ")",  "'", " ",   "1",      "23",     "-",    "?", "N",
+                                         "ab", "*",  "+", "f32", "\u00d7", "\u00a0", "\xc2", "."};
+    Editing editing = editing_open(ONE, false);
+    uint32_t random = 1;
+    int accepted = 0;
+    for (int round = 0; round < 20000; round++) {
+        Text text = {.arena = editing.arena};
+        for (int i = 0; i <= round % 8; i++) {
+            random = random * 1664525 + 1013904223;
+            text_append(&text, pieces[(random >> 16) % COUNT_OF(pieces)]);
+        }
+        const char *once = reprinted(&editing, text_string(&text)),
+                   *twice = once ? reprinted(&editing, once) : NULL;
+        if (once && (!twice || strcmp(once, twice) != 0))
+            fail_msg("%s is printed as %s, and that as %s", text_string(&text), once,
+                     twice ? twice : "an error");
+        accepted += once != NULL;
+    }
+    assert_true(accepted > 1000);
+    editing_close(&editing);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -266,6 +304,7 @@ int main(void)
         cmocka_unit_test(an_assertion_flows_on),
         cmocka_unit_test(the_rank_has_a_limit),
         cmocka_unit_test(a_printed_edit_reads_back),
+        cmocka_unit_test(any_text_is_refused_or_reads_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
