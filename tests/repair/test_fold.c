@@ -1,0 +1,79 @@
+/* Folding: the nodes that the saved file is left with, and the values of its constants. */
+#include "tests/repair/outcome.h"
+
+/* "Reshape(x, [3, 8]) => f32[3, 8]", with the values of operands that are known. */
+static const char *outcome(Editing *editing)
+{
+    Editing again = saved_again(editing);
+    const State *state = document_state(again.document);
+    Text text = {.arena = editing->arena};
+    Ids order = view_scope(state->view, MAIN_SCOPE)->order;
+    for (int i = 0; i < order.count; i++) {
+        const Node *node = view_node(state->view, order.items[i]);
+        text_format(&text, "%s(", node->op_type);
+        for (int k = 0; k < node->input_count; k++) {
+            text_append(&text, k ? ", " : "");
+            bool constant = node->inputs[k] != NO_ID && view_constant(state->view, node->inputs[k]);
+            if (!constant || !fact_print_values(&text, analysis_fact(state->analysis, NULL, node->inputs[k])))
+                text_append(&text,
+                            node->inputs[k] == NO_ID ? "_" : view_tensor(state->view, node->inputs[k])->name);
+        }
+        text_append(&text, ") ");
+    }
+    text_format(&text, "=> %s%s", outputs_of(editing->arena, state), errors_of(editing->arena, state));
+    editing_close(&again);
+    return text_string(&text);
+}
+
+#define FLATTEN "input x f32[N,4,2]; Reshape(x, Concat(Gather(Shape(x), [0]), [8], axis=0))"
+#define IF_WIDE "input x f32[N,4]; wide = Greater(Gather(Shape(x), 0), 2)\n"
+
+static void known_sizes_become_constants(void **state)
+{
+    (void)state;
+    static const Row rows[] = {
+        {FLATTEN, "dim N=3 | fold", "Reshape(x, [3, 8]) => f32[3, 8]"},
+        {FLATTEN, "fold", "Shape(x) Gather(t0, [0]) Concat(t1, [8]) Reshape(x, t2) => f32[N, 8]"},
+        {"ir 3; opset 8;" FLATTEN, "dim N=3 | fold", "Reshape(x, [3, 8]) => f32[3, 8]"},
+        {"input x f32[N,4]; s = Shape(x); z = ConstantOfShape(s); output s, z", "dim N=3 | fold",
+         "Identity([3, 4]) ConstantOfShape([3, 4]) => i64[2]; f32[3, 4]"},
+        {"input x f32[N,4]; Div(x, Cast(Gather(Shape(x), 1), to=f32))", "fold",
+         "Div(x, t2/folded) => f32[N, 4]"},
+        /* The slice is empty when x is. */
+        {"input x f32[N]; ConstantOfShape(Shape(Slice(x, [0], [1])))", "fold",
+         "Slice(x, [0], [1]) Shape(t0) ConstantOfShape(t1) => f32[1]"},
+        /* A caller may override k. */
+        {"input x f32[6], k i64[1]; k = i64{2}; Reshape(x, Concat(k, [-1], axis=0))", "fold",
+         "Concat([2], [-1]) Reshape(x, t0) => f32[2, 3]"},
+    };
+    check_rows(rows, COUNT_OF(rows), outcome);
+}
+
+static void a_decided_if_gives_way_to_its_branch(void **state)
+{
+    (void)state;
+    static const Row rows[] = {
+        {IF_WIDE "If(wide, then_branch={Relu(x)}, else_branch={Neg(x)})", "dim N=3 | fold",
+         "Relu(x) => f32[3, 4]"},
+        {IF_WIDE "If(wide, then_branch={Relu(x)}, else_branch={Neg(x)})", "dim N=2 | fold",
+         "Neg(x) => f32[2, 4]"},
+        {IF_WIDE "If(wide, then_branch={output x}, else_branch={Neg(x)})", "dim N=3 | fold",
+         "Identity(x) => f32[3, 4]"},
+        {IF_WIDE "If(wide, then_branch={w = f32[4]; If(wide, then_branch={Add(x, w)}, "
+                 "else_branch={Neg(x)})}, else_branch={Neg(x)})",
+         "dim N=3 | fold", "Add(x, w) => f32[3, 4]"},
+        {IF_WIDE "a = If(wide, then_branch={t = Relu(x); Abs(t)}, else_branch={Neg(x)})\n"
+                 "If(wide, then_branch={t = Exp(a); Abs(t)}, else_branch={Neg(x)})",
+         "dim N=3 | fold", "Relu(x) Abs(t_2) Exp(a) Abs(t_3) => f32[3, 4]"},
+    };
+    check_rows(rows, COUNT_OF(rows), outcome);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(known_sizes_become_constants),
+        cmocka_unit_test(a_decided_if_gives_way_to_its_branch),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,227 @@
+/* Repairs: what each changes, and the outputs of the saved file when it is opened again. */
+#include "tests/repair/outcome.h"
+
+/* "[-1, 16] => f32[N, 16]", with the errors that remain after a "!". */
+static const char *outcome(Editing *editing)
+{
+    const State *state = document_state(editing->document);
+    Text text = {.arena = editing->arena};
+    for (int i = 0; i < state->repairs.count; i++)
+        if (state->repairs.items[i].applied)
+            text_format(&text, "%s%s", text.count ? "; " : "", state->repairs.items[i].after);
+    if (state_blocking_errors(state))
+        return arena_format(editing->arena, "%s ! %s", text_string(&text), errors_of(editing->arena, state));
+    Editing again = saved_again(editing);
+    const Findings *findings = &document_state(again.document)->analysis->findings;
+    text_format(&text, " => %s", outputs_of(editing->arena, document_state(again.document)));
+    for (int i = 0; i < findings->count; i++)
+        text_format(&text, " ! %s", findings->items[i].message);
+    editing_close(&again);
+    return text_string(&text);
+}
+
+#define CHECK(...)                           \
+    (void)state;                             \
+    static const Row rows[] = {__VA_ARGS__}; \
+    check_rows(rows, COUNT_OF(rows), outcome)
+
+#define BATCH_N "batch N | repair"
+
+static void a_reshape_gets_the_axis_where_the_order_of_elements_puts_it(void **state)
+{
+    CHECK({"Reshape(f32[1,16,1,1], [1,16])", BATCH_N, "[-1, 16] => f32[N, 16]"},
+          {"Reshape(f32[1,16,1,1], [1,16])", "batch 4 | repair", "[4, 16] => f32[4, 16]"},
+          {"Reshape(f32[1,16,1,1], [1,16])", "batch ? | repair", "[-1, 16] => f32[?, 16]"},
+          {"Reshape(f32[1,4,4], [1,-1])", BATCH_N, "[0, -1] => f32[N, 16]"},
+          {"Reshape(f32[1,4,4], [-1,16])", BATCH_N, " => f32[N, 16]"},
+          {"Reshape(f32[2,2,3], [2,2,3,1])", BATCH_N, "[-1, 2, 3, 1] => f32[N, 2, 3, 1]"},
+          {"Reshape(Transpose(f32[2,2,6], perm=[1,0,2]), [2,2,2,3])", BATCH_N,
+           "[2, -1, 2, 3] => f32[2, N, 2, 3]"},
+          {"Reshape(Transpose(f32[1,7,6], perm=[1,0,2]), [7,1,2,3])", BATCH_N,
+           "[7, -1, 2, 3] => f32[7, N, 2, 3]"},
+          {"Reshape(Reshape(f32[2,4,7,8], [8,7,8]), [2,4,56])", BATCH_N,
+           "[-1, 7, 8]; [-1, 4, 56] => f32[N, 4, 56]"},
+          {"Reshape(Reshape(Transpose(f32[2,2,3], perm=[1,0,2]), [4,3]), [2,2,3])", BATCH_N,
+           "[-1, 3]; [2, -1, 3] => f32[2, N, 3]"},
+          {"Reshape(f32[1,S,8], Concat([1], Shape(in0, start=1, end=2), [2,4], axis=0))", BATCH_N,
+           "[-1, S, 2, 4] => f32[N, S, 2, 4]"},
+          {"Reshape(f32[1,3,4,5], [1,3,20])", "input [N,3,H,W] | repair", "[0, 3, -1] => f32[N, 3, H*W]"},
+          {"Reshape(f32[2,7,8], [2,7,2,4], allowzero=1)", "input [N,T,8] | repair",
+           "[0, 0, 2, 4] => f32[N, T, 2, 4]"},
+          {"Reshape(Reshape(f32[1,5,7,8], [35,8]), [1,5,7,8])", "input [N,H,W,8] | repair",
+           "[-1, 8]; [-1, H, W, 8] => f32[N, H, W, 8]"},
+          {"Reshape(f32[N,6], [1,2,3])", "repair", "[-1, 2, 3] => f32[N, 2, 3]"},
+          {"Reshape(f32[N,6], [1,2,3])", "dim N=4 | repair", "[4, 2, 3] => f32[4, 2, 3]"});
+}
+
+static void of_two_readings_the_one_that_keeps_samples_apart_is_taken(void **state)
+{
+    CHECK({"x = Transpose(f32[1,7,32], perm=[1,0,2]); q = Transpose(Reshape(x, [7,4,8]), perm=[1,0,2])\n"
+           "MatMul(q, Transpose(q, perm=[0,2,1]))",
+           BATCH_N, "[7, -1, 8] => f32[4*N, 7, 7]"},
+          {"Gemm(Reshape(Transpose(f32[1,7,32], perm=[1,0,2]), [7,32]), weight f32[32,5])", BATCH_N,
+           "[-1, 32] => f32[7*N, 5]"},
+          {"LSTM(Reshape(f32[1,2], [1,1,2]), weight f32[1,12,2], weight f32[1,12,3], hidden_size=3)", BATCH_N,
+           "[1, -1, 2] => f32[1, 1, N, 3]"});
+}
+
+static void the_constant_may_stand_anywhere(void **state)
+{
+    CHECK({"opset 4; Reshape(f32[1,2,2], shape=[1,4])", BATCH_N, "[-1, 4] => f32[N, 4]"},
+          {"ir 3; opset 8; input x f32[1,2,2], t i64[2]; t = i64{1,4}; Reshape(x, t)", BATCH_N,
+           "[-1, 4] => f32[N, 4]"},
+          {"Reshape(f32[1,2,2], Constant(value=i64{1,4}))", BATCH_N, "[-1, 4] => f32[N, 4]"},
+          {"Reshape(f32[1,2,2], Constant(value_ints=[1,4]))", BATCH_N, "[-1, 4] => f32[N, 4]"},
+          {"t = i64{1,4}; w = f32[2,2]; a = Reshape(f32[1,2,2], t); b = Reshape(w, t); output a, b", BATCH_N,
+           "[-1, 4] => f32[N, 4]; f32[1, 4]"},
+          {"input x f32[1,2,2], c bool[]; If(c, then_branch={Reshape(x, [1,4])}, else_branch={Flatten(x)})",
+           BATCH_N, "[-1, 4] => f32[N, 4]"},
+          {"function local.F(a) -> (b) { b = Reshape(a, [1,4]) }; Add(local.F(f32[1,2,2]), local.F(in0))",
+           "batch 3 | repair", "[-1, 4] => f32[3, 4]"},
+          {"function local.F(a) -> (b) { b = Reshape(Reshape(a, [14,8]), [2,7,8]) }; local.F(f32[2,7,8])",
+           "input [N,T,8] | repair", "[-1, 8]; [-1, T, 8] => f32[N, T, 8]"},
+          {"function local.F(a, t) -> (b) { b = Reshape(a, t) }\n"
+           "p = local.F(f32[1,6], [1,2,3]); q = local.F(in0, [1,3,2]); output p, q",
+           BATCH_N, "[-1, 2, 3] => f32[N, 2, 3]; f32[N, 3, 2]"});
+}
+
+static void flatten_and_squeeze_keep_the_batch(void **state)
+{
+    CHECK({"Flatten(f32[1,4,4], axis=0)", BATCH_N, "1 => f32[N, 16]"},
+          {"Flatten(f32[1,4,4], axis=2)", BATCH_N, " => f32[4*N, 4]"},
+          {"Gemm(Squeeze(f32[1,7,8], [0]), weight f32[8,5])", BATCH_N, "Reshape to [-1, 8] => f32[7*N, 5]"},
+          {"Unsqueeze(Relu(Squeeze(f32[1,7,8], [0])), [0])", BATCH_N,
+           "Reshape to [-1, 8]; Reshape to [-1, 7, 8] => f32[N, 7, 8]"},
+          {"Unsqueeze(Squeeze(f32[1,8,1,1]), [0])", "batch 3 | repair",
+           "Reshape to [24]; Reshape to [3, 8] => f32[3, 8]"},
+          {"Softmax(Squeeze(f32[1,8,1,1]))", "batch 3 | repair", " => f32[3, 8]"},
+          {"Gather(f32[1,7,8], 0)", BATCH_N, "Reshape to [-1, 8] => f32[7*N, 8]"});
+}
+
+static void what_is_the_same_for_each_sample_is_repeated(void **state)
+{
+    CHECK(
+        {"Concat(weight f32[1,1,4], f32[1,9,4], axis=1)", BATCH_N, "repeated to [N, 1, 4] => f32[N, 10, 4]"},
+        {"Concat(f32[2,1,2]{1,2,1,2}, f32[2,9,2], axis=1)", BATCH_N,
+         "repeated to [N, 1, 2] => f32[N, 10, 2]"},
+        {"Add(f32[2,3], f32[2,3]{1,2,3,1,2,3})", "batch 1 | repair", "one copy, [1, 3] => f32[1, 3]"},
+        {"Add(f32[2,3], Cast(i64[2,3]{0,1,2,0,1,2}, to=f32))", BATCH_N, "repeated to [N, 3] => f32[N, 3]"},
+        {"Add(Reshape(f32[2,2,1], [4,1]), f32[4,1]{1,2,1,2})", BATCH_N,
+         "[-1, 1]; repeated to [2*N, 1] => f32[2*N, 1]"},
+        {"h = f32[1,1,3]; LSTM(f32[5,1,2], weight f32[1,12,2], weight f32[1,12,3], _, _, h, h, "
+         "hidden_size=3)",
+         BATCH_N, "repeated to [1, N, 3] => f32[5, 1, N, 3]"},
+        {"GRU(f32[5,2,2], weight f32[1,9,2], weight f32[1,9,3], _, _, ConstantOfShape([1,2,3]), "
+         "hidden_size=3)",
+         BATCH_N, "[1, N, 3] => f32[5, 1, N, 3]"},
+        {"Concat(Expand(weight f32[1,1,4], [2,1,4]), f32[2,9,4], axis=1)", BATCH_N,
+         "[N, 1, 4] => f32[N, 10, 4]"},
+        {"Concat(Tile(weight f32[1,1,4], [2,1,1]), f32[2,9,4], axis=1)", "batch 5 | repair",
+         "[5, 1, 1] => f32[5, 10, 4]"},
+        {"Expand(f32[2,1,4], [2,2,4])", BATCH_N, "[1, 2, 4] => f32[N, 2, 4]"},
+        {"Add(f32[2,5], ConstantOfShape([2,5]))", "input [N,T] | repair", "[N, T] => f32[N, T]"},
+        {"Add(f32[1,3,4], Gather(weight f32[64,4], i64[1,3]{0,1,2}))", "input [1,9,4] | repair",
+         "0, 1, ... in [1, 9] => f32[1, 9, 4]"},
+        {"Add(f32[1,3,4], Gather(weight f32[64,4], Range(0, 3, 1)))", "input [1,9,4] | repair",
+         "[9] => f32[1, 9, 4]"},
+        {"Add(f32[1,3,4], Slice(weight f32[1,64,4], [0], [3], [1]))", "input [1,9,4] | repair",
+         "[9] => f32[1, 9, 4]"});
+}
+
+static void indices_pick_from_each_sample(void **state)
+{
+    CHECK({"Gather(Flatten(f32[1,3], axis=2), i64[1,2]{2,0})", BATCH_N,
+           "the same indices in each sample => f32[N, 2, 1]"},
+          {"Gather(Reshape(f32[2,3], [-1]), i64[2,1]{1,4})", BATCH_N,
+           "the same indices in each sample => f32[N, 1]"},
+          {"GatherND(f32[2,3], i64[2,2,2]{0,2,0,1,1,2,1,1})", BATCH_N,
+           "the same indices in each sample => f32[N, 2]"},
+          {"GatherND(f32[1,3,4], Concat(i64[1,1]{0}, i64[1,1], axis=1))", BATCH_N,
+           "0, 1, ... in [N, 1] => f32[N, 4]"});
+}
+
+static void images_and_ranges_follow_their_size(void **state)
+{
+    CHECK({"Resize(f32[1,2,4,4], _, _, [1,2,8,8])", BATCH_N, "[N, 2, 8, 8] => f32[N, 2, 8, 8]"},
+          {"Resize(f32[1,2,9,9], _, _, [1,2,4,4])", "input [1,2,H,W] | repair", " => f32[1, 2, 4, 4]"},
+          {"Resize(MaxPool(f32[1,2,9,7], kernel_shape=[2,2], strides=[2,2]), _, _, [1,2,9,7])",
+           "input [1,2,H,W] | repair", "[1, 2, H, W] => f32[1, 2, H, W]"},
+          {"Resize(MaxPool(f32[1,2,9,7], kernel_shape=[2,2], strides=[2,2]), _, _, [1,2,12,9])",
+           "input [1,2,20,10] | repair", "[1, 2, 30, 15] => f32[1, 2, 30, 15]"},
+          {"Concat(f32[1,2,5,6], Resize(GlobalAveragePool(in0), _, _, [1,2,5,6]), axis=1)",
+           "input [N,2,H,W] | repair", "[N, 2, H, W] => f32[N, 4, H, W]"},
+          {"AveragePool(f32[1,2,7,7], kernel_shape=[7,7])", "input [1,2,9,9] | repair",
+           "GlobalAveragePool => f32[1, 2, 1, 1]"},
+          {"u = Resize(MaxPool(f32[1,1,8], kernel_shape=[2], strides=[2]), _, [1.0,1.0,2.0]); Add(in0, "
+           "Pad(u, [0,0,0,0,0,0]))",
+           "input [1,1,11] | repair", "[0, 0, 0, 0, 0, 1] => f32[1, 1, 11]"},
+          {"Slice(f32[1,7], [0,2], [1,5])", BATCH_N, "[0, 2] to [end, 5] => f32[N, 3]"},
+          {"opset 9; Slice(f32[1,7], starts=[1], ends=[7], axes=[1])", "input [1,12] | repair",
+           "[1] to [end] => f32[1, 11]"},
+          {"Slice(f32[1,8], [0], [8], [1], [2])", "input [1,12] | repair", "[0] to [end] => f32[1, 6]"},
+          {"Slice(f32[1,7], [0], [1], [1])", "input [1,12] | repair", " => f32[1, 1]"},
+          {"Split(Concat(f32[2,3], in0, axis=0), [2,2]) -> 2", BATCH_N, "[N, N] => f32[N, 3]; f32[N, 3]"},
+          {"Split(f32[1,8], [4,4], axis=1) -> 2", "input [1,12] | repair",
+           "2 equal parts => f32[1, 6]; f32[1, 6]"},
+          {"opset 11; Split(f32[1,8], split=[1,7], axis=1) -> 2", "input [1,12] | repair",
+           "[1, 11] => f32[1, 1]; f32[1, 11]"});
+}
+
+static void the_user_chooses_where_two_readings_survive(void **state)
+{
+    CHECK({"y = Reshape(f32[1,12], [1,3,4])", "input [1,24] | repair", " ! shape-conflict@y"},
+          {"y = Reshape(f32[1,12], [1,3,4])", "input [1,24] | repair y=1",
+           "[1, 6, 4], giving [1, 6, 4] => f32[1, 6, 4]"},
+          {"y = Reshape(f32[1,12], [1,3,4])", "input [1,24] | repair y=2",
+           "[1, 3, 8], giving [1, 3, 8] => f32[1, 3, 8]"},
+          {"y = Reshape(f32[1,12], [1,3,4])", "input [1,24] | repair y=3",
+           "the repair 'y' has 2 readings; choose one as 'y=N', with N from 1 to 2"},
+          {"MatMul(Reshape(f32[1,12], [1,3,4]), weight f32[4,2])", "input [1,24] | repair",
+           "[1, 6, 4], giving [1, 6, 4] => f32[1, 6, 2]"},
+          {"y = Gather(f32[1,7], 6, axis=1)", "input [1,9] | repair y=1", "[-1] => f32[1]"},
+          {"y = Gather(f32[1,7], 6, axis=1)", "input [1,9] | repair y=2", "as it is => f32[1]"},
+          {"a = Reshape(f32[1,4], [1,2,2]); b = Reshape(a, [1,4])", "batch N | repair a",
+           "[-1, 2, 2] ! pinned-dim@b+"},
+          {"Relu(f32[1,4])", "repair nonesuch",
+           "no repair is called 'nonesuch'; `onnxed check --json` lists their keys"});
+}
+
+static void a_learned_weight_is_never_altered(void **state)
+{
+    CHECK({"y = Add(f32[1,5,4], weight f32[1,5,4])", "input [1,9,4] | repair", " ! shape-conflict@y"},
+          {"y = Add(f32[1,5,4], weight f32[1,5,4])", "input [1,T,4] | repair", " ! baked-dim@y"},
+          {"y = Add(f32[2,4], weight f32[2,4])", "batch 1 | repair", " ! baked-dim@y"},
+          {"y = Conv(f32[1,1,5,5], weight f32[2,1,3,3])", "input [1,3,5,5] | repair", " ! shape-conflict@y"},
+          {"y = MatMul(f32[1,2], f32[2,2]{0})", "input [1,3] | repair", " ! shape-conflict@y"},
+          {"y = Gemm(Reshape(f32[1,2,3], [1,6]), weight f32[6,2])", "input [1,2,4] | repair",
+           "[1, 8] ! shape-conflict@y"});
+}
+
+static void what_blocks_loading_is_removed(void **state)
+{
+    CHECK({"Gemm(f32[1,1,1,8], weight f32[8,5])", "repair", "flattened to [1, 8] => f32[1, 5]"},
+          {"Gemm(f32[N,2,4], weight f32[5,8], transB=1)", "repair", "flattened to [N, 8] => f32[N, 5]"},
+          {"y = Gemm(f32[1,3,3], weight f32[8,5])", "repair", " ! shape-conflict@y"},
+          {"y = Relu(f32[1,4]); output y f32[1,1,4]", "repair", "f32[1, 4] => f32[1, 4]"},
+          {"Relu(f32[-1,None])", "repair", "f32[?, ?] => f32[?, ?]"},
+          {"input x f32[2,3]; y = If(bool[]{1}, then_branch={t = Relu(x); Neg(t)}, else_branch={t = "
+           "Concat(x, f32[4]{0}, axis=0)})",
+           "repair", "only the nodes of then_branch => f32[2, 3]"});
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_reshape_gets_the_axis_where_the_order_of_elements_puts_it),
+        cmocka_unit_test(of_two_readings_the_one_that_keeps_samples_apart_is_taken),
+        cmocka_unit_test(the_constant_may_stand_anywhere),
+        cmocka_unit_test(flatten_and_squeeze_keep_the_batch),
+        cmocka_unit_test(what_is_the_same_for_each_sample_is_repeated),
+        cmocka_unit_test(indices_pick_from_each_sample),
+        cmocka_unit_test(images_and_ranges_follow_their_size),
+        cmocka_unit_test(the_user_chooses_where_two_readings_survive),
+        cmocka_unit_test(a_learned_weight_is_never_altered),
+        cmocka_unit_test(what_blocks_loading_is_removed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
