@@ -50,7 +50,7 @@ void set_output(Op *op, int index, Shape shape)
         sizes[i] = as_followed(op, size_as_decided(op, size_settled(op, shape.sizes[i])));
         fixed &= is_number(sizes[i]) && !size_is(sizes[i], 0);
     }
-    if (fixed && shape_fixed_count(shape) < 0)
+    if (fixed && shape_fixed_count((Shape){shape.rank, sizes}) < 0)
         conflict(op, "the element count of its output overflows 64 bits");
     fact->shape = (Shape){
         shape.rank, engine_relabel_sizes(op->engine, sizes, shape.rank, op->node->outputs[index], false, 1)};
