@@ -49,7 +49,11 @@ Finding *audit_report(Audit *audit, const Demand *demand, const char *fact, cons
                        : demand->severity == SEVERITY_ERROR ? "needs"
                                                             : "prefers";
 
-    text_format(&message, "%s, and %s %s %s", fact, audit->target->title, verb, need);
+    if (demand->kind == DEMAND_REFUSED_SHAPES)
+        verb = demand->verified ? "refuses" : "may refuse";
+
+    text_format(&message, "%s, and %s %s %s", fact, demand->who ? demand->who : audit->target->title, verb,
+                need);
     if (demand->advice)
         append_advice(audit, &message, demand->advice);
     PUSH(analysis->arena, analysis->findings,
@@ -129,7 +133,7 @@ const char *demand_need(Arena *arena, const Demand *demand)
     case DEMAND_REFUSED_TYPES:
         return listing(arena, "a type other than ", demand);
     default:
-        return "help with that shape";
+        return "that shape";
     }
 }
 

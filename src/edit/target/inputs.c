@@ -126,22 +126,6 @@ static const char *fixed_shape(const Subject *subject, int from)
     return declaration(subject, solved->rank, dims);
 }
 
-static const char *identifier_like(Arena *arena, const char *name)
-{
-    Text text = {.arena = arena};
-
-    if (!name[0] || (name[0] >= '0' && name[0] <= '9'))
-        text_append(&text, "d");
-    for (const char *at = name; *at; at++) {
-        char probe[] = {'_', *at, '\0'};
-        if (name_is_identifier(probe))
-            text_append_char(&text, *at);
-        else if (!text.count || text.items[text.count - 1] != '_')
-            text_append_char(&text, '_');
-    }
-    return text_string(&text);
-}
-
 static const char *named_shape(const Subject *subject)
 {
     Arena *scratch = subject->audit->scratch;

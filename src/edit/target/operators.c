@@ -101,7 +101,7 @@ static Finding *report_use(Audit *audit, const Demand *demand, const Use *use, c
 /* What any consumer needs. Returns whether the operator passes. */
 static bool check_import(Audit *audit, const Use *use)
 {
-    static const Demand STANDARD = {.verified = true, .severity = SEVERITY_ERROR};
+    static const Demand STANDARD = {.verified = true, .severity = SEVERITY_ERROR, .who = "the standard"};
     const View *view = audit->analysis->view;
     const Node *node = view_node(view, use->first);
     int64_t opset =

@@ -45,6 +45,7 @@ typedef struct {
     bool of_tensors; /* It holds for every tensor, not only for inputs. */
     bool verified;   /* If not, its findings say "may". */
     Severity severity;
+    const char *who;    /* Or NULL for the target. */
     const char *advice; /* Or NULL. */
     int64_t limit;      /* On a rank or a size. */
     Bounds versions;

@@ -15,6 +15,22 @@ const char *node_title(Arena *arena, const View *view, NodeId node)
     return arena_format(arena, "%s %s", view_node(view, node)->op_type, view_node_label(view, node));
 }
 
+const char *identifier_like(Arena *arena, const char *name)
+{
+    Text text = {.arena = arena};
+
+    if (!name[0] || (name[0] >= '0' && name[0] <= '9'))
+        text_append(&text, "d");
+    for (const char *at = name; *at; at++) {
+        char probe[] = {'_', *at, '\0'};
+        if (name_is_identifier(probe))
+            text_append_char(&text, *at);
+        else if (!text.count || text.items[text.count - 1] != '_')
+            text_append_char(&text, '_');
+    }
+    return text_string(&text);
+}
+
 Pins solve_pins(Arena *arena, const Analysis *analysis)
 {
     Pins pins = {0};

@@ -190,6 +190,7 @@ static bool harvest(Solver *solver)
             learned = true;
         } else if (root->symbol != symbol && root->symbol->name) {
             unknown->same_as = map_get(&solver->names, root->symbol->name);
+            solver->unknowns.items[unknown->same_as].shared = true;
             unknown->node = system->variables.items[i].bound_by->node;
             learned = true;
         }
@@ -359,31 +360,4 @@ Solution *solve_freed(Arena *arena, const Analysis *analysis, TensorId input, in
 Solution *solve(Arena *arena, const Analysis *analysis, const Progress *progress)
 {
     return solve_freed(arena, analysis, NO_ID, -1, progress);
-}
-
-const SolvedInput *solution_input(const Solution *solution, TensorId input)
-{
-    const Solver *solver = solution->solver;
-    int place = input >= 0 && input < solver->view->tensors.count ? solver->input_places[input] : 0;
-
-    return place ? &solution->inputs[place - 1] : NULL;
-}
-
-const Type *solution_accept(Arena *arena, const Solution *solution, TensorId input)
-{
-    const SolvedInput *solved = solution_input(solution, input);
-
-    if (!solved || solved->rank == UNKNOWN_RANK)
-        return NULL;
-    Type *type = NEW(arena, Type);
-    DeclaredDim *dims = NEW_ARRAY(arena, DeclaredDim, solved->rank);
-    bool deduced = solved->rank_deduced;
-    for (int axis = 0; axis < solved->rank; axis++) {
-        dims[axis] = solved->axes[axis].dim;
-        if (dims[axis].kind == DECLARED_NAMED)
-            dims[axis].name = arena_string(arena, dims[axis].name);
-        deduced |= solved->axes[axis].deduced;
-    }
-    *type = (Type){TYPE_TENSOR, ELEMENT_UNKNOWN, solved->rank, dims};
-    return deduced ? type : NULL;
 }

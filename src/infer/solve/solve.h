@@ -34,6 +34,9 @@ const char *axis_label(Arena *arena, const Analysis *analysis, const Frame *fram
 /* "Conv conv_1". */
 const char *node_title(Arena *arena, const View *view, NodeId node);
 
+/* A name of letters, digits and underscores that resembles this one. */
+const char *identifier_like(Arena *arena, const char *name);
+
 /* ---- The whole answer ---- */
 
 typedef enum {
@@ -90,7 +93,10 @@ Solution *solve_freed(Arena *arena, const Analysis *analysis, TensorId input, in
                       const Progress *progress);
 /* NULL if the tensor is no input. */
 const SolvedInput *solution_input(const Solution *solution, TensorId input);
-/* The input's shape with what was deduced put in, for an EDIT_INPUT that accepts it; NULL if nothing was. */
+/*
+ * The input's shape with what was deduced put in, for an EDIT_INPUT that accepts it; NULL if nothing was.
+ * Unknown dims that must be equal get a name, the same for each input.
+ */
 const Type *solution_accept(Arena *arena, const Solution *solution, TensorId input);
 
 enum { NO_SIZE = -1 };

@@ -11,6 +11,7 @@ typedef struct {
     bool fixed;
     int64_t value;
     int same_as; /* An unknown that it equals, or itself. */
+    bool shared; /* Another equals it. */
     NodeId node; /* The node that demands the value or the equality. */
     Indices conditions;
 } Unknown;

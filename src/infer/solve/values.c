@@ -209,13 +209,27 @@ static void state_remainders(Values *values)
 
 /* ---- Lists and ranges ---- */
 
+/* A bound that a condition on several dims gives, such as H <= 784 from H*W == 784, is not worth a line. */
+static bool is_worth_stating(const Values *values, const Requirement *cause)
+{
+    Indices mentions = values->system->variables.items[values->variable].constraints;
+
+    for (int i = 0; i < mentions.count; i++) {
+        const Constraint *constraint = &values->system->constraints.items[mentions.items[i]];
+        if (constraint->requirement == cause && constraint->variables.count > 1 &&
+            constraint_is_readable(constraint))
+            return false;
+    }
+    return cause != NULL;
+}
+
 /* Returns false, and states nothing, unless there are few values and they are not all in a row. */
 static bool state_list(Values *values)
 {
     int64_t found[MOST_LISTED], value = values->bounds.low > 1 ? values->bounds.low : 1;
     int count = 0;
 
-    if (values->bounds.high == INT64_MAX || !values->high_by)
+    if (values->bounds.high == INT64_MAX || !is_worth_stating(values, values->high_by))
         return false;
     while (value <= values->bounds.high &&
            constraints_skip(values->system, values->constraints.items, values->constraints.count,
@@ -233,20 +247,6 @@ static bool state_list(Values *values)
     }
     state(values, CONDITION_CHOICE, &text, values->high_by->node);
     return true;
-}
-
-/* A bound that a condition on several dims gives, such as H <= 784 from H*W == 784, is not worth a line. */
-static bool is_worth_stating(const Values *values, const Requirement *cause)
-{
-    Indices mentions = values->system->variables.items[values->variable].constraints;
-
-    for (int i = 0; i < mentions.count; i++) {
-        const Constraint *constraint = &values->system->constraints.items[mentions.items[i]];
-        if (constraint->requirement == cause && constraint->variables.count > 1 &&
-            constraint_is_readable(constraint))
-            return false;
-    }
-    return cause != NULL;
 }
 
 static void state_bound(Values *values, const char *words, int64_t bound, const Requirement *cause)

@@ -9,6 +9,6 @@ rules:
     advice: "tell its importer the data format: {usage}"
   - dims: declared
     verified: false
-  - ranks: [4, 5]
+  - refused_shapes: [[any], [any, any], [any, any, any]]
     verified: false
     advice: "if it reports an unknown data format, pass {usage}"
