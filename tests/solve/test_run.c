@@ -1,0 +1,210 @@
+/* Runs in the real ONNX Runtime. Where the build has none, only what it then says is tested. */
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "run/job.h"
+#include "tests/cli/shell.h"
+#include "tests/edit/editing.h"
+
+static const char ENDLESS[] = "input x f32[2]; go = bool[]{1}\n"
+                              "y = Loop(_, go, x, body={ input i i64[], c bool[], v f32[2]; d = Identity(c); "
+                              "w = Neg(v); output d bool[], w f32[2] })\n"
+                              "output y f32[2]";
+
+static void need_runtime(void)
+{
+    if (run_is_built_in())
+        return;
+    print_message("skipped: configure found no ONNX Runtime\n");
+    skip();
+}
+
+static void says_how_to_get_the_runtime(void **state)
+{
+    shell_expect(*state, "ONNXED_ONNXRUNTIME=./absent.so onnxed run samples/lenet-baked.onnx", 2, NULL,
+                 run_is_built_in() ? "cannot load the ONNX Runtime that ONNXED_ONNXRUNTIME names"
+                                   : "--with-onnxruntime=DIR");
+}
+
+static void runs_at_sizes_that_the_graph_allows(void **state)
+{
+    need_runtime();
+    shell_expect(*state, "onnxed run samples/unet-even.onnx", 0, "25 shapes as inferred", NULL);
+    shell_expect(*state, "onnxed run samples/forecaster.onnx", 0, "history   f32[3, 2, 37]", NULL);
+    shell_expect(*state, "onnxed run --json -i image=2,3,8,16 - <samples/unet-even.onnx", 0,
+                 "{\"name\": \"mask\", \"type\": \"float32\", \"shape\": [2, 1, 8, 16]}", NULL);
+    shell_write_model(
+        *state, "m.onnx",
+        "input s str[N], h f16[2], b bool[], e f32[0,2]\n"
+        "p = Identity(s); q = Cast(h, to=f64); r = Not(b); t = Relu(e); l = SequenceConstruct(e)\n"
+        "output p str, q f64, r bool, t f32, l seq<f32>");
+    shell_expect(*state, "onnxed run m.onnx", 0, "4 shapes as inferred", NULL);
+}
+
+static void finds_external_data_and_leaves_no_file(void **state)
+{
+    need_runtime();
+    shell_write_model(
+        *state, "m.onnx",
+        "input x f32[1,2]; w = external(\"w.bin\", 0) f32[2,2]; y = MatMul(x, w); output y f32");
+    shell_expect(*state,
+                 "mkdir d t && mv m.onnx d && head -c 16 /dev/zero >d/w.bin && "
+                 "TMPDIR=t onnxed run -i x=N,2 d/m.onnx && rmdir t && ls d",
+                 0, "1 shape as inferred\nm.onnx\nw.bin\n", NULL);
+}
+
+static void puts_a_failure_on_its_node(void **state)
+{
+    static const char *const cases[][2] = {
+        {"input x f32[N]; y = Gather@pick(Relu(x), Cast(Mul(Exp(x), 100.0), to=i64)); output y f32",
+         "at Gather pick\n  indices element out of"},
+        /* The node has no name, and stands in a branch. */
+        {"input x f32[3], c bool[]\n"
+         "y = If@choose(c, then_branch={ z = Gather(x, Cast(Mul(Exp(x), 100.0), to=i64)); output z f32 }, "
+         "else_branch={ n = Neg(x); output n f32 })\n"
+         "output y f32",
+         "at Gather z\n"},
+        {"input x f32[2,3]; y = Gemm@fc(x, weight f32[2,2,2]); output y f32",
+         "does not load in ONNX Runtime"},
+        {"input x f32[2]; y = vendor.Thing@plugin(Relu(x)); output y f32", "at Thing plugin\n"},
+    };
+
+    need_runtime();
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        shell_write_model(*state, "m.onnx", cases[i][0]);
+        shell_expect(*state, "onnxed run m.onnx 2>&1", 1, cases[i][1], NULL);
+    }
+    shell_expect(*state, "onnxed run -i image=4,1,28,28 samples/lenet-baked.onnx", 1,
+                 "at Reshape flatten\n  The input tensor cannot be reshaped", "the model has 1 error");
+}
+
+static void observes_what_inference_cannot_know(void **state)
+{
+    need_runtime();
+    shell_write_model(*state, "m.onnx",
+                      "input x f32[N,2]; at = NonZero(Exp(x)); y = Transpose(at); output y i64");
+    shell_expect(*state, "onnxed run m.onnx", 0, "observed  at  i64[2, 6]", NULL);
+    shell_expect(*state, "onnxed run --declare 'at=int64[2,5]' m.onnx", 1, "i64[2, 6]  inferred i64[2, 5]",
+                 NULL);
+}
+
+static void refuses_inputs_that_it_cannot_make_up(void **state)
+{
+    static const char *const cases[][2] = {
+        {"input x f32; Relu(x)", "the graph forces no rank"},
+        {"input x seq<f32[2]>; SequenceLength(x)", "no plain tensor"},
+        {"input x f32[1000000,1000000]; Relu(x)", "too large"},
+    };
+
+    need_runtime();
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        shell_write_model(*state, "m.onnx", cases[i][0]);
+        shell_expect(*state, "onnxed run m.onnx", 2, NULL, cases[i][1]);
+    }
+}
+
+/* The two models number their tensors alike, so that the second can stand for an edit of the first. */
+static void assert_numbers(const char *original, const char *edited, NumbersVerdict verdict, const char *note)
+{
+    Editing before = editing_open(original, false), after = editing_open(edited, false);
+    RunResult *result = run_document(after.arena, after.document, NULL, &after.error);
+
+    assert_non_null(result);
+    assert_int_equal(result->outcome, RUN_RAN);
+    run_compare_numbers(after.arena, result, document_state(before.document), document_state(after.document),
+                        NULL);
+    assert_holds(result->numbers_note, note);
+    assert_int_equal(result->numbers, verdict);
+    assert_int_equal(run_passed(result), verdict != NUMBERS_DIFFER);
+    editing_close(&before);
+    editing_close(&after);
+}
+
+#define TURNED(dims, target) \
+    "input x f32[" dims "]; y = Reshape(Transpose(x, perm=[1,0,2]), [" target "]); output y f32"
+
+static void compares_the_numbers_sample_by_sample(void **state)
+{
+    (void)state;
+    need_runtime();
+    assert_numbers(TURNED("1,2,4", "2,1,4"), TURNED("N,2,4", "2,-1,4"), NUMBERS_SAME, "in a batch of 3");
+    assert_numbers(TURNED("2,2,4", "2,2,4"), TURNED("N,2,4", "2,-1,4"), NUMBERS_SAME, "in a batch of 3");
+    assert_numbers(TURNED("1,2,4", "2,4"), TURNED("N,2,4", "-1,4"), NUMBERS_SAME, "in a batch of 3");
+    /* It runs, and mixes the samples. */
+    assert_numbers(TURNED("1,2,4", "1,8"), TURNED("N,2,4", "-1,8"), NUMBERS_DIFFER, "y differs");
+    /* Another length is no batch, and is compared at the old one, if it can be. */
+    assert_numbers(TURNED("1,2,4", "2,4"), TURNED("1,L,4", "-1,4"), NUMBERS_SAME, "the original's");
+    assert_numbers(TURNED("1,2,4", "2,4"), TURNED("1,5,4", "5,4"), NUMBERS_NOT_COMPARED,
+                   "takes no x of this shape");
+}
+
+static bool stop_soon(void *context, int64_t done, int64_t total)
+{
+    (void)done;
+    return total || --*(int *)context > 0;
+}
+
+static void can_be_cancelled_and_leaves_no_child(void **state)
+{
+    (void)state;
+    need_runtime();
+    Editing editing = editing_open(ENDLESS, false);
+    int calls = 8;
+    assert_null(
+        run_document(editing.arena, editing.document, &(Progress){stop_soon, &calls}, &editing.error));
+    assert_true(editing.error.cancelled);
+    assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);
+    assert_int_equal(errno, ECHILD);
+    editing_close(&editing);
+}
+
+/* Linux lists a process's children, and this one has only the runtime's. */
+static bool kill_the_child(void *context, int64_t done, int64_t total)
+{
+    FILE *list = fopen(context, "r");
+    char number[32];
+
+    (void)done;
+    (void)total;
+    if (list && fgets(number, sizeof number, list) && strtol(number, NULL, 10) > 0)
+        kill(strtol(number, NULL, 10), SIGKILL);
+    return list && fclose(list) == 0;
+}
+
+static void outlives_a_crash(void **state)
+{
+    char children[64];
+
+    (void)state;
+    need_runtime();
+    snprintf(children, sizeof children, "/proc/self/task/%d/children", getpid());
+    if (access(children, R_OK) != 0)
+        skip();
+    Editing editing = editing_open(ENDLESS, false);
+    const RunResult *result =
+        run_document(editing.arena, editing.document, &(Progress){kill_the_child, children}, &editing.error);
+    assert_non_null(result);
+    assert_int_equal(result->outcome, RUN_CRASHED);
+    assert_holds(result->failure, "it died while");
+    editing_close(&editing);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SHELL_TEST(says_how_to_get_the_runtime),
+        SHELL_TEST(runs_at_sizes_that_the_graph_allows),
+        SHELL_TEST(finds_external_data_and_leaves_no_file),
+        SHELL_TEST(puts_a_failure_on_its_node),
+        SHELL_TEST(observes_what_inference_cannot_know),
+        SHELL_TEST(refuses_inputs_that_it_cannot_make_up),
+        cmocka_unit_test(compares_the_numbers_sample_by_sample),
+        cmocka_unit_test(can_be_cancelled_and_leaves_no_child),
+        cmocka_unit_test(outlives_a_crash),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
