@@ -17,6 +17,7 @@ static void sizes_that_would_run_wrongly_are_errors(void **state)
         {"y = Expand(f32[2,3], [2,3])", "batch 1", "baked-dim@y+"},
         {"y = Flatten(f32[1,2,3], axis=0)", "batch 4", "baked-dim@y+"},
         {"y = GatherND(f32[1,3], i64[2,2]{0,1,0,2})", "batch 4", "baked-dim@y"},
+        {"y = Gather(Reshape(f32[2,3], [-1]), ArgMax(weight f32[2,6], axis=1))", "batch 4", "baked-dim@y"},
         {"y = Gather(f32[1,4], [3,1,2,0], axis=1)", "input [1,9]", "baked-dim@y"},
         {"s = Squeeze(f32[1,7], [0]); y = Softmax(s)", "batch N", "pinned-dim@s+ baked-dim@y"},
     };

@@ -35,8 +35,8 @@ static void known_sizes_become_constants(void **state)
         {FLATTEN, "dim N=3 | fold", "Reshape(x, [3, 8]) => f32[3, 8]"},
         {FLATTEN, "fold", "Shape(x) Gather(t0, [0]) Concat(t1, [8]) Reshape(x, t2) => f32[N, 8]"},
         {"ir 3; opset 8;" FLATTEN, "dim N=3 | fold", "Reshape(x, [3, 8]) => f32[3, 8]"},
-        {"input x f32[N,4]; s = Shape(x); z = ConstantOfShape(s); output s, z", "dim N=3 | fold",
-         "Identity([3, 4]) ConstantOfShape([3, 4]) => i64[2]; f32[3, 4]"},
+        {"input x f32[N,4]; s = Shape(x); z = Expand(x, s); output s, z", "dim N=3 | fold",
+         "Identity([3, 4]) Expand(x, [3, 4]) => i64[2]; f32[3, 4]"},
         {"input x f32[N,4]; Div(x, Cast(Gather(Shape(x), 1), to=f32))", "fold",
          "Div(x, t2/folded) => f32[N, 4]"},
         /* The slice is empty when x is. */

@@ -136,6 +136,11 @@ static void indices_pick_from_each_sample(void **state)
            "the same indices in each sample => f32[N, 1]"},
           {"GatherND(f32[2,3], i64[2,2,2]{0,2,0,1,1,2,1,1})", BATCH_N,
            "the same indices in each sample => f32[N, 2]"},
+          {"Gather(Reshape(f32[1,3,4], [-1,4]), ArgMax(i64[1,3], axis=1, keepdims=0))", BATCH_N,
+           "positions within each sample => f32[N, 4]"},
+          {"Gather(Reshape(f32[2,3,4], [-1,4]), Add(ArgMax(i64[2,3], axis=1, keepdims=0), [0,3]))", BATCH_N,
+           "0, 3, ... in [N] => f32[N, 4]"},
+          {"GatherElements(f32[1,3], i64[1,2]{2,0}, axis=1)", BATCH_N, "repeated to [N, 2] => f32[N, 2]"},
           {"GatherND(f32[1,3,4], Concat(i64[1,1]{0}, i64[1,1], axis=1))", BATCH_N,
            "0, 1, ... in [N, 1] => f32[N, 4]"});
 }

@@ -27,18 +27,23 @@ static TensorId add_reshape(Builder *builder, NodeId id, const char *name, Tenso
     return add_operation(view, id, "Reshape", name, OPERANDS(operand, target), NULL);
 }
 
-static TensorId add_count(Builder *builder, NodeId id, const char *name, Sizes shape, int axis)
+static TensorId add_count(Builder *builder, NodeId id, const char *name, const Step *step)
 {
     View *view = builder->view;
-    Sizes count = {1, shape.entries + axis, true, shape.place_count, shape.places};
-    TensorId limit = sizes_build(builder, id, arena_format(view->arena, "%s/limit", name), count, NO_ID),
-             ends[2];
-    for (int i = 0; i < 2; i++)
-        ends[i] = patch_add_constant(view, id, i ? "size/one" : "size/zero",
-                                     data_of_integers(view->arena, 0, 1, &(int64_t){i}));
-    TensorId range = add_operation(view, id, "Range", arena_format(view->arena, "%s/range", name),
-                                   OPERANDS(ends[0], limit, ends[1]), NULL);
-    return shape.count == 1 ? range : add_reshape(builder, id, name, range, shape);
+    DimPool *pool = builder->changes->pool;
+    const Dim *range[] = {
+        dim_constant(pool, 0),
+        dim_multiply(pool, step->sizes.entries[step->axis], dim_constant(pool, step->stride)),
+        dim_constant(pool, step->stride)};
+    static const char *const roles[] = {"start", "limit", "step"};
+    TensorId operands[COUNT_OF(range)];
+    for (int i = 0; i < COUNT_OF(range); i++)
+        operands[i] =
+            sizes_build(builder, id, arena_format(view->arena, "%s/%s", name, roles[i]),
+                        (Sizes){1, &range[i], true, step->sizes.place_count, step->sizes.places}, NO_ID);
+    TensorId count = add_operation(view, id, "Range", arena_format(view->arena, "%s/range", name),
+                                   (Ids){COUNT_OF(range), operands}, NULL);
+    return step->sizes.count == 1 ? count : add_reshape(builder, id, name, count, step->sizes);
 }
 
 /* What takes the place of the step's operand. */
@@ -69,7 +74,7 @@ static TensorId replacement(Builder *builder, NodeId id, const Step *step)
         return add_operation(view, id, "Flatten", name, OPERANDS(old), &axis);
     }
     case STEP_COUNT:
-        return add_count(builder, id, name, step->sizes, step->axis);
+        return add_count(builder, id, name, step);
     default:
         return sizes_build(builder, id, name, step->sizes, old);
     }
@@ -94,7 +99,7 @@ static void take_step(Builder *builder, NodeId id, const Step *step)
         node = patch_node(view, id);
         node->op_type = step->name;
         node->attribute_count = 0;
-        node->input_count = 1;
+        node->input_count = step->operand;
         break;
     default:
         patch_set_input(view, id, step->operand, replacement(builder, id, step));

@@ -15,16 +15,16 @@ typedef struct {
 } Sizes;
 
 typedef enum {
-    STEP_SET_OPERAND,     /* `operand` becomes `sizes`. */
-    STEP_SET_ATTRIBUTE,   /* `name` becomes `sizes`, which are numbers. */
-    STEP_DROP_ATTRIBUTE,  /* `name` goes. */
-    STEP_DROP_OPERANDS,   /* Those from `operand` on go. */
-    STEP_BECOME,          /* The node becomes the operator `name`, with no attributes and one operand. */
-    STEP_SET_DATA,        /* `operand` becomes the constant `data`. */
+    STEP_SET_OPERAND,    /* `operand` becomes `sizes`. */
+    STEP_SET_ATTRIBUTE,  /* `name` becomes `sizes`, which are numbers. */
+    STEP_DROP_ATTRIBUTE, /* `name` goes. */
+    STEP_DROP_OPERANDS,  /* Those from `operand` on go. */
+    STEP_BECOME,   /* The node becomes the operator `name`, with no attributes and `operand` operands. */
+    STEP_SET_DATA, /* `operand` becomes the constant `data`. */
     STEP_RESHAPE_OPERAND, /* `operand` is reshaped to `sizes` first. */
     STEP_TILE_OPERAND,    /* `operand` is repeated `sizes` times first. */
     STEP_FLATTEN_OPERAND, /* `operand` is flattened at the axis in `sizes` first. */
-    STEP_COUNT,           /* `operand` becomes 0, 1, ... along `axis` of the shape `sizes`. */
+    STEP_COUNT,           /* `operand` becomes multiples of `stride` along `axis` of the shape `sizes`. */
 } StepKind;
 
 typedef struct {
@@ -34,6 +34,7 @@ typedef struct {
     Sizes sizes;
     const Data *data;
     int axis;
+    int64_t stride;
 } Step;
 
 typedef VECTOR(Step) Steps;

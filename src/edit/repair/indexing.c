@@ -4,7 +4,7 @@
 #include "file/data.h"
 #include "graph/patch.h"
 
-enum { MOST_INDICES = 1 << 22 };
+enum { MOST_INDICES = 1 << 22, BATCH_DIMS_OPSET = 12 };
 
 static const int64_t *constant_indices(const Visit *visit)
 {
@@ -35,13 +35,6 @@ static Step first_sample(Probe *probe, const int64_t *numbers, int first, int st
     return (Step){STEP_SET_DATA, 1, .data = data};
 }
 
-static Step gather_axis(Probe *probe, int axis)
-{
-    const Dim *number = dim_constant(probe->pool, axis);
-    return (Step){STEP_SET_ATTRIBUTE, .name = "axis",
-                  .sizes = {1, COPY_ARRAY(probe->arena, const Dim *, &number, 1), true}};
-}
-
 static bool reshape_step(const Visit *visit, int operand, Shape to, Steps *steps)
 {
     Step step = {STEP_RESHAPE_OPERAND, operand};
@@ -52,13 +45,12 @@ static bool reshape_step(const Visit *visit, int operand, Shape to, Steps *steps
     return true;
 }
 
-static void take(Visit *visit, Size batch, int axis, Steps steps)
+static void take(Visit *visit, Size batch, int axis, Steps steps, const char *text)
 {
     Probe *probe = visit->probe;
     Shape to = shape_with(visit, output_shape(visit, 0), axis, batch);
     Readings readings = {0};
-    PUSH(probe->arena, readings,
-         (Reading){"the same indices in each sample", steps, COPY_ARRAY(probe->arena, Shape, &to, 1), true});
+    PUSH(probe->arena, readings, (Reading){text, steps, COPY_ARRAY(probe->arena, Shape, &to, 1), true});
     choose_reading(visit, indices_fix(visit, batch.dim), readings);
 }
 
@@ -89,8 +81,36 @@ static bool gather_by_sample(Visit *visit, int axis, const Change *change, const
     if ((!numbers && !reshape_step(visit, 1, rest, &steps)) ||
         !reshape_step(visit, 0, (Shape){from.rank + 1, split}, &steps))
         return false;
-    PUSH(probe->arena, steps, gather_axis(probe, axis + 1));
-    take(visit, batch, axis, steps);
+    PUSH(probe->arena, steps, integer_step(probe, "axis", axis + 1));
+    take(visit, batch, axis, steps, "the same indices in each sample");
+    return true;
+}
+
+/* Gather from [batch*inner, ...] with each sample's own positions, whose offset was 0 and so is gone. */
+static bool gather_own_positions(Visit *visit, int axis, const Change *change)
+{
+    Probe *probe = visit->probe;
+    Shape from = operand_shape(visit, 0), indices = operand_shape(visit, 1);
+    const Dim *within = dim_exact_quotient(probe->pool, from.sizes[0].dim, change->symbol);
+    int64_t outer, inner;
+    if (axis || !within || change->old > 1 || !batch_position(probe, from.sizes[0], &outer, &inner) ||
+        outer != 1 || indices.rank < 1 || indices.sizes[0].dim != change->symbol ||
+        operand_fact(visit, 1)->element != ELEMENT_INT64 || from.rank == LIMIT_RANK ||
+        indices.rank == LIMIT_RANK || node_opset(probe->view, visit->id) < BATCH_DIMS_OPSET)
+        return false;
+    Size *split = NEW_ARRAY(probe->arena, Size, from.rank + 1),
+         *tuples = NEW_ARRAY(probe->arena, Size, indices.rank + 1);
+    for (int i = 0; i <= from.rank; i++)
+        split[i] = i == 0 ? indices.sizes[0] : i == 1 ? made_size(visit, within) : from.sizes[i - 1];
+    for (int i = 0; i <= indices.rank; i++)
+        tuples[i] = i < indices.rank ? indices.sizes[i] : made_size(visit, dim_constant(probe->pool, 1));
+    Steps steps = {0};
+    if (!reshape_step(visit, 0, (Shape){from.rank + 1, split}, &steps) ||
+        !reshape_step(visit, 1, (Shape){indices.rank + 1, tuples}, &steps))
+        return false;
+    PUSH(probe->arena, steps, (Step){STEP_BECOME, 2, "GatherND"});
+    PUSH(probe->arena, steps, integer_step(probe, "batch_dims", 1));
+    take(visit, indices.sizes[0], 0, steps, "positions within each sample");
     return true;
 }
 
@@ -107,11 +127,11 @@ static bool gather_pairs_by_sample(Visit *visit, const Change *change, const int
         if (numbers[2 * i] != i / each || numbers[2 * i + 1] != numbers[2 * (i % each) + 1])
             return false;
     Steps steps = {0};
-    PUSH(probe->arena, steps, (Step){STEP_BECOME, .name = "Gather"});
+    PUSH(probe->arena, steps, (Step){STEP_BECOME, 1, "Gather"});
     PUSH(probe->arena, steps,
          first_sample(probe, numbers, 1, 2, (Shape){indices.rank - 2, indices.sizes + 1}));
-    PUSH(probe->arena, steps, gather_axis(probe, 1));
-    take(visit, from.sizes[0], 0, steps);
+    PUSH(probe->arena, steps, integer_step(probe, "axis", 1));
+    take(visit, from.sizes[0], 0, steps, "the same indices in each sample");
     return true;
 }
 
@@ -199,12 +219,29 @@ bool follow_indexing(Visit *visit)
     const int64_t *numbers = constant_indices(visit);
     if (!change->batch || (change->old > 1 && operand_shape(visit, 1).rank == 0))
         return numbers && follow_positions(visit, size, numbers);
-    /* Where there was one sample, indices that do not come from counting samples all point into the first. */
-    if (!numbers && (change->old > 1 || probe->numbers_samples[visit->node->inputs[1]]))
+    /* Indices that the caller feeds may name any sample, unless there was only one to name. */
+    Lineage lineage = probe->lineage[visit->node->inputs[1]];
+    if (!numbers && (lineage.counts || (change->old > 1 && lineage.from_inputs)))
         return true;
-    if (!(node_is(visit->node, "Gather") && gather_by_sample(visit, axis, change, numbers)) &&
+    bool gather = node_is(visit->node, "Gather");
+    if (!(gather &&
+          (gather_by_sample(visit, axis, change, numbers) || gather_own_positions(visit, axis, change))) &&
         !(node_is(visit->node, "GatherND") && axis == 0 && gather_pairs_by_sample(visit, change, numbers)))
         add_obstacle(probe, indices_fix(visit, size),
                      "the indices name the samples of the old batch, and only a new export can redo them");
     return true;
+}
+
+void add_implied_requirements(Visit *visit)
+{
+    Changes *changes = visit->probe->changes;
+    if (!node_is(visit->node, "GatherElements") && !node_is(visit->node, "ScatterElements"))
+        return;
+    Shape data = operand_shape(visit, 0), indices = operand_shape(visit, 1);
+    for (int i = 0; i < data.rank && data.rank == indices.rank; i++)
+        if (i != position_of(visit_int(visit, "axis", 0), data.rank) &&
+            data.sizes[i].dim != indices.sizes[i].dim &&
+            dim_before(changes, data.sizes[i].dim) == dim_before(changes, indices.sizes[i].dim))
+            PUSH(visit->probe->arena, visit->requirements,
+                 (Requirement){REQUIRE_EQUAL, visit->id, NULL, data.sizes[i], indices.sizes[i]});
 }

@@ -75,6 +75,7 @@ void visit_run(Visit *visit)
         visit->conflict |= analysis->findings.items[i].code == FINDING_SHAPE_CONFLICT;
     for (int i = mark.requirements; i < analysis->requirements.count; i++)
         PUSH(probe->arena, visit->requirements, analysis->requirements.items[i]);
+    add_implied_requirements(visit);
     mark.frames = analysis->frames.count;
     engine_rollback(engine, mark);
 }
@@ -126,6 +127,48 @@ static bool prepare_subgraphs(const Visit *visit)
     return any;
 }
 
+static void add_lineage(Probe *probe, Lineage *lineage, TensorId from)
+{
+    if (from != NO_ID) {
+        lineage->from_inputs |= probe->lineage[from].from_inputs;
+        lineage->counts |= probe->lineage[from].counts;
+    }
+}
+
+static void give_lineage(Probe *probe, Records records, Lineage lineage)
+{
+    for (int i = 0; i < records.count; i++)
+        if (records.items[i].tensor != NO_ID)
+            probe->lineage[records.items[i].tensor] = lineage;
+}
+
+/* A node with graphs is taken to compute all that they give from all that they are given. */
+static void pass_on_lineage(const Visit *visit, bool concerned, bool has_graphs)
+{
+    Probe *probe = visit->probe;
+    const Node *node = visit->node;
+    Lineage lineage = {.counts = concerned && (has_graphs || node_is(node, "Range") ||
+                                               node_is(node, "NonZero") || node_is(node, "CumSum"))};
+    for (int i = 0; i < node->input_count && !node_is(node, "Shape") && !node_is(node, "Size"); i++)
+        add_lineage(probe, &lineage, node->inputs[i]);
+    if (has_graphs) {
+        Ids captures = view_captures(probe->view, visit->id, probe->arena),
+            subgraphs = node_subgraphs(node, probe->arena);
+        for (int i = 0; i < captures.count; i++)
+            add_lineage(probe, &lineage, captures.items[i]);
+        for (int i = 0; i < subgraphs.count; i++)
+            give_lineage(probe, view_scope(probe->view, subgraphs.items[i])->inputs, lineage);
+    }
+    Records parameters =
+        node->function == NO_ID ? (Records){0} : view_scope(probe->view, node->function)->inputs;
+    for (int i = 0; i < parameters.count && i < node->input_count; i++)
+        if (node->inputs[i] != NO_ID)
+            give_lineage(probe, (Records){1, &parameters.items[i]}, probe->lineage[node->inputs[i]]);
+    for (int i = 0; i < node->output_count; i++)
+        if (node->outputs[i] != NO_ID)
+            probe->lineage[node->outputs[i]] = lineage;
+}
+
 static void follow(Visit *visit)
 {
     for (int i = 0; i < COUNT_OF(FOLLOWERS); i++)
@@ -142,23 +185,15 @@ void probe_step(Probe *probe, NodeId id, Ids order, int position)
     visit.order = order;
     visit.position = position;
     bool has_graphs = prepare_subgraphs(&visit), concerned = is_concerned(&visit);
+    pass_on_lineage(&visit, concerned, has_graphs);
     visit_run(&visit);
     if (has_graphs || probe->dead[visit.node->scope])
         return;
     if (!(visit.conflict && node_is(visit.node, "Gemm") && follow_gemm(&visit)) && concerned)
         follow(&visit);
 
-    bool numbers = concerned && (node_is(visit.node, "Range") || node_is(visit.node, "NonZero") ||
-                                 node_is(visit.node, "CumSum"));
-    for (int i = 0; i < visit.node->input_count; i++)
-        numbers |= visit.node->inputs[i] != NO_ID && probe->numbers_samples[visit.node->inputs[i]];
-    for (int i = 0; i < visit.node->output_count; i++) {
-        if (visit.node->outputs[i] == NO_ID)
-            continue;
-        probe->numbers_samples[visit.node->outputs[i]] |= numbers;
-        if (concerned)
-            see(probe, output_shape(&visit, i));
-    }
+    for (int i = 0; concerned && i < visit.node->output_count; i++)
+        see(probe, output_shape(&visit, i));
 }
 
 static void on_visit(void *context, Engine *engine, Ids order, int position)
@@ -168,8 +203,10 @@ static void on_visit(void *context, Engine *engine, Ids order, int position)
         probe->engine = engine;
         probe->pool = probe->changes->pool = engine->pool;
         Ids inputs = view_inputs(probe->view, probe->arena);
-        for (int i = 0; i < inputs.count; i++)
+        for (int i = 0; i < inputs.count; i++) {
             see(probe, engine_fact(engine, inputs.items[i])->shape);
+            probe->lineage[inputs.items[i]].from_inputs = true;
+        }
     }
     probe_step(probe, order.items[position], order, position);
 }
@@ -187,7 +224,7 @@ Probe *probe_run(Arena *arena, const View *view, Changes *changes, const Edit *e
     *probe = (Probe){arena, view, changes};
     probe->choices.arena = probe->layout_of.arena = probe->seen_keys.arena = arena;
     probe->dead = NEW_ARRAY(arena, bool, view->scopes.count);
-    probe->numbers_samples = NEW_ARRAY(arena, bool, view->tensors.count);
+    probe->lineage = NEW_ARRAY(arena, Lineage, view->tensors.count);
     probe->budget = (int64_t)BUDGET_PER_NODE * view->nodes.count + BUDGET_BESIDES;
     for (int i = 0; i < count; i++)
         if (edits[i].kind == EDIT_REPAIR && edits[i].name && edits[i].reading > 0)

@@ -25,6 +25,12 @@ typedef struct {
     int axis, rank;
 } Seen;
 
+/* What a tensor's values are computed from. */
+typedef struct {
+    bool from_inputs; /* The values of an input, not merely its shape. */
+    bool counts;      /* A count along a changed axis, so that they can tell the samples apart. */
+} Lineage;
+
 typedef struct {
     TensorId tensor;
     const Fact *fact;
@@ -44,10 +50,9 @@ typedef struct {
     Map layout_of; /* An origin, to its place in `layouts`. */
     VECTOR(Seen) seen;
     Map seen_keys;
-    bool *dead; /* By scope: it never runs. */
-    bool
-        *numbers_samples; /* By tensor: its values may differ from sample to sample because of their place. */
-    bool lost;            /* A changed axis has gone where shapes are not known. */
+    bool *dead;       /* By scope: it never runs. */
+    Lineage *lineage; /* By tensor. */
+    bool lost;        /* A changed axis has gone where shapes are not known. */
 
     int trials;     /* Readings that are being tried, one inside the other. */
     int faults;     /* Met so far; a trial counts the difference. */
@@ -117,6 +122,7 @@ Shape shape_with(const Visit *visit, Shape shape, int axis, Size size);
 bool encode_sizes(const Visit *visit, int count, const Dim *const *entries, Sizes *sizes);
 /* The step that changes the list's entries to those of `changed` that are not NULL, and the list as text. */
 bool encode_list(const Visit *visit, List list, const Dim *const *changed, Reading *reading);
+Step integer_step(Probe *probe, const char *attribute, int64_t value);
 const char *list_text(const Visit *visit, int count, const Dim *const *entries);
 const char *shape_text(const Visit *visit, Shape shape);
 /* A fix of this node whose `part`, written `before`, holds the old size of what `dim` depends on. */
@@ -144,6 +150,8 @@ bool follow_split(Visit *visit);
 bool follow_expand(Visit *visit);
 bool follow_indexing(Visit *visit);
 bool follow_gemm(Visit *visit);
+/* Adds what a kernel does not check, but the node means: that indices line up with their data. */
+void add_implied_requirements(Visit *visit);
 /* Frees the operands that hold the node to an old size, or says why not. */
 void follow_ties(Visit *visit);
 /* Sees whether the node keeps the samples of a batch apart. */

@@ -178,9 +178,7 @@ static void offer_equal_parts(Visit *visit, int axis, List split, Readings *read
     PUSH(probe->arena, reading.steps,
          split.attribute ? (Step){STEP_DROP_ATTRIBUTE, .name = "split"} : (Step){STEP_DROP_OPERANDS, 1});
     if (node_opset(probe->view, visit->id) >= NUM_OUTPUTS_OPSET)
-        PUSH(probe->arena, reading.steps,
-             (Step){STEP_SET_ATTRIBUTE, .name = "num_outputs",
-                    .sizes = {1, COPY_ARRAY(probe->arena, const Dim *, &count, 1), true}});
+        PUSH(probe->arena, reading.steps, integer_step(probe, "num_outputs", split.count));
     PUSH(probe->arena, *readings, reading);
 }
 

@@ -132,9 +132,7 @@ static bool rewrite_flatten(const Visit *visit, Shape from, Shape to, Reading *r
     const Dim *outer = dim_constant(probe->pool, 1);
     for (int axis = 0; axis <= from.rank; axis++) {
         if (outer == to.sizes[0].dim) {
-            const Dim *number = dim_constant(probe->pool, axis);
-            Sizes sizes = {1, COPY_ARRAY(probe->arena, const Dim *, &number, 1), true};
-            PUSH(probe->arena, reading->steps, (Step){STEP_SET_ATTRIBUTE, .name = "axis", .sizes = sizes});
+            PUSH(probe->arena, reading->steps, integer_step(probe, "axis", axis));
             reading->text = arena_format(probe->arena, "%d", axis);
             return true;
         }
@@ -154,7 +152,7 @@ static bool become_reshape(const Visit *visit, Shape from, Shape to, Reading *re
     for (int i = 0; attribute && i < to.rank; i++)
         if (!dim_is_constant(step.sizes.entries[i]))
             return false;
-    PUSH(probe->arena, reading->steps, (Step){STEP_BECOME, .name = "Reshape"});
+    PUSH(probe->arena, reading->steps, (Step){STEP_BECOME, 1, "Reshape"});
     PUSH(probe->arena, reading->steps, step);
     reading->text = arena_format(probe->arena, "Reshape to %s", list_text(visit, to.rank, entries));
     return true;

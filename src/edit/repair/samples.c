@@ -131,6 +131,11 @@ static void report_mixing(Visit *visit, Change *change, Size size)
     change->batch = false;
 }
 
+static bool is_lost(Shape shape, const Change *change)
+{
+    return !fact_is_known(&(Fact){.shape = shape}) && !axes_holding(shape, change, &(int){0});
+}
+
 static void note_loss(Visit *visit, const Change *change)
 {
     Probe *probe = visit->probe;
@@ -155,7 +160,7 @@ void follow_samples(Visit *visit)
         for (int axis = 0; axis < shape.rank; axis++) {
             Change *change =
                 is_number(shape.sizes[axis]) ? NULL : change_in(probe->changes, shape.sizes[axis].dim);
-            if (change && !has_rank(output_shape(visit, 0)))
+            if (change && is_lost(output_shape(visit, 0), change))
                 note_loss(visit, change);
             if (change && change->batch && !visit->conflict && mixes(visit, i, axis, change)) {
                 report_mixing(visit, change, shape.sizes[axis]);

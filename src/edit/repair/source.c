@@ -144,7 +144,7 @@ static bool change_setting(Visit *maker, int axis, Size wanted, NodeId demand)
     }
     layout_set(probe, size, layout);
     probe_set_shape(probe, maker->node->outputs[0], shape_with(maker, made, axis, size));
-    probe->numbers_samples[maker->node->outputs[0]] |= node_is(maker->node, "Range");
+    probe->lineage[maker->node->outputs[0]].counts |= node_is(maker->node, "Range");
     return true;
 }
 

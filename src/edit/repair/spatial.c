@@ -145,7 +145,7 @@ bool follow_pool(Visit *visit)
         return false;
     Reading global = {node_is(visit->node, "MaxPool") ? "GlobalMaxPool" : "GlobalAveragePool",
                       .outputs = COPY_ARRAY(probe->arena, Shape, &pooled, 1), .sure = true};
-    PUSH(probe->arena, global.steps, (Step){STEP_BECOME, .name = global.text});
+    PUSH(probe->arena, global.steps, (Step){STEP_BECOME, 1, global.text});
     Readings readings = {0};
     PUSH(probe->arena, readings, global);
     choose_reading(visit, fix_for(visit, baked, "window", list_text(visit, kernel.count, kernel.entries)),

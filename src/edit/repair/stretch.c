@@ -78,42 +78,57 @@ static void add_for_each_use(Visit *visit, int operand, Fix fix)
     add_fix(visit->probe, fix);
 }
 
-static bool counts_along(const Visit *visit, const Fact *fact, int axis)
+/* The k of a constant that is 0, k, 2k, ... along the axis; else 0. */
+static int64_t stride_along(const Visit *visit, const Fact *fact, int axis)
 {
     const Data *data = fact->data;
-    if (!data || data->element != ELEMENT_INT64 || data->count > MOST_ELEMENTS ||
+    if (!data || data->element != ELEMENT_INT64 || data->count < 1 || data->count > MOST_ELEMENTS ||
         !size_is(fact->shape.sizes[axis], data->count))
-        return false;
+        return 0;
     Arena *scratch = arena_child(visit->probe->arena);
     const int64_t *numbers = data_integers(scratch, visit->probe->view->model, data);
-    bool counts = numbers;
-    for (int64_t i = 0; counts && i < data->count; i++)
-        counts = numbers[i] == i;
+    int64_t stride = !numbers                                   ? 0
+                     : data->count == 1                         ? 1
+                     : numbers[1] > 0 && numbers[1] < INT32_MAX ? numbers[1]
+                                                                : 0;
+    for (int64_t i = 0; stride && i < data->count; i++)
+        stride = numbers[i] == i * stride ? stride : 0;
     arena_destroy(scratch);
-    return counts;
+    return stride;
+}
+
+/* A larger stride is the offset of each sample in a flattened tensor, as long as that has not changed too. */
+static bool is_sound_stride(Probe *probe, int64_t stride, const Dim *wanted)
+{
+    if (stride <= 1 || !dim_holds_batch(probe->changes, wanted))
+        return stride == 1;
+    for (int i = 0; i < probe->changes->list.count; i++)
+        if (probe->changes->list.items[i].symbol != wanted)
+            return false;
+    return true;
 }
 
 bool count_up_to(Visit *visit, int operand, int axis, const Dim *wanted, NodeId demand)
 {
     Probe *probe = visit->probe;
-    if (node_opset(probe->view, visit->id) < RANGE_OPSET ||
-        !counts_along(visit, operand_fact(visit, operand), axis))
+    int64_t stride = stride_along(visit, operand_fact(visit, operand), axis);
+    if (node_opset(probe->view, visit->id) < RANGE_OPSET || !is_sound_stride(probe, stride, wanted))
         return false;
     Shape to = shape_with(visit, operand_shape(visit, operand), axis, made_size(visit, wanted));
     const Dim *dims[LIMIT_RANK];
     for (int i = 0; i < to.rank; i++)
         dims[i] = to.sizes[i].dim;
-    Step step = {STEP_COUNT, operand, .axis = axis};
+    Step step = {STEP_COUNT, operand, .axis = axis, .stride = stride};
     if (!encode_sizes(visit, to.rank, dims, &step.sizes))
         return false;
     Fix fix = operand_fix(visit, operand, axis, wanted, demand);
-    fix.after = arena_format(probe->arena, "0, 1, ... in %s", shape_text(visit, to));
+    fix.after = arena_format(probe->arena, "0, %jd, ... in %s", (intmax_t)stride, shape_text(visit, to));
     PUSH(probe->arena, fix.steps, step);
     add_for_each_use(visit, operand, fix);
     probe_set_shape(probe, visit->node->inputs[operand], to);
     for (int i = 0; i < visit->node->output_count; i++)
         if (visit->node->outputs[i] != NO_ID)
-            probe->numbers_samples[visit->node->outputs[i]] = true;
+            probe->lineage[visit->node->outputs[i]].counts = true;
     return true;
 }
 

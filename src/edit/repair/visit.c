@@ -145,6 +145,13 @@ bool encode_list(const Visit *visit, List list, const Dim *const *changed, Readi
     return true;
 }
 
+Step integer_step(Probe *probe, const char *attribute, int64_t value)
+{
+    const Dim *number = dim_constant(probe->pool, value);
+    return (Step){STEP_SET_ATTRIBUTE, .name = attribute,
+                  .sizes = {1, COPY_ARRAY(probe->arena, const Dim *, &number, 1), true}};
+}
+
 const char *list_text(const Visit *visit, int count, const Dim *const *entries)
 {
     Text text = {.arena = visit->probe->arena};
