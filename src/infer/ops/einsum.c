@@ -88,8 +88,8 @@ static void bind_operand(Op *op, Letters *letters, const Subscripts *term, int i
 static Subscripts implicit_result(const Letters *letters)
 {
     Subscripts term = {.ellipsis = 0};
-    for (char letter = 'A'; letter <= 'z'; letter++)
-        if (letters->uses[(int)letter] == 1)
+    for (int letter = 'A'; letter <= 'z'; letter++)
+        if (letters->uses[letter] == 1)
             term.letters[term.count++] = letter;
     return term;
 }

@@ -266,7 +266,7 @@ static void zip_map(Op *op)
 #define CATEGORIES (TYPE_BIT(STRING) | TYPE_BIT(INT64))
 
 static const Rule RULES[] = {
-    {"ArrayFeatureExtractor", 1, "T i64 > T", FEATURES | CATEGORIES, array_feature_extractor},
+    {"ArrayFeatureExtractor", 1, "T i64 > T", FEATURES | TYPE_BIT(STRING), array_feature_extractor},
     {"Binarizer", 1, "T > T", FEATURES, like_first_input},
     {"CastMap", 1, "* > _", ANY_TYPE, cast_map},
     {"CategoryMapper", 1, "T > _", CATEGORIES, category_mapper},
@@ -278,7 +278,7 @@ static const Rule RULES[] = {
     {"LinearClassifier", 1, "T > _ f32", FEATURES, linear_classifier},
     {"LinearRegressor", 1, "T > f32", FEATURES, linear_regressor},
     {"Normalizer", 1, "T > f32", FEATURES, normalizer},
-    {"OneHotEncoder", 1, "T > f32", FEATURES | CATEGORIES, one_hot_encoder},
+    {"OneHotEncoder", 1, "T > f32", FEATURES | TYPE_BIT(STRING), one_hot_encoder},
     {"SVMClassifier", 1, "T > _ f32", FEATURES, svm_classifier},
     {"SVMRegressor", 1, "T > f32", FEATURES, svm_regressor},
     {"Scaler", 1, "T > f32", FEATURES, scaler},
