@@ -48,6 +48,7 @@ static void a_graph_that_follows_its_input_raises_no_alarm(void **state)
         {"Add(f32[1,4], weight f32[1,4])", "batch N", ""},
         {"Gather(f32[1,7,4], 0, axis=1)", "input [N,T,4]", ""},
         {"Slice(f32[1,7], [1], [-1], [1])", "input [N,T]", ""},
+        {"Reshape(Concat(f32[1,1], in0, axis=0), [-1,2])", "batch 3", ""},
         {"Expand(f32[2,1,4], [1,2,4])", "batch 3", ""},
         {"Reshape(f32[N,16], [1,-1])", "dim N=4", ""},
         {"Reshape(f32[N,16], [1,16])", "", ""},

@@ -120,6 +120,13 @@ static void place_unit(const Table *table, Piece *piece, const int *near, int co
         piece->sure_count = piece->option_count;
 }
 
+/* Whether the piece is a multiple of a size that was 1, which may then stand anywhere within it. */
+static bool hides_unit(const Table *table, const Piece *piece)
+{
+    const Change *change = change_in(table->probe->changes, piece->dim);
+    return change->old == 1 && dim_exact_quotient(table->probe->pool, piece->dim, change->symbol);
+}
+
 static void place_piece(const Table *table, Piece *piece)
 {
     int near[LIMIT_RANK], count = 0;
@@ -131,7 +138,7 @@ static void place_piece(const Table *table, Piece *piece)
             piece->accounted = true;
             piece->entry = i;
         }
-        if (piece->start == piece->end || !is_slot(table, i))
+        if (piece->start == piece->end || !is_slot(table, i) || hides_unit(table, piece))
             near[count++] = i;
     }
     if (piece->accounted)
