@@ -18,6 +18,9 @@ static void sizes_that_would_run_wrongly_are_errors(void **state)
         {"y = Flatten(f32[1,2,3], axis=0)", "batch 4", "baked-dim@y+"},
         {"y = GatherND(f32[1,3], i64[2,2]{0,1,0,2})", "batch 4", "baked-dim@y"},
         {"y = Gather(Reshape(f32[2,3], [-1]), ArgMax(weight f32[2,6], axis=1))", "batch 4", "baked-dim@y"},
+        {"y, k, v = com.microsoft.GroupQueryAttention(f32[1,8,48], _, _, _, _, i32[1], i32[]{8}, "
+         "num_heads=1, kv_num_heads=1)",
+         "input in0=[1,5,48]", "baked-dim@y"},
         {"y = Gather(f32[1,4], [3,1,2,0], axis=1)", "input [1,9]", "baked-dim@y"},
         {"s = Squeeze(f32[1,7], [0]); y = Softmax(s)", "batch N", "pinned-dim@s+ baked-dim@y"},
     };

@@ -175,6 +175,7 @@ static void follow(Visit *visit)
         if (node_is(visit->node, FOLLOWERS[i].op_type) && FOLLOWERS[i].follow(visit))
             return;
     follow_ties(visit);
+    follow_total_length(visit);
     visit->probe->faults += visit->conflict;
     follow_samples(visit);
 }

@@ -154,6 +154,7 @@ bool follow_gemm(Visit *visit);
 void add_implied_requirements(Visit *visit);
 /* Frees the operands that hold the node to an old size, or says why not. */
 void follow_ties(Visit *visit);
+void follow_total_length(Visit *visit);
 /* Sees whether the node keeps the samples of a batch apart. */
 void follow_samples(Visit *visit);
 

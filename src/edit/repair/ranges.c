@@ -261,3 +261,22 @@ bool follow_expand(Visit *visit)
                    readings);
     return true;
 }
+
+/* GroupQueryAttention is told the total length as a number, which no shape is held against. */
+void follow_total_length(Visit *visit)
+{
+    enum { TOTAL_LENGTH = 6 };
+    if (strcmp(visit->node->op_type, "GroupQueryAttention") != 0)
+        return;
+    List total = visit_list(visit, NULL, TOTAL_LENGTH);
+    const Changes *changes = visit->probe->changes;
+    for (int i = 0; total.count == 1 && i < changes->list.count; i++) {
+        const Change *change = &changes->list.items[i];
+        if (change->symbol && !change->batch && dim_is(total.entries[0], change->old)) {
+            add_obstacle(visit->probe,
+                         fix_for(visit, change->symbol, "total length", list_text(visit, 1, total.entries)),
+                         "it was worked out for that size, and only a new export can redo it");
+            return;
+        }
+    }
+}
