@@ -1,8 +1,12 @@
 /* Choosing among the readings of a node, by trying each a bounded way ahead. */
+#include <string.h>
+
 #include "edit/repair/probe.h"
 
 /* A trial ends after so many nodes with a varying output, or so many of any kind; and nests so deep. */
-enum { TRIAL_VARYING_NODES = 48, TRIAL_NODES = 400, TRIAL_DEPTH = 2 };
+enum { TRIAL_VARYING_NODES = 48, INNER_TRIAL_VARYING_NODES = 16, TRIAL_NODES = 400, TRIAL_DEPTH = 2 };
+/* Two places are alike if so many nodes after them are. */
+enum { SITUATION_NODES = 32 };
 
 static void assume(const Visit *visit, const Reading *reading)
 {
@@ -16,10 +20,10 @@ static int try_reading(const Visit *visit, const Reading *reading, int limit)
     Probe *probe = visit->probe;
     EngineMark mark = engine_mark(probe->engine);
     int undo = probe->undo.count, faults = probe->faults, varying = 0;
-    probe->trials++;
+    int reach = probe->trials++ ? INNER_TRIAL_VARYING_NODES : TRIAL_VARYING_NODES;
     assume(visit, reading);
     for (int at = visit->position + 1; at < visit->order.count && at <= visit->position + TRIAL_NODES; at++) {
-        if (varying == TRIAL_VARYING_NODES || probe->faults - faults > limit || probe->budget-- <= 0)
+        if (varying == reach || probe->faults - faults > limit || probe->budget-- <= 0)
             break;
         probe_step(probe, visit->order.items[at], visit->order, at);
         Visit next = visit_of(probe, visit->order.items[at]);
@@ -36,26 +40,58 @@ static int try_reading(const Visit *visit, const Reading *reading, int limit)
     return met;
 }
 
+static uint64_t mixed(uint64_t hash, uint64_t more)
+{
+    return hash_bytes((uint64_t[]){hash, more}, sizeof(uint64_t[2]));
+}
+
+/* Layers repeat, so one trial serves for all places with the same readings and the same nodes ahead. */
+static uint64_t situation_of(const Visit *visit, Readings readings)
+{
+    uint64_t hash = 0;
+    for (int i = 0; i < readings.count; i++)
+        for (int k = 0; k < readings.items[i].outputs[0].rank; k++)
+            hash = mixed(hash, readings.items[i].outputs[0].sizes[k].dim->id);
+    for (int at = visit->position; at < visit->order.count && at < visit->position + SITUATION_NODES; at++) {
+        const Node *node = view_node(visit->probe->view, visit->order.items[at]);
+        hash = mixed(hash, hash_bytes(node->op_type, strlen(node->op_type)));
+        for (int i = 0; i < node->attribute_count; i++)
+            if (node->attributes[i].ints)
+                hash = mixed(
+                    hash, hash_bytes(node->attributes[i].ints, node->attributes[i].count * sizeof(int64_t)));
+    }
+    return hash;
+}
+
 /* Those that lead to the fewest faults. A sure one that leads to none ends the search. */
 static Readings survivors_of(const Visit *visit, Readings readings)
 {
     Probe *probe = visit->probe;
-    if (readings.count == 1 || probe->trials >= TRIAL_DEPTH)
+    if (readings.count == 1)
+        return readings;
+    uint64_t situation = situation_of(visit, readings);
+    int precedent = map_get_bytes(&probe->precedents, &situation, sizeof situation);
+    if (precedent != MAP_ABSENT && precedent < readings.count)
+        return (Readings){&readings.items[precedent], 1, 1};
+    if (probe->trials >= TRIAL_DEPTH)
         return readings;
     Readings best = {0};
-    int fewest = INT32_MAX;
-    for (int i = 0; i < readings.count; i++) {
+    int fewest = INT32_MAX, first = 0;
+    for (int i = 0; i < readings.count && !(!fewest && best.items && best.items[0].sure); i++) {
         int faults = try_reading(visit, &readings.items[i], fewest);
-        if (faults < fewest)
+        if (faults < fewest) {
             best.count = 0;
+            first = i;
+        }
         if (faults <= fewest) {
             fewest = faults;
             PUSH(probe->arena, best, readings.items[i]);
         }
-        if (!fewest && best.count && best.items[0].sure)
-            break;
     }
-    return best;
+    if (!fewest && !probe->trials && visit->order.count && probe->budget > 0 &&
+        (best.count == 1 || readings.items[first].sure))
+        map_put_bytes(&probe->precedents, &situation, sizeof situation, first);
+    return best.count ? best : readings;
 }
 
 void choose_reading(Visit *visit, Fix fix, Readings readings)

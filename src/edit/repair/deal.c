@@ -18,7 +18,7 @@ typedef struct {
     bool accounted;              /* An entry already computes it. */
     bool batch;
     int option_count, sure_count;
-    int options[LIMIT_RANK];
+    uint8_t options[LIMIT_RANK];
     int entry;
 } Piece;
 

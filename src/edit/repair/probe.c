@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Trials may run this many nodes for each of the model's, and some more, which keeps the search linear. */
-enum { BUDGET_PER_NODE = 24, BUDGET_BESIDES = 200000 };
+enum { BUDGET_PER_NODE = 4, BUDGET_BESIDES = 100000 };
 
 static const struct {
     const char *op_type;
@@ -223,7 +223,7 @@ Probe *probe_run(Arena *arena, const View *view, Changes *changes, const Edit *e
 {
     Probe *probe = NEW(arena, Probe);
     *probe = (Probe){arena, view, changes};
-    probe->choices.arena = probe->layout_of.arena = probe->seen_keys.arena = arena;
+    probe->choices.arena = probe->precedents.arena = probe->layout_of.arena = probe->seen_keys.arena = arena;
     probe->dead = NEW_ARRAY(arena, bool, view->scopes.count);
     probe->lineage = NEW_ARRAY(arena, Lineage, view->tensors.count);
     probe->budget = (int64_t)BUDGET_PER_NODE * view->nodes.count + BUDGET_BESIDES;

@@ -58,6 +58,7 @@ typedef struct {
     int faults;     /* Met so far; a trial counts the difference. */
     int64_t budget; /* Nodes that trials may still run. */
     VECTOR(OldFact) undo;
+    Map precedents; /* A situation, to the reading that went through there without a fault. */
 } Probe;
 
 /* One node as it is being looked at. */
