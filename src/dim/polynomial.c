@@ -135,8 +135,9 @@ void polynomial_add(Polynomial *sum, int64_t factor, const Dim *dim)
         add_term(sum, checked_product(sum, factor, term_at(dim, i).coefficient), term_at(dim, i).dim);
 }
 
-const Dim *polynomial_finish(DimPool *pool, const Polynomial *sum)
+const Dim *polynomial_finish(DimPool *pool, Polynomial *sum)
 {
+    polynomial_merge_halves(pool, sum);
     if (sum->overflowed)
         return pool_overflow(pool);
     if (sum->too_long)

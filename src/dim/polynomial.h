@@ -16,7 +16,9 @@ void polynomial_start(Polynomial *sum);
 /* Adds factor * dim, for any dim. */
 void polynomial_add(Polynomial *sum, int64_t factor, const Dim *dim);
 void polynomial_add_constant(Polynomial *sum, int64_t value);
-const Dim *polynomial_finish(DimPool *pool, const Polynomial *sum);
+const Dim *polynomial_finish(DimPool *pool, Polynomial *sum);
+/* A step of polynomial_finish; see halves.c. */
+void polynomial_merge_halves(DimPool *pool, Polynomial *sum);
 
 /* Any dim, read as a sum. */
 int term_count(const Dim *dim);

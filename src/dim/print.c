@@ -1,8 +1,11 @@
-/* Dims as Python expressions. A sum is printed with what is added first, or as `%` if it is a remainder. */
+/* Dims as Python expressions. A sum is printed as a remainder or a product if it is one. */
 #include <string.h>
 
-#include "dim/polynomial.h"
+#include "dim/bounds.h"
+#include "dim/factor.h"
 #include "dim/syntax.h"
+
+enum { MOST_FACTORS = 8 };
 
 typedef struct {
     Text *out;
@@ -95,6 +98,68 @@ static const Dim *as_remainder(const Dim *sum)
     return NULL;
 }
 
+/* Each atom is preceded by `*`, but for the first if it `leads`. */
+static void print_atoms(const Printer *printer, Piece piece, bool leads, bool alone)
+{
+    for (uint32_t atoms = piece.atoms; atoms; atoms &= atoms - 1) {
+        const Dim *atom = factor_at(piece.monomial, __builtin_ctz(atoms));
+        text_append(printer->out, leads && atoms == piece.atoms ? "" : "*");
+        print_bracketed(printer, atom, atom->kind == DIM_FLOOR && !alone);
+    }
+}
+
+static void print_pieces(const Printer *printer, const Pieces *sum)
+{
+    bool first = true;
+    for (int i = 0; i < 2 * sum->count; i++) {
+        Piece piece = sum->items[i % sum->count];
+        if ((piece.coefficient > 0) != (i < sum->count))
+            continue;
+        bool plain = piece.atoms && (piece.coefficient == 1 || piece.coefficient == -1);
+        (plain ? print_sign : print_constant)(printer, piece.coefficient, first);
+        print_atoms(printer, piece, plain,
+                    plain && __builtin_popcount(piece.atoms) == 1 && !(first && piece.coefficient < 0));
+        first = false;
+    }
+}
+
+/* The number, then single atoms, then sums in brackets. False if the sum is no product. */
+static bool print_factored(const Printer *printer, const Dim *sum)
+{
+    Pieces factors[MOST_FACTORS], rest;
+    int count = 0;
+    if (factor_count(sum->terms[0].dim) < 2 || !pieces_of_sum(sum, &rest))
+        return false;
+    while (count < MOST_FACTORS - 1 && pieces_take_factor(&rest, &factors[count]))
+        count++;
+    if (!count)
+        return false;
+    int64_t number = rest.count == 1 ? rest.items[0].coefficient : 0;
+    for (int i = 0; i < rest.count && rest.count > 1; i++)
+        number = integer_gcd(number, rest.items[i].coefficient);
+    for (int i = 0; i < rest.count; i++)
+        rest.items[i].coefficient /= number;
+    factors[count++] = rest;
+
+    bool leads = number == 1;
+    if (!leads)
+        print_constant(printer, number, true);
+    for (int i = 0; i < 2 * count; i++) {
+        const Pieces *factor = &factors[i % count];
+        if ((factor->count == 1) != (i < count))
+            continue;
+        if (factor->count == 1) {
+            print_atoms(printer, factor->items[0], leads, false);
+        } else {
+            text_append(printer->out, leads ? "(" : "*(");
+            print_pieces(printer, factor);
+            text_append(printer->out, ")");
+        }
+        leads = false;
+    }
+    return true;
+}
+
 static void print_sum(const Printer *printer, const Dim *sum)
 {
     const Dim *floor = as_remainder(sum);
@@ -102,6 +167,8 @@ static void print_sum(const Printer *printer, const Dim *sum)
         print_division(printer, floor, " % ");
         return;
     }
+    if ((sum->count > 1 || sum->constant) && print_factored(printer, sum))
+        return;
     bool first = true;
     for (int i = 0; i < sum->count; i++) {
         if (sum->terms[i].coefficient > 0) {

@@ -58,7 +58,7 @@ static Size slice_position(Op *op, Size index, Size size, Size low, Size high)
     if (surely_at_most(op, zero, index))
         return minimum(op, index, high);
     if (surely_less(op, index, zero))
-        return maximum(op, plus(op, size, index), low);
+        return minus(op, size, minimum(op, negated(op, index), minus(op, size, low)));
     if (index.dim->hidden)
         return unknown_between(op, (Bounds){number_of(low), high.dim->bounds[ALWAYS].high});
     Size counted = plus(op, index, times(op, size, integer_operation(op, OPERATION_LESS, index, zero)));
@@ -84,6 +84,9 @@ static Size forward_length(Op *op, Size size, Size start, Size end, Size step, S
     if (is_number(start) && is_number(step) && number_of(start) > 0 && number_of(start) < number_of(step) &&
         !is_far(step, size, 1))
         return ceil_divide(op, minus(op, last, start), step);
+    if (is_number(start) && is_number(end) && number_of(start) > 0 && number_of(end) < 0 &&
+        !is_far(start, size, 1) && !is_far(end, size, -1))
+        return steps_within(op, maximum(op, minus(op, plus(op, size, end), start), zero), step, size);
     Size span = minus(op, last, *first);
     bool ordered = is_number(start) && is_number(end) && (number_of(start) < 0) == (number_of(end) < 0) &&
                    number_of(start) <= number_of(end);
