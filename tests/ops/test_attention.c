@@ -82,6 +82,8 @@ static const RuleCase CASES[] = {
      "shape-conflict: each position"},
     {"com.microsoft.RotaryEmbedding(f32[1,2,3,18], [0], f32[6,3], f32[6,3])", "shape-conflict: rotated pair"},
     {"com.microsoft.RotaryEmbedding(f32[2,3,4,7], [1], f32[7,3], f32[7,3])", "f32[2, 3, 4, 7]"},
+    {"com.microsoft.RotaryEmbedding(f32[4,3,8], [2], f32[12,2], f32[6,2])", "shape-conflict: same shape"},
+    {"opset 23; RotaryEmbedding(f32[1,1,2,6], f32[3,3], f32[4,3], i64[1,2])", "shape-conflict: same shape"},
     {"com.microsoft.RelativePositionBias(f32[32,8], 5, 7)", "f32[1, 8, 5, 7]"},
     {"com.microsoft.GatedRelativePositionBias(f32[B,S,8], f32, f32, f32, f32, f32, num_heads=2)",
      "f32[B, 2, S, S]"},

@@ -61,6 +61,7 @@ static const RuleCase CASES[] = {
     {"DequantizeLinear(i8[4,2], f32[4])", "shape-conflict: quantised axis"},
     {"DynamicQuantizeLinear(f32[N,3]) -> 3", "u8[N, 3]; f32[]; u8[]"},
     {"com.microsoft.QLinearAdd(u8[N,1], 1.0, u8[], u8[5], 1.0, u8[], 1.0)", "u8[N, 5]"},
+    {"com.microsoft.QLinearMul(u8[N], f32[1], _, u8[N], 1.0, _, 1.0)", "shape-conflict: rank 0"},
     {"com.microsoft.QLinearSigmoid(u8[N], f32[2], _, 1.0)", "shape-conflict: single value"},
     {"com.microsoft.QLinearConcat(1.0, u8[], u8[N,2], 1.0, u8[], u8[M,C], 1.0, u8[], axis=1)", "u8[N, C + 2]",
      "N == M"},

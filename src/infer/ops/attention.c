@@ -185,6 +185,7 @@ static void rotary_embedding(Op *op)
     if (has_input(op, 3)) {
         require_input_shape(op, 3, SHAPE(x.batch, x.length), "there must be one position for each token");
         Size rows = rotary_table_rows(op, 1, x.width);
+        require_input_shape(op, 2, input(op, 1), TABLES_ALIKE);
         at_most_because(op, x.length, rows, POSITIONS_COVERED);
         equal_because(op, axis(op, input(op, 1), 1), half,
                       "the tables must have a column for each rotated pair");

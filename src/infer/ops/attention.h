@@ -22,6 +22,7 @@ Size cache_length(Op *op, int index, Heads current);
 Size caches_length(Op *op, int index, Heads key, Heads value);
 /* Sets outputs 1 and 2 to the caches at their new length. */
 void set_caches(Op *op, Heads key, Heads value, Size length);
+#define TABLES_ALIKE "the tables of sines and cosines must have the same shape"
 #define POSITIONS_COVERED "the tables must have a row for each position"
 /* Tables of cosines and, in the next operand, sines: [rows, at most width/2]. Gives the rows. */
 Size rotary_table_rows(Op *op, int index, Size width);

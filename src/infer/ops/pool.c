@@ -78,7 +78,8 @@ static void pool(Op *op)
 /* The same, with the scales and zero points of the input and the result. */
 static void qlinear_pool(Op *op)
 {
-    require_singles(op, 1, 4);
+    for (int i = 1; i <= 4; i++)
+        input_of_rank(op, i, 0);
     pool(op);
 }
 
@@ -117,6 +118,8 @@ static void unpool_in(Op *op, ImageLayout layout)
 {
     int spatial = kernel_axes(op);
     Shape given = input_of_rank(op, 0, spatial + 2), x = from_layout(op, given, layout);
+    const int64_t *kernel = spatial_ints(op, "kernel_shape", spatial, 1);
+    const Window *windows = pool_windows(op, spatial, kernel);
     require_input_shape(op, 1, given, "there must be one index for each element");
     if (has_input(op, 2)) {
         require_input_shape(op, 2, SHAPE(number(op, x.rank)),
@@ -127,8 +130,6 @@ static void unpool_in(Op *op, ImageLayout layout)
         return;
     }
 
-    const int64_t *kernel = spatial_ints(op, "kernel_shape", spatial, 1);
-    const Window *windows = pool_windows(op, spatial, kernel);
     for (int i = 0; i < spatial; i++) {
         Window window = windows[i];
         Size excess = number(op, kernel[i] - window.stride - window.before - window.after);

@@ -27,6 +27,7 @@ static void rotary_embedding(Op *op)
     if (!has_rank(x))
         return;
     Size length = x.sizes[x.rank - 2], rows = rotary_table_rows(op, 2, axis(op, x, -1));
+    require_input_shape(op, 3, input(op, 2), TABLES_ALIKE);
     require_rotated_width(op, x);
 
     if (positions.rank == 2)

@@ -73,11 +73,12 @@ static void qlinear_unary(Op *op)
     like_first_input(op);
 }
 
-/* a, b -> their broadcast; a scale and a zero point follow each. */
+/* a, b -> their broadcast; a scalar scale and zero point follow each. */
 static void qlinear_binary(Op *op)
 {
-    require_singles(op, 1, 2);
-    require_singles(op, 4, 7);
+    for (int i = 1; i < input_count(op); i++)
+        if (i != 3)
+            input_of_rank(op, i, 0);
     set_output(op, 0, broadcast(op, input(op, 0), input(op, 3)));
 }
 
