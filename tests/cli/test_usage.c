@@ -1,4 +1,5 @@
 /* Options, exit statuses and streams. */
+#include "infer/finding.h"
 #include "tests/cli/shell.h"
 
 #define SOUND "samples/mlp-unknown.onnx"
@@ -90,12 +91,12 @@ static void colour_is_only_for_a_terminal(void **state)
     shell_expect(*state, "NO_COLOR= TERM=xterm onnxed check " BROKEN, 1, "error: ", NULL);
 }
 
-/* `list` prints words that the manual's source must hold, once its hyphens are plain. */
+/* `list` prints words that the manual's source must hold, once its hyphens and numbers are plain. */
 static void check_manual_has(const Shell *shell, const char *list)
 {
     shell_expect(shell,
                  arena_format(shell->arena,
-                              "sed 's/\\\\-/-/g' \"$ONNXED_SOURCE/man/onnxed.1\" > manual; { %s; } > words; "
+                              "sed 's/\\\\-/-/g; /^.B [0-9]/s/,//g' \"$ONNXED_SOURCE/man/onnxed.1\" > manual; { %s; } > words; "
                               "test -s words && while read -r word; do grep -qF -- \"$word\" manual || "
                               "echo \"$word is not in the manual\"; done < words",
                               list),
@@ -109,6 +110,18 @@ static void the_manual_has_every_command_and_option(void **state)
     check_manual_has(*state, "onnxed --version");
 }
 
+static void the_manual_has_every_limit_and_finding(void **state)
+{
+    check_manual_has(*state, "sed -nE 's/^(    |#define )(LIMIT_[A-Z_]+) (= )?([^,]+).*/\\2 \\4/p' "
+                             "\"$ONNXED_SOURCE/src/base/limits.h\" | while read -r name value; do "
+                             "echo \".B $((value)) \\\\\\\" $name\"; done");
+    const Shell *shell = *state;
+    const char *codes = "printf '%s\\n'";
+    for (FindingCode code = 0; code < FINDING_CODE_COUNT; code++)
+        codes = arena_format(shell->arena, "%s %s", codes, finding_code_name(code));
+    check_manual_has(shell, codes);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +132,7 @@ int main(void)
         SHELL_TEST(a_failed_write_is_status_2),
         SHELL_TEST(colour_is_only_for_a_terminal),
         SHELL_TEST(the_manual_has_every_command_and_option),
+        SHELL_TEST(the_manual_has_every_limit_and_finding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
