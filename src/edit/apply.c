@@ -1,6 +1,4 @@
 /* Applying an edit of a declaration to a view. */
-#include <string.h>
-
 #include "edit/batch.h"
 #include "edit/edit.h"
 #include "edit/inputs.h"
@@ -8,31 +6,17 @@
 #include "graph/patch.h"
 
 typedef struct {
-    const char *old;
-    DeclaredDim dim;
-} Renamed;
-
-typedef struct {
     View *view;
     const Edit *edit;
     bool column_major;
     Error *error;
-    VECTOR(Renamed) renamed; /* Each name that the edit took off an axis, once. */
-    Map seen;
+    VECTOR(Renamed) renamed; /* Each name that the edit took off an axis. */
 } Applying;
 
 static void note_renamed(Applying *applying, DeclaredDim old, DeclaredDim dim)
 {
-    if (old.kind != DECLARED_NAMED || declared_dim_equal(old, dim))
-        return;
-    RESERVE(applying->view->arena, applying->renamed, applying->renamed.count + 1);
-    MapEntry *entry = map_entry(&applying->seen, old.name, strlen(old.name));
-    if (entry->value == MAP_ABSENT) {
-        entry->value = applying->renamed.count++;
-        applying->renamed.items[entry->value] = (Renamed){old.name, dim};
-    } else if (!declared_dim_equal(applying->renamed.items[entry->value].dim, dim)) {
-        applying->renamed.items[entry->value].dim = (DeclaredDim){.kind = DECLARED_UNKNOWN};
-    }
+    if (declared_dim_meaning(old).kind == DECLARED_NAMED && !declared_dim_equal(old, dim))
+        PUSH(applying->view->arena, applying->renamed, (Renamed){old.name, dim});
 }
 
 static void set_axis(Applying *applying, TensorId id, int axis)
@@ -118,7 +102,7 @@ static bool apply(View *view, const Edit *edit, bool column_major, Notes *notes,
 {
     /* The view keeps the names, and may outlive the edit. */
     Edit kept = edit_copy(view->arena, edit);
-    Applying applying = {view, &kept, column_major, error, .seen = {.arena = view->arena}};
+    Applying applying = {view, &kept, column_major, error};
     bool done = true;
     switch (kept.kind) {
     case EDIT_INPUT:
@@ -129,16 +113,14 @@ static bool apply(View *view, const Edit *edit, bool column_major, Notes *notes,
         done = apply_batch(&applying, notes);
         break;
     case EDIT_DIM:
-        return names_replace(view, kept.name, kept.dim, error);
+        return names_replace(view, (Renamed){kept.name, kept.dim}, error);
     case EDIT_DECLARE:
         return apply_declare(view, &kept, error);
     case EDIT_REPAIR:
     case EDIT_FOLD:
         break;
     }
-    for (int i = 0; done && i < applying.renamed.count; i++)
-        done = names_follow(view, applying.renamed.items[i].old, applying.renamed.items[i].dim, notes, error);
-    return done;
+    return done && names_follow(view, applying.renamed.items, applying.renamed.count, notes, error);
 }
 
 bool edit_apply(View *view, const Edit *edit, bool column_major, Notes *notes, Error *error)

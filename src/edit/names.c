@@ -12,13 +12,13 @@
 typedef struct {
     View *view;
     Arena *scratch;
-    const char *old;
-    DeclaredDim dim;
+    VECTOR(Renamed) renamed;
+    Map olds;                  /* Each name to replace, to its place in `renamed`. */
+    bool unknowns;             /* The one that is renamed stands for each unknown dim. */
     VECTOR(TensorId) declared; /* The tensors with a shape that an edit may change. */
     Map names;                 /* The whole names of their dims. */
     DimPool *pool;
-    const Dim *value; /* `dim` in the pool. */
-    bool met;         /* The expression just read holds `old`. */
+    bool met; /* The expression just read holds an old name. */
     int replaced;
 } Renaming;
 
@@ -33,10 +33,11 @@ static void collect(Renaming *renaming, TensorId id)
             map_put(&renaming->names, tensor->dims[i].name, id);
 }
 
-static Renaming begin(View *view, const char *old, DeclaredDim dim)
+static Renaming begin(View *view)
 {
     Arena *scratch = arena_child(view->arena);
-    Renaming renaming = {view, scratch, old, dim, .names = {.arena = scratch}};
+    Renaming renaming = {view, scratch, .olds = {.arena = scratch}, .names = {.arena = scratch},
+                         .pool = dim_pool_create(scratch)};
     Ids inputs = view_inputs(view, scratch);
     for (int i = 0; i < inputs.count; i++)
         collect(&renaming, inputs.items[i]);
@@ -49,63 +50,67 @@ static const Dim *known_symbol(void *context, const char *name)
     return map_get(&renaming->names, name) == MAP_ABSENT ? NULL : dim_symbol(renaming->pool, name);
 }
 
+static void add_renamed(Renaming *renaming, Renamed renamed)
+{
+    RESERVE(renaming->scratch, renaming->renamed, renaming->renamed.count + 1);
+    MapEntry *entry = map_entry(&renaming->olds, renamed.old, strlen(renamed.old));
+    if (entry->value == MAP_ABSENT)
+        entry->value = renaming->renamed.count++;
+    else if (!declared_dim_equal(renaming->renamed.items[entry->value].dim, renamed.dim))
+        renamed.dim = (DeclaredDim){.kind = DECLARED_UNKNOWN};
+    renaming->renamed.items[entry->value] = renamed;
+}
+
 static const Dim *replaced_symbol(void *context, const char *name)
 {
     Renaming *renaming = context;
-    if (strcmp(name, renaming->old) != 0)
+    int at = map_get(&renaming->olds, name);
+    if (at == MAP_ABSENT)
         return known_symbol(context, name);
     renaming->met = true;
-    return renaming->value;
-}
-
-static void prepare_pool(Renaming *renaming)
-{
-    DeclaredDim dim = renaming->dim;
-    DimPool *pool = renaming->pool = dim_pool_create(renaming->scratch);
+    DeclaredDim dim = renaming->renamed.items[at].dim;
     if (dim.kind == DECLARED_FIXED)
-        renaming->value = dim_constant(pool, dim.size);
-    else if (dim.kind == DECLARED_NAMED)
-        renaming->value = dim_parse(pool, dim.name, known_symbol, renaming);
-    if (!renaming->value)
-        renaming->value = dim_symbol(pool, dim.kind == DECLARED_NAMED ? dim.name : NULL);
+        return dim_constant(renaming->pool, dim.size);
+    const Dim *value =
+        dim.kind == DECLARED_NAMED ? dim_parse(renaming->pool, dim.name, known_symbol, renaming) : NULL;
+    return value ? value : dim_symbol(renaming->pool, dim.kind == DECLARED_NAMED ? dim.name : NULL);
 }
 
-/* What a name becomes that is an expression holding the old one; `renaming->met` says whether it is. */
-static DeclaredDim substitute(Renaming *renaming, const char *name)
+static bool may_be_expression(DeclaredDim dim)
 {
-    if (!renaming->pool)
-        prepare_pool(renaming);
+    return dim.kind == DECLARED_NAMED && strpbrk(dim.name, "+-*/%(");
+}
+
+/* Changes a name that is an expression holding an old one, and returns whether it is. */
+static bool substitute(Renaming *renaming, DeclaredDim *dim)
+{
     renaming->met = false;
-    const Dim *result = dim_parse(renaming->pool, name, replaced_symbol, renaming);
-    renaming->met &= result != NULL;
-    if (!result || result->hidden)
-        return (DeclaredDim){.kind = DECLARED_UNKNOWN};
-    if (dim_is_constant(result))
-        return (DeclaredDim){.kind = DECLARED_FIXED, .size = result->constant};
+    const Dim *result =
+        may_be_expression(*dim) ? dim_parse(renaming->pool, dim->name, replaced_symbol, renaming) : NULL;
+    if (!result || !renaming->met)
+        return false;
     Text text = {.arena = renaming->view->arena};
     dim_print(&text, result);
-    return (DeclaredDim){.kind = DECLARED_NAMED, .name = text_string(&text)};
+    *dim = result->hidden            ? (DeclaredDim){.kind = DECLARED_UNKNOWN}
+           : dim_is_constant(result) ? (DeclaredDim){.kind = DECLARED_FIXED, .size = result->constant}
+                                     : (DeclaredDim){.kind = DECLARED_NAMED, .name = text_string(&text)};
+    return true;
 }
 
 static bool replace_in_axis(Renaming *renaming, TensorId id, int axis, Error *error)
 {
     const Tensor *tensor = view_tensor(renaming->view, id);
-    DeclaredDim old = declared_dim_meaning(type_tensor(tensor->declared)->dims[axis]), dim = renaming->dim;
-    if (name_is_placeholder(renaming->old)) {
-        if (old.kind != DECLARED_UNKNOWN)
-            return true;
-    } else if (old.kind != DECLARED_NAMED) {
+    DeclaredDim old = declared_dim_meaning(type_tensor(tensor->declared)->dims[axis]), dim = old;
+    int at = old.kind == DECLARED_NAMED ? map_get(&renaming->olds, old.name) : MAP_ABSENT;
+    if (old.kind == DECLARED_UNKNOWN && renaming->unknowns)
+        at = 0;
+    if (at != MAP_ABSENT)
+        dim = renaming->renamed.items[at].dim;
+    else if (!substitute(renaming, &dim))
         return true;
-    } else if (strcmp(old.name, renaming->old) != 0) {
-        if (!strstr(old.name, renaming->old))
-            return true;
-        dim = substitute(renaming, old.name);
-        if (!renaming->met)
-            return true;
-    }
     if (dim.kind == DECLARED_FIXED && dim.size < 0)
-        return error_set(error, "with that size of %s, the dim '%s' of %s would be %lld; choose another",
-                         renaming->old, old.name, tensor->name, (long long)dim.size);
+        return error_set(error, "the dim '%s' of %s would be %lld; choose another size", old.name,
+                         tensor->name, (long long)dim.size);
     input_declare_axis(renaming->view, id, axis, dim);
     renaming->replaced++;
     return true;
@@ -122,62 +127,63 @@ static bool replace_all(Renaming *renaming, Error *error)
     return true;
 }
 
-static bool fail_to_find(const Renaming *renaming, Error *error)
+static bool fail_to_find(const Renaming *renaming, const char *old, Error *error)
 {
-    if (name_is_placeholder(renaming->old))
+    if (renaming->unknowns)
         return error_set(error, "no input has an unknown dim");
     int count = renaming->names.entries.count;
     if (!count)
         return error_set(error,
                          "no input has a dim named '%s', or any named dim; change an axis as an input, "
                          "with NAME[AXIS]=DIM",
-                         renaming->old);
+                         old);
     const char **names = NEW_ARRAY(renaming->scratch, const char *, count);
     for (int i = 0; i < count; i++)
         names[i] = renaming->names.entries.items[i].key;
     Text list = {.arena = renaming->scratch};
     print_name_list(&list, names, count);
-    return error_set(error, "no input has a dim named '%s'; the %s %s", renaming->old,
+    return error_set(error, "no input has a dim named '%s'; the %s %s", old,
                      count == 1 ? "only name is" : "names are", text_string(&list));
 }
 
-bool names_replace(View *view, const char *old, DeclaredDim dim, Error *error)
+bool names_replace(View *view, Renamed renamed, Error *error)
 {
-    Renaming renaming = begin(view, old, dim);
+    Renaming renaming = begin(view);
+    add_renamed(&renaming, renamed);
+    renaming.unknowns = name_is_placeholder(renamed.old);
     for (TensorId id = 0; view->patch && id < view->tensors.count; id++)
         if (view_tensor(view, id)->asserted)
             collect(&renaming, id);
-    bool done = replace_all(&renaming, error) && (renaming.replaced || fail_to_find(&renaming, error));
+    bool done =
+        replace_all(&renaming, error) && (renaming.replaced || fail_to_find(&renaming, renamed.old, error));
     arena_destroy(renaming.scratch);
     return done;
 }
 
-/* Spares the usual case, in which no other name holds this one or some input still has it, all the work. */
-static bool survives_only_in_parts(const View *view, const char *name)
+static bool has_expression(const View *view)
 {
     Records inputs = view_scope(view, MAIN_SCOPE)->inputs;
-    bool in_part = false;
-    for (int i = inputs.count - 1; i >= 0; i--) {
+    for (int i = 0; i < inputs.count; i++) {
         const Type *tensor = type_tensor(view_tensor(view, inputs.items[i].tensor)->declared);
-        for (int axis = 0; tensor && axis < tensor->rank; axis++) {
-            DeclaredDim dim = tensor->dims[axis];
-            if (dim.kind == DECLARED_NAMED && strcmp(dim.name, name) == 0)
-                return false;
-            in_part |= dim.kind == DECLARED_NAMED && strstr(dim.name, name);
-        }
+        for (int axis = 0; tensor && axis < tensor->rank; axis++)
+            if (may_be_expression(tensor->dims[axis]))
+                return true;
     }
-    return in_part;
+    return false;
 }
 
-bool names_follow(View *view, const char *old, DeclaredDim dim, Notes *notes, Error *error)
+bool names_follow(View *view, const Renamed *renamed, int count, Notes *notes, Error *error)
 {
-    if (name_is_placeholder(old) || !survives_only_in_parts(view, old))
+    if (!count || !has_expression(view))
         return true;
-    Renaming renaming = begin(view, old, dim);
-    bool done = replace_all(&renaming, error);
+    Renaming renaming = begin(view);
+    for (int i = 0; i < count; i++)
+        if (map_get(&renaming.names, renamed[i].old) == MAP_ABSENT)
+            add_renamed(&renaming, renamed[i]);
+    bool done = !renaming.renamed.count || replace_all(&renaming, error);
     if (renaming.replaced)
         PUSH(view->arena, *notes,
-             arena_format(view->arena, "%s also changed inside the names of %d other dim%s", old,
+             arena_format(view->arena, "the new sizes also went into the names of %d other dim%s",
                           renaming.replaced, renaming.replaced == 1 ? "" : "s"));
     arena_destroy(renaming.scratch);
     return done;

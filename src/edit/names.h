@@ -4,12 +4,17 @@
 
 #include "edit/edit.h"
 
+typedef struct {
+    const char *old;
+    DeclaredDim dim;
+} Renamed;
+
 /* Everywhere in the inputs and in what the user asserted. A placeholder for `old` means each unknown dim. */
-bool names_replace(View *view, const char *old, DeclaredDim dim, Error *error);
+bool names_replace(View *view, Renamed renamed, Error *error);
 /*
- * After an axis called `old` became `dim`: if no input has that name any more, the expressions that hold it
- * follow, so that "past + seq" stays true.
+ * After axes with those names became those dims: for each name that no input has any more, the expressions
+ * that hold it follow, so that "past + seq" stays true. A name that became several dims becomes unknown.
  */
-bool names_follow(View *view, const char *old, DeclaredDim dim, Notes *notes, Error *error);
+bool names_follow(View *view, const Renamed *renamed, int count, Notes *notes, Error *error);
 
 #endif
