@@ -23,6 +23,8 @@ enum {
     LIMIT_EXPANSION = 2000000,
     /* Passes of the solver over its constraints. What would take more is not deduced. */
     LIMIT_SOLVE_SWEEPS = 32,
+    /* Numbers, names and operators in a requirement that the solver uses. A larger one is left out. */
+    LIMIT_SOLVE_WEIGHT = 384,
     /* Dims that the solver defines by dims that it defines in turn. Further equations stay as they are. */
     LIMIT_SOLVE_BINDINGS = 8,
     /* Nodes and tensors that the solver infers in trials, to find undeclared ranks. Then it says so. */

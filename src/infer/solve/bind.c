@@ -6,8 +6,9 @@
 void system_add(System *system, RequirementKind kind, const Dim *a, const Dim *b,
                 const Requirement *requirement)
 {
-    PUSH(system->arena, system->constraints,
-         (Constraint){kind, a, b, .requirement = requirement, .open = true});
+    if (a->weight + b->weight <= LIMIT_SOLVE_WEIGHT)
+        PUSH(system->arena, system->constraints,
+             (Constraint){kind, a, b, .requirement = requirement, .open = true});
 }
 
 bool system_restrict(System *system, int index, Bounds bounds, const Requirement *requirement)

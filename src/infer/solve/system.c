@@ -69,11 +69,23 @@ static const Dim *resolve_symbol(void *context, const Dim *symbol)
     return binding;
 }
 
+static bool is_free_of_bindings(const System *system, const Dim *dim)
+{
+    int place =
+        dim->kind == DIM_SYMBOL && dim->id < system->places.capacity ? system->places.items[dim->id] : 0;
+
+    for (int i = 0; i < dim->count; i++)
+        if (!is_free_of_bindings(system, dim->kind == DIM_SUM ? dim->terms[i].dim : dim->operands[i]))
+            return false;
+    return !place || (system->variables.items[place - 1].parent == place - 1 &&
+                      !system->variables.items[place - 1].binding);
+}
+
 const Dim *system_resolve(System *system, const Dim *dim)
 {
     if (dim->kind == DIM_SYMBOL)
         return resolve_symbol(system, dim);
-    return dim_is_constant(dim) ? dim : dim_substitute(system->pool, dim, resolve_symbol, system);
+    return is_free_of_bindings(system, dim) ? dim : dim_substitute(system->pool, dim, resolve_symbol, system);
 }
 
 const Dim *system_axis(System *system, TensorId tensor, int axis)
