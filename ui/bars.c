@@ -43,17 +43,18 @@ void bars_draw_title(Editor *editor, Rect screen)
     line_format(&line, INK_HEADING, " %s", slash ? slash + 1 : model->path);
     line_clip(&line, most(room - 1, screen.width / 2));
     line_add(&line, INK_HEADING, document_unsaved(editor->document) ? "*" : "");
+    int64_t opset = opsets_version(model->scopes.items[MAIN_SCOPE].opsets, "");
     const char *facts[] = {
         counted(arena, editor->digest.nodes, "node"),
         arena_format(arena, "%s params",
                      editor->digest.parameters < 100000
                          ? grouped(arena, editor->digest.parameters)
                          : amount_text(arena, (double)editor->digest.parameters)),
-        arena_format(arena, "opset %" PRId64, opsets_version(model->scopes.items[MAIN_SCOPE].opsets, "")),
-        arena_format(arena, "%s %s", model->producer, model->producer_version),
+        opset ? arena_format(arena, "opset %" PRId64, opset) : NULL,
+        *model->producer ? arena_format(arena, "%s %s", model->producer, model->producer_version) : NULL,
     };
-    for (int i = 0; i < COUNT_OF(facts) - !*model->producer; i++)
-        if (line.width + text_width(arena, facts[i]) + 3 <= room)
+    for (int i = 0; i < COUNT_OF(facts); i++)
+        if (facts[i] && line.width + text_width(arena, facts[i]) + 3 <= room)
             line_format(&line, INK_FAINT, "%s%s", i ? " · " : "  ", facts[i]);
     line_pad(&line, room);
     line_append(&line, &right);

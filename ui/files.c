@@ -252,9 +252,14 @@ void files_quit(Editor *editor, const char *argument)
     editor_ask(editor, (Question){quit});
 }
 
+bool files_intact(const Editor *editor)
+{
+    return model_source_state(document_model(editor->document)) != SOURCE_ALTERED;
+}
+
 void files_require_intact(const Editor *editor)
 {
-    if (model_source_state(document_model(editor->document)) == SOURCE_ALTERED)
+    if (!files_intact(editor))
         guard_fail("another program has written into the open file, so its weights cannot be trusted; "
                    ":reload reads it again");
 }

@@ -27,7 +27,9 @@ void files_quit(Editor *editor, const char *argument);
 
 /* Tells the user, once, when another program has changed the open file. */
 void files_watch(Editor *editor);
-/* Leaves the guard if it has written into it. */
+/* Whether its bytes can still be read. A redraw asks first; an action may require it, and so leave the guard.
+ */
+bool files_intact(const Editor *editor);
 void files_require_intact(const Editor *editor);
 /* Whether the user has been told. */
 bool files_changed(const Editor *editor);

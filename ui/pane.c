@@ -171,6 +171,8 @@ void pane_draw(Editor *editor, Pane *pane, bool focused)
     Rect rect = pane->rect;
     if (!pane->rows.count || rect.height <= 0)
         return;
+    if (pane->kind->prepare)
+        pane->kind->prepare(editor, pane);
     scroll(editor, pane);
     pane->unseen = 0;
     for (int index = pane->top, y = 0; index < pane->rows.count && y < rect.height; index++) {
@@ -186,6 +188,10 @@ void pane_draw(Editor *editor, Pane *pane, bool focused)
             Line line = {.arena = editor->scratch};
             line_add(&line, INK_FOCUS, pointed && i == first ? "▸" : " ");
             line_append(&line, &lines.items[i]);
+            if (y + 1 == rect.height && i + 1 < lines.count) {
+                line_add(&line, INK_FAINT, " …");
+                line_clip(&line, rect.width);
+            }
             terminal_paint(editor->terminal, rect.x, rect.y + y, rect.width, &line,
                            selected && focused && !editor->dims);
         }

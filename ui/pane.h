@@ -61,6 +61,7 @@ typedef struct {
     Placement placement;
     bool no_cursor; /* It scrolls as a whole. */
     size_t data_size;
+    void (*prepare)(Editor *editor, Pane *pane); /* Or NULL. Runs before each redraw. */
 } PaneKind;
 
 struct Pane {

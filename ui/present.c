@@ -6,6 +6,7 @@
 
 #include "file/data.h"
 #include "ui/compare.h"
+#include "ui/files.h"
 #include "ui/marks.h"
 #include "ui/trial.h"
 
@@ -128,7 +129,7 @@ void present_sizes(const Editor *editor, Line *line, const int64_t *dims, int ra
 
 void present_values(const Editor *editor, Line *line, const Data *data)
 {
-    if (data->count < 1 || data->count > FEW_VALUES || data->place == DATA_EXTERNAL)
+    if (data->count < 1 || data->count > FEW_VALUES || data->place == DATA_EXTERNAL || !files_intact(editor))
         return;
     Error error = {0};
     const char *const *texts = data_texts(line->arena, editor_view(editor)->model, data, FEW_VALUES, &error);

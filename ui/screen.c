@@ -56,7 +56,9 @@ static void arrange_panes(Editor *editor, Rect area, int side, bool under_page)
               cut(&(Rect){area.width + 1, area.y, side, area.height}, area.height, true));
     }
     if (!under_page || area.height > LOWEST_FOR_ALL_PANES) {
-        int limit = focus == PANE_PORTS ? room / 2 : small + (panes[PANE_FINDINGS].rows.count == 0);
+        int limit = focus == PANE_PORTS ? room / 2
+                                        : small + (!panes[PANE_FINDINGS].rows.count ||
+                                                   panes[PANE_PORTS].rows.count == small + 1);
         place(&panes[PANE_PORTS], cut(&area, pane_height(editor, &panes[PANE_PORTS], limit), true));
     }
     if (!side && !under_page && !editor->dims)
@@ -106,7 +108,8 @@ static void draw_title(Editor *editor, const Pane *pane, bool focused)
             title.cells.items[i].style = focused ? INK_FOCUS : INK_HEADING;
     if (pane->filter)
         line_format(&title, INK_WARNING, " · filter: %s", query_text(pane->filter));
-    if (pane->filter || pane->rows.count > pane->rect.height)
+    if (pane->filter ||
+        (pane->rows.count > 1 && pane_height(editor, pane, pane->rect.height + 1) > pane->rect.height))
         line_format(&right, INK_FAINT, " %s/%s ",
                     grouped(line.arena, least(pane->cursor + 1, pane->rows.count)),
                     grouped(line.arena, pane->rows.count));

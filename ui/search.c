@@ -13,8 +13,8 @@ struct Search {
     Query *query; /* Or NULL. */
     bool highlighted;
     /* Where the cursor was when the typing began. */
-    Place origin;
-    int origin_row;
+    Place origin, revealed;
+    int origin_row, revealed_module;
 };
 
 Search *search_create(Arena *arena)
@@ -55,21 +55,67 @@ void search_highlight(Editor *editor, const Pane *pane, Line *line)
         query_highlight(editor->search->query, line);
 }
 
-/* The row of the fold that holds the place, if the fold's own name matches; else NULL. */
-static const Row *matching_fold(const Editor *editor, const Query *query, Place place)
+/* While the graph is folded, a folded module whose own name matches is one match, at its last node. */
+typedef struct {
+    const Query *query;
+    int *matching; /* By module: the outermost such module around it, or ROOT_MODULE. NULL if unfolded. */
+    NodeId *last;  /* By such a module. */
+} Quarry;
+
+static int matching_module(const Editor *editor, const Quarry *quarry, NodeId node)
 {
-    int index = place.node == NO_ID ? -1 : outline_row(editor, place);
-    const Row *row = index < 0 ? NULL : &editor->panes[PANE_GRAPH].rows.items[index];
-    if (!row || row->kind != ROW_FOLD)
-        return NULL;
-    return query_matches(editor, query, NOWHERE, editor->outline->modules->all.items[row->index].path) ? row
-                                                                                                       : NULL;
+    const View *view = editor_view(editor);
+    if (!quarry->matching || node == NO_ID || view_node(view, node)->scope != editor->outline->scope)
+        return ROOT_MODULE;
+    return quarry->matching[module_of(editor->outline->modules, view, node)];
 }
 
-static bool fits_query(const Editor *editor, Place place, const void *query)
+static Quarry describe_quarry(Editor *editor, const Query *query)
 {
-    const Row *fold = matching_fold(editor, query, place);
-    return fold ? fold->place.node == place.node : query_matches(editor, query, place, NULL);
+    const Outline *outline = editor->outline;
+    if (!outline->folded)
+        return (Quarry){query};
+    const Modules *modules = outline->modules;
+    Quarry quarry = {query, NEW_ARRAY(editor->scratch, int, modules->all.count),
+                     NEW_ARRAY(editor->scratch, NodeId, modules->all.count)};
+    for (int i = ROOT_MODULE + 1; i < modules->all.count; i++) {
+        int around = quarry.matching[modules->all.items[i].parent];
+        quarry.matching[i] =
+            !around && outline->folded[i] && query_matches_module(editor, query, &modules->all.items[i])
+                ? i
+                : around;
+        quarry.last[i] = NO_ID;
+    }
+    Ids order = view_scope(editor_view(editor), outline->scope)->order;
+    for (int i = 0; i < order.count; i++)
+        if (!outline_is_noise(editor, AT_NODE(order.items[i])))
+            quarry.last[matching_module(editor, &quarry, order.items[i])] = order.items[i];
+    return quarry;
+}
+
+static bool fits_query(const Editor *editor, Place place, const void *context)
+{
+    const Quarry *quarry = context;
+    int module = matching_module(editor, quarry, place.node);
+    return module ? quarry->last[module] == place.node : query_matches(editor, quarry->query, place, NULL);
+}
+
+static bool search_graph(Editor *editor, int direction)
+{
+    Quarry quarry = describe_quarry(editor, editor->search->query);
+    Row row = pane_row(&editor->panes[PANE_GRAPH]);
+    /* Onward from a fold that is no match itself, its own nodes come first. */
+    bool inside = row.kind == ROW_FOLD && direction >= 0 &&
+                  matching_module(editor, &quarry, row.place.node) != row.index;
+    Place found = travel_find(editor, inside ? AT_NODE(editor->outline->folds[row.index].first) : row.place,
+                              inside ? 0 : direction, fits_query, &quarry);
+    int module = matching_module(editor, &quarry, found.node);
+    editor->focus = PANE_GRAPH;
+    if (module)
+        travel_show_module(editor, module, found.node);
+    else
+        travel_show(editor, found, LAND_EXACTLY);
+    return is_somewhere(found);
 }
 
 static bool search_page(Editor *editor, Pane *pane, int direction)
@@ -90,18 +136,10 @@ static bool search_page(Editor *editor, Pane *pane, int direction)
 
 static void find(Editor *editor, int direction)
 {
-    Pane *pane = searched_pane(editor);
-    const Query *query = editor->search->query;
     editor->search->highlighted = true;
-    Place found = editor->page_count
-                      ? NOWHERE
-                      : travel_find(editor, pane_row(pane).place, direction, fits_query, query);
-    if (is_somewhere(found)) {
-        editor->focus = PANE_GRAPH;
-        travel_show(editor, found, matching_fold(editor, query, found) ? LAND_NEARBY : LAND_EXACTLY);
-    } else if (!editor->page_count || !search_page(editor, pane, direction)) {
-        guard_fail("nothing matches %s", query_text(query));
-    }
+    if (!(editor->page_count ? search_page(editor, editor_pane(editor), direction)
+                             : search_graph(editor, direction)))
+        guard_fail("nothing matches %s", query_text(editor->search->query));
 }
 
 static void return_to_origin(Editor *editor)
@@ -110,8 +148,12 @@ static void return_to_origin(Editor *editor)
         pane_select(editor_pane(editor), editor->search->origin_row);
         return;
     }
-    if (is_somewhere(editor->outline->revealed))
-        folding_rebuild(editor);
+    Outline *outline = editor->outline;
+    const Search *search = editor->search;
+    editor->panes[PANE_GRAPH].stale |= !same_place(outline->revealed, search->revealed) ||
+                                       outline->revealed_module != search->revealed_module;
+    outline->revealed = search->revealed;
+    outline->revealed_module = search->revealed_module;
     travel_show(editor, editor->search->origin, LAND_NEARBY);
 }
 
@@ -150,6 +192,8 @@ static void begin(Editor *editor, const PromptKind *kind, const char *text)
     const Pane *pane = searched_pane(editor);
     editor->search->origin = pane_row(pane).place;
     editor->search->origin_row = pane->cursor;
+    editor->search->revealed = editor->outline->revealed;
+    editor->search->revealed_module = editor->outline->revealed_module;
     prompt_open(editor, kind, text);
 }
 
@@ -192,10 +236,8 @@ static void set_filter(Editor *editor, const char *text)
     query_destroy(pane->filter);
     pane->filter = query;
     pane->stale = true;
-    if (editor->page_count)
-        return;
-    editor->focus = PANE_GRAPH;
-    folding_rebuild(editor);
+    if (!editor->page_count)
+        folding_rebuild(editor);
 }
 
 static void cancel_filter(Editor *editor)

@@ -114,13 +114,13 @@ static void run_loop(Session *session)
         /* The second try shows why the first failed, without the page that could not be built. */
         bool ready = attempt(session, busy ? arrange : draw) || attempt(session, draw);
         if (!ready)
-            terminal_alert("Out of memory; the edits are safe. Any key tries again.");
+            terminal_alert("Out of memory. Any key tries again; q keeps the edits and quits.");
         if (ready && !busy && (dim_editor_has_work(editor) || prompt_has_work(editor))) {
             attempt(session, work);
             continue;
         }
         session->event = terminal_read(editor->terminal);
-        if (session->event.kind == EVENT_END)
+        if (session->event.kind == EVENT_END || (!ready && session->event.key == 'q'))
             return;
         if (ready)
             attempt(session, handle);

@@ -38,7 +38,8 @@ static Steps steps_of(Arena *arena, const View *view, NodeId id)
                 step.name += length + 1;
             outer = at;
         }
-        if (*step.name)
+        /* The second is what PyTorch writes for a node that its own passes made. */
+        if (*step.name && strcmp(step.name, "_empty_nn_module_stack_from_metadata_hook") != 0)
             PUSH(arena, steps, step);
     }
     return steps;
@@ -98,23 +99,37 @@ static NodeId first_reader(const View *view, NodeId id)
     return readers.count ? readers.items[0] : NO_ID;
 }
 
-static void adopt_strays(const Modules *modules, int *of_node, const View *view, Ids order)
+static bool is_stray(const Node *node, int module)
+{
+    return node_is(node, "Constant") || (module == ROOT_MODULE && node->name[0] != '/');
+}
+
+/* `named` holds the module that each node names itself. */
+static void adopt_strays(const Modules *modules, const int *named, int *of_node, const View *view, Ids order)
 {
     const Node *nodes = view->model->nodes.items;
     int before = ROOT_MODULE, first_stray = 0;
     for (int i = 0; i < order.count; i++) {
         NodeId id = order.items[i];
-        if (node_is(&nodes[id], "Constant") || (of_node[id] == ROOT_MODULE && nodes[id].name[0] != '/'))
+        if (is_stray(&nodes[id], named[id]))
             continue;
-        for (int around = common_ancestor(modules, before, of_node[id]); first_stray < i; first_stray++)
+        for (int around = common_ancestor(modules, before, named[id]); first_stray < i; first_stray++)
             of_node[order.items[first_stray]] = around;
-        before = of_node[id];
+        before = named[id];
         first_stray = i + 1;
     }
-    for (int i = 0; i < order.count; i++) {
-        NodeId id = order.items[i], reader = node_is(&nodes[id], "Constant") ? first_reader(view, id) : NO_ID;
-        if (reader != NO_ID && reader < view->model->nodes.count)
+    for (int i = order.count - 1; i >= 0; i--) {
+        NodeId id = order.items[i], reader = is_stray(&nodes[id], named[id]) ? first_reader(view, id) : NO_ID;
+        if (reader == NO_ID || reader >= view->model->nodes.count)
+            continue;
+        /* A fused Conv has lost its module, but the Relu right after it is a sibling. */
+        int sibling = i + 1 < order.count && reader == order.items[i + 1]
+                          ? modules->all.items[named[reader]].parent
+                          : ROOT_MODULE;
+        if (node_is(&nodes[id], "Constant"))
             of_node[id] = of_node[reader];
+        else if (modules->all.items[sibling].depth > modules->all.items[of_node[id]].depth)
+            of_node[id] = sibling;
     }
 }
 
@@ -132,9 +147,10 @@ const Modules *modules_find(Arena *arena, const View *view, const Progress *prog
         of_node[id] = intern(modules, &paths, steps_of(scratch, view, id), scratch);
         arena_reset(scratch);
     }
-    arena_destroy(scratch);
+    const int *named = COPY_ARRAY(scratch, int, of_node, model->nodes.count);
     for (ScopeId scope = 0; scope < model->scopes.count; scope++)
-        adopt_strays(modules, of_node, view, model->scopes.items[scope].order);
+        adopt_strays(modules, named, of_node, view, model->scopes.items[scope].order);
+    arena_destroy(scratch);
     modules->of_node = of_node;
     return modules;
 }

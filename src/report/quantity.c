@@ -114,6 +114,26 @@ static int next_share(const Quantity *quantity, uint64_t printed)
     return best;
 }
 
+/* "1.2k*batch*seq^2", without a sign. */
+static void print_share(Text *out, Share share)
+{
+    bool is_product = share.unit->kind == DIM_PRODUCT;
+    const Dim *const *factors = is_product ? share.unit->operands : &share.unit;
+    int count = is_product ? share.unit->count : !dim_is_constant(share.unit), start = out->count;
+    if (!count || fabs(share.amount) != 1)
+        amount_print(out, fabs(share.amount));
+    for (int i = 0, power; i < count; i += power) {
+        for (power = 1; i + power < count && factors[i + power] == factors[i];)
+            power++;
+        text_append(out, out->count > start ? "*" : "");
+        text_append(out, factors[i]->kind == DIM_FLOOR ? "(" : "");
+        dim_print(out, factors[i]);
+        text_append(out, factors[i]->kind == DIM_FLOOR ? ")" : "");
+        if (power > 1)
+            text_format(out, "^%d", power);
+    }
+}
+
 void quantity_print(Text *out, const Quantity *quantity)
 {
     uint64_t printed = 0;
@@ -127,11 +147,7 @@ void quantity_print(Text *out, const Quantity *quantity)
         Share share = quantity->shares.items[next];
         printed |= UINT64_C(1) << next;
         text_append(out, share.amount < 0 ? " - " : count ? " + " : "");
-        amount_print(out, fabs(share.amount));
-        if (!dim_is_constant(share.unit)) {
-            text_append_char(out, '*');
-            dim_print(out, share.unit);
-        }
+        print_share(out, share);
     }
     text_append(out, quantity->incomplete ? " + ?" : next >= 0 ? " + …" : "");
 }

@@ -228,7 +228,7 @@ void dim_editor_draw(Editor *editor, Line *line)
         [DECLARED_UNKNOWN] = INK_UNKNOWN, [DECLARED_FIXED] = INK_FIXED, [DECLARED_NAMED] = INK_NAMED};
     const DimEditor *dims = editor->dims;
     line_format(line, INK_FAINT, "%s ", element_text(editor_fact(editor, dims->inputs.items[0])->element));
-    line_add(line, INK_PLAIN, "[");
+    line_add(line, dims->has_rank ? INK_PLAIN : INK_FIELD, dims->has_rank ? "[" : "?");
     for (int i = 0; i < dims->fields.count; i++) {
         const Field *field = &dims->fields.items[i];
         line_add(line, INK_PLAIN, i ? ", " : "");
@@ -238,7 +238,7 @@ void dim_editor_draw(Editor *editor, Line *line)
         if (i == dims->current)
             line_overlay(line, first, INK_FIELD);
     }
-    line_add(line, INK_PLAIN, "]");
+    line_add(line, INK_PLAIN, dims->has_rank ? "]" : "");
     present_was(editor, line, dims->inputs.items[0]);
     line->hang = ADVICE_INDENT;
     line_break(line);
@@ -253,6 +253,9 @@ bool dim_editor_has_work(const Editor *editor)
 static void preview(void *context)
 {
     Editor *editor = context;
+    for (int i = 0; i < editor->dims->fields.count; i++)
+        if (editor->dims->fields.items[i].problem)
+            return;
     Edits edits = fields_edits(editor, editor->dims);
     if (edits.count) {
         change_preview(editor, edits.items, edits.count);

@@ -13,6 +13,8 @@ void folding_rebuild(Editor *editor)
     const Row *old =
         count > 0 ? COPY_ARRAY(editor->scratch, Row, graph->rows.items + graph->cursor, count) : NULL;
     editor->outline->revealed = NOWHERE;
+    editor->outline->revealed_module = ROOT_MODULE;
+    editor->focus = PANE_GRAPH;
     graph->stale = true;
     editor_refresh(editor);
     int row = -1;
@@ -20,6 +22,14 @@ void folding_rebuild(Editor *editor)
         row = outline_row(editor, old[i].place);
     pane_select(graph, row);
     graph->top = graph->cursor - offset;
+}
+
+/* What a jump has opened for a while stays open once the user works in it. */
+static void keep_revealed(Outline *outline)
+{
+    for (int open = outline->revealed_module; outline->folded && open != ROOT_MODULE;
+         open = outline->modules->all.items[open].parent)
+        outline->folded[open] = false;
 }
 
 static void begin_folding(Editor *editor)
@@ -77,6 +87,7 @@ void folding_collapse(Editor *editor)
     if (module == ROOT_MODULE)
         guard_fail("no module is around this row");
     begin_folding(editor);
+    keep_revealed(editor->outline);
     editor->outline->folded[module] = true;
     folding_rebuild(editor);
 }
@@ -98,7 +109,9 @@ void folding_expand(Editor *editor)
     if (row.kind != ROW_FOLD)
         guard_fail("this row is no fold; %s folds the graph", editor_key(editor, ACTION_FOLD_ALL));
     int top = graph->top, first = 0;
+    keep_revealed(editor->outline);
     open_module(editor, row.index, 1);
+    editor->focus = PANE_GRAPH;
     graph->stale = true;
     editor_refresh(editor);
     while (first < graph->rows.count - 1 && !is_inside(editor, graph->rows.items[first], row.index))
@@ -110,6 +123,7 @@ void folding_expand(Editor *editor)
 void folding_toggle_hiding(Editor *editor)
 {
     editor->outline->hiding = !editor->outline->hiding;
+    keep_revealed(editor->outline);
     folding_rebuild(editor);
     if (editor->outline->hiding)
         editor_say(editor, "Constants and size arithmetic are hidden: %s",

@@ -15,26 +15,34 @@ struct Lanes {
     int shared, count;
 };
 
-/* Wherever too many edges overlap, gives up the one that reaches farthest, which keeps the most. */
-static void choose_bundled(Lanes *lanes)
+/*
+ * Wherever too many edges overlap, gives up the one that reaches farthest, which keeps the most. Returns the
+ * lanes that the rest need, or with `trial` -1 as soon as one would have to be given up.
+ */
+static int choose_bundled(Lanes *lanes, bool trial)
 {
-    int open[MOST_LANES + 1], count = 0;
+    int open[MOST_LANES + 1], count = 0, needed = 1;
     for (int row = 0; row < lanes->edges.row_count; row++) {
         int kept = 0, farthest = 0;
         for (int i = 0; i < count; i++)
             if (lanes->rows[open[i]].last_reader > row)
                 open[kept++] = open[i];
         count = kept;
-        if (lanes->rows[row].last_reader)
+        lanes->rows[row].bundled = !trial && lanes->edges.minor[row];
+        if (lanes->rows[row].last_reader && !lanes->rows[row].bundled)
             open[count++] = row;
+        needed = clamp(count, needed, lanes->shared);
         if (count <= lanes->shared)
             continue;
+        if (trial)
+            return -1;
         for (int i = 1; i < count; i++)
             if (lanes->rows[open[i]].last_reader > lanes->rows[open[farthest]].last_reader)
                 farthest = i;
         lanes->rows[open[farthest]].bundled = true;
         open[farthest] = open[--count];
     }
+    return needed;
 }
 
 const Lanes *lanes_assign(Arena *arena, Edges edges, int limit)
@@ -45,7 +53,8 @@ const Lanes *lanes_assign(Arena *arena, Edges edges, int limit)
     for (int row = 0; row < edges.row_count; row++)
         for (int i = edges.first[row]; i < edges.first[row + 1]; i++)
             rows[edges.sources[i]].last_reader = row;
-    choose_bundled(lanes);
+    if (choose_bundled(lanes, true) < 0)
+        lanes->shared = choose_bundled(lanes, false);
     int ends[MOST_LANES + 1] = {0};
     unsigned open = 0, shared = 1U << lanes->shared;
     for (int row = 0; row < edges.row_count; row++) {
@@ -63,6 +72,11 @@ const Lanes *lanes_assign(Arena *arena, Edges edges, int limit)
         lanes->count = most(lanes->count, here->column + 1);
     }
     return lanes;
+}
+
+int lanes_width(const Lanes *lanes)
+{
+    return 2 * lanes->count;
 }
 
 bool lanes_join(const Lanes *lanes, int a, int b)

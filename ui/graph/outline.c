@@ -135,7 +135,8 @@ typedef struct {
     const View *view;
     Pane *pane;
     Arena *scratch;
-    int *outermost; /* By module: the fold that it is in, or ROOT_MODULE. NULL while nothing is folded. */
+    const bool *noise; /* By node, hidden or not. */
+    int *outermost;    /* By module: the fold that it is in, or ROOT_MODULE. NULL while nothing is folded. */
 } Builder;
 
 static void find_outermost(Builder *builder)
@@ -143,16 +144,15 @@ static void find_outermost(Builder *builder)
     const Outline *outline = builder->outline;
     const Modules *modules = outline->modules;
     int *sizes = outline_module_sizes(builder->editor, builder->scratch);
-    NodeId revealed = outline->revealed.node;
-    int open = revealed == NO_ID ? ROOT_MODULE : module_of(modules, builder->view, revealed);
-    for (; open != ROOT_MODULE; open = modules->all.items[open].parent)
+    const Query *filter = builder->pane->filter;
+    for (int open = outline->revealed_module; open != ROOT_MODULE; open = modules->all.items[open].parent)
         sizes[open] = 0;
     builder->outermost = NEW_ARRAY(builder->scratch, int, modules->all.count);
     for (int module = ROOT_MODULE + 1; module < modules->all.count; module++) {
         int around = builder->outermost[modules->all.items[module].parent];
-        builder->outermost[module] = around                                         ? around
-                                     : outline->folded[module] && sizes[module] > 1 ? module
-                                                                                    : 0;
+        bool folded = !around && outline->folded[module] && sizes[module] > 1 &&
+                      (!filter || query_matches_module(builder->editor, filter, &modules->all.items[module]));
+        builder->outermost[module] = folded ? module : around;
     }
 }
 
@@ -167,8 +167,7 @@ static bool leaves_fold(const Builder *builder, TensorId tensor, int module)
 {
     Ids readers = view_consumers(builder->view, tensor);
     for (int i = 0; i < readers.count; i++)
-        if (fold_of(builder, readers.items[i]) != module &&
-            !outline_is_noise(builder->editor, AT_NODE(readers.items[i])))
+        if (fold_of(builder, readers.items[i]) != module && !builder->noise[readers.items[i]])
             return true;
     return view_tensor(builder->view, tensor)->is_output;
 }
@@ -178,7 +177,7 @@ static void add_to_fold(Builder *builder, int module, NodeId id, int *read_by)
 {
     Fold *fold = &builder->outline->folds[module];
     const Node *node = view_node(builder->view, id);
-    fold->nodes++;
+    fold->first = fold->nodes++ ? fold->first : id;
     fold->parameters += node_parameters(builder->view, id);
     fold->alarm = most(fold->alarm, builder->editor->digest.alarms[id]);
     if (outline_is_noise(builder->editor, AT_NODE(id)))
@@ -191,10 +190,11 @@ static void add_to_fold(Builder *builder, int module, NodeId id, int *read_by)
             continue;
         read_by[tensor] = module;
         NodeId maker = view_tensor(builder->view, tensor)->producer;
-        if (fold_of(builder, maker) != module && !outline_is_noise(builder->editor, (Place){maker, tensor}))
+        if (fold_of(builder, maker) != module && !view_tensor(builder->view, tensor)->data &&
+            (maker == NO_ID || !builder->noise[maker]))
             PUSH(builder->pane->arena, fold->reads, tensor);
     }
-    for (int i = 0; i < node->output_count; i++)
+    for (int i = 0; i < node->output_count && !builder->noise[id]; i++)
         if (node->outputs[i] != NO_ID && leaves_fold(builder, node->outputs[i], module))
             PUSH(builder->pane->arena, fold->gives, node->outputs[i]);
 }
@@ -275,8 +275,11 @@ static Edges find_edges(const Builder *builder)
 {
     Pane *pane = builder->pane;
     int *first = NEW_ARRAY(pane->arena, int, pane->rows.count + 1);
+    bool *minor = NEW_ARRAY(pane->arena, bool, pane->rows.count);
     VECTOR(int) sources = {0};
     for (int row = 0; row < pane->rows.count; row++) {
+        NodeId node = pane->rows.items[row].place.node;
+        minor[row] = node != NO_ID && pane->rows.items[row].kind != ROW_FOLD && builder->noise[node];
         Ids reads = reads_of_row(builder, &pane->rows.items[row]);
         for (int i = 0; i < reads.count; i++) {
             if (reads.items[i] == NO_ID)
@@ -288,10 +291,16 @@ static Edges find_edges(const Builder *builder)
         }
         first[row + 1] = sources.count;
     }
-    return (Edges){pane->rows.count, first, sources.items};
+    return (Edges){pane->rows.count, first, sources.items, minor};
 }
 
-/* Widths are in bytes, which is at least their columns for all but escaped names. */
+const char *outline_row_name(const Editor *editor, const Row *row)
+{
+    if (row->kind == ROW_FOLD)
+        return editor->outline->modules->all.items[row->index].path;
+    return place_name(editor, row->place) + (row->place.node == NO_ID ? 0 : editor->outline->prefix);
+}
+
 static void measure(const Builder *builder, Ids order)
 {
     Outline *outline = builder->outline;
@@ -304,13 +313,11 @@ static void measure(const Builder *builder, Ids order)
             outline->prefix--;
     }
     outline->prefix = outline->prefix > 1 ? outline->prefix : 0;
-    outline->role_width = outline->folds ? strlen("9999 nodes") : 0;
+    outline->role_width = outline->folds ? strlen("9,999 nodes") : 0;
     outline->name_width = 0;
     for (int i = 0; i < builder->pane->rows.count; i++) {
         const Row *row = &builder->pane->rows.items[i];
-        int name = row->kind == ROW_FOLD ? strlen(outline->modules->all.items[row->index].path)
-                                         : strlen(place_name(builder->editor, row->place)) -
-                                               (row->place.node != NO_ID ? outline->prefix : 0);
+        int name = text_width(builder->scratch, outline_row_name(builder->editor, row));
         outline->role_width = most(outline->role_width, strlen(place_role(builder->editor, row->place)));
         outline->name_width = most(outline->name_width, name);
     }
@@ -329,10 +336,11 @@ void outline_build(Editor *editor, Pane *pane)
     outline->order = view_scope_patched(view, outline->scope) ? NULL : order.items;
     outline->hidden = 0;
     outline->folds = NULL;
-    outline->noise = outline->hiding ? noise_find(editor, pane->arena, outline->scope) : NULL;
+    builder.noise = noise_find(editor, pane->arena, outline->scope);
+    outline->noise = outline->hiding ? builder.noise : NULL;
     outline->node_rows = NEW_ARRAY(pane->arena, int, view->nodes.count);
     outline->input_rows = NEW_ARRAY(pane->arena, int, view->tensors.count);
-    if (outline->folded && !pane->filter)
+    if (outline->folded)
         find_folds(&builder, order);
     Places places = {0};
     outline_walk(builder.scratch, view, outline->scope, &places);
@@ -344,7 +352,7 @@ void outline_build(Editor *editor, Pane *pane)
             outline->node_rows[order.items[i]] =
                 outline->node_rows[outline->folds[fold_of(&builder, order.items[i])].last];
     outline->lanes =
-        pane->filter ? NULL : lanes_assign(pane->arena, find_edges(&builder), pane->rect.width / 16);
+        pane->filter ? NULL : lanes_assign(pane->arena, find_edges(&builder), pane->rect.width / 18);
     measure(&builder, order);
     arena_destroy(builder.scratch);
 }

@@ -16,8 +16,8 @@ typedef struct {
     int nodes;
     double parameters;
     uint8_t alarm;        /* As in the digest. */
-    Tensors reads, gives; /* What crosses its border, constants and hidden nodes apart. */
-    NodeId last;          /* Its row stands where this node would. */
+    Tensors reads, gives; /* What crosses its border, constants and sizes apart. */
+    NodeId first, last;   /* Its row stands where the last would. */
     Places graph_outputs; /* Their rows follow its own. */
 } Fold;
 
@@ -30,6 +30,7 @@ struct Outline {
     const Modules *modules; /* NULL until first needed. */
     bool *folded;           /* By module; NULL while nothing is. */
     Place revealed;         /* Has a row of its own, whatever would hide it. */
+    int revealed_module;    /* Is open, with all those around it. */
     Places back, forward;   /* The trail of jumps. */
 
     /* What follows from that, in the graph pane's arena. */
@@ -49,6 +50,8 @@ void outline_build(Editor *editor, Pane *pane);
 bool outline_still_fits(const Editor *editor);
 /* The row that shows the place, which may be a fold's; or -1. */
 int outline_row(const Editor *editor, Place place);
+/* Without the path that all rows share. */
+const char *outline_row_name(const Editor *editor, const Row *row);
 /* Whether hiding leaves it out, or it is a constant. */
 bool outline_is_noise(const Editor *editor, Place place);
 

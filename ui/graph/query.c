@@ -6,8 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "report/modules.h"
-
 typedef enum { BY_WORD, BY_NAME, BY_OPERATOR, BY_TYPE, BY_SHAPE, BY_DIM, BY_PATTERN, BY_STATE, BY_COUNT } By;
 
 static const QueryForm FORMS[BY_COUNT + 1] = {
@@ -237,6 +235,12 @@ bool query_matches(const Editor *editor, const Query *query, Place place, const 
             return false;
     }
     return true;
+}
+
+bool query_matches_module(const Editor *editor, const Query *query, const Module *module)
+{
+    return query_matches(editor, query, NOWHERE, module->path) ||
+           (*module->class_name && query_matches(editor, query, NOWHERE, module->class_name));
 }
 
 void query_highlight(const Query *query, Line *line)

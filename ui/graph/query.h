@@ -2,6 +2,7 @@
 #ifndef ONNXED_UI_GRAPH_QUERY_H
 #define ONNXED_UI_GRAPH_QUERY_H
 
+#include "report/modules.h"
 #include "ui/editor.h"
 
 typedef struct {
@@ -19,6 +20,8 @@ const char *query_text(const Query *query);
 
 /* The place may be nowhere. Plain words may also match `row_text`, which may be NULL. */
 bool query_matches(const Editor *editor, const Query *query, Place place, const char *row_text);
+/* By its path and class alone. */
+bool query_matches_module(const Editor *editor, const Query *query, const Module *module);
 /* Marks its words in the line. */
 void query_highlight(const Query *query, Line *line);
 

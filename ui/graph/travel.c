@@ -38,13 +38,25 @@ void travel_show(Editor *editor, Place place, Landing landing)
     set_scope(editor, place_scope(editor, place));
     int row = outline_row(editor, place);
     if (row < 0 || (landing == LAND_EXACTLY && graph->rows.items[row].kind == ROW_FOLD)) {
-        editor->outline->revealed = place;
+        Outline *outline = editor->outline;
+        outline->revealed = place;
+        if (outline->folded && place.node != NO_ID)
+            outline->revealed_module = module_of(outline->modules, editor_view(editor), place.node);
         graph->stale = true;
         editor_refresh(editor);
         row = outline_row(editor, place);
     }
     if (row >= 0)
         pane_select(graph, row);
+}
+
+void travel_show_module(Editor *editor, int module, NodeId node)
+{
+    Outline *outline = editor->outline;
+    outline->revealed = NOWHERE;
+    outline->revealed_module = outline->modules->all.items[module].parent;
+    editor->panes[PANE_GRAPH].stale = true;
+    travel_show(editor, AT_NODE(node), LAND_NEARBY);
 }
 
 void travel_remember(Editor *editor, Place place)

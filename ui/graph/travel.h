@@ -12,7 +12,9 @@ typedef enum {
 /* Puts the graph's cursor there and does nothing else. A tensor stands for its maker, a weight for its
  * reader. */
 void travel_show(Editor *editor, Place place, Landing landing);
-/* The same as a jump: it closes the pages, gives the graph the focus, and can be taken back. */
+/* Opens the folds around the module, and puts the cursor on the row of that node of it. */
+void travel_show_module(Editor *editor, int module, NodeId node);
+/* travel_show as a jump: it closes the pages, gives the graph the focus, and can be taken back. */
 void travel_to(Editor *editor, Place place, Landing landing);
 /* Notes where a jump began. */
 void travel_remember(Editor *editor, Place place);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "report/cost.h"
+#include "ui/files.h"
 #include "ui/graph/outline.h"
 #include "ui/graph/travel.h"
 #include "ui/panes/panes.h"
@@ -149,7 +150,7 @@ static void build_node(const Editor *editor, Pane *pane, NodeId id)
         pane->rows.items[pane->rows.count - 1].kind = ROW_SCOPE;
     }
     add_text(pane, "name", node->name);
-    const char *module = module_path_of(pane->arena, view, id);
+    const char *module = files_intact(editor) ? module_path_of(pane->arena, view, id) : "";
     add_text(pane, "module", strstr(node->name, module) ? "" : module);
     add_cost(editor, pane, id);
 }
@@ -197,9 +198,9 @@ static void build(Editor *editor, Pane *pane)
 }
 
 /* In a narrow pane the parts of a row stand below each other. */
-static void separate(const Pane *pane, Line *line)
+static void separate(const Pane *pane, Line *line, bool crowded)
 {
-    if (pane->rect.width < ONE_LINE_WIDTH && !pane->terse)
+    if (crowded && pane->rect.width < ONE_LINE_WIDTH && !pane->terse)
         line_break(line);
     else
         line_add(line, INK_PLAIN, "  ");
@@ -218,16 +219,22 @@ static void draw(Editor *editor, const Pane *pane, const Row *row, Line *line)
     if (row->kind != ROW_READER) {
         present_tensor(editor, line, place.tensor);
         present_was(editor, line, place.tensor);
-        if (!pane->terse && (place.node != NO_ID || row->kind == ROW_RESULT))
-            line_format(line, INK_FAINT, "  %s", name);
-        separate(pane, line);
+        if (!pane->terse && (row->kind == ROW_RESULT || strcmp(name, place_name(editor, place)) != 0)) {
+            separate(pane, line, line->width + text_width(line->arena, name) + 3 > pane->rect.width);
+            line_add(line, INK_FAINT, name);
+        }
+        separate(pane, line, true);
     }
     if (row->kind == ROW_RESULT && place.node == NO_ID && !place.is_output) {
         line_add(line, INK_FAINT, "unused");
         return;
     }
     line_add(line, INK_EDGE, row->kind == ROW_OPERAND ? "← " : "→ ");
-    present_place(editor, line, place);
+    Line neighbour = {.arena = line->arena};
+    present_place(editor, &neighbour, place);
+    if (place.node != NO_ID)
+        line_clip(&neighbour, 2 * (pane->rect.width - LABEL_WIDTH) - 4);
+    line_append(line, &neighbour);
 }
 
 static bool act(Editor *editor, Pane *pane, Action action)

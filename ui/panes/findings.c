@@ -5,9 +5,21 @@
 #include "ui/panes/panes.h"
 #include "ui/present.h"
 
+/* The pane's data. */
+typedef struct {
+    Map repairs; /* From a node to the first repair that is on offer there. */
+    int visited; /* 1 plus the row that findings_go_to_next last went to. */
+} FindingList;
+
 static void build(Editor *editor, Pane *pane)
 {
     const Findings *findings = &editor->state->analysis->findings;
+    const Repairs *repairs = &editor->state->repairs;
+    FindingList *list = pane->data;
+    list->repairs = (Map){.arena = pane->arena};
+    for (int i = repairs->count - 1; i >= 0; i--)
+        if (!repairs->items[i].applied && repairs->items[i].node != NO_ID)
+            map_put_bytes(&list->repairs, &repairs->items[i].node, sizeof(NodeId), i);
     for (int i = 0; i < findings->count; i++)
         pane_add(pane,
                  (Row){{findings->items[i].node, findings->items[i].tensor}, .index = i, .wraps = true});
@@ -15,20 +27,36 @@ static void build(Editor *editor, Pane *pane)
         line_add(&pane->title, INK_FAINT, ": none");
 }
 
+static void add_cure(Editor *editor, const Pane *pane, const Finding *finding, Line *line)
+{
+    int index = map_get_bytes(&((const FindingList *)pane->data)->repairs, &finding->node, sizeof(NodeId));
+    const Repair *repair = index == MAP_ABSENT ? NULL : &editor->state->repairs.items[index];
+    if (finding_is_cured(editor->state, finding)) {
+        line_add(line, INK_GOOD, "Saving cures it");
+    } else if (repair || finding->repairable) {
+        present_key(editor, line, ACTION_REPAIRS, "repairs it");
+        if (repair && repair->reading_count < 2)
+            line_format(line, INK_GOOD, ": %s → %s", repair->before, repair->after);
+    } else if (finding->remedy) {
+        line_format(line, INK_GOOD, "Try :%s", finding->remedy);
+    }
+}
+
 static void draw(Editor *editor, const Pane *pane, const Row *row, Line *line)
 {
     const Finding *finding = &editor->state->analysis->findings.items[row->index];
+    Line cure = {.arena = line->arena};
     present_severity(line, finding->severity);
     line_format(line, INK_PLAIN, " %s", finding->message);
     line->hang = 2;
-    if (finding_is_cured(editor->state, finding))
-        line_add(line, INK_GOOD, " · saving cures it");
-    else if (finding->repairable)
-        line_format(line, INK_GOOD, " · %s repairs it", editor_key(editor, ACTION_REPAIRS));
-    else if (finding->remedy)
-        line_format(line, INK_GOOD, " · try :%s", finding->remedy);
     if (pane == editor_pane(editor))
         line_format(line, INK_FAINT, " · %s", finding_code_name(finding->code));
+    add_cure(editor, pane, finding, &cure);
+    if (cure.width && line->width + cure.width + 4 > pane->rect.width)
+        line_break(line);
+    else if (cure.width)
+        line_add(line, INK_PLAIN, "   ");
+    line_append(line, &cure);
 }
 
 const Finding *findings_selected(const Editor *editor)
@@ -47,7 +75,7 @@ static void go_to_selected(Editor *editor)
 void findings_go_to_next(Editor *editor)
 {
     Pane *pane = &editor->panes[PANE_FINDINGS];
-    int *visited = pane->data; /* 1 plus the row that this last went to. */
+    int *visited = &((FindingList *)pane->data)->visited;
     if (!pane->rows.count) {
         editor_say(editor, "There are no findings");
         return;
@@ -73,4 +101,4 @@ static bool act(Editor *editor, Pane *pane, Action action)
     return true;
 }
 
-const PaneKind FINDINGS_PANE = {"Findings", IN_FINDINGS, build, draw, act, .data_size = sizeof(int)};
+const PaneKind FINDINGS_PANE = {"Findings", IN_FINDINGS, build, draw, act, .data_size = sizeof(FindingList)};

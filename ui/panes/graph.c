@@ -1,4 +1,5 @@
 /* The graph as a list: lanes, operator, name, and the shape that comes out. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/limits.h"
@@ -7,7 +8,11 @@
 #include "ui/panes/panes.h"
 #include "ui/present.h"
 
-enum { SHORTEST_NAME = 12 };
+enum { SHORTEST_NAME = 14, USUAL_NAME = 28, SHORTEST_ROLE = 11, LONGEST_ROLE = 22, SAMPLED_ROWS = 64 };
+
+typedef struct {
+    int role, name;
+} Columns;
 
 static void add_breadcrumb(const Editor *editor, Line *line, ScopeId id, int depth)
 {
@@ -59,13 +64,6 @@ static void add_mark(const Editor *editor, const Pane *pane, int index, Line *li
         line_add(line, lit ? INK_EDGE : INK_PLAIN, glyph);
 }
 
-static const char *row_name(const Editor *editor, const Row *row)
-{
-    if (row->kind == ROW_FOLD)
-        return editor->outline->modules->all.items[row->index].path;
-    return place_name(editor, row->place) + (row->place.node == NO_ID ? 0 : editor->outline->prefix);
-}
-
 static void add_results(const Editor *editor, const Row *row, Line *line)
 {
     const Node *node = row->place.node == NO_ID ? NULL : view_node(editor_view(editor), row->place.node);
@@ -75,16 +73,66 @@ static void add_results(const Editor *editor, const Row *row, Line *line)
                                         : 1;
     if (results > 1)
         line_format(line, INK_FAINT, " +%d", results - 1);
-    if (row->kind == ROW_FOLD)
-        line_format(line, INK_FAINT, "  %s params",
-                    amount_text(line->arena, editor->outline->folds[row->index].parameters));
+}
+
+static int compare_widths(const void *a, const void *b)
+{
+    return *(const int *)a - *(const int *)b;
+}
+
+static int usual_width(int *widths, int count)
+{
+    qsort(widths, count, sizeof *widths, compare_widths);
+    return widths[count * 9 / 10];
+}
+
+/* Gives the part of `wanted` that there is room for. */
+static int grant(int *room, int wanted)
+{
+    int granted = clamp(wanted, 0, *room);
+    *room -= granted;
+    return granted;
+}
+
+/* Shares out the width by what most rows need. A fixed sample keeps the columns still while the list scrolls.
+ */
+static void prepare(Editor *editor, Pane *pane)
+{
+    const Outline *outline = editor->outline;
+    int names[SAMPLED_ROWS], shapes[SAMPLED_ROWS], asides[SAMPLED_ROWS],
+        count = least(pane->rows.count, SAMPLED_ROWS);
+    for (int i = 0; i < count; i++) {
+        const Row *row = &pane->rows.items[(int64_t)i * pane->rows.count / count];
+        Line line = {.arena = editor->scratch};
+        names[i] = text_width(editor->scratch, outline_row_name(editor, row));
+        add_results(editor, row, &line);
+        shapes[i] = line.width;
+        present_was(editor, &line, place_tensor(editor, row->place));
+        asides[i] = line.width - shapes[i] + (row->kind == ROW_FOLD ? strlen("  12.3k params") : 0);
+    }
+    int room = pane->rect.width - 4 - (outline->lanes ? lanes_width(outline->lanes) : 2);
+    int role = grant(&room, least(outline->role_width, SHORTEST_ROLE));
+    int name = grant(&room, least(outline->name_width, SHORTEST_NAME));
+    grant(&room, least(usual_width(shapes, count), pane->rect.width * 3 / 5));
+    name += grant(&room, least(usual_width(names, count), USUAL_NAME) - name);
+    grant(&room, usual_width(asides, count));
+    role += grant(&room, least(outline->role_width, LONGEST_ROLE) - role);
+    name += grant(&room, outline->name_width - name);
+    *(Columns *)pane->data = (Columns){role, name};
+}
+
+static void add_if_it_fits(Line *line, const Line *more, int width)
+{
+    if (line->width + more->width <= width)
+        line_append(line, more);
 }
 
 static void draw(Editor *editor, const Pane *pane, const Row *row, Line *line)
 {
     const Outline *outline = editor->outline;
+    const Columns *columns = pane->data;
     int index = row - pane->rows.items, width = pane->rect.width - 1;
-    Line mark = {.arena = line->arena}, results = mark, was = mark;
+    Line mark = {.arena = line->arena}, results = mark, was = mark, params = mark;
     add_mark(editor, pane, index, &mark);
     if (outline->lanes)
         lanes_draw(outline->lanes, index, pane->cursor, &mark, line);
@@ -95,24 +143,27 @@ static void draw(Editor *editor, const Pane *pane, const Row *row, Line *line)
     const char *role = row->kind == ROW_FOLD ? counted(line->arena, outline->folds[row->index].nodes, "node")
                                              : place_role(editor, row->place);
     bool is_operator = row->kind != ROW_FOLD && row->place.node != NO_ID;
-    int role_end = line->width + least(outline->role_width, most(10, width / 7)) + 1;
+    int role_end = line->width + columns->role + 1;
     line_add(line, is_operator ? INK_OPERATOR : INK_FAINT, role);
-    line_clip(line, role_end + SHORTEST_NAME);
+    line_clip(line, role_end + LONGEST_ROLE - SHORTEST_ROLE);
     line_pad(line, most(role_end, line->width + 1));
 
     /* A long operator or shape takes its room from the name. */
     add_results(editor, row, &results);
-    int name_end =
-        least(role_end + least(outline->name_width, (width - role_end) / 2), width - results.width - 2);
+    int name_end = least(role_end + columns->name, width - results.width - 2);
     const Row *neighbour = index ? row - 1 : row + (pane->rows.count > 1);
-    present_name(line, row->kind == ROW_FOLD ? INK_HEADING : INK_PLAIN, row_name(editor, row),
-                 row_name(editor, neighbour),
-                 most(name_end - line->width, least(outline->name_width, SHORTEST_NAME)));
+    present_name(line, row->kind == ROW_FOLD ? INK_HEADING : INK_PLAIN, outline_row_name(editor, row),
+                 row->kind == ROW_FOLD ? "" : outline_row_name(editor, neighbour),
+                 most(name_end - line->width, least(columns->name, SHORTEST_NAME - 4)));
     line_add(line, INK_PLAIN, "  ");
     line_append(line, &results);
     present_was(editor, &was, place_tensor(editor, row->place));
-    if (line->width + was.width <= width)
-        line_append(line, &was);
+    add_if_it_fits(line, &was, width);
+    if (row->kind == ROW_FOLD && outline->folds[row->index].parameters > 0)
+        line_format(&params, INK_FAINT, "  %s params",
+                    amount_text(line->arena, outline->folds[row->index].parameters));
+    add_if_it_fits(line, &params, width);
 }
 
-const PaneKind GRAPH_PANE = {"Graph", IN_GRAPH, build, draw};
+const PaneKind GRAPH_PANE = {"Graph",           IN_GRAPH, build, draw, .data_size = sizeof(Columns),
+                             .prepare = prepare};

@@ -27,14 +27,25 @@ static void add_legend(Pane *pane)
     add_entry(pane, INK_LANE, "┊", "Long edges that share one lane");
 }
 
+static void add_action(const Editor *editor, Pane *pane, Action action)
+{
+    add_entry(pane, INK_KEY, keymap_names(pane->arena, &editor->config.keymap, action, KEYS_PER_ACTION),
+              action_info(action)->help);
+}
+
 static void build(Editor *editor, Pane *pane)
 {
+    static const Action first_steps[] = {ACTION_EDIT,    ACTION_NEXT_FINDING, ACTION_WHY,
+                                         ACTION_REPAIRS, ACTION_UNDO,         ACTION_REVIEW,
+                                         ACTION_SEARCH,  ACTION_CONSUMER,     ACTION_NEXT_PANE};
+    pane_heading(pane, "First steps");
+    for (int i = 0; i < COUNT_OF(first_steps); i++)
+        add_action(editor, pane, first_steps[i]);
     for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
         const ActionInfo *info = action_info(action);
         if (info->section)
             pane_heading(pane, info->section);
-        const char *keys = keymap_names(pane->arena, &editor->config.keymap, action, KEYS_PER_ACTION);
-        add_entry(pane, INK_KEY, keys, info->help);
+        add_action(editor, pane, action);
     }
     pane_heading(pane, "Commands");
     for (int i = 0; command_info(i); i++)

@@ -7,6 +7,7 @@ enum { MOST_USES = 12 };
 
 typedef struct {
     const char *name;
+    bool follows; /* It is an expression over the others. */
     int uses;
     Text places;
 } Name;
@@ -22,12 +23,28 @@ static void add_use(const Editor *editor, Pane *pane, Map *known, TensorId id, i
         return;
     if (map_get(known, dim.name) == MAP_ABSENT) {
         map_put(known, dim.name, names->count);
-        PUSH(pane->arena, *names, (Name){dim.name, 0, {.arena = pane->arena}});
+        Shape shape = editor_fact(editor, id)->shape;
+        bool follows = axis < shape.rank && shape.sizes[axis].dim->kind != DIM_SYMBOL;
+        PUSH(pane->arena, *names, (Name){dim.name, follows, 0, {.arena = pane->arena}});
     }
     Name *name = &names->items[map_get(known, dim.name)];
     if (name->uses++ < MOST_USES)
         text_format(&name->places, "%s%s[%d]", name->places.count ? ", " : "", tensor->name,
                     shown_axis(editor, tensor->declared->rank, axis));
+}
+
+static void add_row(Pane *pane, int index, int name_width)
+{
+    const Name *name = &((const Names *)pane->data)->items[index];
+    Line *line = pane_line(pane, NOWHERE);
+    pane->rows.items[pane->rows.count - 1].index = index;
+    line_add(line, INK_NAMED, name->name);
+    line_pad(line, most(line->width + 1, name_width));
+    line->hang = name_width;
+    line_add(line, INK_PLAIN, text_string(&name->places));
+    if (name->uses > MOST_USES)
+        line_format(line, INK_FAINT, " and %d more", name->uses - MOST_USES);
+    line_add(line, INK_FAINT, name->follows ? " · follows its terms" : "");
 }
 
 static void build(Editor *editor, Pane *pane)
@@ -44,17 +61,10 @@ static void build(Editor *editor, Pane *pane)
     int width = 0;
     for (int i = 0; i < names->count; i++)
         width = most(width, text_width(pane->arena, names->items[i].name));
-    for (int i = 0; i < names->count; i++) {
-        const Name *name = &names->items[i];
-        Line *line = pane_line(pane, NOWHERE);
-        pane->rows.items[i].index = i;
-        line_add(line, INK_NAMED, name->name);
-        line_pad(line, line->hang = least(width, pane->rect.width / 3) + 1);
-        line_format(line, INK_PLAIN, " %s", text_string(&name->places));
-        if (name->uses > MOST_USES)
-            line_format(line, INK_FAINT, " and %d more", name->uses - MOST_USES);
-        line->hang++;
-    }
+    for (int follows = 0; follows < 2; follows++)
+        for (int i = 0; i < names->count; i++)
+            if (names->items[i].follows == follows)
+                add_row(pane, i, least(width, pane->rect.width / 3) + 2);
     if (!names->count)
         line_add(pane_line(pane, NOWHERE), INK_FAINT, "No input has a named dim.");
 }

@@ -68,9 +68,12 @@ static void add_up(Editor *editor, Pane *pane, const Modules *modules)
     }
 }
 
-static void add_totals(Pane *pane, const Cost *total)
+static void add_totals(Editor *editor, Pane *pane, const Cost *total)
 {
-    pane_heading(pane, "Costs at these dims");
+    Line *heading = pane_heading(pane, "Costs at these dims");
+    if (quantity_at(&total->activation_bytes, 1) != quantity_at(&total->activation_bytes, 2))
+        line_format(heading, INK_FAINT, "  they become numbers once the named dims are fixed: %s",
+                    editor_key(editor, ACTION_NAMES));
     line_add(pane_field(pane, NOWHERE, "  multiply-adds", LABEL_WIDTH), INK_PLAIN,
              quantity_text(pane->arena, &total->multiply_adds));
     Line *line = pane_field(pane, NOWHERE, "  activation bytes", LABEL_WIDTH);
@@ -153,7 +156,7 @@ static void build(Editor *editor, Pane *pane)
     pane_add_report(pane, text_string(&report.pending));
     if (target)
         add_usage(editor, pane, target);
-    add_totals(pane, &((const Overview *)pane->data)->modules[ROOT_MODULE].cost);
+    add_totals(editor, pane, &((const Overview *)pane->data)->modules[ROOT_MODULE].cost);
     add_metadata(pane, editor_view(editor)->model);
     add_tables(editor, pane);
 }

@@ -175,13 +175,17 @@ void line_clip_start(Line *line, int width)
 static int find_break(const Line *line, int first, int room)
 {
     int used = 0, after_space = 0;
+    bool in_shape = false;
     for (int i = first; i < line->cells.count; i++) {
         Cell cell = line->cells.items[i];
         if (cell.code == '\n')
             return i;
         used += cell.width;
-        if (cell.code == ' ' && used > room / 2)
+        /* A shape breaks between its dims, and not inside one. */
+        if (cell.code == ' ' && used > room / 3 && i > first &&
+            (!after_space || !in_shape || line->cells.items[i - 1].code == ','))
             after_space = i;
+        in_shape = cell.code == '[' || (in_shape && cell.code != ']');
         if (used > room)
             return after_space ? after_space : most(i, first + 1);
     }

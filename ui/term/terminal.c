@@ -139,6 +139,8 @@ void terminal_suspend(Terminal *terminal)
 
 const char *terminal_end_cause(void)
 {
+    if (!signals_ending())
+        return "the screen could not be drawn";
     return signals_ending() == SIGHUP ? "the terminal hung up" : "a signal ended the editor";
 }
 
@@ -185,22 +187,34 @@ static Key read_key(int code)
     return code <= 0xFF ? read_character(code) : PRESS_NONE;
 }
 
-static Event read_mouse(void)
+static void enqueue(Terminal *terminal, Event event)
+{
+    if (terminal->queued < TYPE_AHEAD)
+        terminal->queue[terminal->queued++] = event;
+}
+
+/* Reports that arrive together, as they do over a network, come as one KEY_MOUSE, and the last one first. */
+static void read_mouse(Terminal *terminal)
 {
     MEVENT mouse;
-    if (getmouse(&mouse) != OK || !(mouse.bstate & (BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED)))
-        return (Event){EVENT_TICK};
+    if (getmouse(&mouse) != OK)
+        return;
+    read_mouse(terminal);
     if (mouse.bstate & BUTTON1_PRESSED)
-        return (Event){EVENT_CLICK, PRESS_NONE, mouse.x, mouse.y};
-    return (Event){EVENT_WHEEL, mouse.bstate & BUTTON4_PRESSED ? PRESS_UP : PRESS_DOWN, mouse.x, mouse.y};
+        enqueue(terminal, (Event){EVENT_CLICK, PRESS_NONE, mouse.x, mouse.y});
+    else if (mouse.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED))
+        enqueue(terminal, (Event){EVENT_WHEEL, mouse.bstate & BUTTON4_PRESSED ? PRESS_UP : PRESS_DOWN,
+                                  mouse.x, mouse.y});
 }
 
 static void fill_queue(Terminal *terminal)
 {
     for (int code; terminal->queued < TYPE_AHEAD && (code = next_code(0)) != ERR;) {
-        Event event = code == KEY_MOUSE ? read_mouse() : (Event){EVENT_KEY, read_key(code)};
-        if (event.kind == EVENT_CLICK || event.key != PRESS_NONE)
-            terminal->queue[terminal->queued++] = event;
+        Key key = read_key(code);
+        if (code == KEY_MOUSE)
+            read_mouse(terminal);
+        else if (key != PRESS_NONE)
+            enqueue(terminal, (Event){EVENT_KEY, key});
     }
 }
 

@@ -31,7 +31,7 @@ Terminal *terminal_open(Arena *arena, const Theme *theme, bool mouse, Error *err
 void terminal_close(Terminal *terminal);
 /* Stops the process until the shell resumes it. */
 void terminal_suspend(Terminal *terminal);
-/* Why EVENT_END came. */
+/* Why the editor has to end, when the user has not quit. */
 const char *terminal_end_cause(void);
 
 /* The next event, waiting a second at most. */
