@@ -1,0 +1,93 @@
+/* What the solver, size histories, targets and a real run add to the editor. */
+#include <string.h>
+
+#include "tests/ui/console.h"
+
+static void the_field_shows_what_the_graph_requires(void **state)
+{
+    Console *console = console_open(state, "samples/unet-even.onnx");
+    console_expect(console, "e" RIGHT, "axis 1 is fixed · it is 3 for Conv");
+    console_expect(console, RIGHT "100", "nearest valid: 96 or 104");
+    console_wait(console, "it is a multiple of 8");
+    console_expect(console, UP, "image  f32 [N, 3, 104, W]");
+    console_expect(console, DOWN DOWN, "image  f32 [N, 3, 88, W]");
+    console_wait(console, "0 errors");
+}
+
+static void one_key_takes_what_was_deduced(void **state)
+{
+    Console *console = console_open(state, "samples/forecaster.onnx");
+    console_expect(console, "e", "the graph needs 3 dims");
+    console_wait(console, "= take deduced");
+    console_expect(console, "=", "history   f32 [?, 2, ?]");
+    console_expect(console, "N\r", "1 edit");
+    console_wait_row(console, "conv", "[N, 8, ?]");
+}
+
+static void solve_lists_conditions_with_their_nodes(void **state)
+{
+    Console *console = console_open(state, "samples/unet-even.onnx");
+    console_expect(console, "s", "H is a multiple of 8  for Concat");
+    console_expect_cursor(console, "j\r", "Concat ");
+    console_wait(console, "━ Graph");
+}
+
+static void why_leads_back_to_the_sources(void **state)
+{
+    Console *console = console_open_text(state, "input a f32[1,28], b f32[1,12], c f32[1,35];"
+                                                "k = Concat@join(Relu@act(a), b, axis=1); y = Add@sum(k, c)");
+    console_expect_cursor(console, "!", "sum");
+    console_expect(console, "x", "Why · sum");
+    console_wait_row(console, "← 40", "Concat join");
+    console_wait_row(console, "← 28", "input a[1], through 1 node");
+    console_wait_row(console, "← 35", "input c[1]");
+    console_type(console, "/input\\sb\r");
+    console_wait_row(console, "▸", "input b[1]");
+    console_type(console, "\r");
+    console_wait_gone(console, "Why ·");
+    console_wait_row(console, "▸", "input  b ");
+    console_expect(console, ":why k[1]\r", "Why · k");
+    console_expect(console, ":why k[2]\r", "[2] is no axis of that tensor, which has 2 dims");
+}
+
+static void a_target_proposes_an_edit(void **state)
+{
+    Console *console = console_open_text(state, "input x f32[N,3]; y = Relu(x)");
+    console_expect(console, ":target static\r", "for static  1 error");
+    console_expect(console, "\t\t", "a apply");
+    console_expect(console, "a", "x  f32 [1, 3]");
+    console_wait(console, "Findings: none");
+    console_expect(console, "u:target tensorrt\ro", "--minShapes=x:1x3");
+    console_type(console, "q:target\r");
+    console_wait_gone(console, "for tensorrt");
+    console_expect(console, ":target nonesuch\r", "no target is called");
+}
+
+static void a_run_shows_observed_shapes(void **state)
+{
+    Console *console = console_open_text(state, "input x f32[2,3]; y = NonZero@find(Exp(x))");
+    if (shell_run(console->shell, "onnxed run model.onnx").status == 2) {
+        console_expect(console, "X", "ONNX Runtime");
+        skip();
+    }
+    console_expect(console, "X", "ran in ONNX Runtime");
+    console_wait(console, "Known only from the run");
+    console_expect(console, "q", "find  i64 [2, ?] observed [2, 6]");
+    console_expect(console, ":input x=2,4\r", "find  i64 [2, ?]\n");
+    console_open(state, "--batch 3 samples/lenet-baked.onnx");
+    console_type(console, "X");
+    console_wait_row(console, "▸✗", "flatten");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CONSOLE_TEST(the_field_shows_what_the_graph_requires),
+        CONSOLE_TEST(one_key_takes_what_was_deduced),
+        CONSOLE_TEST(solve_lists_conditions_with_their_nodes),
+        CONSOLE_TEST(why_leads_back_to_the_sources),
+        CONSOLE_TEST(a_target_proposes_an_edit),
+        CONSOLE_TEST(a_run_shows_observed_shapes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

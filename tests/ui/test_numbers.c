@@ -1,0 +1,116 @@
+/* The figures behind the editor's pages, which need no terminal: statistics, .npy files, costs and modules.
+ */
+#include <math.h>
+#include <string.h>
+
+#include "file/load.h"
+#include "report/cost.h"
+#include "report/modules.h"
+#include "report/npy.h"
+#include "report/statistics.h"
+#include "tests/cli/shell.h"
+#include "tests/support/model.h"
+
+static const Data *first_weight(const Model *model)
+{
+    return model->tensors.items[model->scopes.items[MAIN_SCOPE].initializers.items[0]].data;
+}
+
+static void statistics_survive_the_range_of_float64(void **state)
+{
+    const Shell *shell = *state;
+    Model *model = model_from_text("y = Identity(f64{-1.5e308,1.5e308,1.5e308,-1.5e308})");
+    Statistics statistics = data_statistics(shell->arena, model, first_weight(model), NULL);
+    assert_true(statistics.mean == 0 && fabs(statistics.deviation / 1.5e308 - 1) < 1e-12);
+    assert_true(statistics.bins[0] == 2 && statistics.bins[HISTOGRAM_BINS - 1] == 2);
+    model_close(model);
+}
+
+static void statistics_span_many_pieces(void **state)
+{
+    const Shell *shell = *state;
+    Model *model = model_from_text("y = Identity(sparse(0,99999) f32[100000]{-100000,300000})");
+    Statistics statistics = data_statistics(shell->arena, model, first_weight(model), NULL);
+    assert_int_equal(statistics.zeros, 99998);
+    assert_true(fabs(statistics.mean - 2) < 1e-9 && fabs(statistics.deviation - sqrt(1e6 - 4)) < 1e-6);
+    assert_int_equal(statistics.bins[3], 99998);
+    model_close(model);
+}
+
+static void npy_files_hold_every_value(void **state)
+{
+    static const struct {
+        const char *tensor, *dict, *bytes;
+        size_t size;
+    } cases[] = {
+        {"typed i16[2,1]{1,-2}", "{'descr': '<i2', 'fortran_order': False, 'shape': (2, 1), }",
+         "\1\0\xfe\xff", 4},
+        {"f16[]{1.0}", "{'descr': '<f2', 'fortran_order': False, 'shape': (), }", "\0\x3c", 2},
+        {"bf16{-2}", "{'descr': '<f4', 'fortran_order': False, 'shape': (1,), }", "\0\0\0\xc0", 4},
+        {"int4{-8,7,1}", "{'descr': '|i1', 'fortran_order': False, 'shape': (3,), }", "\xf8\7\1", 3},
+    };
+    const Shell *shell = *state;
+    const char *path = arena_format(shell->arena, "%s/w.npy", shell->folder);
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Model *model = model_from_text(arena_format(shell->arena, "y = Identity(%s)", cases[i].tensor));
+        npy_write(shell->arena, model, first_weight(model), path, NULL);
+        Bytes file = test_file_read(shell->arena, path);
+        size_t start = 10 + file.items[8];
+        assert_memory_equal(file.items, "\x93NUMPY\1\0", 8);
+        assert_memory_equal(file.items + 10, cases[i].dict, strlen(cases[i].dict));
+        assert_true(start % 64 == 0 && file.items[start - 1] == '\n' && file.count == start + cases[i].size);
+        assert_memory_equal(file.items + start, cases[i].bytes, cases[i].size);
+        model_close(model);
+    }
+}
+
+static void multiply_adds_follow_each_operator(void **state)
+{
+    static const char *const cases[][2] = {
+        {"Conv(f32[1,4,5,5], weight f32[6,2,3,3], group=2)", "972"},
+        {"Conv(f32[N,1,H,W], weight f32[8,1,3,3], strides=[2,2], pads=[1,1,1,1])", "≈18*N*H*W"},
+        {"ConvTranspose(f32[1,2,3,3], weight f32[2,5,2,2])", "360"},
+        {"Gemm(f32[7,2], f32[7,3], transA=1)", "42"},
+        {"MatMul(f32[B,S,8], f32[B,8,S])", "8*B*S^2"},
+        {"GRU(f32[5,2,3], f32[1,12,3], f32[1,12,4], hidden_size=4)", "840"},
+        {"Einsum(f32[2,3], f32[3,5], equation=\"ij,jk->ik\")", "30"},
+        {"MatMul(f32[?,4], f32[4,4])", "?"},
+        {"Relu(f32[9])", "0"},
+        {"function local.F(a) -> (b) { b = MatMul(a, a) }; local.F(f32[3,3])", "27"},
+    };
+    Arena *arena = ((const Shell *)*state)->arena;
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Model *model = model_from_text(cases[i][0]);
+        const Analysis *analysis = infer(arena, view_create(arena, model), NULL);
+        Cost cost = node_cost(arena, analysis, NULL, model->scopes.items[MAIN_SCOPE].order.items[0]);
+        Text text = {.arena = arena};
+        quantity_print(&text, &cost.multiply_adds);
+        assert_string_equal(text_string(&text), cases[i][1]);
+        model_close(model);
+    }
+}
+
+static void a_nameless_node_joins_the_module_around_it(void **state)
+{
+    Arena *arena = ((const Shell *)*state)->arena;
+    Model *model = model_from_text("k = Constant(value=1.0); a = Relu@\"/net/one/Relu\"(f32[1]); b = Neg(a);"
+                                   "c = Add@\"/net/two/Add;/other/Add\"(b, k); d = Abs(c)");
+    const View *view = view_create(arena, model);
+    const Modules *modules = modules_find(arena, view, NULL);
+    static const char *const paths[] = {"net/two", "net/one", "net", "net/two", ""};
+    for (NodeId id = 0; id < COUNT_OF(paths); id++)
+        assert_string_equal(modules->all.items[module_of(modules, view, id)].path, paths[id]);
+    model_close(model);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SHELL_TEST(statistics_survive_the_range_of_float64),
+        SHELL_TEST(statistics_span_many_pieces),
+        SHELL_TEST(npy_files_hold_every_value),
+        SHELL_TEST(multiply_adds_follow_each_operator),
+        SHELL_TEST(a_nameless_node_joins_the_module_around_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,161 @@
+/* No edit is lost and no terminal spoilt, whatever happens to the line, the file, the memory or the names. */
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "tests/ui/console.h"
+
+#define LENET "samples/lenet-baked.onnx"
+
+static Console *open_chain(void **state, int nodes)
+{
+    Console *console = *state;
+    Text text = {.arena = console->arena};
+    text_append(&text, "input v0 f32[1,8]\n");
+    for (int i = 0; i < nodes; i++)
+        text_format(&text, "v%d = Relu(v%d)\n", i + 1, i);
+    return console_open_text(state, text_string(&text));
+}
+
+static void names_stay_text(void **state)
+{
+    Console *console =
+        console_open_text(state, "producer \"\\x1b]0;title\\x07\" v; input \"x\\x1b[31m\" f32[\"n\\xff\"];"
+                                 "y = acme.Op@\"a\\nb\\xe2\\x80\\xae\"(\"x\\x1b[31m\")");
+    console_wait(console, "x\\x1b[31m  f32 [n\\xff]");
+    console_wait(console, "a\\x0ab\\u202e");
+    console_expect(console, "jy", "Copied a\\x0ab\\u202e");
+    console_expect(console, "o", "\\x1b]0;title\\x07");
+    console_expect(console, "qv", "Neighbours");
+    console_expect(console, "q:input \t", ":input x\\x1b[31m=");
+    console_expect(console, ESCAPE "e", "axis 0 is named");
+    const char *output = text_string(&console->output);
+    assert_true(!strstr(output, "\033]0;") && !strstr(output, "x\033[31m") && !strchr(output, '\xff') &&
+                !strstr(output, "\xe2\x80\xae"));
+}
+
+static void edits_outlive_a_signal(void **state)
+{
+    Console *console = console_open(state, LENET);
+    console_expect(console, ":batch N\rR", "2 edits");
+    kill(console->child, SIGTERM);
+    assert_int_equal(console_finish(console), 2);
+    console_assert_restored(console);
+    console_wait(console, "the unsaved edits are kept");
+
+    console_run(console, "exec onnxed ./" LENET);
+    console_wait(console, "Apply them? (y/n)");
+    console_expect(console, "y", "scores  f32 [N, 10]");
+    console_type(console, ":wq out.onnx\r");
+    assert_int_equal(console_finish(console), 0);
+    shell_expect(console->shell, "ls .local/state/onnxed", 0, NULL, NULL);
+}
+
+static void edits_outlive_a_hang_up(void **state)
+{
+    Console *console = console_open(state, LENET);
+    console_expect(console, ":batch 7\r", "1 edit");
+    console_hang_up(console);
+    assert_int_equal(console_finish(console), 2);
+    for (const char *answer = ESCAPE "n"; *answer; answer++) {
+        shell_expect(console->shell, "cat .local/state/onnxed/lenet-baked.onnx-*.yaml", 0, "batch: 7", NULL);
+        console_run(console, "exec onnxed " LENET);
+        console_wait(console, "Apply them?");
+        console_type(console, arena_format(console->arena, "%cq", *answer));
+        assert_int_equal(console_finish(console), 0);
+    }
+    shell_expect(console->shell, "ls .local/state/onnxed", 0, NULL, NULL);
+}
+
+static void a_crash_restores_the_terminal(void **state)
+{
+    Console *console = *state;
+    console_run(console, "ulimit -c 0; exec onnxed " LENET);
+    console_wait(console, "? help");
+    kill(console->child, SIGABRT);
+    assert_int_equal(console_finish(console), 128 + SIGABRT);
+    console_assert_restored(console);
+}
+
+static void a_replaced_file_is_noticed_and_reloaded(void **state)
+{
+    Console *console = console_open_text(state, "input x f32[1,2]; y = Relu@old(x)");
+    console_expect(console, ":batch 5\r", "1 edit");
+    shell_write_model(console->shell, "new.onnx", "input x f32[1,3]; y = Neg@new(Abs(x))");
+    shell_expect(console->shell, "mv new.onnx model.onnx", 0, NULL, NULL);
+    console_wait(console, "Another program has replaced");
+    console_expect(console, ":w old.onnx\r", "Saved old.onnx");
+    shell_expect(console->shell, "onnxed info old.onnx", 0, "[5, 2]", NULL);
+    console_expect(console, ":reload\r", "applied 1 edit");
+    console_wait_row(console, "new", "f32 [5, 3]");
+    console_wait_gone(console, "changed on disk");
+}
+
+static void a_truncated_file_is_never_saved(void **state)
+{
+    Console *console = console_open(state, LENET);
+    console_expect(console, ":batch N\r", "1 edit");
+    shell_expect(console->shell, "truncate -s 0 " LENET, 0, NULL, NULL);
+    console_wait(console, "changed on disk");
+    console_expect(console, "p\r", "so its weights cannot be");
+    console_type(console, "q:goto flatten\rzRo");
+    console_expect(console, ":w! out.onnx\r:w kept.yaml\r", "as a recipe in kept.yaml");
+    shell_expect(console->shell, "test ! -e out.onnx && cat kept.yaml", 0, "batch: N", NULL);
+}
+
+static void long_work_shows_progress_and_stops(void **state)
+{
+    Console *console = *state;
+    shell_expect(console->shell, "truncate -s 400G w.bin", 0, NULL, NULL);
+    console_open_text(state, "w = external(\"w.bin\", 0) f32[100000,1000000]; y = Identity(w)");
+    console_type(console, "p\r");
+    console_wait_row(console, "Reading the weight…", "% ");
+    console_expect(console, ESCAPE, "Stopped");
+    console_wait(console, "the first 4,096");
+}
+
+static void typing_overtakes_inference(void **state)
+{
+    Console *console = open_chain(state, 50000);
+    console_expect(console, "e1234567", "v1      f32 [1234567, 8]");
+    console_expect(console, "8\r", "50,001 shapes changed");
+    console_expect_cursor(console, "G", "f32 [12345678, 8]");
+}
+
+static void running_out_of_memory_costs_no_edits(void **state)
+{
+#ifdef __SANITIZE_ADDRESS__
+    skip();
+#endif
+    Console *console = open_chain(state, 50000);
+    console_expect(console, ":batch 2\r", "1 edit");
+    const char *pages =
+        shell_run(console->shell, arena_format(console->arena, "cat /proc/%d/statm", console->child)).out;
+    struct rlimit before;
+    assert_int_equal(prlimit(console->child, RLIMIT_AS, NULL, &before), 0);
+    struct rlimit tight = {strtol(pages, NULL, 10) * getpagesize() / 2, before.rlim_max};
+    assert_int_equal(prlimit(console->child, RLIMIT_AS, &tight, NULL), 0);
+    console_expect(console, ":batch 3\r", "ut of memory");
+    assert_int_equal(prlimit(console->child, RLIMIT_AS, &before, NULL), 0);
+    console_expect(console, "\014:recipe\r", "batch: 2");
+    console_expect(console, "q:batch 4\r", "f32 [4, 8]");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CONSOLE_TEST(names_stay_text),
+        CONSOLE_TEST(edits_outlive_a_signal),
+        CONSOLE_TEST(edits_outlive_a_hang_up),
+        CONSOLE_TEST(a_crash_restores_the_terminal),
+        CONSOLE_TEST(a_replaced_file_is_noticed_and_reloaded),
+        CONSOLE_TEST(a_truncated_file_is_never_saved),
+        CONSOLE_TEST(long_work_shows_progress_and_stops),
+        CONSOLE_TEST(typing_overtakes_inference),
+        CONSOLE_TEST(running_out_of_memory_costs_no_edits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
