@@ -94,13 +94,15 @@ static void colour_is_only_for_a_terminal(void **state)
 /* `list` prints words that the manual's source must hold, once its hyphens and numbers are plain. */
 static void check_manual_has(const Shell *shell, const char *list)
 {
-    shell_expect(shell,
-                 arena_format(shell->arena,
-                              "sed 's/\\\\-/-/g; /^.B [0-9]/s/,//g' \"$ONNXED_SOURCE/man/onnxed.1\" > manual; { %s; } > words; "
-                              "test -s words && while read -r word; do grep -qF -- \"$word\" manual || "
-                              "echo \"$word is not in the manual\"; done < words",
-                              list),
-                 0, NULL, NULL);
+    shell_expect(
+        shell,
+        arena_format(
+            shell->arena,
+            "sed 's/\\\\-/-/g; /^.B [0-9]/s/,//g' \"$ONNXED_SOURCE/man/onnxed.1\" > manual; { %s; } > words; "
+            "test -s words && while read -r word; do grep -qF -- \"$word\" manual || "
+            "echo \"$word is not in the manual\"; done < words",
+            list),
+        0, NULL, NULL);
 }
 
 static void the_manual_has_every_command_and_option(void **state)
