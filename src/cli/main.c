@@ -52,6 +52,8 @@ static const Command *take_command(Arguments *arguments)
         return command;
     }
     check_for_slip(word);
+    if (arguments->operands.count > 1 && command_find(arguments->operands.items[1]))
+        guard_fail("the command comes before the model: onnxed %s MODEL", arguments->operands.items[1]);
     if (arguments->operands.count > 1 && !strpbrk(word, "./,") && access(word, F_OK) != 0)
         guard_fail("unknown command '%s'; `onnxed --help` lists them", word);
     return &EDITOR_COMMAND;

@@ -1,6 +1,7 @@
 /* What a list of edits has done to a model, each thing as before and after. */
 #include "report/changes.h"
 
+#include "edit/inputs.h"
 #include "edit/records.h"
 #include "report/findings.h"
 #include "report/info.h"
@@ -56,6 +57,42 @@ static void report_records(Report *report, const State *state, const SaveOptions
     print_section(&table, role == RECORD_INPUT ? "Inputs" : "Outputs");
 }
 
+/* Each name that an edit took off an axis, to the input that had it. */
+static Map replaced_names(Arena *arena, const View *view, Ids inputs)
+{
+    Map names = {.arena = arena};
+    for (int i = 0; i < inputs.count; i++) {
+        const Type *old = type_tensor(view->model->tensors.items[inputs.items[i]].declared);
+        const Type *now = type_tensor(view_tensor(view, inputs.items[i])->declared);
+        for (int axis = 0; old && now && old->rank == now->rank && axis < old->rank; axis++)
+            if (declared_dim_meaning(old->dims[axis]).kind == DECLARED_NAMED &&
+                now->dims[axis].kind == DECLARED_FIXED)
+                map_put(&names, old->dims[axis].name, inputs.items[i]);
+    }
+    return names;
+}
+
+/* A name says that sizes are equal, so fixing it in only some of its places is most often an oversight. */
+static void report_names_left(Report *report, const View *view)
+{
+    Ids inputs = view_inputs(view, report->arena);
+    Map replaced = replaced_names(report->arena, view, inputs);
+    for (int i = 0; i < inputs.count; i++) {
+        const Tensor *input = view_tensor(view, inputs.items[i]);
+        const Type *type = type_tensor(input->declared);
+        for (int axis = 0; type && axis < type->rank; axis++) {
+            DeclaredDim dim = type->dims[axis];
+            TensorId other = dim.kind == DECLARED_NAMED ? map_get(&replaced, dim.name) : MAP_ABSENT;
+            if (other == MAP_ABSENT)
+                continue;
+            report_line(report, STYLE_FAINT,
+                        "  (%s is fixed in %s but still stands in %s; --dim fixes a name everywhere)",
+                        dim.name, view_tensor(view, other)->name, input->name);
+            map_put(&replaced, dim.name, MAP_ABSENT);
+        }
+    }
+}
+
 static bool repaired_in_vain(const State *state, const Edit *edits, int count)
 {
     for (int i = 0; i < state->repairs.count; i++)
@@ -77,6 +114,7 @@ void report_changes(Report *report, const State *state, const Edit *edits, int c
                     edit_text(report->arena, &edits[i], state->analysis->column_major));
     for (int i = 0; i < state->notes.count; i++)
         report_line(report, STYLE_FAINT, "  (%s)", state->notes.items[i]);
+    report_names_left(report, state->view);
     if (repaired_in_vain(state, edits, count))
         report_line(report, STYLE_FAINT, "  (no repair applies)");
     Notes ignored = {0};

@@ -69,6 +69,14 @@ static void a_printed_choice_can_be_pasted_and_kept(void **state)
                  0, "Reshape split: target", NULL);
 }
 
+static void a_name_fixed_in_only_one_input_is_pointed_out(void **state)
+{
+    shell_expect(*state, "onnxed edit -i 'input_ids[1]=8' -o out.onnx samples/transformer.onnx", 0,
+                 "(seq is fixed in input_ids but still stands in attention_mask; --dim", "");
+    shell_expect(*state, "onnxed edit -i '*[1]=8' -o out.onnx samples/transformer.onnx | grep -c still", 1,
+                 "0\n", NULL);
+}
+
 static void a_wrong_record_is_cured_by_any_edit(void **state)
 {
     shell_write_model(*state, "m.onnx", "input x f32[1,3]; y = Relu(x); output y f32[1,1,3]");
@@ -113,6 +121,7 @@ int main(void)
         SHELL_TEST(an_error_is_refused_unless_forced),
         SHELL_TEST(a_refusal_says_whether_repair_helps),
         SHELL_TEST(a_printed_choice_can_be_pasted_and_kept),
+        SHELL_TEST(a_name_fixed_in_only_one_input_is_pointed_out),
         SHELL_TEST(a_wrong_record_is_cured_by_any_edit),
         SHELL_TEST(an_output_that_cannot_be_inferred_gets_a_warning),
         SHELL_TEST(a_written_recipe_replays_the_edit),

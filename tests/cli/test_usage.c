@@ -34,6 +34,7 @@ static void bad_usage_names_the_way_out(void **state)
 {
     static const char *const cases[][2] = {
         {"chekc " SOUND, "did you mean check?"},
+        {SOUND " check", "the command comes before the model"},
         {"frobnicate " SOUND, "unknown command 'frobnicate'"},
         {"check --jsno " SOUND, "did you mean --json?"},
         {"check -input 8,4 " SOUND, "did you mean --input?"},
