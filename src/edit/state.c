@@ -50,7 +50,7 @@ static void build_state(void *context)
     InferOptions options = {.column_major = build->settings.column_major, .progress = build->progress};
     repair_state(state, build->edits, build->count, &options);
     if (build->settings.target)
-        target_check(build->settings.target, state->analysis);
+        target_check(build->settings.target, state->analysis, build->progress);
     put_errors_first(state->analysis);
 }
 

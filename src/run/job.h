@@ -48,7 +48,7 @@ void say_array(int pipe, const Array *array);
 /* How to get the runtime, for a message. */
 #define RUNTIME_ADVICE                                                                                   \
     "install it (conda-forge's onnxruntime-cpp, or a release from onnxruntime.ai) and configure onnxed " \
-    "with --with-onnxruntime=DIR; ./dev does both where there is micromamba"
+    "with --with-onnxruntime=DIR; where there is micromamba, ./dev does both for a new build folder"
 #define RUNTIME_ABSENT "this onnxed was built without ONNX Runtime: " RUNTIME_ADVICE
 
 /* In the child, under a guard: does the job, and says what happens. */

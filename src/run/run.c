@@ -164,13 +164,13 @@ static void note_failure(const Run *run, const Reply *optimized, const Reply *pl
         result->note = likely_cause(run);
 }
 
-static bool changes_the_graph(const State *state)
+static bool asks_for_repair(const Document *document)
 {
-    for (NodeId id = 0; id < state->view->nodes.count; id++)
-        if (view_node_patched(state->view, id))
-            return true;
-    for (int i = 0; i < state->repairs.count; i++)
-        if (state->repairs.items[i].applied)
+    int count = 0;
+    const Edit *edits = document_edits(document, &count);
+
+    for (int i = 0; i < count; i++)
+        if (edits[i].kind == EDIT_REPAIR || edits[i].kind == EDIT_FOLD)
             return true;
     return false;
 }
@@ -215,7 +215,7 @@ static void run_all(void *context)
         result->note = arena_format(
             run->arena, "only the outputs were observed, since it fails node by node: %s", failure.message);
     }
-    if (optimized.outcome == RUN_RAN && changes_the_graph(state))
+    if (optimized.outcome == RUN_RAN && asks_for_repair(run->document))
         compare_numbers(run);
 }
 

@@ -43,8 +43,11 @@ static void *open_library(void)
         if (!library)
             guard_fail("cannot load the ONNX Runtime that ONNXED_ONNXRUNTIME names: %s", dlerror());
     }
-    for (int i = 0; !library && i < COUNT_OF(PLACES); i++)
+    for (int i = 0; !library && i < COUNT_OF(PLACES); i++) {
         library = dlopen(PLACES[i], RTLD_NOW);
+        if (!library && PLACES[i][0] == '/' && access(PLACES[i], F_OK) == 0)
+            guard_fail("cannot load ONNX Runtime: %s", dlerror());
+    }
     if (!library)
         guard_fail("cannot load ONNX Runtime (%s): set ONNXED_ONNXRUNTIME to its library, or " RUNTIME_ADVICE,
                    dlerror());

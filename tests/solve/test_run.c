@@ -142,6 +142,15 @@ static void compares_the_numbers_sample_by_sample(void **state)
                    "takes no x of this shape");
 }
 
+static void proves_a_repair_and_a_fold(void **state)
+{
+    need_runtime();
+    shell_expect(*state, "onnxed run -i image=N,1,28,28 --repair samples/lenet-baked.onnx", 0,
+                 "the numbers are the original's, sample by sample in a batch of 3", NULL);
+    shell_expect(*state, "onnxed run --json --dim batch=2 --dim seq=5 --fold samples/transformer.onnx", 0,
+                 "\"numbers\": \"same\"", NULL);
+}
+
 static bool stop_soon(void *context, int64_t done, int64_t total)
 {
     (void)done;
@@ -203,6 +212,7 @@ int main(void)
         SHELL_TEST(observes_what_inference_cannot_know),
         SHELL_TEST(refuses_inputs_that_it_cannot_make_up),
         cmocka_unit_test(compares_the_numbers_sample_by_sample),
+        SHELL_TEST(proves_a_repair_and_a_fold),
         cmocka_unit_test(can_be_cancelled_and_leaves_no_child),
         cmocka_unit_test(outlives_a_crash),
     };

@@ -1,4 +1,5 @@
 /* What the solver deduces, and what it must not. */
+#include "base/limits.h"
 #include "infer/solve/solve.h"
 #include "tests/edit/editing.h"
 
@@ -207,6 +208,25 @@ static void follows_a_long_chain_of_inputs(void **state)
     arena_destroy(arena);
 }
 
+static void leaves_out_requirements_beyond_the_limit(void **state)
+{
+    Arena *arena = arena_create();
+    Text model = {.arena = arena};
+
+    (void)state;
+    text_append(&model, "input y0 f32[?]\n");
+    for (int i = 1; i < LIMIT_SOLVE_WEIGHT; i++) {
+        text_format(&model, "input x%d f32[?]; y%d = Add(y%d, x%d)\n", i, i, i - 1, i);
+        if (i != 10 && i != LIMIT_SOLVE_WEIGHT - 1)
+            continue;
+        Editing editing =
+            editing_open(arena_format(arena, "%sReshape(y%d, [1])", text_string(&model), i), false);
+        assert_int_equal(solve_pins(arena, analysis_of(&editing)).count, i == 10 ? 11 : 0);
+        editing_close(&editing);
+    }
+    arena_destroy(arena);
+}
+
 static void says_when_it_ran_out_of_trials(void **state)
 {
     Arena *arena = arena_create();
@@ -235,6 +255,7 @@ int main(void)
         cmocka_unit_test(a_pinned_dim_is_an_error_only_if_an_edit_freed_it),
         cmocka_unit_test(requirements_that_exclude_each_other_are_an_error),
         cmocka_unit_test(follows_a_long_chain_of_inputs),
+        cmocka_unit_test(leaves_out_requirements_beyond_the_limit),
         cmocka_unit_test(says_when_it_ran_out_of_trials),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

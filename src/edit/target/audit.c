@@ -7,7 +7,7 @@
 const Solution *audit_solution(Audit *audit)
 {
     if (!audit->solution) {
-        audit->solution = solve(audit->scratch, audit->analysis, NULL);
+        audit->solution = solve(audit->scratch, audit->analysis, audit->progress);
         audit->example = solution_example(audit->scratch, audit->solution, EXAMPLE_TYPICAL);
     }
     return audit->solution;
@@ -137,9 +137,9 @@ const char *demand_need(Arena *arena, const Demand *demand)
     }
 }
 
-void target_check(const Target *target, Analysis *analysis)
+void target_check(const Target *target, Analysis *analysis, const Progress *progress)
 {
-    Audit audit = {target, analysis, arena_child(analysis->arena)};
+    Audit audit = {target, analysis, progress, arena_child(analysis->arena)};
 
     audit.inputs = view_inputs(analysis->view, audit.scratch);
     audit_inputs(&audit);

@@ -150,7 +150,7 @@ static const char *nearest_size(const Subject *subject, const Demand *demand, in
 {
     Audit *audit = subject->audit;
     Arena *scratch = arena_child(audit->scratch);
-    const Solution *solution = solve_freed(scratch, audit->analysis, subject->tensor, axis, NULL);
+    const Solution *solution = solve_freed(scratch, audit->analysis, subject->tensor, axis, audit->progress);
     Nearest nearest = solution_nearest(solution, subject->tensor, axis, demand->limit);
     int64_t size = nearest.valid                     ? demand->limit
                    : demand->kind == DEMAND_MIN_SIZE ? nearest.above

@@ -75,6 +75,7 @@ struct Target {
 typedef struct {
     const Target *target;
     Analysis *analysis;
+    const Progress *progress;
     Arena *scratch;
     Ids inputs;
     const Solution *solution;      /* NULL until first needed. */

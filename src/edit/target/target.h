@@ -18,7 +18,7 @@ const char *target_title(const Target *target);
 /* The functions below run under a guard. */
 
 /* Adds a FINDING_TARGET for each broken rule, with a remedy where an edit would satisfy it. */
-void target_check(const Target *target, Analysis *analysis);
+void target_check(const Target *target, Analysis *analysis, const Progress *progress);
 /* A sentence for a clean result: "Not checked for TensorRT: operators, element types." */
 const char *target_unchecked(Arena *arena, const Target *target);
 

@@ -1,4 +1,6 @@
 /* Sizes that work: the nearest to one that the user typed, and an example for all inputs. */
+#include <string.h>
+
 #include "infer/solve/solver.h"
 
 enum {
@@ -25,7 +27,22 @@ static Choice choice_for(Arena *arena, System *system, int variable)
     return choice;
 }
 
-/* Whether each constraint still leaves a value for each of its variables. */
+/* With one variable left open it looks for a value; with more, interval arithmetic has to do. */
+static bool can_be_met(System *system, const Constraint *constraint)
+{
+    int open = 0, last = 0;
+
+    for (int i = 0; i < constraint->variables.count; i++)
+        if (!bounds_single(system->variables.items[constraint->variables.items[i]].bounds)) {
+            last = constraint->variables.items[i];
+            open++;
+        }
+    if (open != 1)
+        return constraint_possible(system, constraint);
+    Bounds left = constraint_narrow(system, constraint, last);
+    return left.low <= left.high;
+}
+
 static bool leaves_room(const Choice *choice, int64_t value)
 {
     Variable *variable = &choice->system->variables.items[choice->variable];
@@ -33,13 +50,8 @@ static bool leaves_room(const Choice *choice, int64_t value)
     bool room = true;
 
     variable->bounds = (Bounds){value, value};
-    for (int i = 0; room && i < choice->constraints.count; i++) {
-        const Constraint *constraint = choice->constraints.items[i];
-        for (int k = 0; room && k < constraint->variables.count; k++) {
-            Bounds left = constraint_narrow(choice->system, constraint, constraint->variables.items[k]);
-            room = left.low <= left.high;
-        }
-    }
+    for (int i = 0; room && i < choice->constraints.count; i++)
+        room = can_be_met(choice->system, choice->constraints.items[i]);
     variable->bounds = old;
     return room;
 }
@@ -129,16 +141,25 @@ typedef struct {
 
 typedef enum { AXIS_BATCH, AXIS_LENGTH, AXIS_SPATIAL, AXIS_ROLES } AxisRole;
 
+static AxisRole role_of(const Analysis *analysis, const Variable *variable)
+{
+    int rank = analysis_fact(analysis, NULL, variable->input)->shape.rank;
+    const char *name = variable->named ? variable->symbol->name : "";
+
+    if (strcasestr(name, "seq") || strcasestr(name, "time") || strcmp(name, "T") == 0)
+        return AXIS_LENGTH;
+    if (!variable->axis || strcasestr(name, "batch") || strcmp(name, "N") == 0)
+        return AXIS_BATCH;
+    return rank > 3 || (rank == 3 && variable->axis == 2) ? AXIS_SPATIAL : AXIS_LENGTH;
+}
+
 /* `turns` counts the dims of each role so far. */
 static int64_t wanted_size(const Analysis *analysis, const Variable *variable, ExampleKind kind, int *turns)
 {
     static const int TELLING[AXIS_ROLES][4] = {{3, 2, 4, 5}, {7, 5, 11, 13}, {37, 43, 41, 47}};
     static const int USUAL[][AXIS_ROLES] = {
         [EXAMPLE_LEAST] = {1, 1, 1}, [EXAMPLE_TYPICAL] = {1, 128, 224}, [EXAMPLE_LARGE] = {8, 512, 1024}};
-    int rank = analysis_fact(analysis, NULL, variable->input)->shape.rank;
-    AxisRole role = !variable->axis                               ? AXIS_BATCH
-                    : rank > 2 && variable->axis + (rank > 3) > 1 ? AXIS_SPATIAL
-                                                                  : AXIS_LENGTH;
+    AxisRole role = role_of(analysis, variable);
     int64_t least = variable->bounds.low;
 
     if (kind != EXAMPLE_TELLING)
