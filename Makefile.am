@@ -50,6 +50,7 @@ include samples/build.am
 include tests/core/build.am
 include tests/file/build.am
 include tests/fuzz/build.am
+include tests/bench/build.am
 include tests/solve/build.am
 include tests/edit/build.am
 include tests/repair/build.am

@@ -1,0 +1,132 @@
+/* The benchmark's models. Every command has to exit with 0 on them. */
+#include "tests/bench/families.h"
+
+enum { LAYER_NODES = 25, HEAVY_WIDTH = 2048, HEAVY_LAYER_MEGABYTES = 67, LOOP_DEPTH = 4 };
+
+/* Self-attention, with names and size arithmetic as PyTorch exports them. `weight` is an operand. */
+static void attention(Text *out, int layers, int width, const char *weight, bool baked)
+{
+    const char *dims = baked ? "1,8" : "batch,seq";
+    text_format(out, "ir 8; opset 17; input x0 f32[%s,%d]; output x%d f32[%s,%d]\n", dims, width, layers,
+                dims, width);
+    text_format(out, "zero = 0; one = 1; axes = [0]; heads = [4]; head = [%d]; width = [%d]\n", width / 4,
+                width);
+    for (int i = 0; i < layers; i++) {
+        text_format(out, "module /encoder/layer.%d\n", i);
+        if (baked)
+            text_format(out, "split%d = [1,8,4,%d]; whole%d = [1,8,%d]\n", i, width / 4, i, width);
+        else
+            text_format(out,
+                        "shape%d = Shape(x%d); batch%d = Unsqueeze(Gather(shape%d, zero), axes)\n"
+                        "seq%d = Unsqueeze(Gather(shape%d, one), axes)\n"
+                        "split%d = Concat(batch%d, seq%d, heads, head, axis=0)\n"
+                        "whole%d = Concat(batch%d, seq%d, width, axis=0)\n",
+                        i, i, i, i, i, i, i, i, i, i, i, i);
+        for (const char *part = "qkv"; *part; part++)
+            text_format(out, "%c%d = Transpose(Reshape(MatMul(x%d, %s), split%d), perm=[0,2,%s])\n", *part, i,
+                        i, weight, i, *part == 'k' ? "3,1" : "1,3");
+        text_format(out,
+                    "mixed%d = Transpose(MatMul(Softmax(MatMul(q%d, k%d), axis=-1), v%d), perm=[0,2,1,3])\n",
+                    i, i, i, i);
+        text_format(out, "x%d = Tanh(Add(x%d, Relu(MatMul(Reshape(mixed%d, whole%d), %s))))\n", i + 1, i, i,
+                    i, weight);
+    }
+}
+
+static void deep(Text *out, int nodes)
+{
+    attention(out, nodes / LAYER_NODES, 16, "weight f32[16,16]", false);
+}
+
+/* Four Reshapes in each layer hold the batch size. */
+static void baked(Text *out, int nodes)
+{
+    attention(out, nodes / (LAYER_NODES - 7), 16, "weight f32[16,16]", true);
+}
+
+static void wide(Text *out, int nodes)
+{
+    text_append(out, "input x f32[batch,4]; y = Concat(");
+    for (int i = 0; i < nodes; i++)
+        text_append(out, "Relu(x), ");
+    text_append(out, "axis=1)");
+}
+
+static void inputs(Text *out, int nodes)
+{
+    text_append(out, "input y0 f32[batch,4]\n");
+    for (int i = 0; i < nodes; i++)
+        text_format(out, "y%d = Add(y%d, f32[batch,4])\n", i + 1, i);
+}
+
+/* Each input has names of its own, which the nodes add up and require to be equal. */
+static void symbols(Text *out, int nodes)
+{
+    text_append(out, "input x f32[batch,length]\n");
+    for (int i = 0; i < nodes / 2; i++)
+        text_format(out, "output y%d; y%d = Relu(Concat(x, f32[rows%d,columns%d], axis=1))\n", i, i, i, i);
+}
+
+static void loop(Text *out, int number, int depth)
+{
+    text_format(
+        out,
+        "v%d_%d = Loop(turns, _, v%d_%d, body={ input i%d_%d i64[], go%d_%d bool[], v%d_%d f32[batch,4]\n",
+        number, 2 * LOOP_DEPTH + 1 - depth, depth ? number : number - 1,
+        depth ? depth - 1 : 2 * LOOP_DEPTH + 1, number, depth, number, depth, number, depth);
+    if (depth + 1 < LOOP_DEPTH)
+        loop(out, number, depth + 1);
+    else
+        text_format(out, "v%d_%d = Relu(v%d_%d)\n", number, 2 * LOOP_DEPTH - depth, number, depth);
+    text_format(out, "output go%d_%d bool[], v%d_%d f32[batch,4] })\n", number, depth, number,
+                2 * LOOP_DEPTH - depth);
+}
+
+static void loops(Text *out, int nodes)
+{
+    text_format(out, "input turns i64[], v0_%d f32[batch,4]\n", 2 * LOOP_DEPTH + 1);
+    for (int i = 1; i <= nodes / (LOOP_DEPTH + 1); i++)
+        loop(out, i, 0);
+}
+
+static void heavy(Text *out, int megabytes, const char *before, const char *after)
+{
+    const char *weight = arena_format(out->arena, "%sf32[%d,%d]%s", before, HEAVY_WIDTH, HEAVY_WIDTH, after);
+    attention(out, (megabytes + HEAVY_LAYER_MEGABYTES - 1) / HEAVY_LAYER_MEGABYTES, HEAVY_WIDTH, weight,
+              false);
+}
+
+static void raw_weights(Text *out, int megabytes)
+{
+    heavy(out, megabytes, "weight ", "");
+}
+
+static void typed_weights(Text *out, int megabytes)
+{
+    heavy(out, megabytes, "typed ", "");
+}
+
+static void constant_weights(Text *out, int megabytes)
+{
+    heavy(out, megabytes, "Constant(value=", ")");
+}
+
+const Family *family_at(int index)
+{
+    static const Family families[] = {
+        {"deep", deep, false, {"check"}},
+        {"wide", wide, false, {"check"}},
+        {"inputs", inputs, false, {"check"}},
+        {"symbols", symbols, false, {"check"}},
+        {"loops", loops, false, {"check"}},
+        {"solve", deep, false, {"solve"}},
+        {"solve-symbols", symbols, false, {"solve"}},
+        {"repair", baked, false, {"edit", "--batch", "N", "--repair", "-o", "saved.onnx"}},
+        {"fold", deep, false, {"edit", "-i", "2,8,16", "--fold", "-o", "saved.onnx"}},
+        {"raw_data", raw_weights, true, {"check"}},
+        {"float_data", typed_weights, true, {"check"}},
+        {"Constant", constant_weights, true, {"check"}},
+        {"save", raw_weights, true, {"edit", "--dim", "batch=2", "-o", "saved.onnx"}},
+    };
+    return index < COUNT_OF(families) ? &families[index] : NULL;
+}
