@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/guard.h"
 #include "base/text.h"
@@ -24,7 +25,7 @@
 #define LARGE 16384
 #endif
 
-enum { ALIGNMENT = 8, FIRST_BLOCK = 32768, LAST_BLOCK = 1 << 20 };
+enum { ALIGNMENT = 8, FIRST_BLOCK = 32768, LAST_BLOCK = 1 << 24, HUGE_PAGE = 1 << 21 };
 
 typedef struct Block {
     struct Block *next, **link;
@@ -111,11 +112,25 @@ static size_t byte_count(size_t count, size_t size)
     return bytes;
 }
 
+/* On a large graph, faulting memory in by small pages takes a third of the time. This is only advice. */
+static void prefer_huge_pages(char *start, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    size_t lead = -(uintptr_t)start % HUGE_PAGE;
+    if (bytes >= lead + HUGE_PAGE)
+        madvise(start + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#else
+    (void)start;
+    (void)bytes;
+#endif
+}
+
 static Block *add_block(Arena *arena, size_t bytes)
 {
     Block *block = calloc(1, sizeof(Block) + bytes);
     if (!block)
         guard_out_of_memory();
+    prefer_huge_pages((char *)block, bytes);
     attach(arena, block);
     return block;
 }

@@ -3,7 +3,6 @@
 
 #include "base/escape.h"
 #include "file/loader.h"
-#include "file/source.h"
 
 static void *allocate(void *arena, size_t size)
 {
@@ -81,11 +80,6 @@ void *loader_decode(Loader *loader, const ProtobufCMessageDescriptor *descriptor
         wire_damaged(span.offset,
                      arena_format(loader->scratch, "a %s cannot be decoded", descriptor->short_name));
     return message;
-}
-
-ProtobufCBinaryData loader_bytes(const Loader *loader, Span span)
-{
-    return (ProtobufCBinaryData){span.length, loader->model->source->bytes + span.offset};
 }
 
 const char *loader_string(Loader *loader, ProtobufCBinaryData bytes)

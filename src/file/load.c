@@ -68,7 +68,8 @@ static void load_model(void *context)
     Arena *scratch = arena_child(model->arena);
     Loader loader = {
         .model = model, .arena = model->arena, .scratch = scratch, .message = arena_child(scratch)};
-    loader.buffer.arena = loader.strings.arena = loader.functions.arena = loader.type_numbers.arena = scratch;
+    loader.buffer.arena = loader.strings.arena = loader.functions.arena = scratch;
+    loader.type_numbers.arena = loader.attribute_numbers.arena = scratch;
 
     Span whole = {0, model->size};
     Spans graphs = loader_collect(&loader, whole, IN_MODEL_GRAPH);

@@ -3,6 +3,8 @@
 #include "base/limits.h"
 #include "file/loader.h"
 
+enum { SHARED_BYTES = 64 };
+
 static const FieldSet LIGHT_ATTRIBUTE_FIELDS =
     FIELD(IN_ATTRIBUTE_NAME) | FIELD(IN_ATTRIBUTE_FLOAT) | FIELD(IN_ATTRIBUTE_INT) |
     FIELD(IN_ATTRIBUTE_STRING) | FIELD(IN_ATTRIBUTE_FLOATS) | FIELD(IN_ATTRIBUTE_INTS) |
@@ -110,7 +112,7 @@ static void load_message_values(Loader *loader, ScopeId scope, NodeId owner, Att
         attribute->tensors = load_tensors(loader, scope, owner, attribute, spans.items);
 }
 
-Attribute load_attribute(Loader *loader, ScopeId scope, NodeId owner, Span span)
+static Attribute decode_attribute(Loader *loader, ScopeId scope, NodeId owner, Span span)
 {
     const Onnx__AttributeProto *proto =
         loader_decode(loader, &onnx__attribute_proto__descriptor, span, LIGHT_ATTRIBUTE_FIELDS);
@@ -126,60 +128,99 @@ Attribute load_attribute(Loader *loader, ScopeId scope, NodeId owner, Span span)
     return attribute;
 }
 
-static void load_attributes(Loader *loader, ScopeId scope, NodeId id, Span span)
+/* Models repeat a few attributes many times, so equal bytes share their numbers and strings. */
+Attribute load_attribute(Loader *loader, ScopeId scope, NodeId owner, Span span)
 {
-    int count = 0;
+    const uint8_t *bytes = loader->model->bytes + span.offset;
+    int known = span.length > SHARED_BYTES ? MAP_ABSENT
+                                           : map_get_bytes(&loader->attribute_numbers, bytes, span.length);
+    Attribute attribute =
+        known == MAP_ABSENT ? decode_attribute(loader, scope, owner, span) : loader->attributes.items[known];
+    attribute.span = span;
+    if (known == MAP_ABSENT && span.length <= SHARED_BYTES &&
+        (attribute.ints || attribute.floats || attribute.strings)) {
+        map_entry(&loader->attribute_numbers, bytes, span.length)->value = loader->attributes.count;
+        PUSH(loader->scratch, loader->attributes, attribute);
+    }
+    return attribute;
+}
+
+/* All else in a node is text, which is read where it lies. */
+typedef struct {
+    int counts[IN_NODE_OVERLOAD + 1];
+    Span last[IN_NODE_OVERLOAD + 1];
+} NodeFields;
+
+static bool next_of(Wire *wire, uint32_t number, Span *body)
+{
     Field field;
-    for (Wire wire = wire_open(loader->model->bytes, span); wire_next(&wire, &field);)
-        count += field.number == IN_NODE_ATTRIBUTE;
-    if (!count)
-        return;
+    while (wire_next(wire, &field)) {
+        *body = field.body;
+        if (field.number == number && field.type == WIRE_BYTES)
+            return true;
+    }
+    return false;
+}
+
+static void load_attributes(Loader *loader, ScopeId scope, NodeId id, Span span, int count)
+{
     Attribute *attributes = NEW_ARRAY(loader->arena, Attribute, count);
+    Wire wire = wire_open(loader->model->bytes, span);
     int loaded = 0;
-    for (Wire wire = wire_open(loader->model->bytes, span); loaded < count && wire_next(&wire, &field);)
-        if (field.number == IN_NODE_ATTRIBUTE)
-            attributes[loaded++] = load_attribute(loader, scope, id, field_body(&field));
+    for (Span body; loaded < count && next_of(&wire, IN_NODE_ATTRIBUTE, &body);)
+        attributes[loaded++] = load_attribute(loader, scope, id, body);
     loader->model->nodes.items[id].attributes = attributes;
     loader->model->nodes.items[id].attribute_count = loaded;
 }
 
-static void load_operands(Loader *loader, const Onnx__NodeProto *proto, NodeId id)
+static void load_operands(Loader *loader, NodeId id, int input_count, int output_count)
 {
     Node *node = &loader->model->nodes.items[id];
-    TensorId *inputs = NEW_ARRAY(loader->arena, TensorId, proto->n_input + proto->n_output);
-    TensorId *outputs = inputs + proto->n_input;
+    TensorId *inputs = NEW_ARRAY(loader->arena, TensorId, input_count + output_count),
+             *outputs = inputs + input_count;
     node->inputs = inputs;
     node->outputs = outputs;
-    node->input_count = proto->n_input;
-    node->output_count = proto->n_output;
-    for (int i = 0; i < node->input_count; i++) {
-        inputs[i] = NO_ID;
-        if (proto->input[i].len)
-            names_use(loader, proto->input[i], (Use){.place = &inputs[i], .scope = node->scope, .node = id});
+    Wire wire = wire_open(loader->model->bytes, node->span);
+    for (Span name; node->input_count < input_count && next_of(&wire, IN_NODE_INPUT, &name);) {
+        TensorId *place = &inputs[node->input_count++];
+        *place = NO_ID;
+        if (name.length)
+            names_use(loader, loader_bytes(loader, name),
+                      (Use){.place = place, .scope = node->scope, .node = id});
     }
     Tensor made = {.scope = node->scope, .producer = id};
-    for (int i = 0; i < node->output_count; i++)
-        outputs[i] = proto->output[i].len ? names_define(loader, proto->output[i], made) : NO_ID;
+    wire = wire_open(loader->model->bytes, node->span);
+    for (Span name; node->output_count < output_count && next_of(&wire, IN_NODE_OUTPUT, &name);)
+        outputs[node->output_count++] =
+            name.length ? names_define(loader, loader_bytes(loader, name), made) : NO_ID;
 }
 
 NodeId load_node(Loader *loader, ScopeId scope, Span span)
 {
-    const FieldSet light = FIELD(IN_NODE_INPUT) | FIELD(IN_NODE_OUTPUT) | FIELD(IN_NODE_NAME) |
-                           FIELD(IN_NODE_OP_TYPE) | FIELD(IN_NODE_DOMAIN) | FIELD(IN_NODE_OVERLOAD);
-    NodeId id = loader->model->nodes.count;
-    PUSH(loader->arena, loader->model->nodes, (Node){.scope = scope, .function = NO_ID, .span = span});
-    /* Subgraphs come first: they do not see what their own node makes. */
-    load_attributes(loader, scope, id, span);
-
-    const Onnx__NodeProto *proto = loader_decode(loader, &onnx__node_proto__descriptor, span, light);
-    Node *node = &loader->model->nodes.items[id];
-    node->name = loader_string(loader, proto->name);
-    node->op_type = loader_shared_string(loader, proto->op_type);
-    node->domain = loader_domain(loader, proto->domain);
-    if (loader->functions.entries.count) {
-        FunctionKey key = {node->domain, node->op_type, loader_shared_string(loader, proto->overload)};
-        node->function = map_get_bytes(&loader->functions, &key, sizeof key);
+    NodeFields fields = {0};
+    Field field;
+    for (Wire wire = wire_open(loader->model->bytes, span); wire_next(&wire, &field);) {
+        if (field.number <= IN_NODE_OVERLOAD && field.type == WIRE_BYTES) {
+            fields.counts[field.number]++;
+            fields.last[field.number] = field.body;
+        }
     }
-    load_operands(loader, proto, id);
+    Node node = {.name = loader_string(loader, loader_bytes(loader, fields.last[IN_NODE_NAME])),
+                 .op_type = loader_shared_string(loader, loader_bytes(loader, fields.last[IN_NODE_OP_TYPE])),
+                 .domain = loader_domain(loader, loader_bytes(loader, fields.last[IN_NODE_DOMAIN])),
+                 .scope = scope,
+                 .function = NO_ID,
+                 .span = span};
+    if (loader->functions.entries.count) {
+        FunctionKey key = {node.domain, node.op_type,
+                           loader_shared_string(loader, loader_bytes(loader, fields.last[IN_NODE_OVERLOAD]))};
+        node.function = map_get_bytes(&loader->functions, &key, sizeof key);
+    }
+    NodeId id = loader->model->nodes.count;
+    PUSH(loader->arena, loader->model->nodes, node);
+    /* Subgraphs come first: they do not see what their own node makes. */
+    if (fields.counts[IN_NODE_ATTRIBUTE])
+        load_attributes(loader, scope, id, span, fields.counts[IN_NODE_ATTRIBUTE]);
+    load_operands(loader, id, fields.counts[IN_NODE_INPUT], fields.counts[IN_NODE_OUTPUT]);
     return id;
 }

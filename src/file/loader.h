@@ -3,12 +3,14 @@
  *
  * protobuf-c copies every payload and recurses without limit. So the loader walks the levels that nest
  * (model, graph, node, attribute, type) itself, noting where each message lies, and hands protobuf-c one
- * message at a time, without the fields that are heavy or recursive. Everything runs under a guard.
+ * message at a time, without the fields that are heavy or recursive. Names need no decoding, and are read
+ * where they lie. Everything runs under a guard.
  */
 #ifndef ONNXED_FILE_LOADER_H
 #define ONNXED_FILE_LOADER_H
 
 #include "file/fields.h"
+#include "file/source.h"
 #include "file/wire.h"
 #include "proto/onnx.pb-c.h"
 
@@ -34,17 +36,25 @@ typedef struct {
     Map functions;    /* By FunctionKey, their scopes. */
     Map type_numbers; /* By its bytes, a place in `types`. */
     VECTOR(const Type *) types;
+    Map attribute_numbers; /* The same for `attributes`. */
+    VECTOR(Attribute) attributes;
     VECTOR(Use) uses;
+    bool escaped_names;      /* Some tensor's name is not its bytes. */
+    size_t last_name_length; /* Of the tensor defined last. */
     VECTOR(ScopeId) unsorted;
     bool repeated_constants;
     int depth; /* Of the subgraph being loaded. */
 } Loader;
 
+static inline ProtobufCBinaryData loader_bytes(const Loader *loader, Span span)
+{
+    return (ProtobufCBinaryData){span.length, loader->model->source->bytes + span.offset};
+}
+
 /* decode.c */
 
 /* The message with only the `kept` fields; valid until the next call. */
 void *loader_decode(Loader *loader, const ProtobufCMessageDescriptor *descriptor, Span span, FieldSet kept);
-ProtobufCBinaryData loader_bytes(const Loader *loader, Span span);
 const char *loader_string(Loader *loader, ProtobufCBinaryData bytes);
 /* The same pointer for equal strings. */
 const char *loader_shared_string(Loader *loader, ProtobufCBinaryData bytes);

@@ -11,7 +11,7 @@
 /* The name as the maps hold it (base/escape.h); nearly always the bytes themselves. */
 static ProtobufCBinaryData key_of(Loader *loader, ProtobufCBinaryData name)
 {
-    if (!name.len || (!memchr(name.data, 0, name.len) && !memchr(name.data, 0xC0, name.len)))
+    if (!loader->escaped_names)
         return name;
     char *string = string_from_bytes(loader->scratch, name.data, name.len);
     return (ProtobufCBinaryData){strlen(string), (uint8_t *)string};
@@ -54,7 +54,8 @@ static TensorId add_tensor(Loader *loader, Tensor tensor)
     TensorId id = model->tensors.count;
     tensor.slot = model->scopes.items[scope->root].slot_count++;
     PUSH(loader->arena, model->tensors, tensor);
-    MapEntry *entry = map_entry(&scope->names, tensor.name, strlen(tensor.name));
+    loader->last_name_length = strlen(tensor.name);
+    MapEntry *entry = map_entry(&scope->names, tensor.name, loader->last_name_length);
     if (entry->value != MAP_ABSENT) {
         const Tensor *earlier = &model->tensors.items[entry->value];
         Flaw flaw = {FLAW_REDEFINED, tensor.scope, tensor.producer, id, tensor.name};
@@ -71,7 +72,9 @@ static TensorId add_tensor(Loader *loader, Tensor tensor)
 TensorId names_define(Loader *loader, ProtobufCBinaryData name, Tensor tensor)
 {
     tensor.name = loader_string(loader, name);
-    return add_tensor(loader, tensor);
+    TensorId id = add_tensor(loader, tensor);
+    loader->escaped_names |= loader->last_name_length != name.len;
+    return id;
 }
 
 static void settle(Loader *loader, const Use *use, TensorId id)
@@ -81,16 +84,25 @@ static void settle(Loader *loader, const Use *use, TensorId id)
         loader->model->tensors.items[id].is_output = true;
 }
 
-const char *names_use(Loader *loader, ProtobufCBinaryData name, Use use)
+static TensorId look_up(const Loader *loader, ScopeId scope, ProtobufCBinaryData key)
 {
     const Model *model = loader->model;
-    ProtobufCBinaryData key = key_of(loader, name);
-    for (ScopeId scope = use.scope; scope != NO_ID; scope = model->scopes.items[scope].parent) {
-        TensorId id = map_get_bytes(&model->scopes.items[scope].names, key.data, key.len);
-        if (id != MAP_ABSENT) {
-            settle(loader, &use, id);
-            return model->tensors.items[id].name;
-        }
+    /* Most nodes read what the node before them made. */
+    TensorId id = model->tensors.count - 1;
+    if (id >= 0 && key.len == loader->last_name_length && model->tensors.items[id].scope == scope &&
+        memcmp(model->tensors.items[id].name, key.data, key.len) == 0)
+        return id;
+    for (id = NO_ID; id == NO_ID && scope != NO_ID; scope = model->scopes.items[scope].parent)
+        id = map_get_bytes(&model->scopes.items[scope].names, key.data, key.len);
+    return id;
+}
+
+const char *names_use(Loader *loader, ProtobufCBinaryData name, Use use)
+{
+    TensorId id = look_up(loader, use.scope, key_of(loader, name));
+    if (id != NO_ID) {
+        settle(loader, &use, id);
+        return loader->model->tensors.items[id].name;
     }
     *use.place = NO_ID;
     use.name = loader_string(loader, name);

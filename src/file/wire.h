@@ -59,8 +59,15 @@ static inline bool wire_next(Wire *wire, Field *field)
 {
     if (wire->at == wire->end)
         return false;
-    if (!wire_try_next(wire, field))
+    /* Nearly every field is a short text or message. */
+    const uint8_t *at = wire->bytes + wire->at;
+    uint32_t left = wire->end - wire->at;
+    if (left >= 2 && (at[0] & 0x87) == WIRE_BYTES && at[0] >= 8 && at[1] < 0x80 && at[1] <= left - 2) {
+        *field = (Field){at[0] >> 3, WIRE_BYTES, wire->at, {wire->at + 2, at[1]}, at[1]};
+        wire->at += 2 + field->body.length;
+    } else if (!wire_try_next(wire, field)) {
         wire_damaged(wire->at, "a field is cut off or of no known kind");
+    }
     return true;
 }
 
