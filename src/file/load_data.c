@@ -60,6 +60,8 @@ bool load_data(Loader *loader, Span span, Data *data, ProtobufCBinaryData *name)
 {
     const FieldSet light = FIELD(IN_TENSOR_DIMS) | FIELD(IN_TENSOR_ELEMENT) | FIELD(IN_TENSOR_NAME) |
                            FIELD(IN_TENSOR_EXTERNAL) | FIELD(IN_TENSOR_LOCATION);
+    source_visit(loader->model->source, span.offset);
+    source_visit(loader->model->source, span.offset + span.length);
     const Onnx__TensorProto *proto = loader_decode(loader, &onnx__tensor_proto__descriptor, span, light);
     *data = (Data){.place = DATA_IN_FILE, .element = proto->data_type, .span = span};
     *name = proto->name;

@@ -197,6 +197,7 @@ static void load_operands(Loader *loader, NodeId id, int input_count, int output
 
 NodeId load_node(Loader *loader, ScopeId scope, Span span)
 {
+    source_visit(loader->model->source, span.offset);
     NodeFields fields = {0};
     Field field;
     for (Wire wire = wire_open(loader->model->bytes, span); wire_next(&wire, &field);) {

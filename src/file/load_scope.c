@@ -26,6 +26,7 @@ ScopeId loader_add_scope(Loader *loader, ScopeKind kind, ScopeId parent, Span sp
 static Record read_record(Loader *loader, Span span, bool bare, ProtobufCBinaryData *name)
 {
     Record record = {.span = span};
+    source_visit(loader->model->source, span.offset);
     if (bare) {
         *name = loader_bytes(loader, span);
         return record;
@@ -127,6 +128,7 @@ void load_graph(Loader *loader, ScopeId id)
     };
     Field field;
     for (Wire wire = wire_open(loader->model->bytes, scope_at(loader, id)->span); wire_next(&wire, &field);) {
+        source_visit(loader->model->source, field.start);
         if (field.number == IN_GRAPH_NAME)
             scope_at(loader, id)->name = loader_string(loader, loader_bytes(loader, field_body(&field)));
         else if (field.number <= IN_GRAPH_SPARSE && lists[field.number])

@@ -108,6 +108,20 @@ void source_copy(Source *source, Arena *arena, const char *path, const uint8_t *
     source->size = size;
 }
 
+void source_open_window(Source *source, uint32_t window)
+{
+    int place = 0;
+    while (place < OPEN_WINDOWS - 1 && source->windows[place] != window)
+        place++;
+    uint32_t oldest = source->windows[place];
+    if (source->mapped && oldest && oldest != window) {
+        size_t start = (size_t)(oldest - 1) * WINDOW_BYTES, left = source->size - start;
+        madvise(source->bytes + start, left < WINDOW_BYTES ? left : WINDOW_BYTES, MADV_DONTNEED);
+    }
+    memmove(source->windows + 1, source->windows, place * sizeof *source->windows);
+    source->windows[0] = window;
+}
+
 void source_close(Source *source)
 {
     if (source->mapped)

@@ -6,6 +6,8 @@
 
 #include "graph/model.h"
 
+enum { WINDOW_BYTES = 1 << 21, OPEN_WINDOWS = 4 };
+
 struct Source {
     uint8_t *bytes; /* Not to be written to. */
     size_t size;
@@ -14,6 +16,7 @@ struct Source {
     struct stat status; /* Of the mapped file, when it was opened. */
     const char *folder; /* The real path of the folder that external data is relative to. */
     const char *home;   /* The real path of the file itself, behind any link; NULL if it has none. */
+    uint32_t windows[OPEN_WINDOWS]; /* Those read last, the latest first; counted from 1. */
 };
 
 /* Both fill a source that has no bytes and no descriptor yet, under a guard. */
@@ -21,6 +24,18 @@ void source_open(Source *source, Arena *arena, const char *path);
 void source_copy(Source *source, Arena *arena, const char *path, const uint8_t *bytes, size_t size);
 /* Also takes a source that was left half open. */
 void source_close(Source *source);
+
+void source_open_window(Source *source, uint32_t window);
+
+/*
+ * Says where reading goes on. Touching a byte can map a whole window around it, so that a walk from weight
+ * to weight would seem to take as much memory as the file; the windows left behind are given back.
+ */
+static inline void source_visit(Source *source, uint32_t offset)
+{
+    if (offset / WINDOW_BYTES + 1 != source->windows[0])
+        source_open_window(source, offset / WINDOW_BYTES + 1);
+}
 
 /* "." for a bare file name. */
 const char *path_folder(Arena *arena, const char *path);

@@ -11,6 +11,7 @@
 #include "file/external.h"
 #include "file/fields.h"
 #include "file/payload.h"
+#include "file/source.h"
 
 struct Stream {
     const Data *data;
@@ -80,6 +81,7 @@ static void open_sparse(Stream *stream, Arena *arena, const Model *model)
 static void open_in_file(Stream *stream, const Model *model)
 {
     Field raw;
+    source_visit(model->source, stream->data->span.offset);
     if (!payload_fits(model->bytes, stream->data))
         does_not_fit();
     if (stream->encoding.unit && wire_last(model->bytes, stream->data->span, IN_TENSOR_RAW, &raw))
