@@ -18,7 +18,7 @@ static bool long_varint(Wire *wire, uint64_t *value)
     return false;
 }
 
-inline bool wire_varint(Wire *wire, uint64_t *value)
+bool wire_varint(Wire *wire, uint64_t *value)
 {
     if (wire->at == wire->end || wire->bytes[wire->at] >= 0x80)
         return long_varint(wire, value);
