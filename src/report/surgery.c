@@ -22,7 +22,7 @@ void report_excerpt(Report *report, const char *path, const Excerpt *excerpt)
         text_append(&counts, ", ");
         text_append_counted(&counts, excerpt->function_count, "function");
     }
-    report_line(report, STYLE_PLAIN, "wrote %s: %s", path, text_string(&counts));
+    report_line(report, STYLE_PLAIN, "Wrote %s: %s", path, text_string(&counts));
     Table table = {.report = report, .columns = 3, .indent = 2};
     add_ports(&table, "input", excerpt->inputs);
     add_ports(&table, "output", excerpt->outputs);

@@ -9,7 +9,7 @@ static void a_part_is_extracted_as_edited(void **state)
     shell_expect(*state, "onnxed check part.onnx", 0, "0 errors, 0 warnings", NULL);
     shell_expect(*state, "onnxed extract -o part.onnx samples/lenet-baked.onnx", 2, NULL, "--to TENSOR");
     shell_expect(*state, "onnxed extract --to masked -o part.onnx samples/attention-concat.onnx", 0,
-                 "wrote part.onnx", "holds 1 of the model's errors");
+                 "Wrote part.onnx", "holds 1 of the model's errors");
 }
 
 static void diff_exits_as_diff_does(void **state)
