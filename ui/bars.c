@@ -132,6 +132,8 @@ static void draw_status(Editor *editor, Rect screen)
                                            : error_message(&editor->failure));
     else if (!prompt_is_open(editor) || !prompt_draw_completions(editor, &status, screen.width))
         line_append(&status, &editor->status);
+    if (prompt_is_open(editor) && status.width == 1)
+        prompt_draw_hint(editor, &status);
     Lines lines =
         line_wrap(&status, editor->scratch, screen.width, prompt_is_open(editor) ? 1 : MOST_STATUS_LINES);
     for (int i = 0; i < lines.count; i++)

@@ -113,9 +113,7 @@ void editor_refresh(Editor *editor)
             editor_close_page(editor);
             continue;
         }
-        page->attempted = true;
         pane_refresh(editor, page);
-        page->attempted = false;
     }
 }
 

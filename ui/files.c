@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "edit/recipe.h"
 #include "file/load.h"
 #include "report/npy.h"
 #include "ui/change.h"
@@ -20,7 +21,9 @@ struct Files {
     TensorId exported;
     SourceState told;     /* What the user knows of the open file. */
     struct stat own_save; /* What the editor itself last wrote in the open file's place. */
-    Document *reloaded;   /* Or NULL. The first document is the caller's. */
+    int own_edit_count;   /* The edits that went into that, and their recipe. */
+    const char *own_recipe;
+    Document *reloaded; /* Or NULL. The first document is the caller's. */
 };
 
 Files *files_create(Arena *arena)
@@ -101,6 +104,30 @@ static bool same_file(const struct stat *a, const struct stat *b)
            a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
 }
 
+static const char *recipe_text(Arena *arena, const Edit *edits, int count)
+{
+    Text text = {.arena = arena};
+    recipe_print(&text, edits, count);
+    return text_string(&text);
+}
+
+static bool holds_own_save(const Editor *editor)
+{
+    struct stat now;
+    return stat(model_path(editor), &now) == 0 && same_file(&now, &editor->files->own_save);
+}
+
+const Edit *files_edits_to_replay(Editor *editor, int *count)
+{
+    const Files *files = editor->files;
+    const Edit *edits = document_edits(editor->document, count);
+    if (!files->own_recipe || *count < files->own_edit_count || !holds_own_save(editor) ||
+        strcmp(recipe_text(editor->scratch, edits, files->own_edit_count), files->own_recipe) != 0)
+        return edits;
+    *count -= files->own_edit_count;
+    return *count ? edits + files->own_edit_count : NULL;
+}
+
 static void note_saved(Editor *editor)
 {
     editor->done = editor->files->quit_after_saving;
@@ -126,8 +153,12 @@ static void write_model(Editor *editor, const char *path)
                        editor->scratch, &notes, &error))
         guard_pass_on(&error);
     struct stat written, opened;
-    if (stat(path, &written) == 0 && stat(model_path(editor), &opened) == 0 && same_file(&written, &opened))
+    if (stat(path, &written) == 0 && stat(model_path(editor), &opened) == 0 && same_file(&written, &opened)) {
         files->own_save = written;
+        files->own_recipe = NULL;
+        const Edit *edits = document_edits(editor->document, &files->own_edit_count);
+        files->own_recipe = recipe_text(editor->arena, edits, files->own_edit_count);
+    }
     note_saved(editor);
     files->save_path = arena_string(editor->arena, path);
     if (editor_context(editor) == IN_REVIEW)
@@ -202,7 +233,7 @@ static void replay(void *context)
     Model *model = model_open(model_path(editor), &error);
     reloading->document = model ? document_create(model, document_settings(editor->document), &error) : NULL;
     int count = 0;
-    const Edit *edits = document_edits(editor->document, &count);
+    const Edit *edits = files_edits_to_replay(editor, &count);
     if (!reloading->document ||
         !document_apply(reloading->document, edits, count, progress_shown(editor, "Inferring"), &error))
         guard_pass_on(&error);
@@ -268,8 +299,7 @@ void files_watch(Editor *editor)
 {
     Files *files = editor->files;
     SourceState state = model_source_state(document_model(editor->document));
-    struct stat now;
-    if (state == SOURCE_REPLACED && stat(model_path(editor), &now) == 0 && same_file(&now, &files->own_save))
+    if (state == SOURCE_REPLACED && holds_own_save(editor))
         state = SOURCE_INTACT;
     if (state == files->told)
         return;

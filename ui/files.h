@@ -17,6 +17,9 @@ const char *files_suggest(Editor *editor, const char *ending);
 /* Calls `write` with the expanded path, after a question if that would overwrite a file. */
 void files_confirm(Editor *editor, const char *path, void (*write)(Editor *editor, const char *path));
 
+/* The edits in force, less those that saving over the open file has put into it. */
+const Edit *files_edits_to_replay(Editor *editor, int *count);
+
 /* The commands. */
 void files_write(Editor *editor, const char *path);
 void files_force_write(Editor *editor, const char *path);

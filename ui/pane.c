@@ -86,6 +86,12 @@ void pane_refresh(Editor *editor, Pane *pane)
 {
     if (!pane->stale)
         return;
+    /* A filter reads the file, which may be why the last build failed. */
+    if (pane->attempted) {
+        query_destroy(pane->filter);
+        pane->filter = NULL;
+    }
+    pane->attempted = true;
     Row old = pane_row(pane);
     pane->rows.items = NULL;
     pane->rows.count = pane->rows.capacity = 0;
@@ -95,7 +101,7 @@ void pane_refresh(Editor *editor, Pane *pane)
     /* The graph filters as it builds, since its rows refer to each other. */
     if (pane->filter && pane->kind->context != IN_GRAPH)
         apply_filter(editor, pane);
-    pane->stale = false;
+    pane->stale = pane->attempted = false;
     pane_select(pane, is_somewhere(old.place) ? find_again(pane, old) : pane->cursor);
 }
 

@@ -5,6 +5,8 @@
 
 #include "ui/commands/commands.h"
 #include "ui/commands/complete.h"
+#include "ui/graph/query.h"
+#include "ui/present.h"
 
 typedef VECTOR(const char *) History;
 
@@ -185,6 +187,23 @@ int prompt_draw(const Editor *editor, Line *line, int width)
     int column = line->width;
     line_add(line, INK_PLAIN, text + prompt->cursor);
     return column;
+}
+
+void prompt_draw_hint(Editor *editor, Line *line)
+{
+    const char *text = text_string(&editor->prompt->text);
+    const CommandInfo *command = command_named(arena_substring(line->arena, text, strcspn(text, " ")));
+    if (!editor->prompt->kind->is_command) {
+        line_add(line, INK_FAINT, "words, or:");
+        for (int i = 2; query_form(i); i++)
+            line_format(line, INK_FAINT, " %s", query_form(i)->example);
+    } else if (command) {
+        line_format(line, INK_FAINT, "%s%s%s", command->usage, *command->usage ? "  " : "", command->help);
+    } else {
+        present_key(editor, line, ACTION_COMPLETE, "completes  ");
+        present_key(editor, line, ACTION_OLDER, "recalls  ");
+        present_key(editor, line, ACTION_CANCEL, "cancels");
+    }
 }
 
 bool prompt_draw_completions(const Editor *editor, Line *line, int width)

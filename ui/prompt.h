@@ -25,6 +25,8 @@ void prompt_work(Editor *editor);
 
 /* Returns the column of the text cursor. */
 int prompt_draw(const Editor *editor, Line *line, int width);
+/* What can be typed: the usage of the command on the line, or the forms of a query. */
+void prompt_draw_hint(Editor *editor, Line *line);
 /* Returns whether there are completions to list. */
 bool prompt_draw_completions(const Editor *editor, Line *line, int width);
 

@@ -9,7 +9,9 @@
 #include <unistd.h>
 
 #include "edit/recipe.h"
+#include "file/save.h"
 #include "ui/change.h"
+#include "ui/files.h"
 
 /* NULL if the user has no home. */
 static char *rescue_path(Editor *editor)
@@ -35,9 +37,21 @@ const char *rescue_keep(Editor *editor)
         *slash = '/';
     }
     Error error = {0};
-    if (!document_save_recipe(editor->document, path, &error))
+    int count = 0;
+    const Edit *edits = files_edits_to_replay(editor, &count);
+    Text recipe = {.arena = editor->scratch};
+    recipe_print(&recipe, edits, count);
+    if (!file_write_atomically(path, text_string(&recipe), recipe.count, &error))
         guard_pass_on(&error);
     return path;
+}
+
+static bool same_edit(Arena *arena, const Edit *a, const Edit *b)
+{
+    Text first = {.arena = arena}, second = first;
+    edit_print(&first, a, false);
+    edit_print(&second, b, false);
+    return strcmp(text_string(&first), text_string(&second)) == 0;
 }
 
 static void restore(Editor *editor, const char *path)
@@ -46,7 +60,12 @@ static void restore(Editor *editor, const char *path)
     Error error = {0};
     if (!recipe_read(editor->scratch, path, editor_view(editor), &edits, &error))
         guard_pass_on(&error);
-    change_apply(editor, edits.items, edits.count);
+    /* The same command line has made the first of them again. */
+    int count = 0, made = 0;
+    const Edit *given = document_edits(editor->document, &count);
+    while (made < count && made < edits.count && same_edit(editor->scratch, &given[made], &edits.items[made]))
+        made++;
+    change_apply(editor, made < edits.count ? edits.items + made : NULL, edits.count - made);
     editor->rescued = true;
 }
 

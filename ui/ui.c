@@ -18,7 +18,7 @@ typedef struct {
     Editor editor;
     Event event;
     const char *kept; /* Where the unsaved edits went. */
-} Session;
+} Loop;
 
 static void greet(Editor *editor)
 {
@@ -59,42 +59,42 @@ static void set_up(void *context)
 
 static void draw(void *context)
 {
-    screen_draw(&((Session *)context)->editor);
+    screen_draw(&((Loop *)context)->editor);
 }
 
 static void arrange(void *context)
 {
-    screen_arrange(&((Session *)context)->editor);
+    screen_arrange(&((Loop *)context)->editor);
 }
 
 static void work(void *context)
 {
-    Editor *editor = &((Session *)context)->editor;
+    Editor *editor = &((Loop *)context)->editor;
     (editor->dims ? dim_editor_work : prompt_work)(editor);
 }
 
 static void handle(void *context)
 {
-    Session *session = context;
-    actions_handle(&session->editor, session->event);
+    Loop *loop = context;
+    actions_handle(&loop->editor, loop->event);
 }
 
 static void wind_up(void *context)
 {
-    Session *session = context;
-    if (session->editor.done)
-        rescue_settle(&session->editor);
-    else if (document_unsaved(session->editor.document))
-        session->kept = rescue_keep(&session->editor);
+    Loop *loop = context;
+    if (loop->editor.done)
+        rescue_settle(&loop->editor);
+    else if (document_unsaved(loop->editor.document))
+        loop->kept = rescue_keep(&loop->editor);
 }
 
 /* A failure goes to the status line, where it needs no memory of its own. */
-static bool attempt(Session *session, void (*step)(void *context))
+static bool attempt(Loop *loop, void (*step)(void *context))
 {
-    Editor *editor = &session->editor;
+    Editor *editor = &loop->editor;
     Error error = {0};
     arena_reset(editor->scratch);
-    if (guard_run(step, session, &error))
+    if (guard_run(step, loop, &error))
         return true;
     if (step == work && error.cancelled) {
         error_clear(&error);
@@ -106,51 +106,51 @@ static bool attempt(Session *session, void (*step)(void *context))
     return false;
 }
 
-static void run_loop(Session *session)
+static void run_loop(Loop *loop)
 {
-    Editor *editor = &session->editor;
+    Editor *editor = &loop->editor;
     while (!editor->done) {
         bool busy = terminal_pending(editor->terminal);
         /* The second try shows why the first failed, without the page that could not be built. */
-        bool ready = attempt(session, busy ? arrange : draw) || attempt(session, draw);
+        bool ready = attempt(loop, busy ? arrange : draw) || attempt(loop, draw);
         if (!ready)
             terminal_alert("Out of memory. Any key tries again; q keeps the edits and quits.");
         if (ready && !busy && (dim_editor_has_work(editor) || prompt_has_work(editor))) {
-            attempt(session, work);
+            attempt(loop, work);
             continue;
         }
-        session->event = terminal_read(editor->terminal);
-        if (session->event.kind == EVENT_END || (!ready && session->event.key == 'q'))
+        loop->event = terminal_read(editor->terminal);
+        if (loop->event.kind == EVENT_END || (!ready && loop->event.key == 'q'))
             return;
         if (ready)
-            attempt(session, handle);
+            attempt(loop, handle);
     }
 }
 
-static bool finish(Session *session, Error *error)
+static bool finish(Loop *loop, Error *error)
 {
-    Editor *editor = &session->editor;
-    bool wound_up = attempt(session, wind_up);
+    Editor *editor = &loop->editor;
+    bool wound_up = attempt(loop, wind_up);
     if (editor->done)
         return true;
     if (!wound_up)
         return error_set(error, "%s, and the unsaved edits could not be kept: %s", terminal_end_cause(),
                          error_message(&editor->failure));
-    if (session->kept)
+    if (loop->kept)
         return error_set(
             error, "%s; the unsaved edits are kept in %s, and are offered when the model is next opened",
-            terminal_end_cause(), session->kept);
+            terminal_end_cause(), loop->kept);
     return error_set(error, "%s", terminal_end_cause());
 }
 
 bool ui_run(Document *document, ShapePolicy shapes, Error *error)
 {
-    Session session = {{arena_create(), .document = document, .shapes = shapes, .focus = PANE_GRAPH}};
-    Editor *editor = &session.editor;
+    Loop loop = {{arena_create(), .document = document, .shapes = shapes, .focus = PANE_GRAPH}};
+    Editor *editor = &loop.editor;
     bool good = editor->arena && guard_run(set_up, editor, error);
     if (good) {
-        run_loop(&session);
-        good = finish(&session, error);
+        run_loop(&loop);
+        good = finish(&loop, error);
     }
     terminal_close(editor->terminal);
     dim_editor_close(editor);

@@ -65,6 +65,7 @@ static void the_line_has_history_and_completion(void **state)
 {
     Console *console = console_open(state, LENET);
     console_expect(console, ":inp\t\t", ":input image=");
+    console_wait(console, "NAME=DIMS  Declare an input");
     console_expect(console, "N,1,28,28\r:di\t", " diff   dim   dims");
     console_expect(console, "\t\t", ":dim\n");
     console_expect(console, "\t" BACKSPACE " \t", ":dim N=");

@@ -70,6 +70,22 @@ static void edits_outlive_a_hang_up(void **state)
     shell_expect(console->shell, "ls .local/state/onnxed", 0, NULL, NULL);
 }
 
+static void kept_edits_are_not_made_twice(void **state)
+{
+    Console *console = console_open(state, "--dim N=2 samples/unet-even.onnx");
+    console_expect(console, ":dim H=16\r", "2 edits");
+    console_hang_up(console);
+    console_finish(console);
+    console_run(console, "exec onnxed --dim N=2 samples/unet-even.onnx");
+    console_wait(console, "Apply them?");
+    console_expect(console, "y:w!\r:dim W=24\r", "3 edits");
+    console_hang_up(console);
+    console_finish(console);
+    console_run(console, "exec onnxed samples/unet-even.onnx");
+    console_wait(console, "Apply them?");
+    console_expect(console, "y", "[2, 3, 16, 24]  was [2, 3, 16, W]");
+}
+
 static void a_crash_restores_the_terminal(void **state)
 {
     Console *console = *state;
@@ -150,6 +166,7 @@ int main(void)
         CONSOLE_TEST(names_stay_text),
         CONSOLE_TEST(edits_outlive_a_signal),
         CONSOLE_TEST(edits_outlive_a_hang_up),
+        CONSOLE_TEST(kept_edits_are_not_made_twice),
         CONSOLE_TEST(a_crash_restores_the_terminal),
         CONSOLE_TEST(a_replaced_file_is_noticed_and_reloaded),
         CONSOLE_TEST(a_truncated_file_is_never_saved),

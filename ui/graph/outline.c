@@ -214,8 +214,8 @@ static void add_row(Builder *builder, Place place)
     pane_add(builder->pane, (Row){place});
     if (place.node != NO_ID)
         builder->outline->node_rows[place.node] = builder->pane->rows.count;
-    else if (!place.is_output)
-        builder->outline->input_rows[place.tensor] = builder->pane->rows.count;
+    else
+        builder->outline->port_rows[2 * place.tensor + place.is_output] = builder->pane->rows.count;
 }
 
 static void add_folded(Builder *builder, Place place, int module)
@@ -251,13 +251,9 @@ static void add_place(Builder *builder, Place place)
 int outline_row(const Editor *editor, Place place)
 {
     const Outline *outline = editor->outline;
-    const Pane *pane = &editor->panes[PANE_GRAPH];
     if (place.node != NO_ID)
         return outline->node_rows[place.node] - 1;
-    for (int i = 0; place.is_output && i < pane->rows.count; i++)
-        if (same_place(pane->rows.items[i].place, place))
-            return i;
-    return place.is_output ? -1 : outline->input_rows[place.tensor] - 1;
+    return place.tensor == NO_ID ? -1 : outline->port_rows[2 * place.tensor + place.is_output] - 1;
 }
 
 static Ids reads_of_row(const Builder *builder, const Row *row)
@@ -339,7 +335,7 @@ void outline_build(Editor *editor, Pane *pane)
     builder.noise = noise_find(editor, pane->arena, outline->scope);
     outline->noise = outline->hiding ? builder.noise : NULL;
     outline->node_rows = NEW_ARRAY(pane->arena, int, view->nodes.count);
-    outline->input_rows = NEW_ARRAY(pane->arena, int, view->tensors.count);
+    outline->port_rows = NEW_ARRAY(pane->arena, int, 2 * view->tensors.count);
     if (outline->folded)
         find_folds(&builder, order);
     Places places = {0};

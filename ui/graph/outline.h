@@ -34,10 +34,11 @@ struct Outline {
     Places back, forward;   /* The trail of jumps. */
 
     /* What follows from that, in the graph pane's arena. */
-    const bool *noise;           /* By node, while hiding; else NULL. */
-    Fold *folds;                 /* By module, while folding. */
-    int *node_rows, *input_rows; /* By node and by tensor: 1 plus its row, or 0. */
-    const Lanes *lanes;          /* NULL under a filter. */
+    const bool *noise;  /* By node, while hiding; else NULL. */
+    Fold *folds;        /* By module, while folding. */
+    int *node_rows;     /* By node: 1 plus its row, or 0. */
+    int *port_rows;     /* The same, twice by tensor: as an input, and as an output. */
+    const Lanes *lanes; /* NULL under a filter. */
     int hidden, role_width, name_width;
     size_t prefix;       /* The length of the path that all nodes' names start with. */
     const NodeId *order; /* What it was built from. */
