@@ -104,7 +104,7 @@ static void start_op(Op *op, Engine *engine, NodeId id)
     for (int i = 0; i < node->output_count; i++)
         op->outputs[i] = UNKNOWN_FACT;
     for (int i = 0; i < node->input_count; i++) {
-        const Fact *fact = engine_fact(engine, node->inputs[i]);
+        const Fact *fact = engine_operand(engine, node->inputs[i]);
         op->after_error |= fact->after_error;
         op->after_edit |= fact->after_edit;
         op->after_followed |= fact->followed;
@@ -143,6 +143,8 @@ void engine_run_node(Engine *engine, NodeId id)
             engine_assert(engine, tensor, fact);
         engine_set_fact(engine, tensor, fact);
     }
+    if (engine->depth == 0)
+        arena_reset(engine->scratch);
 }
 
 void engine_run_scope(Engine *engine, ScopeId id)
@@ -197,6 +199,7 @@ Analysis *infer(Arena *arena, const View *view, const InferOptions *options)
     Engine engine = {analysis, arena, view, analysis->pool, options ? *options : (InferOptions){0}};
     engine.input_names.arena = engine.bound.arena = engine.required.arena = arena;
     engine.loops.arena = engine.lesson_places.arena = arena;
+    engine.scratch = arena_child(arena);
     analysis->main = engine_open_frame(&engine, MAIN_SCOPE, NO_ID);
     analysis->first_frames = NEW_ARRAY(arena, Frame *, view->scopes.count);
     analysis->first_frames[MAIN_SCOPE] = analysis->main;
@@ -207,6 +210,7 @@ Analysis *infer(Arena *arena, const View *view, const InferOptions *options)
     engine_check_records(&engine);
     engine_report_gaps(&engine);
     merge_findings(analysis);
+    arena_destroy(engine.scratch);
 
     for (int i = analysis->frames.count - 1; i >= 0; i--)
         analysis->first_frames[analysis->frames.items[i]->root] = analysis->frames.items[i];

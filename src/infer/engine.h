@@ -32,6 +32,7 @@ struct Engine {
     const View *view;
     DimPool *pool;
     InferOptions options;
+    Arena *scratch;  /* Emptied after each node of the main graph. */
     Frame *frame;    /* Where nodes run now. */
     int depth;       /* Calls and subgraphs that are open. */
     int uncertain;   /* Open subgraphs that may not run; while there is one, no requirement is recorded. */

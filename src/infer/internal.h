@@ -14,6 +14,15 @@ const Signature *signature_parse(Arena *arena, const char *text);
 void signature_apply(Op *op, const Signature *signature, TypeSet types);
 
 /* engine.c */
+/* engine_fact for an operand of the running node, with a short way through the main graph. */
+static inline const Fact *engine_operand(Engine *engine, TensorId id)
+{
+    const Frame *frame = engine->frame;
+    int slot = id == NO_ID || frame->caller ? -1 : view_tensor(engine->view, id)->slot;
+    const Fact *fact = slot >= 0 && slot < frame->facts.count ? frame->facts.items[slot] : NULL;
+    return fact ? fact : engine_fact(engine, id);
+}
+
 const Binding *engine_bind(Engine *engine, const Node *node);
 void engine_run_scope(Engine *engine, ScopeId scope);
 

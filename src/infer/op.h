@@ -23,6 +23,9 @@ bool op_is_followed(const Op *op);
 /* For anything that an output refers to. */
 Arena *op_arena(Op *op);
 
+/* For what only the rule needs. The shapes that the functions below make are of this kind. */
+Arena *op_scratch(Op *op);
+
 /* ---- Attributes, with references to a caller's resolved. One of the wrong kind is malformed. ---- */
 
 /* A list of numbers; `count` is -1 if it is absent or not known. */

@@ -25,7 +25,7 @@ const Fact *fact_of_type(Op *op, const Type *type)
             DeclaredDim dim = declared_dim_meaning(type->dims[i]);
             sizes[i] = dim.kind == DECLARED_FIXED ? number(op, dim.size) : unknown_size(op);
         }
-        fact->shape = (Shape){type->rank, sizes};
+        fact->shape = (Shape){type->rank, COPY_ARRAY(op_arena(op), Size, sizes, type->rank)};
     }
     return fact;
 }
@@ -52,7 +52,7 @@ static Shape join_shape(Op *op, Shape a, Shape b, bool *changed)
         sizes[i] = covered ? a.sizes[i] : unknown_size(op);
         *changed |= !covered;
     }
-    return (Shape){a.rank, sizes};
+    return (Shape){a.rank, COPY_ARRAY(op_arena(op), Size, sizes, a.rank)};
 }
 
 static bool same_sizes(const Size *a, const Size *b, int count)

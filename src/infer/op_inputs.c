@@ -17,7 +17,7 @@ static TensorId operand(const Op *op, int index)
 
 const Fact *input_fact(const Op *op, int index)
 {
-    return engine_fact(op->engine, operand(op, index));
+    return engine_operand(op->engine, operand(op, index));
 }
 
 const Fact *input_with_values(Op *op, int index)
@@ -112,7 +112,7 @@ Ints input_ints(Op *op, int index)
     const Fact *fact = read_values(op, index);
     if (!fact->integers)
         return (Ints){shape_fixed_count(fact->shape) == 0 ? 0 : -1, NULL};
-    int64_t *numbers = NEW_ARRAY(op_arena(op), int64_t, fact->value_count);
+    int64_t *numbers = NEW_ARRAY(op_scratch(op), int64_t, fact->value_count);
     for (int i = 0; i < fact->value_count; i++) {
         if (!is_number(fact->integers[i]))
             return (Ints){-1, NULL};
@@ -146,8 +146,8 @@ Ints attribute_or_input_ints(Op *op, const char *name, int index)
 
 Size input_scalar(Op *op, int index)
 {
-    if (has_rank(input(op, index))) {
-        because(op, arena_format(op_arena(op), "%s must have one element", input_name(op, index)));
+    if (input(op, index).rank > 0) {
+        because(op, arena_format(op_scratch(op), "%s must have one element", input_name(op, index)));
         require_equal(op, element_count(op, input(op, index)), number(op, 1));
     }
     Values values = input_values(op, index);

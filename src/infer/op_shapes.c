@@ -17,7 +17,7 @@ Size *new_sizes(Op *op, int64_t rank)
 {
     if (rank < 0 || rank > LIMIT_RANK)
         conflict(op, "it would make a tensor of rank %jd, and the limit is %d", (intmax_t)rank, LIMIT_RANK);
-    return NEW_ARRAY(op_arena(op), Size, rank);
+    return NEW_ARRAY(op_scratch(op), Size, rank);
 }
 
 Shape unknown_of_rank(Op *op, int64_t rank)

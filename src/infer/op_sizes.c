@@ -1,6 +1,11 @@
 /* Arithmetic on sizes, which keeps their history. */
 #include "infer/internal.h"
 
+Arena *op_scratch(Op *op)
+{
+    return op->engine->scratch;
+}
+
 DimPool *op_pool(Op *op)
 {
     return op->engine->pool;
@@ -176,6 +181,8 @@ bool surely_differs(Op *op, Size a, Size b)
 
 Size size_settled(Op *op, Size size)
 {
+    if (!size.dim->has_extreme)
+        return size;
     int64_t before = dim_pool_assumptions(op_pool(op));
     const Dim *dim = engine_settle(op->engine, size.dim);
     bool assumed = op_absorb_assumptions(op, before);

@@ -75,8 +75,8 @@ bool new_elements(Op *op, ElementType element, Shape shape, NewElements *element
     bool integer = element_is_integer(element);
     if (!(integer || is_followed_float(element)) || !small_layout(shape, &elements->layout))
         return false;
-    elements->integers = integer ? NEW_ARRAY(op_arena(op), Size, elements->layout.count) : NULL;
-    elements->reals = integer ? NULL : NEW_ARRAY(op_arena(op), Real, elements->layout.count);
+    elements->integers = integer ? NEW_ARRAY(op_scratch(op), Size, elements->layout.count) : NULL;
+    elements->reals = integer ? NULL : NEW_ARRAY(op_scratch(op), Real, elements->layout.count);
     return true;
 }
 
@@ -138,7 +138,7 @@ Values attribute_or_list(Op *op, const char *name, int index)
     Ints ints = attribute_ints(op, name);
     if (ints.count < 0)
         return has_input(op, index) ? list_operand(op, index) : (Values){-1, NULL};
-    Size *items = NEW_ARRAY(op_arena(op), Size, ints.count);
+    Size *items = NEW_ARRAY(op_scratch(op), Size, ints.count);
     for (int i = 0; i < ints.count; i++)
         items[i] = number(op, ints.items[i]);
     return (Values){ints.count, items};

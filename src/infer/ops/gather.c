@@ -11,6 +11,9 @@ static void require_in_range(Op *op, const Size *extremes, Size size)
 {
     if (!extremes || !usually_filled(input(op, 1)))
         return;
+    if (extremes[0].dim->bounds[ALWAYS].low >= 0 &&
+        extremes[1].dim->bounds[ALWAYS].high < size.dim->bounds[ALWAYS].low)
+        return;
     if (!extremes[1].dim->hidden || !is_number(size) || extremes[1].dim->bounds[ALWAYS].low >= -1) {
         because(op, "the axis must be long enough for the greatest index");
         require_at_most(op, plus_number(op, extremes[1], 1), size);

@@ -104,6 +104,17 @@ static int read_target(Op *op, Values target, Size *sizes)
     return open < 0 && doubts == 1 ? doubtful : open;
 }
 
+/* Spares the usual case the history of both products. */
+static bool same_count(Op *op, Shape a, Shape b)
+{
+    DimPool *pool = op_pool(op);
+    const Dim *counts[] = {dim_constant(pool, 1), dim_constant(pool, 1)};
+    for (int i = 0; i < a.rank + b.rank; i++)
+        counts[i >= a.rank] =
+            dim_multiply(pool, counts[i >= a.rank], (i < a.rank ? a.sizes[i] : b.sizes[i - a.rank]).dim);
+    return counts[0] == counts[1];
+}
+
 /* [...], target -> target, where 0 copies an axis and -1 takes what is left */
 static void reshape(Op *op)
 {
@@ -121,7 +132,7 @@ static void reshape(Op *op)
     int open = read_target(op, target, sizes);
     if (open >= 0) {
         sizes[open] = remaining_size(op, x, without_axis(op, y, open));
-    } else if (has_rank(x)) {
+    } else if (has_rank(x) && !same_count(op, x, y)) {
         because(op, "the target must hold as many elements as the data");
         require_equal(op, element_count(op, x), element_count(op, y));
     }

@@ -159,7 +159,7 @@ static void slice(Op *op)
     require_as_many(op, "steps", has_steps ? steps.count : -1, count);
     axis_set(op, axes, x.rank, false);
 
-    Size *sizes = COPY_ARRAY(op_arena(op), Size, x.sizes, x.rank);
+    Size *sizes = COPY_ARRAY(op_scratch(op), Size, x.sizes, x.rank);
     Stride stride;
     bool fixed = true;
     take_everything(&stride, x.rank);
@@ -182,7 +182,7 @@ static const Size *listed_parts(Op *op, Size whole)
     Values parts =
         element_is_float(input_type(op, 1)) ? (Values){-1, NULL} : attribute_or_list(op, "split", 1);
     if (parts.count < 0) {
-        Size *sizes = NEW_ARRAY(op_arena(op), Size, count);
+        Size *sizes = NEW_ARRAY(op_scratch(op), Size, count);
         for (int i = 0; i < count; i++)
             sizes[i] = unknown_size(op);
         return sizes;
@@ -198,7 +198,7 @@ static const Size *listed_parts(Op *op, Size whole)
 static const Size *even_parts(Op *op, Size whole)
 {
     int count = output_count(op);
-    Size *sizes = NEW_ARRAY(op_arena(op), Size, count), part;
+    Size *sizes = NEW_ARRAY(op_scratch(op), Size, count), part;
     bool uneven = attribute(op, "num_outputs");
     if (uneven && required_int(op, "num_outputs") != count)
         malformed(op, "num_outputs is %" PRId64 " but it has %d outputs", required_int(op, "num_outputs"),
@@ -304,7 +304,7 @@ static void concat(Op *op)
     if (!has_rank(first))
         return;
     int at = axis_index(op, index, first.rank);
-    Size *sizes = COPY_ARRAY(op_arena(op), Size, first.sizes, first.rank);
+    Size *sizes = COPY_ARRAY(op_scratch(op), Size, first.sizes, first.rank);
     for (int i = 0, joined = 0; i < input_count(op); i++) {
         if (is_placeholder(op, input(op, i), first))
             continue;
@@ -389,7 +389,7 @@ static void pad(Op *op)
     if (pads.count >= 0 && pads.count != 2 * count)
         conflict(op, "it needs two pads for each of its %d axes, but has %d", count, pads.count);
     axis_set(op, axes, x.rank, false);
-    Size *sizes = COPY_ARRAY(op_arena(op), Size, x.sizes, x.rank);
+    Size *sizes = COPY_ARRAY(op_scratch(op), Size, x.sizes, x.rank);
     for (int i = 0; i < count; i++) {
         int at = has_input(op, 3) ? axis_index(op, axes.items[i], x.rank) : i;
         Size before = entry_or_unknown(op, pads, i), after = entry_or_unknown(op, pads, count + i);
