@@ -148,7 +148,7 @@ static void proves_a_repair_and_a_fold(void **state)
     shell_expect(*state, "onnxed run -i image=N,1,28,28 --repair samples/lenet-baked.onnx", 0,
                  "the numbers are the original's, sample by sample in a batch of 3", NULL);
     shell_expect(*state, "onnxed run --json --dim batch=2 --dim seq=5 --fold samples/transformer.onnx", 0,
-                 "\"numbers\": \"same\"", NULL);
+                 "\"numbers\": \"same\"", "folding removed");
 }
 
 static bool stop_soon(void *context, int64_t done, int64_t total)

@@ -62,6 +62,7 @@ static Uses operators_in_use(Audit *audit)
     Text key = {.arena = audit->scratch};
     Uses uses = {0};
 
+    RESERVE(audit->scratch, uses, 1);
     for (NodeId id = 0; id < view->nodes.count; id++) {
         const Node *node = view_node(view, id);
         ScopeId root = view_scope(view, node->scope)->root;

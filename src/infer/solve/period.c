@@ -54,7 +54,7 @@ static Trend combined(Trend a, int64_t factor, Trend b)
 {
     int64_t period = common_period(a.period, b.period);
 
-    if (!period || !is_moderate(factor) || !is_moderate(factor * b.step))
+    if (!period || !a.period || !b.period || !is_moderate(factor) || !is_moderate(factor * b.step))
         return NO_TREND;
     return checked(period, a.step * (period / a.period) + factor * b.step * (period / b.period));
 }
