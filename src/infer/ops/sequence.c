@@ -74,7 +74,8 @@ static int item_position(Op *op, const Contents *sequence, Size position, int sp
         require_at_most(op, from_end ? negated(op, position) : plus_number(op, position, 1 - spare),
                         sequence->length);
     }
-    if (!sequence->items || !is_number(position))
+    if (!sequence->items || !is_number(position) || number_of(position) > LIMIT_KNOWN_VALUES ||
+        number_of(position) < -LIMIT_KNOWN_VALUES)
         return -1;
     return number_of(position) + (number_of(position) < 0 ? number_of(sequence->length) : 0);
 }
