@@ -42,10 +42,10 @@ void map_reserve(Map *map, int count)
     uint32_t wanted = map->slot_count ? map->slot_count : 8;
     while (wanted / 4 * 3 < (uint32_t)count)
         wanted *= 2;
-    if (wanted == map->slot_count)
+    if (map->slots && wanted == map->slot_count)
         return;
     MapSlot *slots = NEW_ARRAY(map->arena, MapSlot, wanted);
-    for (uint32_t i = 0; i < map->slot_count; i++) {
+    for (uint32_t i = 0; map->slots && i < map->slot_count; i++) {
         if (!map->slots[i].entry)
             continue;
         uint32_t at = map->slots[i].hash;

@@ -148,7 +148,7 @@ static const Dim *floor_divide(DimPool *pool, const Dim *a, const Dim *b)
         return exact;
     const Dim *shared = dim_common_factor(pool, a, b);
     const Dim *top = dim_exact_quotient(pool, a, shared), *bottom = dim_exact_quotient(pool, b, shared);
-    if (top && bottom && bottom != b)
+    if (top && bottom && !dim_is(shared, 1))
         return dim_floor_divide(pool, top, bottom);
     if (a->bounds[ALWAYS].low >= 0 && dim_less(pool, a, b, ALWAYS))
         return dim_constant(pool, 0);

@@ -118,6 +118,11 @@ static void what_is_the_same_for_each_sample_is_repeated(void **state)
          "[N, 1, 4] => f32[N, 10, 4]"},
         {"Concat(Tile(weight f32[1,1,4], [2,1,1]), f32[2,9,4], axis=1)", "batch 5 | repair",
          "[5, 1, 1] => f32[5, 10, 4]"},
+        {"q = Reshape(Tile(weight f32[1,2,3], [2,1,1]), [4,3]); Add(Reshape(f32[2,2,3], [4,3]), Add(Relu(q), "
+         "q))",
+         BATCH_N, "[-1, 3]; [N, 1, 1]; [-1, 3] => f32[2*N, 3]"},
+        {"Add(Reshape(f32[1,2,3], [2,3]), Relu(weight f32[2,3]))", BATCH_N,
+         "[-1, 3]; repeated to [2*N, 3] => f32[2*N, 3]"},
         {"Expand(f32[2,1,4], [2,2,4])", BATCH_N, "[1, 2, 4] => f32[N, 2, 4]"},
         {"Add(f32[2,5], ConstantOfShape([2,5]))", "input [N,T] | repair", "[N, T] => f32[N, T]"},
         {"Add(f32[1,3,4], Gather(weight f32[64,4], i64[1,3]{0,1,2}))", "input [1,9,4] | repair",
@@ -141,6 +146,13 @@ static void indices_pick_from_each_sample(void **state)
           {"Gather(Reshape(f32[2,3,4], [-1,4]), Add(ArgMax(i64[2,3], axis=1, keepdims=0), [0,3]))", BATCH_N,
            "0, 3, ... in [N] => f32[N, 4]"},
           {"GatherElements(f32[1,3], i64[1,2]{2,0}, axis=1)", BATCH_N, "repeated to [N, 2] => f32[N, 2]"},
+          {"input x f32[2,3]; rows = Mul(i64[2,1]{0,1}, Gather(Shape(x), 1)); Gather(Reshape(x, [-1]), "
+           "Add(rows, [2,0]))",
+           BATCH_N, "0, 1, ... in [N, 1] => f32[N, 2]"},
+          {"ScatterND(f32[2,3]{0}, i64[2,1,2]{0,1,1,1}, f32[2,1])", BATCH_N,
+           "the same indices in each sample and repeated to [N, 3] => f32[N, 3]"},
+          {"GatherND(f32[1,3,4], i64[1,2,3]{0,1,2,0,2,3})", BATCH_N,
+           "the same indices in each sample => f32[N, 2]"},
           {"GatherND(f32[1,3,4], Concat(i64[1,1]{0}, i64[1,1], axis=1))", BATCH_N,
            "0, 1, ... in [N, 1] => f32[N, 4]"});
 }

@@ -52,7 +52,8 @@ static TensorId replacement(Builder *builder, NodeId id, const Step *step)
     static const char *const suffixes[] = {
         [STEP_SET_OPERAND] = "sizes",         [STEP_SET_DATA] = "one_sample",
         [STEP_RESHAPE_OPERAND] = "by_sample", [STEP_TILE_OPERAND] = "repeated",
-        [STEP_FLATTEN_OPERAND] = "flattened", [STEP_COUNT] = "counted"};
+        [STEP_FLATTEN_OPERAND] = "flattened", [STEP_COUNT] = "counted",
+        [STEP_OFFSET_OPERAND] = "each_sample"};
     View *view = builder->view;
     const Node *node = view_node(view, id);
     TensorId old = step->operand < node->input_count ? node->inputs[step->operand] : NO_ID;
@@ -72,6 +73,13 @@ static TensorId replacement(Builder *builder, NodeId id, const Step *step)
     case STEP_FLATTEN_OPERAND: {
         Attribute axis = list_attribute(view->arena, "axis", step->sizes);
         return add_operation(view, id, "Flatten", name, OPERANDS(old), &axis);
+    }
+    case STEP_OFFSET_OPERAND: {
+        TensorId count = add_count(builder, id, arena_format(view->arena, "%s/samples", stem), step);
+        TensorId unit = patch_add_constant(view, id, arena_format(view->arena, "%s/unit", stem), step->data);
+        TensorId offsets = add_operation(view, id, "Mul", arena_format(view->arena, "%s/offsets", stem),
+                                         OPERANDS(count, unit), NULL);
+        return add_operation(view, id, "Add", name, OPERANDS(old, offsets), NULL);
     }
     case STEP_COUNT:
         return add_count(builder, id, name, step);

@@ -25,6 +25,7 @@ typedef enum {
     STEP_TILE_OPERAND,    /* `operand` is repeated `sizes` times first. */
     STEP_FLATTEN_OPERAND, /* `operand` is flattened at the axis in `sizes` first. */
     STEP_COUNT,           /* `operand` becomes multiples of `stride` along `axis` of the shape `sizes`. */
+    STEP_OFFSET_OPERAND,  /* Such a count, times `data`, is added to `operand`. */
 } StepKind;
 
 typedef struct {

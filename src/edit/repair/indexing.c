@@ -9,9 +9,9 @@ enum { MOST_INDICES = 1 << 22, BATCH_DIMS_OPSET = 12 };
 static const int64_t *constant_indices(const Visit *visit)
 {
     const Data *data = operand_fact(visit, 1)->data;
-    bool readable =
-        data && data->count > 0 && data->count <= MOST_INDICES && element_is_integer(data->element);
-    return readable ? data_integers(visit->probe->arena, visit->probe->view->model, data) : NULL;
+    if (data && data->count > 0 && data->count <= MOST_INDICES && element_is_integer(data->element))
+        return data_integers(visit->probe->arena, visit->probe->view->model, data);
+    return NULL;
 }
 
 static Fix indices_fix(const Visit *visit, const Dim *size)
@@ -206,15 +206,92 @@ static int indexed_axis(const Visit *visit, Shape from)
     return found;
 }
 
+/* Tuples (sample, ...) that are alike in each sample: one sample's, plus a count in the first place. */
+static bool number_tuples(Visit *visit, const Change *change, const int64_t *numbers)
+{
+    Probe *probe = visit->probe;
+    Shape indices = operand_shape(visit, 1);
+    if (indices.rank < 2 || !is_number(indices.sizes[indices.rank - 1]) ||
+        visit_int(visit, "batch_dims", 0) ||
+        !dim_is(dim_before(probe->changes, indices.sizes[0].dim), change->old) ||
+        (!numbers && change->old > 1))
+        return false;
+    int64_t width = number_of(indices.sizes[indices.rank - 1]),
+            each = numbers ? shape_fixed_count(indices) / change->old : 0;
+    if (width < 1 || width > LIMIT_RANK)
+        return false;
+    for (int64_t i = 0; numbers && i < each * change->old; i++)
+        if (numbers[i] != (i % width ? numbers[i % each] : i / each))
+            return false;
+    const Dim *dims[LIMIT_RANK];
+    for (int i = 0; i < indices.rank; i++)
+        dims[i] = i ? dim_constant(probe->pool, 1) : change->symbol;
+    Step offset = {STEP_OFFSET_OPERAND, 1,
+                   .data = data_of_integers(probe->arena, 1, width, (int64_t[LIMIT_RANK]){1}), .stride = 1};
+    if (!encode_sizes(visit, indices.rank, dims, &offset.sizes))
+        return false;
+    Fix fix = indices_fix(visit, change->symbol);
+    if (numbers && change->old > 1)
+        PUSH(probe->arena, fix.steps,
+             first_sample(probe, numbers, 0, 1, shape_with(visit, indices, 0, made_size(visit, dims[1]))));
+    PUSH(probe->arena, fix.steps, offset);
+    fix.after = "the same indices in each sample";
+    add_fix(probe, fix);
+
+    const Fact *as_written = operand_fact(visit, 1);
+    probe_set_shape(probe, visit->node->inputs[1],
+                    shape_with(visit, indices, 0, made_size(visit, change->symbol)));
+    visit_run(visit);
+    follow_ties(visit);
+    probe_set_fact(probe, visit->node->inputs[1], as_written);
+    return true;
+}
+
+/* Indices that are computed from a constant which counts the old samples. */
+static bool recount(Visit *visit, const Change *change)
+{
+    Shape indices = operand_shape(visit, 1);
+    if (change->old == 1 || indices.rank < 1 || !size_is(indices.sizes[0], change->old) ||
+        !free_at_source(visit, 1, 0, made_size(visit, change->symbol)) ||
+        !visit->probe->lineage[visit->node->inputs[1]].counts)
+        return false;
+    visit_run(visit);
+    follow_ties(visit);
+    return true;
+}
+
+static bool index_each_sample(Visit *visit, int axis, const Dim *size, const int64_t *numbers)
+{
+    const Change *change = change_in(visit->probe->changes, size);
+    if (node_is(visit->node, "Gather"))
+        return gather_by_sample(visit, axis, change, numbers) || gather_own_positions(visit, axis, change) ||
+               recount(visit, change);
+    if (axis || size != change->symbol || node_is(visit->node, "GatherElements"))
+        return false;
+    return (node_is(visit->node, "GatherND") && gather_pairs_by_sample(visit, change, numbers)) ||
+           number_tuples(visit, change, numbers) || recount(visit, change);
+}
+
+/* The batch of a ScatterND's updates, where it writes them into a tensor that still has the old size. */
+static const Dim *scattered_batch(const Visit *visit)
+{
+    Changes *changes = visit->probe->changes;
+    Shape data = operand_shape(visit, 0), updates = operand_shape(visit, 2);
+    bool alike = node_is(visit->node, "ScatterND") && data.rank > 0 && updates.rank > 0 &&
+                 dim_holds_batch(changes, updates.sizes[0].dim) &&
+                 dim_before(changes, updates.sizes[0].dim) == dim_before(changes, data.sizes[0].dim);
+    return alike ? updates.sizes[0].dim : NULL;
+}
+
 bool follow_indexing(Visit *visit)
 {
     Probe *probe = visit->probe;
     Shape from = operand_shape(visit, 0);
-    int axis = indexed_axis(visit, from);
+    int axis = scattered_batch(visit) ? 0 : indexed_axis(visit, from);
     if (axis < 0 || visit->conflict || visit->node->input_count < 2 || visit->node->inputs[1] == NO_ID ||
         visit->node->output_count != 1 || !has_rank(output_shape(visit, 0)))
         return false;
-    const Dim *size = from.sizes[axis].dim;
+    const Dim *size = scattered_batch(visit) ? scattered_batch(visit) : from.sizes[axis].dim;
     const Change *change = change_in(probe->changes, size);
     const int64_t *numbers = constant_indices(visit);
     if (!change->batch || (change->old > 1 && operand_shape(visit, 1).rank == 0))
@@ -222,26 +299,28 @@ bool follow_indexing(Visit *visit)
     /* Indices that the caller feeds may name any sample, unless there was only one to name. */
     Lineage lineage = probe->lineage[visit->node->inputs[1]];
     if (!numbers && (lineage.counts || (change->old > 1 && lineage.from_inputs)))
-        return true;
-    bool gather = node_is(visit->node, "Gather");
-    if (!(gather &&
-          (gather_by_sample(visit, axis, change, numbers) || gather_own_positions(visit, axis, change))) &&
-        !(node_is(visit->node, "GatherND") && axis == 0 && gather_pairs_by_sample(visit, change, numbers)))
+        follow_ties(visit);
+    else if (!index_each_sample(visit, axis, size, numbers))
         add_obstacle(probe, indices_fix(visit, size),
                      "the indices name the samples of the old batch, and only a new export can redo them");
     return true;
 }
 
-void add_implied_requirements(Visit *visit)
+static void imply_equal(Visit *visit, Size a, Size b)
 {
     Changes *changes = visit->probe->changes;
+    if (a.dim != b.dim && dim_before(changes, a.dim) == dim_before(changes, b.dim))
+        PUSH(visit->probe->arena, visit->requirements, (Requirement){REQUIRE_EQUAL, visit->id, NULL, a, b});
+}
+
+void add_implied_requirements(Visit *visit)
+{
+    if (node_is(visit->node, "ScatterND") && scattered_batch(visit))
+        imply_equal(visit, operand_shape(visit, 0).sizes[0], operand_shape(visit, 2).sizes[0]);
     if (!node_is(visit->node, "GatherElements") && !node_is(visit->node, "ScatterElements"))
         return;
     Shape data = operand_shape(visit, 0), indices = operand_shape(visit, 1);
     for (int i = 0; i < data.rank && data.rank == indices.rank; i++)
-        if (i != position_of(visit_int(visit, "axis", 0), data.rank) &&
-            data.sizes[i].dim != indices.sizes[i].dim &&
-            dim_before(changes, data.sizes[i].dim) == dim_before(changes, indices.sizes[i].dim))
-            PUSH(visit->probe->arena, visit->requirements,
-                 (Requirement){REQUIRE_EQUAL, visit->id, NULL, data.sizes[i], indices.sizes[i]});
+        if (i != position_of(visit_int(visit, "axis", 0), data.rank))
+            imply_equal(visit, data.sizes[i], indices.sizes[i]);
 }

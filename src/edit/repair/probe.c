@@ -226,6 +226,10 @@ Probe *probe_run(Arena *arena, const View *view, Changes *changes, const Edit *e
     probe->choices.arena = probe->precedents.arena = probe->layout_of.arena = probe->seen_keys.arena = arena;
     probe->dead = NEW_ARRAY(arena, bool, view->scopes.count);
     probe->lineage = NEW_ARRAY(arena, Lineage, view->tensors.count);
+    probe->positions = NEW_ARRAY(arena, int, view->nodes.count);
+    for (ScopeId scope = 0; scope < view->scopes.count; scope++)
+        for (int i = 0; i < view_scope(view, scope)->order.count; i++)
+            probe->positions[view_scope(view, scope)->order.items[i]] = i;
     probe->budget = (int64_t)BUDGET_PER_NODE * view->nodes.count + BUDGET_BESIDES;
     for (int i = 0; i < count; i++)
         if (edits[i].kind == EDIT_REPAIR && edits[i].name && edits[i].reading > 0)

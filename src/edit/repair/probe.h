@@ -50,9 +50,11 @@ typedef struct {
     Map layout_of; /* An origin, to its place in `layouts`. */
     VECTOR(Seen) seen;
     Map seen_keys;
-    bool *dead;       /* By scope: it never runs. */
-    Lineage *lineage; /* By tensor. */
-    bool lost;        /* A changed axis has gone where shapes are not known. */
+    bool *dead;         /* By scope: it never runs. */
+    int *positions;     /* By node: its place in its graph's order. */
+    int nested_sources; /* Changes of a source that are being followed, one inside the other. */
+    Lineage *lineage;   /* By tensor. */
+    bool lost;          /* A changed axis has gone where shapes are not known. */
 
     int trials;     /* Readings that are being tried, one inside the other. */
     int faults;     /* Met so far; a trial counts the difference. */
@@ -163,10 +165,14 @@ void follow_samples(Visit *visit);
 const Dim **target_entries(const Visit *visit, Shape from, Shape to, const List *old, bool may_copy);
 /* stretch.c: frees the operand's axis by repeating it, and replaces its fact, which the caller restores. */
 bool stretch_operand(Visit *visit, int operand, int axis, Size wanted, bool broadcasts, NodeId demand);
+/* Whether the batch was 1 and leads in `wanted`, and the shape has none: it is then what one sample needs. */
+bool is_one_sample(Probe *probe, Shape shape, Size wanted);
 /* The operand becomes 0, 1, ... up to `wanted`, if it is a constant that counts along the axis. */
 bool count_up_to(Visit *visit, int operand, int axis, const Dim *wanted, NodeId demand);
 /* spatial.c: if a Pad made the size `padded` to fit another, makes it fit `wanted`. */
 bool pad_to_fit(Visit *visit, Size padded, Size wanted);
+/* revisit.c: what depends on the source's outputs, as far as the node now under visit. */
+void revisit_after(Probe *probe, NodeId source, NodeId current);
 /* source.c: gives the axis that size at the node that made it, if the size is a constant's there. */
 bool free_at_source(Visit *visit, int operand, int axis, Size wanted);
 

@@ -171,7 +171,8 @@ static void offer_equal_parts(Visit *visit, int axis, List split, Readings *read
         parts[i] = dim_floor_divide(probe->pool, operand_shape(visit, 0).sizes[axis].dim, count);
     }
     /* Parts of size 1 are an unrolled loop, which has no more turns for a longer axis. */
-    if (dim_is(split.entries[0], 1) && !dim_holds_batch(probe->changes, parts[0]))
+    if (dim_is(split.entries[0], 1) &&
+        !dim_holds_batch(probe->changes, operand_shape(visit, 0).sizes[axis].dim))
         return;
     Reading reading = split_reading(visit, axis, parts, true);
     reading.text = arena_format(probe->arena, "%d equal parts", split.count);
@@ -208,7 +209,7 @@ bool follow_split(Visit *visit)
     Shape from = operand_shape(visit, 0);
     List split = visit_list(visit, "split", 1);
     int axis = position_of(visit_int(visit, "axis", 0), from.rank);
-    if (axis < 0 || split.count != visit->node->output_count || split.count > MOST_PARTS ||
+    if (axis < 0 || split.count != visit->node->output_count || split.count < 1 || split.count > MOST_PARTS ||
         !dim_varies(probe->changes, from.sizes[axis].dim))
         return false;
     const Dim *sum = dim_constant(probe->pool, 0);

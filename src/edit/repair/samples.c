@@ -7,7 +7,7 @@ typedef enum { ALONG_ONE, ALONG_REST, ALONG_ALL_BUT } Reach;
 static const struct {
     const char *op_type;
     Reach reach;
-    int64_t axis;
+    int axis;
     bool has_attribute;
 } COMBINERS[] = {
     {"Softmax", ALONG_ONE, -1, true},

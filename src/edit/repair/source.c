@@ -6,12 +6,13 @@
 #include "base/limits.h"
 #include "edit/repair/probe.h"
 
-enum { MOST_STEPS_BACK = 64 };
+enum { MOST_STEPS_BACK = 128, MOST_NESTED = 4 };
 
-/* An operand's axis. */
+/* An operand's axis, and the size that it should have. */
 typedef struct {
     NodeId node;
     int operand, axis;
+    Size wanted;
 } Link;
 
 static int64_t old_product_before(Probe *probe, Shape shape, int axis)
@@ -23,22 +24,50 @@ static int64_t old_product_before(Probe *probe, Shape shape, int axis)
     return product;
 }
 
-/* Where the node has its output's axis from, if it only passes it on. */
-static bool link_before(const Visit *visit, Shape made, int axis, Link *link)
+/* The axis of a regrouped operand that holds the same part of the element order as the batch in `made`. */
+static bool link_through_regrouping(const Visit *visit, Shape made, Link after, Link *link)
 {
-    Size size = made.sizes[axis];
-    bool regroups = node_is(visit->node, "Reshape") || node_is(visit->node, "Unsqueeze") ||
-                    node_is(visit->node, "Flatten");
-    for (int i = 0; i < (regroups ? 1 : visit->node->input_count); i++) {
+    Probe *probe = visit->probe;
+    Shape from = operand_shape(visit, 0);
+    const Change *change = change_in(probe->changes, after.wanted.dim);
+    int64_t before = old_product_before(probe, made, after.axis), outer, inner;
+    bool placed = before > 0 && change->old > 1 && batch_position(probe, after.wanted, &outer, &inner);
+    for (int k = 0; k < from.rank; k++) {
+        int64_t start = old_product_before(probe, from, k), end = old_product_before(probe, from, k + 1);
+        *link = (Link){visit->id, 0, k, after.wanted};
+        if (start == before && from.sizes[k].dim == made.sizes[after.axis].dim)
+            return true;
+        if (!placed || start < 1 || end < 1 || !is_number(from.sizes[k]) || before * outer % start ||
+            end % (before * outer * change->old))
+            continue;
+        const Dim *rest = dim_constant(probe->pool, number_of(from.sizes[k]) / change->old);
+        link->wanted = made_size(visit, dim_multiply(probe->pool, rest, change->symbol));
+        Factor parts[] = {{NULL, before * outer / start},
+                          {change->symbol, change->old},
+                          {NULL, end / (before * outer * change->old)}};
+        Factors layout = {0};
+        for (int i = 0; i < COUNT_OF(parts); i++)
+            if (parts[i].old > 1)
+                PUSH(probe->arena, layout, parts[i]);
+        layout_set(probe, link->wanted, layout);
+        return true;
+    }
+    return false;
+}
+
+/* Where the node has its output's axis from, if it only passes it on. */
+static bool link_before(const Visit *visit, Shape made, Link after, Link *link)
+{
+    Size size = made.sizes[after.axis];
+    if (node_is(visit->node, "Reshape") || node_is(visit->node, "Unsqueeze") ||
+        node_is(visit->node, "Flatten"))
+        return link_through_regrouping(visit, made, after, link);
+    for (int i = 0; i < visit->node->input_count; i++) {
         Shape shape = operand_shape(visit, i);
         for (int k = 0; k < shape.rank; k++) {
-            bool same = regroups ? old_product_before(visit->probe, shape, k) ==
-                                       old_product_before(visit->probe, made, axis)
-                                 : size.origin && shape.sizes[k].origin == size.origin;
-            if (same && shape.sizes[k].dim == size.dim) {
-                *link = (Link){visit->id, i, k};
+            *link = (Link){visit->id, i, k, after.wanted};
+            if (size.origin && shape.sizes[k].origin == size.origin && shape.sizes[k].dim == size.dim)
                 return true;
-            }
         }
     }
     return false;
@@ -149,42 +178,58 @@ static bool change_setting(Visit *maker, int axis, Size wanted, NodeId demand)
 }
 
 /* The first node on the way takes the constant stretched, and runs with it. */
-static bool stretch_constant(Probe *probe, Link link, Size wanted, NodeId demand)
+static bool stretch_constant(Probe *probe, Link link, NodeId demand)
 {
     Visit first = visit_of(probe, link.node);
     TensorId constant = first.node->inputs[link.operand];
     const Fact *whole = engine_fact(probe->engine, constant);
-    if (!stretch_operand(&first, link.operand, link.axis, wanted, false, demand))
+    Lineage lineage = probe->lineage[constant];
+    if (!first.node->output_count ||
+        !stretch_operand(&first, link.operand, link.axis, link.wanted, false, demand))
         return false;
+    probe->lineage[constant].counts =
+        first.node->outputs[0] != NO_ID && probe->lineage[first.node->outputs[0]].counts;
     probe_step(probe, link.node, (Ids){0}, 0);
     probe_set_fact(probe, constant, whole);
+    probe->lineage[constant] = lineage;
     return true;
+}
+
+/* Changes the source, and returns its node; or NO_ID. `path` gets the nodes from there to the demand. */
+static NodeId change_source(Probe *probe, Link *path, int *last)
+{
+    for (;; ++*last) {
+        Link link = path[*last];
+        TensorId tensor = view_node(probe->view, link.node)->inputs[link.operand];
+        NodeId producer = view_tensor(probe->view, tensor)->producer;
+        if (view_constant(probe->view, tensor)) {
+            --*last;
+            return *last >= 0 && stretch_constant(probe, link, path[0].node) ? link.node : NO_ID;
+        }
+        if (producer == NO_ID || *last + 1 == MOST_STEPS_BACK ||
+            view_node(probe->view, producer)->function != NO_ID)
+            return NO_ID;
+        Visit maker = visit_of(probe, producer);
+        if (maker.node->outputs[0] == tensor && change_setting(&maker, link.axis, link.wanted, path[0].node))
+            return producer;
+        if (!link_before(&maker, engine_fact(probe->engine, tensor)->shape, link, &path[*last + 1]))
+            return NO_ID;
+    }
 }
 
 bool free_at_source(Visit *visit, int operand, int axis, Size wanted)
 {
     Probe *probe = visit->probe;
-    Link path[MOST_STEPS_BACK] = {{visit->id, operand, axis}};
+    Link path[MOST_STEPS_BACK] = {{visit->id, operand, axis, wanted}};
     int last = 0;
-    for (;; last++) {
-        TensorId tensor = view_node(probe->view, path[last].node)->inputs[path[last].operand];
-        NodeId producer = view_tensor(probe->view, tensor)->producer;
-        if (view_constant(probe->view, tensor)) {
-            if (!last || !stretch_constant(probe, path[last], wanted, visit->id))
-                return false;
-            last--;
-            break;
-        }
-        if (producer == NO_ID || last + 1 == MOST_STEPS_BACK ||
-            view_node(probe->view, producer)->function != NO_ID)
-            return false;
-        Visit maker = visit_of(probe, producer);
-        if (maker.node->outputs[0] == tensor && change_setting(&maker, path[last].axis, wanted, visit->id))
-            break;
-        if (!link_before(&maker, engine_fact(probe->engine, tensor)->shape, path[last].axis, &path[last + 1]))
-            return false;
-    }
+    NodeId source = probe->nested_sources < MOST_NESTED ? change_source(probe, path, &last) : NO_ID;
+    if (source == NO_ID)
+        return false;
+    probe->nested_sources++;
+    revisit_after(probe, source, visit->id);
     for (; last > 0; last--)
-        probe_step(probe, path[last].node, (Ids){0}, 0);
+        if (view_node(probe->view, path[last].node)->scope != view_node(probe->view, source)->scope)
+            probe_step(probe, path[last].node, (Ids){0}, 0);
+    probe->nested_sources--;
     return true;
 }

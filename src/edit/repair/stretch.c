@@ -132,13 +132,26 @@ bool count_up_to(Visit *visit, int operand, int axis, const Dim *wanted, NodeId 
     return true;
 }
 
+bool is_one_sample(Probe *probe, Shape shape, Size wanted)
+{
+    int64_t outer, inner;
+    for (int i = 0; i < shape.rank; i++)
+        if (dim_holds_batch(probe->changes, shape.sizes[i].dim))
+            return false;
+    return batch_position(probe, wanted, &outer, &inner) && outer == 1 &&
+           dim_is(dim_before(probe->changes, wanted.dim), inner) &&
+           dim_exact_quotient(probe->pool, wanted.dim, dim_constant(probe->pool, inner));
+}
+
 static bool repeat(Visit *visit, int operand, int axis, Size wanted, bool broadcasts, Fix *fix)
 {
     Probe *probe = visit->probe;
     const Fact *fact = operand_fact(visit, operand);
     int64_t period = 1, outer, inner;
     const Data *data = NULL;
-    if (!size_is(fact->shape.sizes[axis], 1)) {
+    if (is_number(fact->shape.sizes[axis]) && is_one_sample(probe, fact->shape, wanted)) {
+        period = number_of(fact->shape.sizes[axis]);
+    } else if (!size_is(fact->shape.sizes[axis], 1)) {
         data = fact->data ? constant_period(probe, fact->shape, fact->data, axis, 1) : NULL;
         if (!data && fact->data && batch_position(probe, wanted, &outer, &inner) && outer == 1) {
             period = inner;

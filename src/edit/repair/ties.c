@@ -55,6 +55,9 @@ static bool may_repeat(const Visit *visit, int operand, Tie tie)
                   {"Einsum", 0, 0}};
     if (tie.broadcasts)
         return true;
+    if (node_is(visit->node, "ScatterND"))
+        return operand != 1 && tie.fixed.index == 0 &&
+               dim_holds_batch(visit->probe->changes, tie.varying.dim);
     bool one = size_is(tie.fixed, 1), batch = dim_holds_batch(visit->probe->changes, tie.varying.dim);
     for (int i = 0; i < COUNT_OF(places); i++) {
         if (!node_is(visit->node, places[i].op_type) || operand < places[i].first_operand)
@@ -94,6 +97,12 @@ static bool comes_from_input(Probe *probe, Size size)
     return size_sources(probe->arena, size, &source, 1) && source->kind == ORIGIN_INPUT;
 }
 
+/* Any other operand has to be changed where it is made. */
+static bool is_stretched_in_place(const Visit *visit, const Fact *operand, Tie tie)
+{
+    return size_is(tie.fixed, 1) || operand->data || is_one_sample(visit->probe, operand->shape, tie.varying);
+}
+
 static bool loosen(Visit *visit, Tie tie)
 {
     Probe *probe = visit->probe;
@@ -101,7 +110,7 @@ static bool loosen(Visit *visit, Tie tie)
     if (operand < 0 || comes_from_input(probe, tie.fixed))
         return false;
     bool repeats = may_repeat(visit, operand, tie);
-    if (size_is(tie.fixed, 1) || operand_fact(visit, operand)->data)
+    if (is_stretched_in_place(visit, operand_fact(visit, operand), tie))
         return repeats &&
                stretch_operand(visit, operand, tie.fixed.index, tie.varying, tie.broadcasts, visit->id);
     const Origin *constant = constant_behind(probe, tie.fixed);
@@ -177,7 +186,7 @@ void follow_ties(Visit *visit)
             reported |= !loosened;
             if (!loosened && !overlook(visit, operand, tie))
                 continue;
-            if (!loosened || size_is(tie.fixed, 1) || before.fact->data)
+            if (!loosened || is_stretched_in_place(visit, before.fact, tie))
                 PUSH(probe->arena, borrowed, before);
         } else if (!follow_padding(visit, &requirement)) {
             continue;
