@@ -127,6 +127,8 @@ static void what_is_the_same_for_each_sample_is_repeated(void **state)
         {"Add(f32[2,5], ConstantOfShape([2,5]))", "input [N,T] | repair", "[N, T] => f32[N, T]"},
         {"Add(f32[1,3,4], Gather(weight f32[64,4], i64[1,3]{0,1,2}))", "input [1,9,4] | repair",
          "0, 1, ... in [1, 9] => f32[1, 9, 4]"},
+        {"Where(LessOrEqual(i64[1,3]{0,1,2}, i64[3,1]{0,1,2}), f32[3,3], 0.0)", "input [T,T] | repair",
+         "0, 1, ... in [T, 1] and 0, 1, ... in [1, T] => f32[T, T]"},
         {"Add(f32[1,3,4], Gather(weight f32[64,4], Range(0, 3, 1)))", "input [1,9,4] | repair",
          "[9] => f32[1, 9, 4]"},
         {"Add(f32[1,3,4], Slice(weight f32[1,64,4], [0], [3], [1]))", "input [1,9,4] | repair",
@@ -209,6 +211,8 @@ static void a_learned_weight_is_never_altered(void **state)
           {"y = Add(f32[1,5,4], weight f32[1,5,4])", "input [1,T,4] | repair", " ! baked-dim@y"},
           {"y = Add(f32[2,4], weight f32[2,4])", "batch 1 | repair", " ! baked-dim@y"},
           {"y = Conv(f32[1,1,5,5], weight f32[2,1,3,3])", "input [1,3,5,5] | repair", " ! shape-conflict@y"},
+          {"y = Add(f32[3,3], Relu(Neg(f32[3,3]{1,2,3,4,5,6,7,8,9})))", "input [5,5] | repair",
+           " ! shape-conflict@y"},
           {"y = MatMul(f32[1,2], f32[2,2]{0})", "input [1,3] | repair", " ! shape-conflict@y"},
           {"y = Gemm(Reshape(f32[1,2,3], [1,6]), weight f32[6,2])", "input [1,2,4] | repair",
            "[1, 8] ! shape-conflict@y"});

@@ -19,7 +19,7 @@ static int try_reading(const Visit *visit, const Reading *reading, int limit)
 {
     Probe *probe = visit->probe;
     EngineMark mark = engine_mark(probe->engine);
-    int undo = probe->undo.count, faults = probe->faults, varying = 0;
+    int undo = probe->undo.count, undo_loans = probe->undo_loans.count, faults = probe->faults, varying = 0;
     int reach = probe->trials++ ? INNER_TRIAL_VARYING_NODES : TRIAL_VARYING_NODES;
     assume(visit, reading);
     for (int at = visit->position + 1; at < visit->order.count && at <= visit->position + TRIAL_NODES; at++) {
@@ -33,6 +33,10 @@ static int try_reading(const Visit *visit, const Reading *reading, int limit)
     while (probe->undo.count > undo) {
         OldFact old = probe->undo.items[--probe->undo.count];
         engine_set_fact(probe->engine, old.tensor, old.fact);
+    }
+    while (probe->undo_loans.count > undo_loans) {
+        OldLoans old = probe->undo_loans.items[--probe->undo_loans.count];
+        probe->loans[old.node] = old.loans;
     }
     engine_rollback(probe->engine, mark);
     int met = probe->faults - faults;

@@ -187,6 +187,29 @@ static bool follow_positions(Visit *visit, const Dim *size, const int64_t *numbe
     return true;
 }
 
+/* As many indices as the axis was long, computed from constants alone, were meant to cover it. */
+static bool follow_computed_positions(Visit *visit, const Dim *size)
+{
+    Probe *probe = visit->probe;
+    Lineage lineage = probe->lineage[visit->node->inputs[1]];
+    Shape indices = operand_shape(visit, 1);
+    const Dim *old = dim_before(probe->changes, size);
+    for (int i = 0;
+         i < indices.rank && !lineage.from_inputs && !dim_is(old, 1) && dim_now(probe->changes, size) != old;
+         i++) {
+        if (indices.sizes[i].dim != old)
+            continue;
+        if (free_at_source(visit, 1, i, made_size(visit, size)) &&
+            probe->lineage[visit->node->inputs[1]].counts)
+            visit_run(visit);
+        else
+            add_obstacle(probe, indices_fix(visit, size),
+                         "the indices were worked out for that size, and only a new export can redo them");
+        return true;
+    }
+    return false;
+}
+
 /* The first indexed axis that varies, a batch if there is one; or -1. */
 static int indexed_axis(const Visit *visit, Shape from)
 {
@@ -295,7 +318,7 @@ bool follow_indexing(Visit *visit)
     const Change *change = change_in(probe->changes, size);
     const int64_t *numbers = constant_indices(visit);
     if (!change->batch || (change->old > 1 && operand_shape(visit, 1).rank == 0))
-        return numbers && follow_positions(visit, size, numbers);
+        return numbers ? follow_positions(visit, size, numbers) : follow_computed_positions(visit, size);
     /* Indices that the caller feeds may name any sample, unless there was only one to name. */
     Lineage lineage = probe->lineage[visit->node->inputs[1]];
     if (!numbers && (lineage.counts || (change->old > 1 && lineage.from_inputs)))

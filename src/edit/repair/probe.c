@@ -209,6 +209,7 @@ static void on_visit(void *context, Engine *engine, Ids order, int position)
             probe->lineage[inputs.items[i]].from_inputs = true;
         }
     }
+    probe->loans[order.items[position]] = NULL;
     probe_step(probe, order.items[position], order, position);
 }
 
@@ -230,7 +231,8 @@ Probe *probe_run(Arena *arena, const View *view, Changes *changes, const Edit *e
     for (ScopeId scope = 0; scope < view->scopes.count; scope++)
         for (int i = 0; i < view_scope(view, scope)->order.count; i++)
             probe->positions[view_scope(view, scope)->order.items[i]] = i;
-    probe->budget = (int64_t)BUDGET_PER_NODE * view->nodes.count + BUDGET_BESIDES;
+    probe->loans = NEW_ARRAY(arena, const Loan *, view->nodes.count);
+    probe->revisits = probe->budget = (int64_t)BUDGET_PER_NODE * view->nodes.count + BUDGET_BESIDES;
     for (int i = 0; i < count; i++)
         if (edits[i].kind == EDIT_REPAIR && edits[i].name && edits[i].reading > 0)
             map_put(&probe->choices, edits[i].name, edits[i].reading);

@@ -36,6 +36,19 @@ typedef struct {
     const Fact *fact;
 } OldFact;
 
+/* A constant as one node is to get it, for when that node is visited again. */
+typedef struct Loan {
+    TensorId tensor;
+    const Fact *fact;
+    bool counts;
+    const struct Loan *earlier;
+} Loan;
+
+typedef struct {
+    NodeId node;
+    const Loan *loans;
+} OldLoans;
+
 typedef struct {
     Arena *arena;
     const View *view;
@@ -53,6 +66,8 @@ typedef struct {
     bool *dead;         /* By scope: it never runs. */
     int *positions;     /* By node: its place in its graph's order. */
     int nested_sources; /* Changes of a source that are being followed, one inside the other. */
+    int64_t revisits;   /* Nodes that may still be visited again. */
+    const Loan **loans; /* By node. */
     Lineage *lineage;   /* By tensor. */
     bool lost;          /* A changed axis has gone where shapes are not known. */
 
@@ -60,6 +75,7 @@ typedef struct {
     int faults;     /* Met so far; a trial counts the difference. */
     int64_t budget; /* Nodes that trials may still run. */
     VECTOR(OldFact) undo;
+    VECTOR(OldLoans) undo_loans;
     Map precedents; /* A situation, to the reading that went through there without a fault. */
 } Probe;
 
@@ -171,6 +187,8 @@ bool is_one_sample(Probe *probe, Shape shape, Size wanted);
 bool count_up_to(Visit *visit, int operand, int axis, const Dim *wanted, NodeId demand);
 /* spatial.c: if a Pad made the size `padded` to fit another, makes it fit `wanted`. */
 bool pad_to_fit(Visit *visit, Size padded, Size wanted);
+/* Visits the node again, with its loans. */
+void revisit(Probe *probe, NodeId node);
 /* revisit.c: what depends on the source's outputs, as far as the node now under visit. */
 void revisit_after(Probe *probe, NodeId source, NodeId current);
 /* source.c: gives the axis that size at the node that made it, if the size is a constant's there. */

@@ -5,6 +5,26 @@
 
 enum { MOST_REVISITS = 2048 };
 
+static void revisit_with(Probe *probe, NodeId node, const Loan *loan)
+{
+    if (!loan) {
+        probe_step(probe, node, (Ids){0}, 0);
+        return;
+    }
+    const Fact *whole = engine_fact(probe->engine, loan->tensor);
+    probe_set_fact(probe, loan->tensor, loan->fact);
+    probe->lineage[loan->tensor].counts = loan->counts;
+    revisit_with(probe, node, loan->earlier);
+    probe->lineage[loan->tensor].counts = false;
+    probe_set_fact(probe, loan->tensor, whole);
+}
+
+void revisit(Probe *probe, NodeId node)
+{
+    probe->revisits--;
+    revisit_with(probe, node, probe->loans[node]);
+}
+
 /* Sorted by position, the last first. */
 typedef VECTOR(NodeId) Pending;
 
@@ -56,13 +76,13 @@ void revisit_after(Probe *probe, NodeId source, NodeId current)
     Pending pending = {0};
     for (int i = 0; i < node->output_count; i++)
         add_users(probe, &pending, node->outputs[i], scope, end);
-    for (int done = 0; pending.count && done < MOST_REVISITS; done++) {
+    for (int done = 0; pending.count && done < MOST_REVISITS && probe->revisits > 0; done++) {
         NodeId id = pending.items[--pending.count];
         node = view_node(probe->view, id);
         const Fact **before = NEW_ARRAY(probe->arena, const Fact *, node->output_count);
         for (int i = 0; i < node->output_count; i++)
             before[i] = engine_fact(probe->engine, node->outputs[i]);
-        probe_step(probe, id, (Ids){0}, 0);
+        revisit(probe, id);
         for (int i = 0; i < node->output_count; i++)
             if (!same_sizes(before[i], engine_fact(probe->engine, node->outputs[i])))
                 add_users(probe, &pending, node->outputs[i], scope, end);

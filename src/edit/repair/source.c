@@ -182,16 +182,21 @@ static bool stretch_constant(Probe *probe, Link link, NodeId demand)
 {
     Visit first = visit_of(probe, link.node);
     TensorId constant = first.node->inputs[link.operand];
-    const Fact *whole = engine_fact(probe->engine, constant);
-    Lineage lineage = probe->lineage[constant];
-    if (!first.node->output_count ||
-        !stretch_operand(&first, link.operand, link.axis, link.wanted, false, demand))
+    for (const Loan *loan = probe->loans[link.node]; loan; loan = loan->earlier)
+        if (loan->tensor == constant)
+            return false;
+    if (!first.node->output_count || first.node->outputs[0] == NO_ID)
         return false;
-    probe->lineage[constant].counts =
-        first.node->outputs[0] != NO_ID && probe->lineage[first.node->outputs[0]].counts;
-    probe_step(probe, link.node, (Ids){0}, 0);
+    const Fact *whole = engine_fact(probe->engine, constant);
+    if (!stretch_operand(&first, link.operand, link.axis, link.wanted, false, demand))
+        return false;
+    Loan loan = {constant, engine_fact(probe->engine, constant),
+                 probe->lineage[first.node->outputs[0]].counts, probe->loans[link.node]};
     probe_set_fact(probe, constant, whole);
-    probe->lineage[constant] = lineage;
+    if (probe->trials)
+        PUSH(probe->arena, probe->undo_loans, (OldLoans){link.node, loan.earlier});
+    probe->loans[link.node] = COPY_ARRAY(probe->arena, Loan, &loan, 1);
+    revisit(probe, link.node);
     return true;
 }
 
@@ -222,14 +227,15 @@ bool free_at_source(Visit *visit, int operand, int axis, Size wanted)
     Probe *probe = visit->probe;
     Link path[MOST_STEPS_BACK] = {{visit->id, operand, axis, wanted}};
     int last = 0;
-    NodeId source = probe->nested_sources < MOST_NESTED ? change_source(probe, path, &last) : NO_ID;
-    if (source == NO_ID)
+    if (probe->nested_sources == MOST_NESTED || probe->revisits-- <= 0)
         return false;
     probe->nested_sources++;
-    revisit_after(probe, source, visit->id);
-    for (; last > 0; last--)
+    NodeId source = change_source(probe, path, &last);
+    if (source != NO_ID)
+        revisit_after(probe, source, visit->id);
+    for (; source != NO_ID && last > 0; last--)
         if (view_node(probe->view, path[last].node)->scope != view_node(probe->view, source)->scope)
-            probe_step(probe, path[last].node, (Ids){0}, 0);
+            revisit(probe, path[last].node);
     probe->nested_sources--;
-    return true;
+    return source != NO_ID;
 }

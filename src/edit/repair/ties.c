@@ -173,6 +173,7 @@ void follow_ties(Visit *visit)
     Probe *probe = visit->probe;
     /* An operand is stretched, or its tie overlooked, for this node alone. */
     VECTOR(OldFact) borrowed = {0};
+    Map tried = {.arena = probe->arena};
     bool reported = false;
     for (int round = 0, next = 0; next < visit->requirements.count && round < MOST_ROUNDS;) {
         Requirement requirement = visit->requirements.items[next++];
@@ -180,7 +181,10 @@ void follow_ties(Visit *visit)
         if (as_tie(probe->changes, &requirement, &tie)) {
             int operand = operand_of(visit, tie.fixed);
             OldFact before = {tie.fixed.tensor, operand_fact(visit, operand)};
-            bool loosened = loosen(visit, tie);
+            /* A tie that comes back has not been loosened after all. */
+            int32_t place[] = {operand, tie.fixed.index};
+            bool loosened = map_get_bytes(&tried, place, sizeof place) == MAP_ABSENT && loosen(visit, tie);
+            map_put_bytes(&tried, place, sizeof place, 1);
             if (!loosened && !reported)
                 report_tie(visit, tie);
             reported |= !loosened;
