@@ -129,6 +129,7 @@ static void what_is_the_same_for_each_sample_is_repeated(void **state)
          "0, 1, ... in [1, 9] => f32[1, 9, 4]"},
         {"Where(LessOrEqual(i64[1,3]{0,1,2}, i64[3,1]{0,1,2}), f32[3,3], 0.0)", "input [T,T] | repair",
          "0, 1, ... in [T, 1] and 0, 1, ... in [1, T] => f32[T, T]"},
+        {"Add(i64[2,3], i64[2,3]{0,1,2,0,1,2})", "input [2,T] | repair", "0, 1, ... in [2, T] => i64[2, T]"},
         {"Add(f32[1,3,4], Gather(weight f32[64,4], Range(0, 3, 1)))", "input [1,9,4] | repair",
          "[9] => f32[1, 9, 4]"},
         {"Add(f32[1,3,4], Slice(weight f32[1,64,4], [0], [3], [1]))", "input [1,9,4] | repair",

@@ -78,21 +78,23 @@ static void add_for_each_use(Visit *visit, int operand, Fix fix)
     add_fix(visit->probe, fix);
 }
 
-/* The k of a constant that is 0, k, 2k, ... along the axis; else 0. */
+/* The k of a constant that is 0, k, 2k, ... along the axis and repeats along the others; else 0. */
 static int64_t stride_along(const Visit *visit, const Fact *fact, int axis)
 {
     const Data *data = fact->data;
     if (!data || data->element != ELEMENT_INT64 || data->count < 1 || data->count > MOST_ELEMENTS ||
-        !size_is(fact->shape.sizes[axis], data->count))
+        data->count != shape_fixed_count(fact->shape))
         return 0;
+    int64_t length = number_of(fact->shape.sizes[axis]);
+    int64_t run = shape_fixed_count((Shape){fact->shape.rank - axis - 1, fact->shape.sizes + axis + 1});
     Arena *scratch = arena_child(visit->probe->arena);
     const int64_t *numbers = data_integers(scratch, visit->probe->view->model, data);
-    int64_t stride = !numbers                                   ? 0
-                     : data->count == 1                         ? 1
-                     : numbers[1] > 0 && numbers[1] < INT32_MAX ? numbers[1]
-                                                                : 0;
+    int64_t stride = !numbers                                       ? 0
+                     : length == 1                                  ? 1
+                     : numbers[run] > 0 && numbers[run] < INT32_MAX ? numbers[run]
+                                                                    : 0;
     for (int64_t i = 0; stride && i < data->count; i++)
-        stride = numbers[i] == i * stride ? stride : 0;
+        stride = numbers[i] == i / run % length * stride ? stride : 0;
     arena_destroy(scratch);
     return stride;
 }
@@ -115,15 +117,22 @@ bool count_up_to(Visit *visit, int operand, int axis, const Dim *wanted, NodeId 
     if (node_opset(probe->view, visit->id) < RANGE_OPSET || !is_sound_stride(probe, stride, wanted))
         return false;
     Shape to = shape_with(visit, operand_shape(visit, operand), axis, made_size(visit, wanted));
-    const Dim *dims[LIMIT_RANK];
-    for (int i = 0; i < to.rank; i++)
-        dims[i] = to.sizes[i].dim;
-    Step step = {STEP_COUNT, operand, .axis = axis, .stride = stride};
-    if (!encode_sizes(visit, to.rank, dims, &step.sizes))
+    const Dim *dims[LIMIT_RANK], *repeats[LIMIT_RANK], *one = dim_constant(probe->pool, 1);
+    bool repeated = false;
+    for (int i = 0; i < to.rank; i++) {
+        dims[i] = i == axis ? wanted : one;
+        repeats[i] = i == axis ? one : to.sizes[i].dim;
+        repeated |= repeats[i] != one;
+    }
+    Step step = {STEP_COUNT, operand, .axis = axis, .stride = stride}, tile = {STEP_TILE_OPERAND, operand};
+    if (!encode_sizes(visit, to.rank, dims, &step.sizes) ||
+        !encode_sizes(visit, to.rank, repeats, &tile.sizes))
         return false;
     Fix fix = operand_fix(visit, operand, axis, wanted, demand);
     fix.after = arena_format(probe->arena, "0, %jd, ... in %s", (intmax_t)stride, shape_text(visit, to));
     PUSH(probe->arena, fix.steps, step);
+    if (repeated)
+        PUSH(probe->arena, fix.steps, tile);
     add_for_each_use(visit, operand, fix);
     probe_set_shape(probe, visit->node->inputs[operand], to);
     for (int i = 0; i < visit->node->output_count; i++)
