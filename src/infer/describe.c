@@ -57,6 +57,42 @@ void describe_place(Text *out, const Analysis *analysis, const Frame *frame, Ten
     text_format(out, "%s[%d]", name, index < rank ? rank - 1 - index : index);
 }
 
+/* Where input axes are behind a size, the kernels and offsets that also shaped it would only distract. */
+static int telling_sources(Arena *arena, Size size, const Origin **sources, int most)
+{
+    Arena *scratch = arena_child(arena);
+    int count = size_sources(scratch, size, sources, most), inputs = 0;
+    arena_destroy(scratch);
+    while (inputs < count && sources[inputs]->kind == ORIGIN_INPUT)
+        inputs++;
+    if (count && sources[0] == size.origin && sources[0]->tensor == size.tensor)
+        return 0;
+    return inputs ? inputs : count;
+}
+
+/* `opening` goes before the first. Returns whether there were any. */
+static bool describe_sources(Text *out, const Analysis *analysis, Size size, const char *opening)
+{
+    const Origin *sources[MOST_SOURCES + 1];
+    int count = telling_sources(out->arena, size, sources, COUNT_OF(sources));
+    for (int i = 0; i < count && i < MOST_SOURCES; i++) {
+        const Origin *source = sources[i];
+        bool element = source->kind == ORIGIN_CONSTANT;
+        text_append(out, i ? ", " : opening);
+        describe_place(out, analysis, source->frame, source->tensor,
+                       element ? -1 - source->index : source->index);
+        /* A float's origin does not hold its value. */
+        bool has_value =
+            !element || element_is_integer(analysis_fact(analysis, source->frame, source->tensor)->element);
+        if (has_value && (count > 1 || source->dim != size.dim)) {
+            text_append(out, " = ");
+            dim_print(out, source->dim);
+        }
+    }
+    text_append(out, count > MOST_SOURCES ? ", ..." : "");
+    return count > 0;
+}
+
 void describe_size(Text *out, const Analysis *analysis, const Frame *frame, Size size)
 {
     if (size.tensor != NO_ID) {
@@ -64,27 +100,19 @@ void describe_size(Text *out, const Analysis *analysis, const Frame *frame, Size
         text_append(out, " is ");
     }
     dim_print(out, size.dim);
+    if (describe_sources(out, analysis, size, " (from "))
+        text_append(out, ")");
+}
 
-    Arena *scratch = arena_child(out->arena);
-    const Origin *sources[MOST_SOURCES + 1];
-    int count = size_sources(scratch, size, sources, COUNT_OF(sources));
-    arena_destroy(scratch);
-    if (!count || (sources[0] == size.origin && sources[0]->tensor == size.tensor))
+void describe_amount(Text *out, const Analysis *analysis, const Frame *frame, Size size)
+{
+    if (size.tensor == NO_ID) {
+        describe_size(out, analysis, frame, size);
         return;
-    for (int i = 0; i < count && i < MOST_SOURCES; i++) {
-        const Origin *source = sources[i];
-        bool element = source->kind == ORIGIN_CONSTANT;
-        text_append(out, i ? ", " : " (from ");
-        describe_place(out, analysis, source->frame, source->tensor,
-                       element ? -1 - source->index : source->index);
-        if (count > 1 || source->dim != size.dim) {
-            /* A float's origin does not hold its value. */
-            if (element &&
-                !element_is_integer(analysis_fact(analysis, source->frame, source->tensor)->element))
-                continue;
-            text_append(out, " = ");
-            dim_print(out, source->dim);
-        }
     }
-    text_append(out, count > MOST_SOURCES ? ", ...)" : ")");
+    dim_print(out, size.dim);
+    text_append(out, " (");
+    describe_place(out, analysis, frame, size.tensor, size.index);
+    describe_sources(out, analysis, size, ", from ");
+    text_append(out, ")");
 }

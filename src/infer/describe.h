@@ -10,5 +10,7 @@ int size_sources(Arena *scratch, Size size, const Origin **sources, int most);
 void describe_place(Text *out, const Analysis *analysis, const Frame *frame, TensorId tensor, int index);
 /* "joined[3] is 40 (from enc[1] = 28, dec[1] = 12)" */
 void describe_size(Text *out, const Analysis *analysis, const Frame *frame, Size size);
+/* The same with the number first: "40 (joined[3], from enc[1] = 28, dec[1] = 12)" */
+void describe_amount(Text *out, const Analysis *analysis, const Frame *frame, Size size);
 
 #endif

@@ -50,9 +50,9 @@ static const char *compare_sizes(Op *op, const char *fallback, Size a, Size b)
     Text text = {.arena = op_arena(op)};
     bool bare = a.tensor == NO_ID || b.tensor == NO_ID;
     text_format(&text, "%s%s", op->reason ? op->reason : fallback, bare ? ": " : ", but ");
-    describe_size(&text, op->engine->analysis, op->engine->frame, a);
+    (bare ? describe_amount : describe_size)(&text, op->engine->analysis, op->engine->frame, a);
     text_append(&text, bare ? " against " : " and ");
-    describe_size(&text, op->engine->analysis, op->engine->frame, b);
+    (bare ? describe_amount : describe_size)(&text, op->engine->analysis, op->engine->frame, b);
     return text_string(&text);
 }
 

@@ -163,6 +163,7 @@ Size require_equal(Op *op, Size a, Size b);
 /* For what the standard demands but ONNX Runtime does not check: a warning, and the rule goes on. */
 void expect_equal(Op *op, Size a, Size b);
 void require_at_most(Op *op, Size a, Size b);
+void require_less(Op *op, Size a, Size b);
 void require_multiple(Op *op, Size a, Size b);
 /* Either may be unknown. Returns the best of both. */
 Shape require_same_shape(Op *op, Shape a, Shape b);

@@ -77,6 +77,13 @@ void require_at_most(Op *op, Size a, Size b)
     op->reason = NULL;
 }
 
+void require_less(Op *op, Size a, Size b)
+{
+    if (dim_at_most(op_pool(op), b.dim, a.dim, ALWAYS))
+        op_fail_sizes(op, "the first size must be below the second", a, b);
+    require_at_most(op, plus_number(op, a, 1), b);
+}
+
 void require_multiple(Op *op, Size a, Size b)
 {
     if (a.dim != b.dim && !dim_exact_quotient(op_pool(op), a.dim, b.dim)) {

@@ -36,6 +36,10 @@ static void a_conflict_names_node_axes_sizes_and_operands(void **state)
           "error shape-conflict",
           "Add sum: the sizes must be equal or 1 to broadcast, but ab[1] is 40 (from a[1] = 28, b[1] = 12) "
           "and c[1] is 35. Operands: ab f32[2, 40], c f32[2, 35]");
+    check("input table f32[64,8], ids i64[300]; Gather@rows(table, Range(0, Size(ids), 1))",
+          "error shape-conflict",
+          "the greatest index must be below the size of the axis: 299 (from ids[0] = 300) against 64 "
+          "(table[0])");
     check("input a f32[2], b i64[2]; Add@sum(a, b)", "error type-conflict", "a is float32 and b is int64");
 }
 

@@ -40,6 +40,7 @@ static const RuleCase CASES[] = {
     {"SequenceAt(SequenceConstruct(f32[N,2], f32[N,3]), -1)", "f32[N, 3]"},
     {"SequenceAt(SequenceConstruct(f32[N,2], f32[N,3]), i64[])", "f32[N, ?]"},
     {"SequenceAt(SequenceConstruct(f32[2]), 1)", "shape-conflict: long enough"},
+    {"SequenceAt(SequenceConstruct(f32[2]), 9223372036854775807)", "shape-conflict: long enough"},
     {"SequenceAt(f32[2], 0)", "type-conflict: must be a sequence"},
     {"SequenceAt(SequenceInsert(SequenceConstruct(f32[2]), f32[3], 0), 0)", "f32[3]"},
     {"SequenceInsert(SequenceEmpty(), i64[2])", "type-conflict: cannot take"},

@@ -38,7 +38,7 @@ static const RuleCase CASES[] = {
     {"Squeeze(f32[1,3,1])", "f32[3]"},
     {"Squeeze(f32[N,3,1])", "f32"},
     {"Squeeze(f32[N,3,1], [0,-1])", "f32[3]", "N == 1"},
-    {"Squeeze(f32[2,1], [0])", "shape-conflict: in0[0] is 2"},
+    {"Squeeze(f32[2,1], [0])", "shape-conflict: 2 (in0[0]) against 1"},
     {"Squeeze(f32[1,3,1], i64[1])", "f32[?, ?]"},
     {"opset 11; Squeeze(f32[1,N], axes=[0])", "f32[N]"},
     {"Unsqueeze(f32[N,3], [-1,0])", "f32[1, N, 3, 1]"},

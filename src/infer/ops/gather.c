@@ -15,11 +15,11 @@ static void require_in_range(Op *op, const Size *extremes, Size size)
         extremes[1].dim->bounds[ALWAYS].high < size.dim->bounds[ALWAYS].low)
         return;
     if (!extremes[1].dim->hidden || !is_number(size) || extremes[1].dim->bounds[ALWAYS].low >= -1) {
-        because(op, "the axis must be long enough for the greatest index");
-        require_at_most(op, plus_number(op, extremes[1], 1), size);
+        because(op, "the greatest index must be below the size of the axis");
+        require_less(op, extremes[1], size);
     }
     if (extremes[0].dim->bounds[ALWAYS].low < 0 && !extremes[0].dim->hidden) {
-        because(op, "the axis must be long enough for the index from its end");
+        because(op, "an index from the end cannot reach before the start of the axis");
         require_at_most(op, negated(op, extremes[0]), size);
     }
 }

@@ -193,7 +193,7 @@ static void check_range_ranks(Op *op)
     if (constants == 3)
         conflict(op, "its operands must be scalars");
     irregular(op, "its operands must be scalars; now that their values are fixed, ONNX Runtime refuses the "
-                  "model unless its graph optimisation is off");
+                  "model unless its graph optimisation is off. --fold cures that");
 }
 
 /* start [], limit [], delta [] -> [max(ceil((limit - start) / delta), 0)] */

@@ -70,12 +70,12 @@ static int item_position(Op *op, const Contents *sequence, Size position, int sp
 {
     if (!position.dim->hidden) {
         because(op, "the sequence must be long enough for the position");
-        bool from_end = surely_less(op, position, number(op, 0));
-        require_at_most(op, from_end ? negated(op, position) : plus_number(op, position, 1 - spare),
-                        sequence->length);
+        if (surely_less(op, position, number(op, 0)))
+            require_at_most(op, negated(op, position), sequence->length);
+        else
+            (spare ? require_at_most : require_less)(op, position, sequence->length);
     }
-    if (!sequence->items || !is_number(position) || number_of(position) > LIMIT_KNOWN_VALUES ||
-        number_of(position) < -LIMIT_KNOWN_VALUES)
+    if (!sequence->items || !is_number(position) || size_is(position, INT64_MIN))
         return -1;
     return number_of(position) + (number_of(position) < 0 ? number_of(sequence->length) : 0);
 }

@@ -337,7 +337,7 @@ static void require_paddable(Op *op, const char *mode, Size size, Size before, S
         return;
     if (strcmp(mode, "reflect") == 0) {
         because(op, "a reflected pad must be shorter than the axis");
-        require_at_most(op, plus_number(op, widest, 1), kept);
+        require_less(op, widest, kept);
     } else {
         because(op, "there must be an element to pad with");
         require_at_most(op, number(op, 1), kept);
