@@ -77,7 +77,7 @@ void op_warn_sizes(Op *op, const char *fallback, Size a, Size b);
 /* Keeps the assumptions since `before` from marking all that the rule does next. Says whether there were any.
  */
 bool op_absorb_assumptions(Op *op, int64_t before);
-Size size_assumed(Op *op, const Dim *dim, Size a, Size b);
+
 /* A bare number that a rule picked after an assumption is marked as assumed. */
 Size size_as_decided(Op *op, Size size);
 /* The size as simple as what has been required so far makes it. */

@@ -98,6 +98,8 @@ Size unknown_size(Op *op);
 Size unknown_between(Op *op, Bounds bounds);
 /* `dim` as a result that was computed from a and b. */
 Size derived(Op *op, const Dim *dim, Size a, Size b);
+/* The same for one that may be false when an input is empty. */
+Size size_assumed(Op *op, const Dim *dim, Size a, Size b);
 DimPool *op_pool(Op *op);
 
 Size plus(Op *op, Size a, Size b);

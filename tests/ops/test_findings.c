@@ -131,6 +131,29 @@ static void gaps_are_warnings(void **state)
           "error external-operand, warning missing-data", "absent.bin");
 }
 
+static bool first_size_is_assumed(const char *text)
+{
+    Model *model = model_from_text(text);
+    const Analysis *analysis = infer(model->arena, view_create(model->arena, model), NULL);
+    const Fact *fact = analysis_fact(analysis, NULL, model->scopes.items[MAIN_SCOPE].outputs.items[0].tensor);
+    assert_true(fact->shape.rank > 0 && dim_is(fact->shape.sizes[0].dim, 1));
+    bool assumed = size_is_assumed(fact->shape.sizes[0]);
+    model_close(model);
+    return assumed;
+}
+
+static void a_number_that_is_false_for_an_empty_input_is_marked(void **state)
+{
+    (void)state;
+    assert_true(first_size_is_assumed("Slice(f32[N], [-1], [2147483647])"));
+    assert_true(first_size_is_assumed("Slice(f32[N], [-2147483648], [-2147483648], [0], [-1])"));
+    assert_true(first_size_is_assumed(
+        "Loop(Size(f32[T]), _, f32[5], body={input i, go, v; w = ReduceSum(v); output go, w})"));
+    assert_false(
+        first_size_is_assumed("Loop(900, _, f32[5], body={input i, go, v; w = ReduceSum(v); output go, w})"));
+    assert_false(first_size_is_assumed("Slice(Pad(f32[N], [1,0]), [-1], [2147483647])"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -143,6 +166,7 @@ int main(void)
         cmocka_unit_test(dead_branches_are_errors_only_if_seen_on_loading),
         cmocka_unit_test(odd_inputs_are_warnings),
         cmocka_unit_test(gaps_are_warnings),
+        cmocka_unit_test(a_number_that_is_false_for_an_empty_input_is_marked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,8 +22,9 @@ typedef struct {
     int carried, stacked;
     int first_dim; /* Dims from this id on were made for the body, and may differ between turns. */
     Reach reach;
-    Size limit;     /* The most turns; its dim is NULL if there is none. */
-    Size condition; /* For the first turn. */
+    bool always_runs; /* Even where an input is empty. */
+    Size limit;       /* The most turns; its dim is NULL if there is none. */
+    Size condition;   /* For the first turn. */
     Size turn;
     const Fact **initial, **state;
     const Fact *const *next; /* What the body makes of the state: condition, carried, stacked. */
@@ -261,8 +262,9 @@ static Size final_size(const Loop *loop, Size initial, Size state, Size next, Si
     Size size = advanced(loop, initial, state, next, turns);
     if (size.dim)
         return size;
-    return loop->reach == RUNS_SURELY && is_invariant(loop, next.dim) ? next
-                                                                      : unknown_between(loop->op, bounds);
+    if (loop->reach != RUNS_SURELY || !is_invariant(loop, next.dim))
+        return unknown_between(loop->op, bounds);
+    return loop->always_runs ? next : size_assumed(loop->op, next.dim, next, loop->limit);
 }
 
 static const Fact *final_fact(const Loop *loop, int index, Size turns)
@@ -276,7 +278,7 @@ static const Fact *final_fact(const Loop *loop, int index, Size turns)
                             final_size(loop, initial->contents->length, state->contents->length,
                                        next->contents->length, turns, BOUNDS_SIZE));
     if (!has_rank(state->shape) || next->shape.rank != state->shape.rank)
-        return loop->reach == RUNS_SURELY ? next : state;
+        return loop->always_runs ? next : state;
 
     Size *sizes = new_sizes(op, state->shape.rank);
     for (int i = 0; i < state->shape.rank; i++)
@@ -363,7 +365,7 @@ static bool run_each_turn(Loop *loop, EngineMark mark)
 static void unroll(Loop *loop, Size turns)
 {
     Engine *engine = loop->op->engine;
-    if (loop->reach != RUNS_SURELY || (turns.dim && !is_number(turns)) ||
+    if (!loop->always_runs || (turns.dim && !is_number(turns)) ||
         !can_afford(loop, turns.dim ? number_of(turns) : 1) ||
         !(loop->changes_shape || leaves_something_open(loop)))
         return;
@@ -386,6 +388,7 @@ static void read_operands(Loop *loop)
     Op *op = loop->op;
     loop->condition = has_input(op, 1) ? input_scalar(op, 1) : number(op, 1);
     loop->reach = reach_of(loop->condition);
+    loop->always_runs = loop->reach == RUNS_SURELY;
     if (has_input(op, 0)) {
         Size limit = input_scalar(op, 0);
         /* A loop over an input's axis counts as running, as inputs are taken not to be empty. */
@@ -394,6 +397,7 @@ static void read_operands(Loop *loop)
                         : bounds.high > 0 || size_is_assumed(limit) ? RUNS_PERHAPS
                                                                     : RUNS_NEVER;
         loop->reach = allowed < loop->reach ? allowed : loop->reach;
+        loop->always_runs &= limit.dim->bounds[ALWAYS].low > 0 && !size_is_assumed(limit);
         /* The largest integer stands for no limit. */
         if (!size_is(limit, INT64_MAX))
             loop->limit = maximum(op, limit, number(op, 0));

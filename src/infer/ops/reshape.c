@@ -165,7 +165,7 @@ static bool axes_of_size_one(Op *op, Shape x, uint64_t *set)
     for (int i = 0; i < x.rank; i++) {
         if (size_is(x.sizes[i], 1))
             *set |= UINT64_C(1) << i;
-        else if (!surely_differs(op, x.sizes[i], number(op, 1)))
+        else if (!dim_differs(op_pool(op), x.sizes[i].dim, number(op, 1).dim, ALWAYS))
             return false;
     }
     return true;

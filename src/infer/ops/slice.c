@@ -96,7 +96,8 @@ static Size forward_length(Op *op, Size size, Size start, Size end, Size step, S
 static Size backward_length(Op *op, Size size, Size start, Size end, Size step, Size *first)
 {
     Size zero = number(op, 0), top = plus_number(op, size, -1), before = number(op, -1);
-    *first = slice_position(op, start, size, zero, top);
+    /* Of an empty axis not even the first element is taken. */
+    *first = minimum(op, slice_position(op, start, size, zero, top), top);
     /* Going backwards, ONNX Runtime takes the largest integer too for "all the way". */
     bool to_front = size_is(end, INT32_MAX) || size_is(end, INT64_MAX);
     Size span = minus(op, *first, to_front ? before : slice_position(op, end, size, before, top));
