@@ -50,6 +50,7 @@ static void a_reshape_gets_the_axis_where_the_order_of_elements_puts_it(void **s
            "[0, 0, 2, 4] => f32[N, T, 2, 4]"},
           {"Reshape(Reshape(f32[1,5,7,8], [35,8]), [1,5,7,8])", "input [N,H,W,8] | repair",
            "[-1, 8]; [-1, H, W, 8] => f32[N, H, W, 8]"},
+          {"Reshape(f32[1,5,7], [1,35])", "input [1,7,5] | repair", " => f32[1, 35]"},
           {"Reshape(f32[N,6], [1,2,3])", "repair", "[-1, 2, 3] => f32[N, 2, 3]"},
           {"Reshape(f32[N,6], [1,2,3])", "dim N=4 | repair", "[4, 2, 3] => f32[4, 2, 3]"});
 }
@@ -163,7 +164,7 @@ static void indices_pick_from_each_sample(void **state)
 static void images_and_ranges_follow_their_size(void **state)
 {
     CHECK({"Resize(f32[1,2,4,4], _, _, [1,2,8,8])", BATCH_N, "[N, 2, 8, 8] => f32[N, 2, 8, 8]"},
-          {"Resize(f32[1,2,9,9], _, _, [1,2,4,4])", "input [1,2,H,W] | repair", " => f32[1, 2, 4, 4]"},
+          {"Resize(f32[1,2,9,9], _, _, [1,2,7,7])", "input [1,2,H,W] | repair", " => f32[1, 2, 7, 7]"},
           {"Resize(MaxPool(f32[1,2,9,7], kernel_shape=[2,2], strides=[2,2]), _, _, [1,2,9,7])",
            "input [1,2,H,W] | repair", "[1, 2, H, W] => f32[1, 2, H, W]"},
           {"Resize(MaxPool(f32[1,2,9,7], kernel_shape=[2,2], strides=[2,2]), _, _, [1,2,12,9])",
@@ -189,21 +190,30 @@ static void images_and_ranges_follow_their_size(void **state)
 
 static void the_user_chooses_where_two_readings_survive(void **state)
 {
-    CHECK({"y = Reshape(f32[1,12], [1,3,4])", "input [1,24] | repair", " ! shape-conflict@y"},
-          {"y = Reshape(f32[1,12], [1,3,4])", "input [1,24] | repair y=1",
-           "[1, 6, 4], giving [1, 6, 4] => f32[1, 6, 4]"},
-          {"y = Reshape(f32[1,12], [1,3,4])", "input [1,24] | repair y=2",
-           "[1, 3, 8], giving [1, 3, 8] => f32[1, 3, 8]"},
-          {"y = Reshape(f32[1,12], [1,3,4])", "input [1,24] | repair y=3",
-           "the repair 'y' has 2 readings; choose one as 'y=N', with N from 1 to 2"},
-          {"MatMul(Reshape(f32[1,12], [1,3,4]), weight f32[4,2])", "input [1,24] | repair",
-           "[1, 6, 4], giving [1, 6, 4] => f32[1, 6, 2]"},
-          {"y = Gather(f32[1,7], 6, axis=1)", "input [1,9] | repair y=1", "[-1] => f32[1]"},
-          {"y = Gather(f32[1,7], 6, axis=1)", "input [1,9] | repair y=2", "as it is => f32[1]"},
-          {"a = Reshape(f32[1,4], [1,2,2]); b = Reshape(a, [1,4])", "batch N | repair a",
-           "[-1, 2, 2] ! pinned-dim@b+"},
-          {"Relu(f32[1,4])", "repair nonesuch",
-           "no repair is called 'nonesuch'; `onnxed check --json` lists their keys"});
+    CHECK(
+        {"y = Reshape(f32[1,12], [1,3,4])", "input [1,24] | repair", " ! shape-conflict@y"},
+        {"y = Reshape(f32[1,12], [1,3,4])", "input [1,24] | repair y=1",
+         "[1, 6, 4], giving [1, 6, 4] => f32[1, 6, 4]"},
+        {"y = Reshape(f32[1,12], [1,3,4])", "input [1,24] | repair y=2",
+         "[1, 3, 8], giving [1, 3, 8] => f32[1, 3, 8]"},
+        {"y = Reshape(f32[1,12], [1,3,4])", "input [1,24] | repair y=3",
+         "the repair 'y' has 2 readings; choose one as 'y=N', with N from 1 to 2"},
+        {"MatMul(Reshape(f32[1,12], [1,3,4]), weight f32[4,2])", "input [1,24] | repair",
+         "[1, 6, 4], giving [1, 6, 4] => f32[1, 6, 2]"},
+        {"y = Slice(f32[1,10], [3], [7], [1])", "input [1,14] | repair", " ! baked-dim@y"},
+        {"y = Slice(f32[1,10], [3], [7], [1])", "input [1,14] | repair y=1", "[5] to [9] => f32[1, 4]"},
+        {"y = Resize(f32[1,1,8], _, _, [1,1,4])", "input [1,1,12] | repair y=1", "[1, 1, 6] => f32[1, 1, 6]"},
+        {"y = Conv(f32[1,1,8], weight f32[1,1,3], strides=[2], pads=[0,1])", "input [1,1,12] | repair",
+         " => f32[1, 1, 6]"},
+        {"y = Conv(f32[1,1,8], weight f32[1,1,3], strides=[2], pads=[0,1])", "input [1,1,9] | repair y=1",
+         "[1, 1] => f32[1, 1, 5]"},
+        {"y = Pad(f32[1,11], [0,0,0,5])", "input [1,17] | repair y=1", "[0, 0, 0, 7] => f32[1, 24]"},
+        {"y = Gather(f32[1,7], 6, axis=1)", "input [1,9] | repair y=1", "[-1] => f32[1]"},
+        {"y = Gather(f32[1,7], 6, axis=1)", "input [1,9] | repair y=2", "as it is => f32[1]"},
+        {"a = Reshape(f32[1,4], [1,2,2]); b = Reshape(a, [1,4])", "batch N | repair a",
+         "[-1, 2, 2] ! pinned-dim@b+"},
+        {"Relu(f32[1,4])", "repair nonesuch",
+         "no repair is called 'nonesuch'; `onnxed check --json` lists their keys"});
 }
 
 static void a_learned_weight_is_never_altered(void **state)

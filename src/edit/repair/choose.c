@@ -117,6 +117,5 @@ void choose_reading(Visit *visit, Fix fix, Readings readings)
     assume(visit, taken);
     fix.steps = taken->steps;
     fix.after = taken->text;
-    if (fix.steps.count || fix.readings.count)
-        add_fix(probe, fix);
+    add_fix(probe, fix);
 }

@@ -188,7 +188,7 @@ static bool follow_positions(Visit *visit, const Dim *size, const int64_t *numbe
 }
 
 /* As many indices as the axis was long, computed from constants alone, were meant to cover it. */
-static bool follow_computed_positions(Visit *visit, const Dim *size)
+static bool cover_again(Visit *visit, const Dim *size)
 {
     Probe *probe = visit->probe;
     Lineage lineage = probe->lineage[visit->node->inputs[1]];
@@ -208,6 +208,15 @@ static bool follow_computed_positions(Visit *visit, const Dim *size)
         return true;
     }
     return false;
+}
+
+static bool follow_computed_positions(Visit *visit, Size size)
+{
+    Factors factors = layout_of(visit->probe, size);
+    for (int i = 0; factors.count > 1 && i < factors.count; i++)
+        if (factors.items[i].dim && cover_again(visit, factors.items[i].dim))
+            return true;
+    return cover_again(visit, size.dim);
 }
 
 /* The first indexed axis that varies, a batch if there is one; or -1. */
@@ -318,7 +327,8 @@ bool follow_indexing(Visit *visit)
     const Change *change = change_in(probe->changes, size);
     const int64_t *numbers = constant_indices(visit);
     if (!change->batch || (change->old > 1 && operand_shape(visit, 1).rank == 0))
-        return numbers ? follow_positions(visit, size, numbers) : follow_computed_positions(visit, size);
+        return numbers ? follow_positions(visit, size, numbers)
+                       : follow_computed_positions(visit, from.sizes[axis]);
     /* Indices that the caller feeds may name any sample, unless there was only one to name. */
     Lineage lineage = probe->lineage[visit->node->inputs[1]];
     if (!numbers && (lineage.counts || (change->old > 1 && lineage.from_inputs)))

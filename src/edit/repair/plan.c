@@ -116,6 +116,22 @@ static void gather_items(Plan *plan, const View *view, Fixes fixes)
         describe(plan->arena, view, &plan->items.items[i]);
 }
 
+/* An exporter that folded a length or width into shapes may have folded it into arithmetic too. */
+static void note_traceless_sizes(Plan *plan, const View *view, Fixes fixes)
+{
+    for (int i = 0; i < fixes.count; i++) {
+        const Change *change = fixes.items[i].change;
+        if (!change || change->batch || !change->edited || fixes.items[i].obstacle)
+            continue;
+        PUSH(plan->arena, plan->notes,
+             arena_format(plan->arena,
+                          "constants hold the old size of %s[%d]; any in plain arithmetic cannot be found, "
+                          "so compare the results with a reference",
+                          view_tensor(view, change->input)->name, change->axis));
+        return;
+    }
+}
+
 Plan *plan_make(Arena *arena, const Analysis *analysis, const Edit *edits, int count,
                 const InferOptions *options)
 {
@@ -137,6 +153,7 @@ Plan *plan_make(Arena *arena, const Analysis *analysis, const Edit *edits, int c
         }
         gather_items(plan, view, probe->fixes);
         plan->notes = probe->notes;
+        note_traceless_sizes(plan, view, probe->fixes);
     }
     plan_blockers(plan, analysis);
     return plan;

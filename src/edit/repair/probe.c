@@ -9,14 +9,25 @@ static const struct {
     const char *op_type;
     bool (*follow)(Visit *visit);
 } FOLLOWERS[] = {
-    {"Reshape", follow_regrouping}, {"Flatten", follow_regrouping},
-    {"Squeeze", follow_regrouping}, {"Unsqueeze", follow_regrouping},
-    {"Gather", follow_regrouping},  {"Gather", follow_indexing},
-    {"GatherND", follow_indexing},  {"GatherElements", follow_indexing},
-    {"ScatterND", follow_indexing}, {"Resize", follow_resize},
-    {"AveragePool", follow_pool},   {"MaxPool", follow_pool},
-    {"Slice", follow_slice},        {"Split", follow_split},
+    {"Reshape", follow_regrouping},
+    {"Flatten", follow_regrouping},
+    {"Squeeze", follow_regrouping},
+    {"Unsqueeze", follow_regrouping},
+    {"Gather", follow_regrouping},
+    {"Gather", follow_indexing},
+    {"GatherND", follow_indexing},
+    {"GatherElements", follow_indexing},
+    {"ScatterND", follow_indexing},
+    {"Resize", follow_resize},
+    {"AveragePool", follow_pool},
+    {"MaxPool", follow_pool},
+    {"Slice", follow_slice},
+    {"Split", follow_split},
     {"Expand", follow_expand},
+    {"Pad", follow_uneven_padding},
+    {"Conv", follow_uneven_padding},
+    {"MaxPool", follow_uneven_padding},
+    {"AveragePool", follow_uneven_padding},
 };
 
 const char *repair_key(Arena *arena, const View *view, NodeId node)

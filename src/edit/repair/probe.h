@@ -164,6 +164,7 @@ bool batch_position(Probe *probe, Size size, int64_t *outer, int64_t *inner);
 bool follow_regrouping(Visit *visit);
 bool follow_resize(Visit *visit);
 bool follow_pool(Visit *visit);
+bool follow_uneven_padding(Visit *visit);
 bool follow_slice(Visit *visit);
 bool follow_split(Visit *visit);
 bool follow_expand(Visit *visit);
@@ -185,7 +186,7 @@ bool stretch_operand(Visit *visit, int operand, int axis, Size wanted, bool broa
 bool is_one_sample(Probe *probe, Shape shape, Size wanted);
 /* The operand becomes 0, 1, ... up to `wanted`, if it is a constant that counts along the axis. */
 bool count_up_to(Visit *visit, int operand, int axis, const Dim *wanted, NodeId demand);
-/* spatial.c: if a Pad made the size `padded` to fit another, makes it fit `wanted`. */
+/* padding.c: if a Pad made the size `padded` to fit another, makes it fit `wanted`. */
 bool pad_to_fit(Visit *visit, Size padded, Size wanted);
 /* Visits the node again, with its loans. */
 void revisit(Probe *probe, NodeId node);

@@ -22,6 +22,23 @@ static const Dim *offset_of(DimPool *pool, const Dim *bound, const Dim *size)
     return bound->bounds[USUALLY].high < 0 ? dim_add(pool, size, bound) : bound;
 }
 
+/* For a range in the middle of the old size, the bound of one as long in the middle of the new; or NULL. */
+static const Dim *centred_bound(const Slicing *slicing, int side, int index, int64_t old)
+{
+    DimPool *pool = slicing->visit->probe->pool;
+    const Dim *start = slicing->bounds[0].entries[index], *end = slicing->bounds[1].entries[index];
+    if (!dim_is_constant(start) || !dim_is_constant(end) || start->constant < 1 ||
+        end->constant <= start->constant || end->constant >= old)
+        return NULL;
+    int64_t length = end->constant - start->constant;
+    if ((old - length) / 2 != start->constant)
+        return NULL;
+    const Dim *margins =
+        dim_subtract(pool, slicing->from.sizes[slicing->axes[index]].dim, dim_constant(pool, length));
+    return dim_add(pool, dim_floor_divide(pool, margins, dim_constant(pool, 2)),
+                   dim_constant(pool, side * length));
+}
+
 /* What a bound may have been worked out from: the axis's own size, or the match-th other of that value. */
 static const Dim *guess_bound(const Slicing *slicing, int side, int index, int match, bool *certain)
 {
@@ -40,6 +57,9 @@ static const Dim *guess_bound(const Slicing *slicing, int side, int index, int m
         (bound->constant == 1 && !dim_holds_batch(probe->changes, size)))
         return NULL;
     int count = seen_sizes(probe, bound, size, -1, 0, found, MOST_MATCHES);
+    const Dim *centred = count ? NULL : centred_bound(slicing, side, index, old->constant);
+    if (centred)
+        found[count++] = centred;
     *certain &= !count;
     return count ? found[match < count ? match : count - 1] : NULL;
 }

@@ -1,10 +1,10 @@
-/* Resize, pooling and padding with sizes that were worked out for the old image. */
+/* Resize and pooling with sizes that were worked out for the old image. */
 #include <string.h>
 
 #include "base/limits.h"
 #include "edit/repair/probe.h"
 
-enum { MOST_MATCHES = 3, SIZES_OPERAND = 3 };
+enum { MOST_MATCHES = 3, SIZES_OPERAND = 3, LARGEST_DIVISOR = 4 };
 
 typedef struct {
     Visit *visit;
@@ -77,6 +77,25 @@ static void offer_scale(Resizing *resizing, bool any, bool sure)
     offer(resizing, chosen, sure);
 }
 
+/* A half, a third or a quarter, rounded either way. */
+static void offer_fractions(Resizing *resizing)
+{
+    Probe *probe = resizing->visit->probe;
+    for (int variant = 0; variant < 2 * (LARGEST_DIVISOR - 1); variant++) {
+        int divisor = 2 + variant / 2;
+        const Dim *chosen[LIMIT_RANK] = {0},
+                  *rounding = dim_constant(probe->pool, variant % 2 * (divisor - 1));
+        bool fits = true;
+        for (int i = 0; i < resizing->sizes.count; i++) {
+            const Dim *dim = dim_add(probe->pool, resizing->from.sizes[resizing->axes[i]].dim, rounding);
+            chosen[i] = dim_floor_divide(probe->pool, dim, dim_constant(probe->pool, divisor));
+            fits &= !resizing->open[i] || dim_before(probe->changes, chosen[i]) == resizing->sizes.entries[i];
+        }
+        if (fits)
+            offer(resizing, chosen, false);
+    }
+}
+
 bool follow_resize(Visit *visit)
 {
     Probe *probe = visit->probe;
@@ -109,6 +128,7 @@ bool follow_resize(Visit *visit)
     if (open) {
         offer_matches(&resizing, !image);
         offer_scale(&resizing, false, !image);
+        offer_fractions(&resizing);
         if (!resizing.readings.count && !image)
             offer_scale(&resizing, true, false);
     }
@@ -150,49 +170,5 @@ bool follow_pool(Visit *visit)
     PUSH(probe->arena, readings, global);
     choose_reading(visit, fix_for(visit, baked, "window", list_text(visit, kernel.count, kernel.entries)),
                    readings);
-    return true;
-}
-
-/* Padding is taken to be centred, with the odd element at the end, only where that is beyond doubt. */
-bool pad_to_fit(Visit *visit, Size padded, Size wanted)
-{
-    Probe *probe = visit->probe;
-    DimPool *pool = probe->pool;
-    NodeId producer = view_tensor(probe->view, padded.tensor)->producer;
-    if (producer == NO_ID || !node_is(view_node(probe->view, producer), "Pad"))
-        return false;
-    Visit pad = visit_of(probe, producer);
-    Shape from = operand_shape(&pad, 0), to = output_shape(&pad, 0);
-    List pads = visit_list(&pad, "pads", 1);
-    int axis = padded.index;
-    if (from.rank != to.rank || pads.count != 2 * from.rank || has_rank(operand_shape(&pad, 3)) ||
-        !dim_is_constant(pads.entries[axis]) || !dim_is_constant(pads.entries[axis + from.rank]))
-        return false;
-    int64_t begin = pads.entries[axis]->constant, end = pads.entries[axis + from.rank]->constant;
-    const Dim *gap = dim_now(probe->changes, dim_subtract(pool, wanted.dim, from.sizes[axis].dim));
-    bool small = dim_at_most(pool, dim_constant(pool, 0), gap, ALWAYS) &&
-                 dim_at_most(pool, gap, dim_constant(pool, 1), ALWAYS);
-    if (begin < 0 || end < begin || end > begin + 1 || (!begin && !small))
-        return false;
-
-    to = shape_with(&pad, to, axis, made_size(&pad, wanted.dim));
-    const Dim *changed[2 * LIMIT_RANK] = {0};
-    for (int i = 0; i < from.rank; i++) {
-        const Dim *total = dim_subtract(pool, to.sizes[i].dim, from.sizes[i].dim);
-        if (total == dim_add(pool, pads.entries[i], pads.entries[i + from.rank]))
-            continue;
-        changed[i] = dim_is(pads.entries[i], 0) ? pads.entries[i]
-                                                : dim_floor_divide(pool, total, dim_constant(pool, 2));
-        changed[i + from.rank] = dim_subtract(pool, total, changed[i]);
-    }
-    Reading reading = {0};
-    if (!encode_list(&pad, pads, changed, &reading))
-        return false;
-    Fix fix = fix_for(&pad, padded.dim, "padding", list_text(&pad, pads.count, pads.entries));
-    fix.demand = visit->id;
-    fix.steps = reading.steps;
-    fix.after = reading.text;
-    add_fix(probe, fix);
-    probe_set_shape(probe, padded.tensor, to);
     return true;
 }

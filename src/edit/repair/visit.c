@@ -140,7 +140,11 @@ bool encode_list(const Visit *visit, List list, const Dim *const *changed, Readi
         if (!step.sizes.entries[i] || !dim_is_constant(step.sizes.entries[i]))
             return false;
     step.sizes.scalar = !list.attribute && operand_shape(visit, list.operand).rank == 0;
-    PUSH(probe->arena, reading->steps, step);
+    bool same = true;
+    for (int i = 0; i < list.count; i++)
+        same &= !step.sizes.entries[i] || step.sizes.entries[i] == dim_now(probe->changes, list.entries[i]);
+    if (!same)
+        PUSH(probe->arena, reading->steps, step);
     reading->text = list_text(visit, list.count, shown);
     return true;
 }
@@ -191,7 +195,7 @@ Fix fix_for(const Visit *visit, const Dim *dim, const char *part, const char *be
 
 void add_fix(Probe *probe, Fix fix)
 {
-    if (!probe->trials)
+    if (!probe->trials && (fix.steps.count || fix.readings.count || fix.obstacle))
         PUSH(probe->arena, probe->fixes, fix);
 }
 
