@@ -2,6 +2,7 @@
 #include "report/quantity.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_SHARES = 32, PRINTED_SHARES = 2, TYPICAL_SIZE = 256 };
 
@@ -126,9 +127,11 @@ static void print_share(Text *out, Share share)
         for (power = 1; i + power < count && factors[i + power] == factors[i];)
             power++;
         text_append(out, out->count > start ? "*" : "");
-        text_append(out, factors[i]->kind == DIM_FLOOR ? "(" : "");
+        bool loose =
+            factors[i]->kind == DIM_FLOOR || (factors[i]->name && strpbrk(factors[i]->name, "+-*/ "));
+        text_append(out, loose ? "(" : "");
         dim_print(out, factors[i]);
-        text_append(out, factors[i]->kind == DIM_FLOOR ? ")" : "");
+        text_append(out, loose ? ")" : "");
         if (power > 1)
             text_format(out, "^%d", power);
     }

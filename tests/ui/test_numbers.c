@@ -75,6 +75,7 @@ static void multiply_adds_follow_each_operator(void **state)
         {"GRU(f32[5,2,3], f32[1,12,3], f32[1,12,4], hidden_size=4)", "840"},
         {"Einsum(f32[2,3], f32[3,5], equation=\"ij,jk->ik\")", "30"},
         {"MatMul(f32[?,4], f32[4,4])", "?"},
+        {"MatMul(f32[a+b,4], f32[4,4])", "16*(a+b)"},
         {"Relu(f32[9])", "0"},
         {"function local.F(a) -> (b) { b = MatMul(a, a) }; local.F(f32[3,3])", "27"},
     };

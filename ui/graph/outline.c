@@ -258,7 +258,7 @@ int outline_row(const Editor *editor, Place place)
 
 static Ids reads_of_row(const Builder *builder, const Row *row)
 {
-    if (row->kind == ROW_FOLD) {
+    if (row->kind == ROW_FOLD && builder->outline->folds) {
         const Tensors *reads = &builder->outline->folds[row->index].reads;
         return (Ids){reads->count, reads->items};
     }

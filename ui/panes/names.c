@@ -51,6 +51,7 @@ static void build(Editor *editor, Pane *pane)
 {
     Names *names = pane->data;
     *names = (Names){0};
+    RESERVE(pane->arena, *names, 1);
     Map known = {.arena = pane->arena};
     Ids inputs = view_inputs(editor_view(editor), pane->arena);
     for (int i = 0; i < inputs.count; i++) {

@@ -40,6 +40,7 @@ static void add_up(Editor *editor, Pane *pane, const Modules *modules)
     *overview = (Overview){NEW_ARRAY(pane->arena, Account, modules->all.count)};
     const View *view = editor_view(editor);
     Ids order = view_scope(view, MAIN_SCOPE)->order;
+    RESERVE(pane->arena, overview->operators, 1);
     Map places = {.arena = pane->arena};
     Arena *scratch = arena_child(pane->arena);
     const Progress *progress = progress_shown(editor, "Adding up");

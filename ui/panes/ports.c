@@ -105,6 +105,7 @@ static void build(Editor *editor, Pane *pane)
     const View *view = document_state(editor->document)->view;
     Ids inputs = view_inputs(view, editor->scratch);
     Records outputs = view_scope(view, MAIN_SCOPE)->outputs;
+    RESERVE(pane->arena, ports->groups, inputs.count + outputs.count);
     Map keys = {.arena = editor->scratch};
     for (int i = 0; i < inputs.count; i++)
         add_to_group(editor, pane, &keys, inputs.items[i], false);

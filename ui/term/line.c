@@ -174,7 +174,7 @@ void line_clip_start(Line *line, int width)
 /* The cell before which a line that starts at `first` ends. */
 static int find_break(const Line *line, int first, int room)
 {
-    int used = 0, after_space = 0;
+    int used = 0, after_space = 0, after_slash = 0;
     bool in_shape = false;
     for (int i = first; i < line->cells.count; i++) {
         Cell cell = line->cells.items[i];
@@ -187,7 +187,9 @@ static int find_break(const Line *line, int first, int room)
             after_space = i;
         in_shape = cell.code == '[' || (in_shape && cell.code != ']');
         if (used > room)
-            return after_space ? after_space : most(i, first + 1);
+            return after_space ? after_space : after_slash ? after_slash : most(i, first + 1);
+        if (cell.code == '/' && used > room / 2)
+            after_slash = i + 1;
     }
     return line->cells.count;
 }

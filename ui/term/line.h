@@ -44,7 +44,7 @@ void line_highlight(Line *line, const char *word);
 /* Both leave an ellipsis where they cut: at the end, or at the start. */
 void line_clip(Line *line, int width);
 void line_clip_start(Line *line, int width);
-/* At most `limit` lines, broken at spaces where possible; the last shows it if there is more. */
+/* At most `limit` lines, broken at spaces or slashes where possible; the last shows it if there is more. */
 Lines line_wrap(const Line *line, Arena *arena, int width, int limit);
 
 /* The characters, as UTF-8. */
