@@ -145,6 +145,15 @@ static void warn_of_rank(Rewriting *rewriting, const Record *record)
                       record->name, declared->rank));
 }
 
+/* Whether the record has another kind or element type than was inferred, at any level. */
+static bool is_mistyped(const Type *old, const Type *inferred)
+{
+    if (!old || !inferred || old->kind == TYPE_UNKNOWN)
+        return false;
+    return old->kind != inferred->kind || (old->element && old->element != inferred->element) ||
+           is_mistyped(old->inner, inferred->inner);
+}
+
 /* An input or output must stay, so what is not known of it is left open. */
 static const Type *retype_boundary(Rewriting *rewriting, ScopeId scope, const Record *record)
 {
@@ -154,8 +163,11 @@ static const Type *retype_boundary(Rewriting *rewriting, ScopeId scope, const Re
         return type;
     if (!record->type)
         return scope == MAIN_SCOPE && is_whole(type) ? type : NULL;
-    if (!differs && !is_outdated(rewriting, record->tensor))
+    bool mistyped = is_mistyped(record->type, type);
+    if (!differs && !mistyped && !is_outdated(rewriting, record->tensor))
         return record->type;
+    if (mistyped && (type->inner || type->kind != record->type->kind))
+        return is_whole(type) ? type : NULL;
     if (scope != MAIN_SCOPE)
         return is_whole(type) ? type : without_sizes(rewriting->arena, record->type, false);
     warn_of_rank(rewriting, record);
@@ -178,6 +190,7 @@ static const Type *retype_intermediate(Rewriting *rewriting, const Record *recor
     const Type *type = inferred_type(rewriting, record, &differs);
     if (has_shape(type))
         return type;
+    differs |= is_mistyped(record->type, type);
     return record->type && !differs && !is_outdated(rewriting, record->tensor) ? record->type : NULL;
 }
 

@@ -139,7 +139,7 @@ void carry_plan(Carrier *carrier, const View *view, const char *path, bool embed
             strcmp(last_part(to), last_part(path)) == 0 && same_file(path_folder(arena, to), folder);
         if ((file.path && same_file(file.path, path)) || (stays_outside && takes_its_place))
             guard_fail("%s is the name of the model's external data; save under another", path);
-        if (stays_outside && !file.problem)
+        if (stays_outside && file.path)
             plan_file(carrier, (Cargo){file.path, to, file.size});
     }
 }

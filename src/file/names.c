@@ -69,14 +69,6 @@ static TensorId add_tensor(Loader *loader, Tensor tensor)
     return entry->value = id;
 }
 
-TensorId names_define(Loader *loader, ProtobufCBinaryData name, Tensor tensor)
-{
-    tensor.name = loader_string(loader, name);
-    TensorId id = add_tensor(loader, tensor);
-    loader->escaped_names |= loader->last_name_length != name.len;
-    return id;
-}
-
 static void settle(Loader *loader, const Use *use, TensorId id)
 {
     *use->place = id;
@@ -94,6 +86,22 @@ static TensorId look_up(const Loader *loader, ScopeId scope, ProtobufCBinaryData
         return id;
     for (id = NO_ID; id == NO_ID && scope != NO_ID; scope = model->scopes.items[scope].parent)
         id = map_get_bytes(&model->scopes.items[scope].names, key.data, key.len);
+    return id;
+}
+
+TensorId names_define(Loader *loader, ProtobufCBinaryData name, Tensor tensor)
+{
+    tensor.name = loader_string(loader, name);
+    /* A subgraph's inputs and initializers may hide an outer name, but its nodes may not.
+     */
+    ScopeId parent = loader->model->scopes.items[tensor.scope].parent;
+    bool hides = parent != NO_ID && tensor.producer != NO_ID &&
+                 names_find(loader, tensor.scope, name) == NO_ID &&
+                 look_up(loader, parent, key_of(loader, name)) != NO_ID;
+    TensorId id = add_tensor(loader, tensor);
+    if (hides)
+        loader_flaw(loader, (Flaw){FLAW_REDEFINED, tensor.scope, tensor.producer, id, tensor.name});
+    loader->escaped_names |= loader->last_name_length != name.len;
     return id;
 }
 

@@ -181,8 +181,10 @@ void stream_read(Stream *stream, uint8_t *out, size_t length)
         read_external(stream, out, length);
     else if (stream->values)
         read_sparse(stream, out, length);
-    else
+    else if (stream->fields.bytes)
         read_typed(stream, out, length);
+    else
+        does_not_fit();
     stream->done += length;
 }
 

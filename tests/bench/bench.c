@@ -148,7 +148,7 @@ static Cost measure(const char *program, Order order, Cost before)
     if (before.seconds > 0)
         printf("   x%.1f time, x%.1f memory", cost.seconds / before.seconds,
                cost.megabytes / before.megabytes);
-    bool checks = strcmp(family->command[0], "check") == 0;
+    bool checks = strcmp(words[1], "check") == 0;
     if (checks && (family->heavy || (family == family_at(0) && order.size == COMPARED_NODES)))
         print_onnx(order.arena, cost);
     else if (family->heavy)

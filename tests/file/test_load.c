@@ -41,6 +41,7 @@ static void flaws_and_order(void **state)
         {"a = Add(u, u); b = Relu(u); output b, v", "undefined u, undefined v", "ab"},
         {"input x; a = If(x, g={ r = Relu(x) }, h={ s = Relu(r) })", "undefined r", "a"},
         {"input x; x = Relu(x); a = Relu(x)", "redefined x", "xa"},
+        {"input x; a = Neg(x); b = If(x, g={ a = Abs(x) }, h={ b = Abs(x); a = [1] })", "redefined a", "ab"},
         {"input x, x; a = Relu(x)", "redefined x", "a"},
         {"k = Constant(value=i64{1}); a = Neg(k); k = Constant(value=typed i64{1})", "repeated k", "kka"},
         {"k = [1]; a = Neg(k); k = Constant(value=i64{2})", "repeated k!", "ka"},

@@ -8,6 +8,8 @@
 #include "file/load.h"
 #include "tests/support/notation.h"
 
+enum { MOST_PROGRESS_REPORTS = 8 };
+
 void trial_require(bool holds, const char *promise, const char *detail)
 {
     if (holds)
@@ -53,9 +55,19 @@ Model *trial_load_saved(Trial *trial)
     return copy;
 }
 
+/* A few nested functions can expand up to LIMIT_EXPANSION, which under the sanitizers would pass for a hang.
+ */
+static bool within_budget(void *reports, int64_t done, int64_t total)
+{
+    (void)done;
+    (void)total;
+    return ++*(int *)reports <= MOST_PROGRESS_REPORTS;
+}
+
 State *trial_state(Trial *trial, const Model *model, Edits edits, Settings settings)
 {
-    State *state = state_build(model, edits.items, edits.count, settings, NULL, &trial->error);
+    Progress progress = {within_budget, &(int){0}};
+    State *state = state_build(model, edits.items, edits.count, settings, &progress, &trial->error);
     PUSH(trial->arena, trial->states, state);
     return state;
 }

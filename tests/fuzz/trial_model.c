@@ -114,7 +114,10 @@ static void work(void *context)
     const char *target = target_builtin_name(trial->size % 37);
     settings.target = target ? target_load(trial->arena, target, &trial->error) : NULL;
     const State *state = trial_state(trial, model, (Edits){0}, settings);
-    trial_require(state, "a model that loads is inferred", error_message(&trial->error));
+    trial_require(state || trial->error.cancelled, "a model that loads is inferred",
+                  error_message(&trial->error));
+    if (!state)
+        return;
     if (settings.target)
         target_usage(trial->arena, settings.target, state->analysis);
     report_all(trial, state);

@@ -128,7 +128,9 @@ Contrast contrast_data(Arena *arena, const Model *a_model, const Data *a, const 
         note_unreadable(arena, a_model, a, &contrast.unread);
         note_unreadable(arena, b_model, b, &contrast.unread);
     }
-    if (contrast.unread && same_reference(a_model, a, b_model, b))
+    /* A sparse tensor with damaged indices opens, and fails only while it is read. */
+    if ((contrast.unread || (alike && a->place == DATA_SPARSE && a->values->place == DATA_IN_FILE)) &&
+        same_reference(a_model, a, b_model, b))
         return contrast;
     if (contrast.unread)
         text_append(&after, ", stored differently");

@@ -61,18 +61,17 @@ static void list(Walk *walk, Listing *listing, const char *key, const char *valu
 {
     listing->places.arena = walk->arena;
     MapEntry *entry = map_entry(&listing->places, key, strlen(key));
-    if (entry->value == MAP_ABSENT) {
-        entry->value = listing->items.count;
-        PUSH(walk->arena, listing->items, (Property){key});
-    }
-    listing->items.items[entry->value].value = value;
+    RESERVE(walk->arena, listing->items, listing->items.count + 1);
+    if (entry->value == MAP_ABSENT)
+        entry->value = listing->items.count++;
+    listing->items.items[entry->value] = (Property){key, value};
 }
 
 static void compare_listings(Walk *walk, DiffKind kind, const Listing *a, const Listing *b)
 {
     for (int i = 0; i < a->items.count; i++) {
         Property property = a->items.items[i];
-        int twin = map_get(&b->places, property.key);
+        int twin = b->items.items ? map_get(&b->places, property.key) : MAP_ABSENT;
         note(walk, kind, property.key, "", property.value,
              twin == MAP_ABSENT ? NULL : b->items.items[twin].value);
     }
