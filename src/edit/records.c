@@ -194,16 +194,39 @@ static const Type *retype_intermediate(Rewriting *rewriting, const Record *recor
     return record->type && !differs && !is_outdated(rewriting, record->tensor) ? record->type : NULL;
 }
 
+static bool describes(const Type *type, const Data *data)
+{
+    if ((type->kind != TYPE_TENSOR && type->kind != TYPE_SPARSE) ||
+        (type->element && type->element != data->element))
+        return false;
+    for (int i = 0; i < type->rank && i < data->rank; i++)
+        if (type->dims[i].kind == DECLARED_FIXED && type->dims[i].size >= 0 &&
+            type->dims[i].size != data->dims[i])
+            return false;
+    return type->rank == UNKNOWN_RANK || type->rank == data->rank;
+}
+
+/* An input is the user's to declare, unless its own initializer contradicts that. */
+static const Type *retype_input(Rewriting *rewriting, const Record *record)
+{
+    const View *view = rewriting->state->view;
+    const Tensor *tensor = view_tensor(view, record->tensor);
+    const Type *type =
+        view_tensor_patched(view, record->tensor) && tensor->declared ? tensor->declared : record->type;
+    if (!type || !tensor->data || describes(type, tensor->data))
+        return type;
+    return records_type_of(rewriting->arena, analysis_fact(rewriting->state->analysis, NULL, record->tensor),
+                           NULL);
+}
+
 static const Type *retype(void *context, ScopeId scope, RecordRole role, const Record *record)
 {
     Rewriting *rewriting = context;
     const View *view = rewriting->state->view;
     if (role == RECORD_INTERMEDIATE)
         return retype_intermediate(rewriting, record);
-    const Tensor *tensor = view_tensor(view, record->tensor);
     if (role == RECORD_INPUT && scope == MAIN_SCOPE)
-        return view_tensor_patched(view, record->tensor) && tensor->declared ? tensor->declared
-                                                                             : record->type;
+        return retype_input(rewriting, record);
     if (view_scope(view, scope)->kind == SCOPE_FUNCTION ||
         (role == RECORD_INPUT && is_loop_control(view, scope, record)))
         return record->type;
