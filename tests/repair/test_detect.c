@@ -21,6 +21,7 @@ static void sizes_that_would_run_wrongly_are_errors(void **state)
         {"y, k, v = com.microsoft.GroupQueryAttention(f32[1,8,48], _, _, _, _, i32[1], i32[]{8}, "
          "num_heads=1, kv_num_heads=1)",
          "input in0=[1,5,48]", "baked-dim@y"},
+        {"y = Add(f32[1,4], weight f32[3,4])", "batch N", "baked-dim@y"},
         {"y = Gather(f32[1,4], [3,1,2,0], axis=1)", "input [1,9]", "baked-dim@y"},
         {"s = Squeeze(f32[1,7], [0]); y = Softmax(s)", "batch N", "pinned-dim@s+ baked-dim@y"},
     };

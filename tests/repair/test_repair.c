@@ -62,6 +62,11 @@ static void of_two_readings_the_one_that_keeps_samples_apart_is_taken(void **sta
            BATCH_N, "[7, -1, 8] => f32[4*N, 7, 7]"},
           {"Gemm(Reshape(Transpose(f32[1,7,32], perm=[1,0,2]), [7,32]), weight f32[32,5])", BATCH_N,
            "[-1, 32] => f32[7*N, 5]"},
+          {"Softmax(Reshape(f32[1,4], [1,4,1]), axis=0)", BATCH_N, "[1, -1, 1] => f32[1, 4*N, 1]"},
+          {"Transpose(Reshape(Transpose(f32[1,5]), [5,1,1]), perm=[2,0,1])", BATCH_N,
+           "[5, 1, -1] => f32[N, 5, 1]"},
+          {"Concat(Expand(weight f32[1,1,2], [1,4,2]), f32[1,4,9], axis=2)", "input [N,T,9] | repair",
+           "[1, T, 2]; repeated to [N, T, 2] => f32[N, T, 11]"},
           {"LSTM(Reshape(f32[1,2], [1,1,2]), weight f32[1,12,2], weight f32[1,12,3], hidden_size=3)", BATCH_N,
            "[1, -1, 2] => f32[1, 1, N, 3]"});
 }

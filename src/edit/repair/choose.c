@@ -7,6 +7,7 @@
 enum { TRIAL_VARYING_NODES = 48, INNER_TRIAL_VARYING_NODES = 16, TRIAL_NODES = 400, TRIAL_DEPTH = 2 };
 /* Two places are alike if so many nodes after them are. */
 enum { SITUATION_NODES = 32 };
+enum { FAULT_WEIGHT = 64 };
 
 static void assume(const Visit *visit, const Reading *reading)
 {
@@ -14,16 +15,18 @@ static void assume(const Visit *visit, const Reading *reading)
         probe_set_shape(visit->probe, visit->node->outputs[i], reading->outputs[i]);
 }
 
-/* The faults that the reading leads to, counted up to just beyond `limit`. */
+/* The faults that the reading leads to, and far behind them its blemishes; counted to just beyond `limit`. */
 static int try_reading(const Visit *visit, const Reading *reading, int limit)
 {
     Probe *probe = visit->probe;
     EngineMark mark = engine_mark(probe->engine);
-    int undo = probe->undo.count, undo_loans = probe->undo_loans.count, faults = probe->faults, varying = 0;
+    int undo = probe->undo.count, undo_loans = probe->undo_loans.count, faults = probe->faults,
+        blemishes = probe->blemishes, varying = 0;
     int reach = probe->trials++ ? INNER_TRIAL_VARYING_NODES : TRIAL_VARYING_NODES;
     assume(visit, reading);
+    follow_outputs(visit);
     for (int at = visit->position + 1; at < visit->order.count && at <= visit->position + TRIAL_NODES; at++) {
-        if (varying == reach || probe->faults - faults > limit || probe->budget-- <= 0)
+        if (varying == reach || probe->faults - faults > limit / FAULT_WEIGHT || probe->budget-- <= 0)
             break;
         probe_step(probe, visit->order.items[at], visit->order, at);
         Visit next = visit_of(probe, visit->order.items[at]);
@@ -39,9 +42,12 @@ static int try_reading(const Visit *visit, const Reading *reading, int limit)
         probe->loans[old.node] = old.loans;
     }
     engine_rollback(probe->engine, mark);
-    int met = probe->faults - faults;
+    int unexpected = probe->blemishes - blemishes;
+    int score =
+        (probe->faults - faults) * FAULT_WEIGHT + (unexpected < FAULT_WEIGHT ? unexpected : FAULT_WEIGHT - 1);
     probe->faults = faults;
-    return met;
+    probe->blemishes = blemishes;
+    return score;
 }
 
 static uint64_t mixed(uint64_t hash, uint64_t more)

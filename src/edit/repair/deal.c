@@ -113,7 +113,7 @@ static void place_unit(const Table *table, Piece *piece, const int *near, int co
     for (int i = 0; i < slot_count; i++)
         offer(piece, slots[i]);
     /* Else it joins a neighbour, and batch*heads is commoner than length*batch. */
-    for (int i = count - 1; !slot_count && i >= 0; i--)
+    for (int i = count - 1; (!slot_count || piece->batch) && i >= 0; i--)
         offer(piece, near[i]);
     /* Samples stay apart in every reading that meets no fault, so any such reading is right for them. */
     if (piece->batch)

@@ -182,6 +182,7 @@ static void pass_on_lineage(const Visit *visit, bool concerned, bool has_graphs)
 
 static void follow(Visit *visit)
 {
+    follow_broadcast_batch(visit);
     for (int i = 0; i < COUNT_OF(FOLLOWERS); i++)
         if (node_is(visit->node, FOLLOWERS[i].op_type) && FOLLOWERS[i].follow(visit))
             return;
@@ -204,6 +205,8 @@ void probe_step(Probe *probe, NodeId id, Ids order, int position)
     if (!(visit.conflict && node_is(visit.node, "Gemm") && follow_gemm(&visit)) && concerned)
         follow(&visit);
 
+    if (concerned)
+        follow_outputs(&visit);
     for (int i = 0; concerned && i < visit.node->output_count; i++)
         see(probe, output_shape(&visit, i));
 }

@@ -73,6 +73,7 @@ typedef struct {
 
     int trials;     /* Readings that are being tried, one inside the other. */
     int faults;     /* Met so far; a trial counts the difference. */
+    int blemishes;  /* The same for what is only unexpected. */
     int64_t budget; /* Nodes that trials may still run. */
     VECTOR(OldFact) undo;
     VECTOR(OldLoans) undo_loans;
@@ -177,6 +178,8 @@ void follow_ties(Visit *visit);
 void follow_total_length(Visit *visit);
 /* Sees whether the node keeps the samples of a batch apart. */
 void follow_samples(Visit *visit);
+void follow_broadcast_batch(Visit *visit);
+void follow_outputs(const Visit *visit);
 
 /* target.c: the target that turns `from` into `to`, with NULL where `old`, which may be NULL, is right. */
 const Dim **target_entries(const Visit *visit, Shape from, Shape to, const List *old, bool may_copy);

@@ -103,10 +103,12 @@ static bool mixes(const Visit *visit, int operand, int axis, const Change *chang
     if (count == 0)
         return fact_is_known(&(Fact){.shape = to}) && !node_is(visit->node, "Shape") &&
                !node_is(visit->node, "Size");
-    /* Concat, Split, Pad and Slice along a batch are the author's business, but not along batch*length. */
+    /* Joining and splitting whole batches is sound, where the batch has the axis to itself. */
     bool resized = to.sizes[at].dim != from.sizes[axis].dim && !node_is(visit->node, "Tile") &&
                    !node_is(visit->node, "Gather");
-    return count > 1 || (resized && (visit->probe->trials || shares_axis(visit->probe, from.sizes[axis])));
+    bool whole_batches = dim_exact_quotient(visit->probe->pool, to.sizes[at].dim, change->symbol);
+    return count > 1 || (resized && (!whole_batches || visit->probe->trials ||
+                                     shares_axis(visit->probe, from.sizes[axis])));
 }
 
 static void report_mixing(Visit *visit, Change *change, Size size)
@@ -117,10 +119,11 @@ static void report_mixing(Visit *visit, Change *change, Size size)
         return;
     }
     const char *input = view_tensor(probe->view, change->input)->name;
-    if (change->old == 1 && shares_axis(probe, size)) {
+    /* Past a Reshape, where a batch of 1 stands was the search's own choice. */
+    if (change->old == 1 && size.origin && size.origin->kind == ORIGIN_NODE && change->edited) {
         Fix fix = fix_for(visit, size.dim, "operand", shape_text(visit, operand_shape(visit, 0)));
         add_obstacle(probe, fix,
-                     "the graph drops the batch axis before this node, which would then mix the samples");
+                     "the graph keeps no place for the batch here, so this node would mix the samples");
     } else if (change->edited && !(is_recurrent(visit->node) && change->old > 1)) {
         PUSH(probe->arena, probe->notes,
              arena_format(
@@ -166,6 +169,54 @@ void follow_samples(Visit *visit)
                 report_mixing(visit, change, shape.sizes[axis]);
                 return;
             }
+        }
+    }
+}
+
+void follow_broadcast_batch(Visit *visit)
+{
+    Probe *probe = visit->probe;
+    for (int i = 0; i < 2 * visit->requirements.count; i++) {
+        Requirement requirement = visit->requirements.items[i / 2];
+        const Dim *size = (i % 2 ? requirement.b : requirement.a).dim,
+                  *other = (i % 2 ? requirement.a : requirement.b).dim;
+        bool spread =
+            requirement.kind == REQUIRE_BROADCAST || (requirement.kind == REQUIRE_BROADCAST_TO && i % 2 == 0);
+        if (!spread || !dim_holds_batch(probe->changes, size) ||
+            !dim_is(dim_before(probe->changes, size), 1) || dim_is(dim_before(probe->changes, other), 1) ||
+            dim_now(probe->changes, size) == dim_now(probe->changes, other))
+            continue;
+        /* Against a size that is free as well, the user may mean the two to be equal. */
+        if (!probe->trials && !dim_is_constant(dim_before(probe->changes, other)))
+            continue;
+        add_obstacle(probe, fix_for(visit, size, "result", shape_text(visit, output_shape(visit, 0))),
+                     "it broadcasts that axis to another size, which works only while it is 1");
+        return;
+    }
+}
+
+/* Of readings that all work, the one that brings the batch out in front is what a caller expects. */
+void follow_outputs(const Visit *visit)
+{
+    Probe *probe = visit->probe;
+    for (int i = 0; i < visit->node->output_count && visit->node->scope == MAIN_SCOPE; i++) {
+        const Tensor *tensor =
+            visit->node->outputs[i] == NO_ID ? NULL : view_tensor(probe->view, visit->node->outputs[i]);
+        Shape shape = output_shape(visit, i);
+        for (int axis = 0; tensor && tensor->is_output && axis < shape.rank; axis++) {
+            const Change *change =
+                is_number(shape.sizes[axis]) ? NULL : change_in(probe->changes, shape.sizes[axis].dim);
+            int64_t outer, inner;
+            if (!change || !change->batch || change->old > 1 ||
+                !batch_position(probe, shape.sizes[axis], &outer, &inner))
+                continue;
+            probe->blemishes += (axis != change->axis) + (inner > 1) + 2 * (outer > 1);
+            if (outer > 1 && !probe->trials)
+                PUSH(probe->arena, probe->notes,
+                     arena_format(
+                         probe->arena,
+                         "in axis %d of the output %s the samples are interleaved, not one after the other",
+                         axis, tensor->name));
         }
     }
 }

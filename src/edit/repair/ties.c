@@ -168,9 +168,25 @@ static bool follow_padding(Visit *visit, const Requirement *requirement)
     return false;
 }
 
+/* A change at the source comes first, since it would undo a stretch of the same operand in place. */
+static void put_sources_first(Visit *visit)
+{
+    Requirement *items = visit->requirements.items;
+    for (int i = 0, first = 0; i < visit->requirements.count; i++) {
+        Tie tie;
+        if (!as_tie(visit->probe->changes, &items[i], &tie) ||
+            is_stretched_in_place(visit, operand_fact(visit, operand_of(visit, tie.fixed)), tie))
+            continue;
+        Requirement moved = items[i];
+        items[i] = items[first];
+        items[first++] = moved;
+    }
+}
+
 void follow_ties(Visit *visit)
 {
     Probe *probe = visit->probe;
+    put_sources_first(visit);
     /* An operand is stretched, or its tie overlooked, for this node alone. */
     VECTOR(OldFact) borrowed = {0};
     Map tried = {.arena = probe->arena};
@@ -196,6 +212,7 @@ void follow_ties(Visit *visit)
             continue;
         }
         visit_run(visit);
+        put_sources_first(visit);
         next = 0;
         round++;
     }
