@@ -65,7 +65,7 @@ static int telling_sources(Arena *arena, Size size, const Origin **sources, int 
     arena_destroy(scratch);
     while (inputs < count && sources[inputs]->kind == ORIGIN_INPUT)
         inputs++;
-    if (count && sources[0] == size.origin && sources[0]->tensor == size.tensor)
+    if (count && size.origin && sources[0] == size.origin && sources[0]->tensor == size.tensor)
         return 0;
     return inputs ? inputs : count;
 }

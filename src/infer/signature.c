@@ -56,14 +56,16 @@ const Signature *signature_parse(Arena *arena, const char *text)
 /* NULL if the operator has no such operand. */
 static const Slot *slot_at(const Slots *slots, int index)
 {
+    if (!slots->items)
+        return NULL;
     if (index < slots->count)
         return &slots->items[index];
-    return slots->count && slots->items[slots->count - 1].repeats ? &slots->items[slots->count - 1] : NULL;
+    return slots->items[slots->count - 1].repeats ? &slots->items[slots->count - 1] : NULL;
 }
 
 static void check_arity(Op *op, const Signature *signature)
 {
-    for (int i = 0; i < signature->inputs.count; i++)
+    for (int i = 0; signature->inputs.items && i < signature->inputs.count; i++)
         if (!signature->inputs.items[i].optional && !has_input(op, i))
             malformed(op, "operand %d is missing", i);
     for (int i = signature->inputs.count; i < input_count(op); i++)

@@ -151,6 +151,11 @@ bool has_list(Op *op, const char *name, int index)
     return attribute_ints(op, name).count > 0;
 }
 
+Size entry_or_unknown(Op *op, Values values, int index)
+{
+    return values.count < 0 ? unknown_integer(op, ELEMENT_INT64) : values.items[index];
+}
+
 Size sum_of(Op *op, Values values)
 {
     Size sum = values.count > 0 ? values.items[0] : number(op, 0);

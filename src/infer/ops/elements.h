@@ -63,6 +63,8 @@ Values list_operand(Op *op, int index);
 Values attribute_or_list(Op *op, const char *name, int index);
 /* Whether a list that is the attribute or the operand is there and not known to be empty. */
 bool has_list(Op *op, const char *name, int index);
+/* Any integer if the list is not known. */
+Size entry_or_unknown(Op *op, Values values, int index);
 Size sum_of(Op *op, Values values);
 /* The values as sizes, each required not to be negative. */
 Shape shape_of_values(Op *op, Values values);

@@ -14,6 +14,7 @@ extern const RuleFamily UNARY_RULES;
 extern const RuleFamily BINARY_RULES;
 extern const RuleFamily RESHAPE_RULES;
 extern const RuleFamily SLICE_RULES;
+extern const RuleFamily JOIN_RULES;
 extern const RuleFamily GATHER_RULES;
 extern const RuleFamily SELECT_RULES;
 extern const RuleFamily REDUCE_RULES;

@@ -8,6 +8,7 @@ static const RuleFamily *const FAMILIES[] = {
     &BINARY_RULES,
     &RESHAPE_RULES,
     &SLICE_RULES,
+    &JOIN_RULES,
     &GATHER_RULES,
     &SELECT_RULES,
     &REDUCE_RULES,
