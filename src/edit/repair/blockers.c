@@ -20,11 +20,8 @@ static Repair tensor_repair(Arena *arena, const View *view, TensorId id, const c
 
 static bool record_item(Arena *arena, const Analysis *analysis, TensorId id, Item *item)
 {
-    Text after = {.arena = arena};
-    fact_print(&after, analysis_fact(analysis, NULL, id), analysis->column_major);
     *item = (Item){ITEM_RECORD, tensor_repair(arena, analysis->view, id, "declaration")};
     item->repair.before = type_text(arena, view_tensor(analysis->view, id)->declared, analysis->column_major);
-    item->repair.after = text_string(&after);
     return true;
 }
 
@@ -106,6 +103,18 @@ void plan_blockers(Plan *plan, const Analysis *analysis)
         map_put_bytes(&keys, key, sizeof key, 1);
         item.automatic = true;
         PUSH(plan->arena, plan->items, item);
+    }
+}
+
+void plan_describe_records(Plan *plan, const Analysis *repaired)
+{
+    for (int i = 0; i < plan->items.count; i++) {
+        Item *item = &plan->items.items[i];
+        if (item->kind != ITEM_RECORD)
+            continue;
+        Text after = {.arena = plan->arena};
+        fact_print(&after, analysis_fact(repaired, NULL, item->repair.tensor), repaired->column_major);
+        item->repair.after = text_string(&after);
     }
 }
 

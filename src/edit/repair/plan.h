@@ -42,6 +42,8 @@ bool plan_apply(const Plan *plan, View *view, bool all);
 
 /* blockers.c: the items that need no search. */
 void plan_blockers(Plan *plan, const Analysis *analysis);
+/* What a wrong declaration becomes is known only after the other repairs. */
+void plan_describe_records(Plan *plan, const Analysis *repaired);
 void blocker_apply(const Item *item, View *view);
 
 /* report.c: marks what is repairable and adds baked-dim. `hoped` is after all repairs, or NULL. */

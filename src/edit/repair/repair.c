@@ -100,6 +100,7 @@ void repair_state(State *state, const Edit *edits, int count, const InferOptions
     if (asks_for_fold(edits, count) && fold_sizes(state->view, state->analysis, &state->notes))
         examine_again(state, options);
 
+    plan_describe_records(plan, hoped ? hoped : state->analysis);
     plan_report(plan, state->analysis, hoped);
     if (hoped)
         arena_destroy(hoped->arena);
