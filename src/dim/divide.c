@@ -147,8 +147,9 @@ static const Dim *floor_divide(DimPool *pool, const Dim *a, const Dim *b)
     if (exact)
         return exact;
     const Dim *shared = dim_common_factor(pool, a, b);
-    const Dim *top = dim_exact_quotient(pool, a, shared), *bottom = dim_exact_quotient(pool, b, shared);
-    if (top && bottom && !dim_is(shared, 1))
+    const Dim *top = dim_is(shared, 1) ? NULL : dim_exact_quotient(pool, a, shared);
+    const Dim *bottom = top ? dim_exact_quotient(pool, b, shared) : NULL;
+    if (top && bottom)
         return dim_floor_divide(pool, top, bottom);
     if (a->bounds[ALWAYS].low >= 0 && dim_less(pool, a, b, ALWAYS))
         return dim_constant(pool, 0);

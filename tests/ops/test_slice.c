@@ -45,6 +45,8 @@ static const RuleCase CASES[] = {
     {"Concat(f32[2,2], f32[4,3], axis=1)", "shape-conflict: in0[0] is 2 and in1[0] is 4"},
     {"Concat(f32[2,2], f32[2], axis=0)", "shape-conflict: rank"},
     {"Concat(f32, f32[2,3], axis=0)", "f32[?, 3]"},
+    {"Concat(f32[1,0], f32[N,S], axis=1)", "f32[N, S]", ""},
+    {"Concat(f32[1,0], f32[2,S], axis=1)", "shape-conflict: must agree"},
     {"Concat(f32[2])", "malformed-graph: axis"},
     {"opset 1; Concat(f32[N,1], f32[N,2])", "f32[N, 3]"},
     /* An empty list passes only where the runtime cannot see the ranks on loading. */

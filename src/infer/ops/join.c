@@ -49,36 +49,48 @@ static void join_extremes(Op *op, bool along_last_axis)
         set_output_columns(op, 0, each);
 }
 
-/*
- * Exporters start a list with an empty tensor of rank 1. The kernel passes over it, so it does no harm where
- * the runtime cannot tell the ranks when it loads the model.
- */
-static bool is_placeholder(const Op *op, Shape part, Shape others)
+/* Whether the operand adds nothing along the axis, as an empty cache, or the [0] that starts a list. */
+static bool adds_nothing(Shape part, int64_t index)
 {
-    return part.rank == 1 && size_is(part.sizes[0], 0) && others.rank > 1 && op_is_followed(op);
+    if (part.rank == 1)
+        return size_is(part.sizes[0], 0);
+    return index >= -part.rank && index < part.rank &&
+           size_is(part.sizes[index < 0 ? index + part.rank : index], 0);
 }
 
-/* [..., a, ...], [..., b, ...], ... -> [..., a + b + ..., ...] */
+/* The first operand of known rank that adds something, or else the one of the highest rank. */
+static int leading_operand(const Op *op, int64_t index)
+{
+    int highest = 0;
+    for (int i = 0; i < input_count(op); i++) {
+        if (has_rank(input(op, i)) && !adds_nothing(input(op, i), index))
+            return i;
+        highest = input(op, i).rank > input(op, highest).rank ? i : highest;
+    }
+    return highest;
+}
+
+/*
+ * [..., a, ...], [..., b, ...], ... -> [..., a + b + ..., ...]
+ * The kernel passes over an empty operand, which therefore counts only as far as it is checked on loading.
+ */
 static void concat(Op *op)
 {
     int64_t index = op_opset(op) < 4 ? attribute_int(op, "axis", 1) : required_int(op, "axis");
-    Shape first = UNKNOWN_SHAPE;
-    for (int i = 0; i < input_count(op); i++)
-        if (!has_rank(first) || is_placeholder(op, first, input(op, i)))
-            first = input(op, i);
+    Shape first = input(op, leading_operand(op, index));
     if (!has_rank(first))
         return;
     int at = axis_index(op, index, first.rank);
     Size *sizes = COPY_ARRAY(op_scratch(op), Size, first.sizes, first.rank);
     for (int i = 0, joined = 0; i < input_count(op); i++) {
-        if (is_placeholder(op, input(op, i), first))
+        bool empty = adds_nothing(input(op, i), index);
+        if (empty && input(op, i).rank != first.rank && op_is_followed(op))
             continue;
-        because(op, "all operands must have the same rank");
         Shape part = input_of_rank(op, i, first.rank);
         for (int j = 0; j < first.rank; j++) {
             if (j == at) {
                 sizes[j] = joined++ ? plus(op, sizes[j], part.sizes[j]) : part.sizes[j];
-            } else {
+            } else if (!empty || (is_number(sizes[j]) && is_number(part.sizes[j]))) {
                 because(op, "the operands must agree on every axis but the joined one");
                 sizes[j] = require_equal(op, sizes[j], part.sizes[j]);
             }
