@@ -219,6 +219,16 @@ static const Type *retype_input(Rewriting *rewriting, const Record *record)
                            NULL);
 }
 
+/* It keeps its shape, unless that holds no single element. */
+static const Type *retype_loop_control(Rewriting *rewriting, const Record *record)
+{
+    bool differs = false;
+    const Type *old = record->type, *type = inferred_type(rewriting, record, &differs);
+    bool single = !old || old->rank < 1 ||
+                  (old->rank == 1 && (old->dims[0].kind != DECLARED_FIXED || old->dims[0].size == 1));
+    return !is_whole(type) || (single && !is_mistyped(old, type)) ? old : type;
+}
+
 static const Type *retype(void *context, ScopeId scope, RecordRole role, const Record *record)
 {
     Rewriting *rewriting = context;
@@ -227,9 +237,10 @@ static const Type *retype(void *context, ScopeId scope, RecordRole role, const R
         return retype_intermediate(rewriting, record);
     if (role == RECORD_INPUT && scope == MAIN_SCOPE)
         return retype_input(rewriting, record);
-    if (view_scope(view, scope)->kind == SCOPE_FUNCTION ||
-        (role == RECORD_INPUT && is_loop_control(view, scope, record)))
+    if (view_scope(view, scope)->kind == SCOPE_FUNCTION)
         return record->type;
+    if (role == RECORD_INPUT && is_loop_control(view, scope, record))
+        return retype_loop_control(rewriting, record);
     return retype_boundary(rewriting, scope, record);
 }
 

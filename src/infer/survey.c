@@ -49,13 +49,30 @@ static void report_flaw(Engine *engine, const Flaw *flaw)
                   "%s", text_string(&text));
 }
 
+/* The loader notes the first use of an undefined tensor. An edit may have removed that one and left others.
+ */
+static Flaw at_present_use(const View *view, Flaw flaw)
+{
+    if (flaw.kind != FLAW_UNDEFINED || !(view_scope(view, flaw.scope)->removed ||
+                                         (flaw.node != NO_ID && view_node(view, flaw.node)->removed)))
+        return flaw;
+    Ids users = view_consumers(view, flaw.tensor);
+    if (users.count)
+        return (Flaw){flaw.kind, view_node(view, users.items[0])->scope, users.items[0], flaw.tensor,
+                      flaw.name};
+    for (ScopeId id = 0; view_tensor(view, flaw.tensor)->is_output && id < view->scopes.count; id++)
+        for (int i = 0; !view_scope(view, id)->removed && i < view_scope(view, id)->outputs.count; i++)
+            if (view_scope(view, id)->outputs.items[i].tensor == flaw.tensor)
+                return (Flaw){flaw.kind, id, NO_ID, flaw.tensor, flaw.name};
+    return flaw;
+}
+
 void engine_report_flaws(Engine *engine)
 {
     const View *view = engine->view;
-    Map undefined = {.arena = engine->arena};
     int strays = 0, first_stray = 0;
     for (int i = 0; i < view->model->flaws.count; i++) {
-        const Flaw *flaw = &view->model->flaws.items[i];
+        const Flaw present = at_present_use(view, view->model->flaws.items[i]), *flaw = &present;
         if (view_scope(view, flaw->scope)->removed ||
             (flaw->node != NO_ID && view_node(view, flaw->node)->removed) ||
             (flaw->tensor != NO_ID && view_tensor(view, flaw->tensor)->removed))
@@ -64,11 +81,6 @@ void engine_report_flaws(Engine *engine)
             continue;
         if (flaw->kind == FLAW_STRAY_RECORD)
             first_stray = engine->analysis->findings.count;
-        if (flaw->kind == FLAW_UNDEFINED) {
-            if (map_get_bytes(&undefined, &flaw->tensor, sizeof flaw->tensor) != MAP_ABSENT)
-                continue;
-            map_put_bytes(&undefined, &flaw->tensor, sizeof flaw->tensor, 1);
-        }
         report_flaw(engine, flaw);
     }
     if (strays > 1) {
