@@ -59,6 +59,16 @@ static void states_conditions(void **state)
         {"input x f32[N], y f32[M]; Mul(Add(x, y), x)", "M equals N, unless one of them is 1 (Add)"},
         {"input x f32[1,1,L]; Add(x, Tile(MaxPool(x, kernel_shape=[1], strides=[2]), [1,1,2]))",
          "L is a multiple of 2, unless it is 1 (Add)"},
+        /* By cases: neither can be 1 alone, and only one branch gives a rank that fits. */
+        {"input x f32[N,2], y f32[M,1]; Concat(Reshape(Add(x, y), [1,-1]), Reshape(x, [1,-1]), "
+         "Reshape(Tile(y, [1,2]), [1,-1]), axis=0)",
+         "M equals N (Concat)"},
+        {"input x f32[3,K]; s = If(Equal(Gather(Shape(x), 1), 1), then_branch={ Squeeze(x, [1]) }, "
+         "else_branch={ Identity(x) }); Concat(s, weight f32[2], axis=0)",
+         "K is 1 (Concat)"},
+        {"input x f32[3,K]; s = If(Equal(Gather(Shape(x), 1), 1), then_branch={ Squeeze(x, [1]) }, "
+         "else_branch={ Identity(x) }); Relu(s)",
+         ""},
         /* A cache may be empty, so a sum of 2 does not make both 1. */
         {"input a f32[P], b f32[S]; Reshape(Concat(a, b, axis=0), [2])", "P + S is 2 (Reshape)"},
         {"input a f32[P,1]; Concat(a, weight f32[0,1], axis=1)", "P is 0 (Concat)"},

@@ -149,7 +149,7 @@ static const Dim *replace_symbol(void *context, const Dim *symbol)
     return symbol->name ? best_known(axis, map_get(&axis->solver->names, symbol->name)) : symbol;
 }
 
-static const Dim *input_dim(void *context, DimPool *pool, TensorId input, int index, const Dim *declared)
+const Dim *solver_input_dim(void *context, DimPool *pool, TensorId input, int index, const Dim *declared)
 {
     Solver *solver = context;
     int place = solver->input_places[input];
@@ -208,7 +208,7 @@ static void note_contradiction(Solver *solver, const char *message, NodeId node)
 
 static void run_rounds(Solver *solver)
 {
-    InferOptions options = {solver->column_major, solver->progress, input_dim, .context = solver};
+    InferOptions options = {solver->column_major, solver->progress, solver_input_dim, .context = solver};
     Arena *kept = NULL;
 
     for (int round = 0; round < ROUNDS; round++) {
@@ -231,7 +231,8 @@ static void run_rounds(Solver *solver)
             note_contradiction(solver, arena_format(arena, "%s needs sizes that other nodes rule out", title),
                                node);
         }
-        if (!harvest(solver) || solver->system->contradiction)
+        bool learned = harvest(solver);
+        if (solver->system->contradiction || !(learned || (round < ROUNDS - 1 && solver_try_cases(solver))))
             return;
     }
 }

@@ -38,6 +38,7 @@ struct Solver {
     /* The last inference, with all that was known put in, and its system. */
     const Analysis *analysis;
     System *system;
+    int cases_tried;
 };
 
 /* ---- solve.c ---- */
@@ -50,6 +51,13 @@ const Finding *new_conflict(const Analysis *analysis, const Analysis *baseline);
 int solver_add_condition(Solver *solver, ConditionKind kind, const char *text, NodeId node);
 /* The unknown at the end of the chain of equalities. */
 Unknown *solver_root(const Solver *solver, int unknown);
+/* An InferOptions.input_dim that puts in all that is known. Its context is the solver. */
+const Dim *solver_input_dim(void *context, DimPool *pool, TensorId input, int index, const Dim *declared);
+
+/* ---- cases.c ---- */
+
+/* Fixes or equates unknowns for which only one case can work. Returns whether there were any. */
+bool solver_try_cases(Solver *solver);
 
 /* ---- ranks.c ---- */
 
