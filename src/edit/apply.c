@@ -1,5 +1,6 @@
 /* Applying an edit of a declaration to a view. */
 #include "edit/batch.h"
+#include "edit/carry.h"
 #include "edit/edit.h"
 #include "edit/inputs.h"
 #include "edit/names.h"
@@ -7,9 +8,11 @@
 
 typedef struct {
     View *view;
-    const Edit *edit;
-    bool column_major;
+    Names *names;
+    ApplyOptions options;
+    Notes *notes;
     Error *error;
+    const Edit *edit;
     VECTOR(Renamed) renamed; /* Each name that the edit took off an axis. */
 } Applying;
 
@@ -24,6 +27,7 @@ static void set_axis(Applying *applying, TensorId id, int axis)
     const Type *old = type_tensor(view_tensor(applying->view, id)->declared);
     note_renamed(applying, old->dims[axis], applying->edit->dim);
     input_declare_axis(applying->view, id, axis, applying->edit->dim);
+    names_note(applying->names, id);
 }
 
 static bool apply_axis(Applying *applying, TensorId id)
@@ -35,7 +39,7 @@ static bool apply_axis(Applying *applying, TensorId id)
                          name);
     if (axis < -rank || axis >= rank)
         return error_set(applying->error, "%s has rank %d, so it has no axis %d; axes count from 0", name,
-                         rank, applying->column_major ? -1 - axis : axis);
+                         rank, applying->options.column_major ? -1 - axis : axis);
     set_axis(applying, id, axis < 0 ? axis + rank : axis);
     return true;
 }
@@ -54,6 +58,7 @@ static bool apply_shape(Applying *applying, TensorId id)
     for (int axis = 0; old && old->rank == tensor.rank && axis < tensor.rank; axis++)
         note_renamed(applying, old->dims[axis], tensor.dims[axis]);
     input_declare(applying->view, id, tensor);
+    names_note(applying->names, id);
     return true;
 }
 
@@ -68,18 +73,21 @@ static bool apply_to_inputs(Applying *applying)
     return true;
 }
 
-static bool apply_batch(Applying *applying, Notes *notes)
+static bool apply_batch(Applying *applying)
 {
     BatchAxes axes = {0};
-    if (!batch_find_axes(applying->view, applying->column_major, &axes, notes, applying->error))
+    if (!batch_find_axes(applying->view, applying->options, &axes, applying->notes, applying->error))
         return false;
     for (int i = 0; i < axes.count; i++)
         set_axis(applying, axes.items[i].input, axes.items[i].axis);
     return true;
 }
 
-static bool apply_declare(View *view, const Edit *edit, Error *error)
+static bool apply_declare(const Applying *applying)
 {
+    View *view = applying->view;
+    const Edit *edit = applying->edit;
+    Error *error = applying->error;
     TensorId id = view_find_tensor_anywhere(view, edit->name);
     if (id == NO_ID)
         return error_set(error, "no tensor is called '%s'; `onnxed shapes` lists them all", edit->name);
@@ -95,37 +103,47 @@ static bool apply_declare(View *view, const Edit *edit, Error *error)
         type.element = old->element;
     }
     patch_declare(view, id, COPY_ARRAY(view->arena, Type, &type, 1));
+    names_note(applying->names, id);
     return true;
 }
 
-static bool apply(View *view, const Edit *edit, bool column_major, Notes *notes, Error *error)
+static bool apply(Applying *applying)
 {
-    /* The view keeps the names, and may outlive the edit. */
-    Edit kept = edit_copy(view->arena, edit);
-    Applying applying = {view, &kept, column_major, error};
+    const Edit *edit = applying->edit;
     bool done = true;
-    switch (kept.kind) {
+    applying->renamed.count = 0;
+    switch (edit->kind) {
     case EDIT_INPUT:
     case EDIT_AXIS:
-        done = apply_to_inputs(&applying);
+        done = apply_to_inputs(applying);
         break;
     case EDIT_BATCH:
-        done = apply_batch(&applying, notes);
+        done = apply_batch(applying);
         break;
     case EDIT_DIM:
-        return names_replace(view, (Renamed){kept.name, kept.dim}, error);
+        return names_replace(applying->names, (Renamed){edit->name, edit->dim}, applying->error);
     case EDIT_DECLARE:
-        return apply_declare(view, &kept, error);
+        return apply_declare(applying);
     case EDIT_REPAIR:
     case EDIT_FOLD:
         break;
     }
-    return done && names_follow(view, applying.renamed.items, applying.renamed.count, notes, error);
+    return done && names_follow(applying->names, applying->renamed.items, applying->renamed.count,
+                                applying->notes, applying->error);
 }
 
-bool edit_apply(View *view, const Edit *edit, bool column_major, Notes *notes, Error *error)
+bool edits_apply(View *view, const Edit *edits, int count, ApplyOptions options, Notes *notes, Error *error)
 {
-    if (apply(view, edit, column_major, notes, error))
+    if (!count)
         return true;
-    return edit->place ? error_set(error, "%s: %s", edit->place, error_message(error)) : false;
+    Applying applying = {view, names_create(view), options, notes, error};
+    for (int i = 0; i < count; i++) {
+        /* The view keeps the names, and may outlive the edit. */
+        Edit kept = edit_copy(view->arena, &edits[i]);
+        applying.edit = &kept;
+        if (!apply(&applying))
+            return kept.place ? error_set(error, "%s: %s", kept.place, error_message(error)) : false;
+    }
+    carry_records(view, notes);
+    return true;
 }

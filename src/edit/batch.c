@@ -257,13 +257,18 @@ static bool conclude(const Search *search, Ids ids, BatchAxes *axes, Notes *note
     return true;
 }
 
-bool batch_find_axes(View *view, bool column_major, BatchAxes *axes, Notes *notes, Error *error)
+bool batch_find_axes(View *view, ApplyOptions options, BatchAxes *axes, Notes *notes, Error *error)
 {
     Arena *arena = arena_child(view->arena);
     Ids ids = view_inputs(view, arena);
-    const GraphSigns *signs = batch_signs(arena, view, ids);
-    Search search = {
-        view, arena, column_major, error, ids.count, NEW_ARRAY(arena, Input, ids.count), {.arena = arena}};
+    const GraphSigns *signs = batch_signs(arena, view, ids, options.progress);
+    Search search = {view,
+                     arena,
+                     options.column_major,
+                     error,
+                     ids.count,
+                     NEW_ARRAY(arena, Input, ids.count),
+                     {.arena = arena}};
     for (int i = 0; i < ids.count; i++) {
         const Tensor *tensor = view_tensor(view, ids.items[i]);
         const Type *type = type_tensor(tensor->declared);

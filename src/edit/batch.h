@@ -12,7 +12,7 @@ typedef struct {
 typedef VECTOR(BatchAxis) BatchAxes;
 
 /* Fails if no input has one, or the signs disagree. The axes and the notes are in the view's arena. */
-bool batch_find_axes(View *view, bool column_major, BatchAxes *axes, Notes *notes, Error *error);
+bool batch_find_axes(View *view, ApplyOptions options, BatchAxes *axes, Notes *notes, Error *error);
 
 /* What the graph shows of one input. */
 typedef struct {
@@ -22,6 +22,6 @@ typedef struct {
 } GraphSigns;
 
 /* One for each of the inputs. */
-const GraphSigns *batch_signs(Arena *arena, View *view, Ids inputs);
+const GraphSigns *batch_signs(Arena *arena, View *view, Ids inputs, const Progress *progress);
 
 #endif

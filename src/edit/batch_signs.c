@@ -66,7 +66,7 @@ static void read_operand(Reading *reading, NodeId id, TensorId operand, int batc
     }
 }
 
-static void read_layouts(Reading *reading, Arena *arena, View *view)
+static void read_layouts(Reading *reading, Arena *arena, View *view, const Progress *progress)
 {
     for (NodeId id = 0; id < view->nodes.count; id++) {
         const Node *node = view_node(view, id);
@@ -74,7 +74,7 @@ static void read_layouts(Reading *reading, Arena *arena, View *view)
             continue;
         if (!reading->analysis) {
             patch_settle(view);
-            reading->analysis = infer(arena, view, NULL);
+            reading->analysis = infer(arena, view, &(InferOptions){.progress = progress});
         }
         for (int i = 0; i < node->input_count; i++)
             if (node->inputs[i] != NO_ID && batch_axis_of(node, i) != NO_BATCH)
@@ -114,7 +114,7 @@ static NodeId find_steered(const View *view, TensorId tensor, int passed)
     return NO_ID;
 }
 
-const GraphSigns *batch_signs(Arena *arena, View *view, Ids inputs)
+const GraphSigns *batch_signs(Arena *arena, View *view, Ids inputs, const Progress *progress)
 {
     Reading reading = {view, .places = {.arena = arena}, .signs = NEW_ARRAY(arena, GraphSigns, inputs.count)};
     for (int i = 0; i < inputs.count; i++) {
@@ -126,6 +126,6 @@ const GraphSigns *batch_signs(Arena *arena, View *view, Ids inputs)
             (GraphSigns){batch_at, NO_ID, rank == 1 ? find_steered(view, inputs.items[i], 0) : NO_ID};
         map_put(&reading.places, view_tensor(view, inputs.items[i])->name, i);
     }
-    read_layouts(&reading, arena, view);
+    read_layouts(&reading, arena, view, progress);
     return reading.signs;
 }

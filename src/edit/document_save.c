@@ -1,5 +1,6 @@
 /* Writing a document as a model or as a recipe. */
 #include "edit/document.h"
+#include "edit/hazards.h"
 #include "edit/recipe.h"
 #include "edit/records.h"
 
@@ -21,6 +22,8 @@ static void save_model(void *context)
     const State *state = document_state(saving->document);
     Notes warnings = {0};
     SaveOptions options = records_save_options(saving->scratch, state, saving->shapes, &warnings);
+    if (state->edited)
+        hazards_find(saving->scratch, state->analysis, &warnings);
     options.progress = saving->progress;
     saving->written = view_save(state->view, saving->path, &options, saving->error);
     for (int i = 0; saving->written && i < warnings.count; i++)

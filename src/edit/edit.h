@@ -2,6 +2,7 @@
 #ifndef ONNXED_EDIT_EDIT_H
 #define ONNXED_EDIT_EDIT_H
 
+#include "base/guard.h"
 #include "graph/view.h"
 
 typedef enum {
@@ -47,10 +48,15 @@ Edit edit_copy(Arena *arena, const Edit *edit);
 
 typedef VECTOR(const char *) Notes;
 
+typedef struct {
+    bool column_major;
+    const Progress *progress; /* Or NULL. */
+} ApplyOptions;
+
 /*
- * Applies an edit of a declaration to the view; repairs and folds are edit/state.h's to apply. What the user
- * should be told, such as the axes that --batch chose, is added to `notes` in the view's arena.
+ * Applies the edits of declarations to the view, in order; repairs and folds are edit/state.h's to apply.
+ * What the user should be told, such as the axes that --batch chose, is added to `notes` in the view's arena.
  */
-bool edit_apply(View *view, const Edit *edit, bool column_major, Notes *notes, Error *error);
+bool edits_apply(View *view, const Edit *edits, int count, ApplyOptions options, Notes *notes, Error *error);
 
 #endif

@@ -9,45 +9,135 @@
 #include "dim/dim.h"
 #include "edit/inputs.h"
 
+typedef VECTOR(TensorId) Tensors;
+
+/* The lists only grow, so a tensor may stand in one twice, or after it has lost that dim. */
+struct Names {
+    View *view;
+    Map places; /* Each whole name, to its list in `bearers`. */
+    VECTOR(Tensors) bearers;
+    Tensors unknown, expressions;
+    bool *has_expression; /* By tensor: whether it is among `expressions`. */
+};
+
 typedef struct {
+    Names *names;
     View *view;
     Arena *scratch;
+    bool inputs_only;
     VECTOR(Renamed) renamed;
-    Map olds;                  /* Each name to replace, to its place in `renamed`. */
-    bool unknowns;             /* The one that is renamed stands for each unknown dim. */
-    VECTOR(TensorId) declared; /* The tensors with a shape that an edit may change. */
-    Map names;                 /* The whole names of their dims. */
+    Map olds;      /* Each name to replace, to its place in `renamed`. */
+    bool unknowns; /* The one that is renamed stands for each unknown dim. */
     DimPool *pool;
     bool met; /* The expression just read holds an old name. */
     int replaced;
 } Renaming;
 
-static void collect(Renaming *renaming, TensorId id)
+const Dim *declared_dim_value(DimPool *pool, DeclaredDim dim,
+                              const Dim *(*lookup)(void *context, const char *name), void *context)
 {
-    const Type *tensor = type_tensor(view_tensor(renaming->view, id)->declared);
-    if (!tensor || tensor->rank <= 0)
-        return;
-    PUSH(renaming->scratch, renaming->declared, id);
-    for (int i = 0; i < tensor->rank; i++)
-        if (declared_dim_meaning(tensor->dims[i]).kind == DECLARED_NAMED)
-            map_put(&renaming->names, tensor->dims[i].name, id);
+    if (dim.kind != DECLARED_NAMED)
+        return dim.kind == DECLARED_FIXED ? dim_constant(pool, dim.size) : dim_symbol(pool, NULL);
+    const Dim *value = dim_parse(pool, dim.name, lookup, context);
+    return value ? value : dim_symbol(pool, dim.name);
 }
 
-static Renaming begin(View *view)
+DeclaredDim declared_dim_of(Arena *arena, const Dim *dim)
 {
-    Arena *scratch = arena_child(view->arena);
-    Renaming renaming = {view, scratch, .olds = {.arena = scratch}, .names = {.arena = scratch},
-                         .pool = dim_pool_create(scratch)};
-    Ids inputs = view_inputs(view, scratch);
+    if (dim->hidden)
+        return (DeclaredDim){.kind = DECLARED_UNKNOWN};
+    if (dim_is_constant(dim))
+        return (DeclaredDim){.kind = DECLARED_FIXED, .size = dim->constant};
+    Text text = {.arena = arena};
+    dim_print(&text, dim);
+    return (DeclaredDim){.kind = DECLARED_NAMED, .name = text_string(&text)};
+}
+
+static bool may_be_expression(DeclaredDim dim)
+{
+    return dim.kind == DECLARED_NAMED && strpbrk(dim.name, "+-*/%(");
+}
+
+static Tensors *bearers_of(Names *names, const char *name)
+{
+    int place = map_get(&names->places, name);
+    if (place == MAP_ABSENT) {
+        place = names->bearers.count;
+        PUSH(names->view->arena, names->bearers, (Tensors){0});
+        map_put(&names->places, name, place);
+    }
+    return &names->bearers.items[place];
+}
+
+void names_note(Names *names, TensorId id)
+{
+    const Type *tensor = type_tensor(view_tensor(names->view, id)->declared);
+    for (int axis = 0; tensor && axis < tensor->rank; axis++) {
+        DeclaredDim dim = declared_dim_meaning(tensor->dims[axis]);
+        if (dim.kind == DECLARED_FIXED)
+            continue;
+        Tensors *list = dim.kind == DECLARED_NAMED ? bearers_of(names, dim.name) : &names->unknown;
+        if (!list->count || list->items[list->count - 1] != id)
+            PUSH(names->view->arena, *list, id);
+        if (may_be_expression(dim) && !names->has_expression[id]) {
+            names->has_expression[id] = true;
+            PUSH(names->view->arena, names->expressions, id);
+        }
+    }
+}
+
+Names *names_create(View *view)
+{
+    Names *names = NEW(view->arena, Names);
+    *names = (Names){
+        view, {.arena = view->arena}, .has_expression = NEW_ARRAY(view->arena, bool, view->tensors.count)};
+    Ids inputs = view_inputs(view, view->arena);
     for (int i = 0; i < inputs.count; i++)
-        collect(&renaming, inputs.items[i]);
-    return renaming;
+        names_note(names, inputs.items[i]);
+    return names;
+}
+
+static bool bears(const Tensor *tensor, const char *name)
+{
+    const Type *type = type_tensor(tensor->declared);
+    for (int axis = 0; type && axis < type->rank; axis++)
+        if (type->dims[axis].kind == DECLARED_NAMED && strcmp(type->dims[axis].name, name) == 0)
+            return true;
+    return false;
+}
+
+static bool is_in_use(const Renaming *renaming, const char *name)
+{
+    int place = map_get(&renaming->names->places, name);
+    if (place == MAP_ABSENT)
+        return false;
+    Tensors *list = &renaming->names->bearers.items[place];
+    for (int i = list->count - 1; i >= 0; i--) {
+        const Tensor *tensor = view_tensor(renaming->view, list->items[i]);
+        if (!bears(tensor, name))
+            list->items[i] = list->items[--list->count];
+        else if (!(renaming->inputs_only && tensor->asserted))
+            return true;
+    }
+    return false;
+}
+
+static Renaming begin(Names *names, bool inputs_only)
+{
+    Arena *scratch = arena_child(names->view->arena);
+    return (Renaming){names,
+                      names->view,
+                      scratch,
+                      inputs_only,
+                      .olds = {.arena = scratch},
+                      .pool = dim_pool_create(scratch)};
 }
 
 static const Dim *known_symbol(void *context, const char *name)
 {
     Renaming *renaming = context;
-    return map_get(&renaming->names, name) == MAP_ABSENT ? NULL : dim_symbol(renaming->pool, name);
+    bool known = map_get(&renaming->olds, name) != MAP_ABSENT || is_in_use(renaming, name);
+    return known ? dim_symbol(renaming->pool, name) : NULL;
 }
 
 static void add_renamed(Renaming *renaming, Renamed renamed)
@@ -68,17 +158,7 @@ static const Dim *replaced_symbol(void *context, const char *name)
     if (at == MAP_ABSENT)
         return known_symbol(context, name);
     renaming->met = true;
-    DeclaredDim dim = renaming->renamed.items[at].dim;
-    if (dim.kind == DECLARED_FIXED)
-        return dim_constant(renaming->pool, dim.size);
-    const Dim *value =
-        dim.kind == DECLARED_NAMED ? dim_parse(renaming->pool, dim.name, known_symbol, renaming) : NULL;
-    return value ? value : dim_symbol(renaming->pool, dim.kind == DECLARED_NAMED ? dim.name : NULL);
-}
-
-static bool may_be_expression(DeclaredDim dim)
-{
-    return dim.kind == DECLARED_NAMED && strpbrk(dim.name, "+-*/%(");
+    return declared_dim_value(renaming->pool, renaming->renamed.items[at].dim, known_symbol, renaming);
 }
 
 /* Changes a name that is an expression holding an old one, and returns whether it is. */
@@ -89,11 +169,7 @@ static bool substitute(Renaming *renaming, DeclaredDim *dim)
         may_be_expression(*dim) ? dim_parse(renaming->pool, dim->name, replaced_symbol, renaming) : NULL;
     if (!result || !renaming->met)
         return false;
-    Text text = {.arena = renaming->view->arena};
-    dim_print(&text, result);
-    *dim = result->hidden            ? (DeclaredDim){.kind = DECLARED_UNKNOWN}
-           : dim_is_constant(result) ? (DeclaredDim){.kind = DECLARED_FIXED, .size = result->constant}
-                                     : (DeclaredDim){.kind = DECLARED_NAMED, .name = text_string(&text)};
+    *dim = declared_dim_of(renaming->view->arena, result);
     return true;
 }
 
@@ -116,14 +192,30 @@ static bool replace_in_axis(Renaming *renaming, TensorId id, int axis, Error *er
     return true;
 }
 
+/* Each tensor once, since the new dim may hold the old name, as in N=2*N. */
 static bool replace_all(Renaming *renaming, Error *error)
 {
-    for (int i = 0; i < renaming->declared.count; i++) {
-        TensorId id = renaming->declared.items[i];
-        for (int axis = 0; axis < input_rank(renaming->view, id); axis++)
-            if (!replace_in_axis(renaming, id, axis, error))
-                return false;
+    Names *names = renaming->names;
+    Map reached = {.arena = renaming->scratch};
+    Tensors tensors = {0};
+    for (int i = -1; i < renaming->renamed.count; i++) {
+        Tensors list = i < 0                ? names->expressions
+                       : renaming->unknowns ? names->unknown
+                                            : *bearers_of(names, renaming->renamed.items[i].old);
+        for (int k = 0; k < list.count; k++) {
+            TensorId *id = &list.items[k];
+            if (map_get_bytes(&reached, id, sizeof *id) == MAP_ABSENT &&
+                !(renaming->inputs_only && view_tensor(renaming->view, *id)->asserted))
+                PUSH(renaming->scratch, tensors, *id);
+            map_put_bytes(&reached, id, sizeof *id, 0);
+        }
     }
+    for (int i = 0; i < tensors.count; i++)
+        for (int axis = 0; axis < input_rank(renaming->view, tensors.items[i]); axis++)
+            if (!replace_in_axis(renaming, tensors.items[i], axis, error))
+                return false;
+    for (int i = 0; i < tensors.count; i++)
+        names_note(names, tensors.items[i]);
     return true;
 }
 
@@ -131,54 +223,43 @@ static bool fail_to_find(const Renaming *renaming, const char *old, Error *error
 {
     if (renaming->unknowns)
         return error_set(error, "no input has an unknown dim");
-    int count = renaming->names.entries.count;
+    VECTOR(const char *) names = {0};
+    for (int i = 0; i < renaming->names->places.entries.count; i++) {
+        const char *name = renaming->names->places.entries.items[i].key;
+        if (is_in_use(renaming, name))
+            PUSH(renaming->scratch, names, name);
+    }
+    int count = names.count;
     if (!count)
         return error_set(error,
                          "no input has a dim named '%s', or any named dim; change an axis as an input, "
                          "with NAME[AXIS]=DIM",
                          old);
-    const char **names = NEW_ARRAY(renaming->scratch, const char *, count);
-    for (int i = 0; i < count; i++)
-        names[i] = renaming->names.entries.items[i].key;
     Text list = {.arena = renaming->scratch};
-    print_name_list(&list, names, count);
+    print_name_list(&list, names.items, count);
     return error_set(error, "no input has a dim named '%s'; the %s %s", old,
                      count == 1 ? "only name is" : "names are", text_string(&list));
 }
 
-bool names_replace(View *view, Renamed renamed, Error *error)
+bool names_replace(Names *names, Renamed renamed, Error *error)
 {
-    Renaming renaming = begin(view);
+    Renaming renaming = begin(names, false);
     add_renamed(&renaming, renamed);
     renaming.unknowns = name_is_placeholder(renamed.old);
-    for (TensorId id = 0; view->patch && id < view->tensors.count; id++)
-        if (view_tensor(view, id)->asserted)
-            collect(&renaming, id);
     bool done =
         replace_all(&renaming, error) && (renaming.replaced || fail_to_find(&renaming, renamed.old, error));
     arena_destroy(renaming.scratch);
     return done;
 }
 
-static bool has_expression(const View *view)
+bool names_follow(Names *names, const Renamed *renamed, int count, Notes *notes, Error *error)
 {
-    Records inputs = view_scope(view, MAIN_SCOPE)->inputs;
-    for (int i = 0; i < inputs.count; i++) {
-        const Type *tensor = type_tensor(view_tensor(view, inputs.items[i].tensor)->declared);
-        for (int axis = 0; tensor && axis < tensor->rank; axis++)
-            if (may_be_expression(tensor->dims[axis]))
-                return true;
-    }
-    return false;
-}
-
-bool names_follow(View *view, const Renamed *renamed, int count, Notes *notes, Error *error)
-{
-    if (!count || !has_expression(view))
+    View *view = names->view;
+    if (!count || !names->expressions.count)
         return true;
-    Renaming renaming = begin(view);
+    Renaming renaming = begin(names, true);
     for (int i = 0; i < count; i++)
-        if (map_get(&renaming.names, renamed[i].old) == MAP_ABSENT)
+        if (!is_in_use(&renaming, renamed[i].old))
             add_renamed(&renaming, renamed[i]);
     bool done = !renaming.renamed.count || replace_all(&renaming, error);
     if (renaming.replaced)

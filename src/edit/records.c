@@ -176,12 +176,23 @@ static const Type *retype_boundary(Rewriting *rewriting, ScopeId scope, const Re
     return COPY_ARRAY(rewriting->arena, Type, &open, 1);
 }
 
-static const Type *retype_intermediate(Rewriting *rewriting, const Record *record)
+/* In the subgraph of an operator such as BeamSearch, ONNX Runtime knows outer tensors only by their records.
+ */
+static bool is_needed_for_loading(const View *view, ScopeId scope, const Record *record)
+{
+    NodeId owner = view_scope(view, scope)->owner;
+    return record->type && owner != NO_ID && *view_node(view, owner)->domain &&
+           view_tensor(view, record->tensor)->scope != scope;
+}
+
+static const Type *retype_intermediate(Rewriting *rewriting, ScopeId scope, const Record *record)
 {
     if (record->tensor == NO_ID)
         return NULL;
     const Tensor *tensor = view_tensor(rewriting->state->view, record->tensor);
     bool wanted = rewriting->shapes == SHAPES_ALL || (rewriting->shapes == SHAPES_KEEP && record->type);
+    if (!tensor->removed && is_needed_for_loading(rewriting->state->view, scope, record))
+        return retype_boundary(rewriting, scope, record);
     if (tensor->removed || !(wanted || tensor->asserted))
         return NULL;
     if (tensor->asserted)
@@ -234,7 +245,7 @@ static const Type *retype(void *context, ScopeId scope, RecordRole role, const R
     Rewriting *rewriting = context;
     const View *view = rewriting->state->view;
     if (role == RECORD_INTERMEDIATE)
-        return retype_intermediate(rewriting, record);
+        return retype_intermediate(rewriting, scope, record);
     if (role == RECORD_INPUT && scope == MAIN_SCOPE)
         return retype_input(rewriting, record);
     if (view_scope(view, scope)->kind == SCOPE_FUNCTION)

@@ -19,12 +19,9 @@ typedef struct {
 static void declare(const Build *build)
 {
     State *state = build->state;
-    for (int i = 0; i < build->count; i++) {
-        const Edit *edit = &build->edits[i];
-        if (edit->kind != EDIT_REPAIR && edit->kind != EDIT_FOLD &&
-            !edit_apply(state->view, edit, build->settings.column_major, &state->notes, build->error))
-            guard_pass_on(build->error);
-    }
+    ApplyOptions options = {build->settings.column_major, build->progress};
+    if (!edits_apply(state->view, build->edits, build->count, options, &state->notes, build->error))
+        guard_pass_on(build->error);
     patch_settle(state->view);
 }
 

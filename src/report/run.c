@@ -20,6 +20,17 @@ static void add_cells(const Listing *listing, const char *name, const char *shap
     table_cell(listing->table, STYLE_PLAIN, remark);
 }
 
+static const char *container_remark(Arena *arena, const Tensor *tensor)
+{
+    const Type *type = tensor->is_input ? tensor->declared : NULL;
+
+    if (type && type->kind == TYPE_OPTIONAL)
+        type = type->inner;
+    if (type && type->kind == TYPE_SEQUENCE)
+        return arena_format(arena, "for each of %d items", RUN_SEQUENCE_LENGTH);
+    return type && type->kind == TYPE_MAP ? "as the values of a map" : "";
+}
+
 static void add_row(Listing *listing, const Observation *seen)
 {
     Arena *arena = listing->table->report->arena;
@@ -29,8 +40,10 @@ static void add_row(Listing *listing, const Observation *seen)
         return;
     text_append(&shape, element_short_name(seen->element) ? element_short_name(seen->element) : "?");
     run_print_dims(&shape, seen->rank, seen->dims, listing->analysis->column_major);
-    add_cells(listing, view_tensor(listing->analysis->view, seen->tensor)->name, text_string(&shape),
-              seen->disagrees ? arena_format(arena, "inferred %s", seen->expected) : "");
+    const Tensor *tensor = view_tensor(listing->analysis->view, seen->tensor);
+    add_cells(listing, tensor->name, text_string(&shape),
+              seen->disagrees ? arena_format(arena, "inferred %s", seen->expected)
+                              : container_remark(arena, tensor));
 }
 
 /* Ends the present rows, and starts others. */

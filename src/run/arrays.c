@@ -17,8 +17,8 @@ static uint32_t next_random(uint64_t *state)
     return *state >> 32;
 }
 
-/* The bits of one element: a float between -1 and 1, or an integer that is 0 or 1. */
-static uint64_t random_bits(ElementType element, uint32_t random, bool varied)
+/* The bits of one element: a float between -1 and 1, or the given integer. */
+static uint64_t random_bits(ElementType element, uint32_t random, uint64_t integer)
 {
     enum { HALF_SIGN = 0x8000, HALF_EIGHTH = 0x3000, HALF_ONE = 0x3c00 };
     float single = (float)(random >> 8) / (1 << 23) - 1;
@@ -38,15 +38,33 @@ static uint64_t random_bits(ElementType element, uint32_t random, bool varied)
     case ELEMENT_FLOAT16:
         return (random >> 16 & HALF_SIGN) | (HALF_EIGHTH + (random >> 8) % (HALF_ONE - HALF_EIGHTH));
     default:
-        return element_is_integer(element) && (!varied || random >> 31);
+        return element_is_integer(element) ? integer : 0;
     }
 }
 
-Array array_generate(Arena *arena, const View *view, TensorId input, int rank, const int64_t *dims,
+const Type *fed_tensor(const Type *type)
+{
+    if (type && type->kind == TYPE_OPTIONAL)
+        type = type->inner;
+    if (type && (type->kind == TYPE_SEQUENCE || type->kind == TYPE_MAP))
+        type = type->inner;
+    return type && type->kind == TYPE_TENSOR ? type : NULL;
+}
+
+/* As for a padded batch: each row of a matrix ends in one more 0 than the row before, and starts with 1. */
+static bool mask_bit(const Array *array, int64_t position)
+{
+    if (array->rank != 2)
+        return true;
+    int64_t length = array->dims[1];
+    return position % length < length - position / length % length;
+}
+
+Array array_generate(Arena *arena, const Analysis *analysis, TensorId input, int rank, const int64_t *dims,
                      bool varied)
 {
-    const Tensor *tensor = view_tensor(view, input);
-    Array array = {input, tensor->declared->element, rank, dims, 1};
+    const Tensor *tensor = view_tensor(analysis->view, input);
+    Array array = {input, fed_tensor(tensor->declared)->element, rank, dims, 1};
     size_t width = element_bits(array.element) / 8;
     uint64_t state = input;
 
@@ -55,9 +73,12 @@ Array array_generate(Arena *arena, const View *view, TensorId input, int rank, c
             guard_fail("input %s is too large to make up data for: declare smaller sizes with --input",
                        tensor->name);
     array.bytes = NEW_ARRAY(arena, uint8_t, array_size(&array));
-    varied &= !strstr(tensor->name, "mask");
+    bool is_mask = strstr(tensor->name, "mask");
+    uint32_t allowed = integers_allowed(analysis, input);
     for (int64_t i = 0; width <= sizeof(uint64_t) && i < array.count; i++) {
-        uint64_t bits = random_bits(array.element, next_random(&state), varied);
+        uint32_t random = next_random(&state);
+        uint64_t integer = !varied ? 1 : is_mask ? mask_bit(&array, i) : (uint64_t)random * allowed >> 32;
+        uint64_t bits = random_bits(array.element, random, integer);
         for (size_t byte = 0; byte < width; byte++)
             array.bytes[i * width + byte] = bits >> 8 * byte;
     }

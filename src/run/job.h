@@ -72,14 +72,24 @@ Failure failure_read(Arena *arena, const View *view, const char *message);
 
 /* ---- arrays.c ---- */
 
-/* Integers are all 1 unless `varied`, since 1 suits an index, a length and a mask alike. */
-Array array_generate(Arena *arena, const View *view, TensorId input, int rank, const int64_t *dims,
+/*
+ * Integers are all 1 unless `varied`, since 1 suits an index, a length and a mask alike. For a sequence or an
+ * optional it is the item, and for a map its values.
+ */
+Array array_generate(Arena *arena, const Analysis *analysis, TensorId input, int rank, const int64_t *dims,
                      bool varied);
+/* The tensor that a type is or holds, if a feed can be made of one; else NULL. Accepts NULL. */
+const Type *fed_tensor(const Type *type);
 size_t array_size(const Array *array);
 /* NULL unless it holds numbers. */
 const double *array_numbers(Arena *arena, const Model *model, const Array *array);
 /* `count` places along an axis, from `first` on and round again from 0. */
 Array array_take(Arena *arena, const Array *array, int axis, int64_t first, int64_t count);
+
+/* ---- integers.c ---- */
+
+/* How many values, from 0 up, the input can safely hold: the rows of the tables that it indexes, else 2. */
+int integers_allowed(const Analysis *analysis, TensorId input);
 
 /* ---- observe.c, numbers.c ---- */
 

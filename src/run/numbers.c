@@ -19,6 +19,7 @@ typedef struct {
     int *batch_axes;        /* By feed: the axis whose size the original does not take, or NO_AXIS. */
     int64_t batch, at_once; /* Samples in the feeds, and in one run of the original. */
     int rounds;
+    bool plain; /* The integers are all 1, since the original took no others. */
 } Comparison;
 
 PRINTF_LIKE(3, 4)
@@ -38,14 +39,14 @@ static bool conclude(Comparison *comparison, NumbersVerdict verdict, const char 
 /* ---- The feeds ---- */
 
 /* By tensor. */
-static const int *original_batch_axes(Arena *arena, const Model *model)
+static const int *original_batch_axes(Arena *arena, const Model *model, const Progress *progress)
 {
     View *view = view_create(arena, model);
     int *by_tensor = NEW_ARRAY(arena, int, view->tensors.count);
     BatchAxes axes = {0};
     Notes notes = {0};
     Error error = {0};
-    bool found = batch_find_axes(view, false, &axes, &notes, &error);
+    bool found = batch_find_axes(view, (ApplyOptions){.progress = progress}, &axes, &notes, &error);
 
     error_clear(&error);
     for (TensorId id = 0; id < view->tensors.count; id++)
@@ -83,7 +84,8 @@ static bool plan_feed(Comparison *comparison, int position, const SolvedInput *b
         return conclude(comparison, NUMBERS_NOT_COMPARED,
                         "the numbers were not compared: the original takes no %s of this shape",
                         view_tensor(view, fed->tensor)->name);
-    Array array = array_generate(comparison->arena, view, fed->tensor, fed->rank, dims, true);
+    Array array =
+        array_generate(comparison->arena, comparison->edited->analysis, fed->tensor, fed->rank, dims, true);
     PUSH(comparison->arena, comparison->feeds, array);
     return true;
 }
@@ -91,7 +93,8 @@ static bool plan_feed(Comparison *comparison, int position, const SolvedInput *b
 static bool plan_feeds(Comparison *comparison, const Progress *progress)
 {
     const Solution *solution = solve(comparison->arena, comparison->original->analysis, progress);
-    const int *batch_axes = original_batch_axes(comparison->arena, comparison->original->view->model);
+    const int *batch_axes =
+        original_batch_axes(comparison->arena, comparison->original->view->model, progress);
     int count = comparison->result->feeds.count;
 
     comparison->batch_axes = NEW_ARRAY(comparison->arena, int, count);
@@ -104,6 +107,20 @@ static bool plan_feeds(Comparison *comparison, const Progress *progress)
     int64_t rounds = (comparison->batch + comparison->at_once - 1) / comparison->at_once;
     comparison->rounds = rounds < MOST_ROUNDS ? rounds : MOST_ROUNDS;
     return true;
+}
+
+/* For a model that takes its integers as lengths or sizes. Returns whether there were any. */
+static bool make_integers_plain(Comparison *comparison)
+{
+    for (int i = 0; i < comparison->feeds.count; i++) {
+        Array *feed = &comparison->feeds.items[i];
+        if (!element_is_integer(feed->element))
+            continue;
+        *feed = array_generate(comparison->arena, comparison->edited->analysis, feed->tensor, feed->rank,
+                               feed->dims, false);
+        comparison->plain = true;
+    }
+    return comparison->plain;
 }
 
 static const Arrays *feeds_by_round(const Comparison *comparison)
@@ -223,6 +240,8 @@ static void compare_outputs(Comparison *comparison, Arrays whole, const Arrays *
     Text rest = {.arena = comparison->arena};
     if (comparison->batch != comparison->at_once)
         text_format(&rest, ", sample by sample in a batch of %" PRId64, comparison->batch);
+    if (comparison->plain)
+        text_append(&rest, ", though only with all integers 1");
     if (compared < whole.count)
         text_format(&rest, "; %d of %d outputs could not be lined up", whole.count - compared, whole.count);
     if (compared)
@@ -242,6 +261,10 @@ void run_compare_numbers(Arena *arena, RunResult *result, const State *original,
         return;
     Job old_job = {original, false, old_outputs, true, comparison.rounds, feeds_by_round(&comparison)};
     Reply parts = job_run(arena, &old_job, progress);
+    if (parts.outcome == RUN_FAILED && make_integers_plain(&comparison)) {
+        old_job.feeds = feeds_by_round(&comparison);
+        parts = job_run(arena, &old_job, progress);
+    }
     if (parts.outcome != RUN_RAN) {
         conclude(&comparison, NUMBERS_NOT_COMPARED, "the numbers were not compared: the original does not %s",
                  parts.outcome == RUN_NOT_LOADED ? "load" : "run on such data");

@@ -51,13 +51,14 @@ Ids run_outputs(Arena *arena, const View *view)
 static void require_feedable(const View *view, const SolvedInput *input)
 {
     const Tensor *tensor = view_tensor(view, input->tensor);
+    const Type *fed = fed_tensor(tensor->declared);
 
-    if (tensor->declared && tensor->declared->kind != TYPE_TENSOR && tensor->declared->kind != TYPE_UNKNOWN)
-        guard_fail("input %s is no plain tensor, so no data can be made up for it", tensor->name);
-    if (!tensor->declared || !element_name(tensor->declared->element))
+    if (!fed && tensor->declared && tensor->declared->kind != TYPE_UNKNOWN)
+        guard_fail("input %s is of a type for which no data can be made up", tensor->name);
+    if (!fed || !element_name(fed->element))
         guard_fail("input %s has no known element type: declare it with --input 'NAME=TYPE[DIMS]'",
                    tensor->name);
-    if (input->rank == UNKNOWN_RANK)
+    if (fed == tensor->declared && input->rank == UNKNOWN_RANK)
         guard_fail("input %s has no shape, and the graph forces no rank: declare one with --input",
                    tensor->name);
 }
@@ -84,6 +85,38 @@ static const int64_t *any_sizes(const Run *run, const SolvedInput *input)
     return dims;
 }
 
+/* The size that a plain input with a dim of that name was given, or else 2. */
+static int64_t size_of_name(const Run *run, const int64_t *const *sizes, const char *name)
+{
+    for (int i = 0; sizes && i < run->solution->input_count; i++) {
+        const SolvedInput *input = &run->solution->inputs[i];
+        const Type *type = view_tensor(run->state->view, input->tensor)->declared;
+        for (int axis = 0; type && axis < type->rank && axis < input->rank; axis++)
+            if (type->dims[axis].kind == DECLARED_NAMED && strcmp(type->dims[axis].name, name) == 0)
+                return sizes[i][axis];
+    }
+    return 2;
+}
+
+/* The solver knows nothing of what containers hold. A map gets one entry, and an item of no rank one axis. */
+static Array make_item(const Run *run, const int64_t *const *sizes, TensorId input)
+{
+    const Type *declared = view_tensor(run->state->view, input)->declared, *item = fed_tensor(declared);
+    bool is_map = declared->kind == TYPE_MAP || declared->inner->kind == TYPE_MAP;
+    int rank = is_map || item->rank == UNKNOWN_RANK ? 1 : item->rank;
+    int64_t *dims = NEW_ARRAY(run->arena, int64_t, rank);
+
+    for (int axis = 0; axis < rank; axis++) {
+        DeclaredDim dim = is_map               ? (DeclaredDim){DECLARED_FIXED, 1}
+                          : rank == item->rank ? declared_dim_meaning(item->dims[axis])
+                                               : (DeclaredDim){DECLARED_UNKNOWN};
+        dims[axis] = dim.kind == DECLARED_FIXED   ? dim.size
+                     : dim.kind == DECLARED_NAMED ? size_of_name(run, sizes, dim.name)
+                                                  : 2;
+    }
+    return array_generate(run->arena, run->state->analysis, input, rank, dims, false);
+}
+
 /* `sizes` may be NULL. */
 static Arrays make_feeds(const Run *run, const int64_t *const *sizes)
 {
@@ -92,8 +125,10 @@ static Arrays make_feeds(const Run *run, const int64_t *const *sizes)
     for (int i = 0; i < run->solution->input_count; i++) {
         const SolvedInput *input = &run->solution->inputs[i];
         require_feedable(run->state->view, input);
-        Array array = array_generate(run->arena, run->state->view, input->tensor, input->rank,
-                                     sizes ? sizes[i] : any_sizes(run, input), false);
+        Array array = input->rank == UNKNOWN_RANK
+                          ? make_item(run, sizes, input->tensor)
+                          : array_generate(run->arena, run->state->analysis, input->tensor, input->rank,
+                                           sizes ? sizes[i] : any_sizes(run, input), false);
         PUSH(run->arena, feeds, array);
     }
     return feeds;
@@ -122,7 +157,8 @@ static const char *changed_sizes(const Run *run, const int64_t *const *sizes)
 
     for (int i = 0; i < run->result->feeds.count && text.count < LONGEST; i++) {
         const Observation *fed = &run->result->feeds.items[i];
-        if (!fed->rank || memcmp(fed->dims, sizes[i], fed->rank * sizeof *fed->dims) == 0)
+        if (run->solution->inputs[i].rank <= 0 ||
+            memcmp(fed->dims, sizes[i], fed->rank * sizeof *fed->dims) == 0)
             continue;
         text_format(&text, "%s%s=", text.count ? ", " : "", view_tensor(run->state->view, fed->tensor)->name);
         run_print_dims(&text, fed->rank, sizes[i], run->state->analysis->column_major);

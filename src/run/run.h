@@ -7,6 +7,9 @@
 
 #include "edit/document.h"
 
+/* A sequence that is fed holds so many equal items. */
+enum { RUN_SEQUENCE_LENGTH = 2 };
+
 typedef enum {
     RUN_RAN,
     RUN_NOT_LOADED, /* ONNX Runtime refused the model. */

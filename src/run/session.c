@@ -110,7 +110,7 @@ static bool load(Session *session)
                      api->CreateSessionFromArray(environment, image, size, options, &session->session));
 }
 
-static OrtValue *value_of(const Session *session, const Array *array)
+static OrtValue *tensor_of(const Session *session, const Array *array)
 {
     const OrtApi *api = session->api;
     OrtAllocator *allocator = NULL;
@@ -128,6 +128,25 @@ static OrtValue *value_of(const Session *session, const Array *array)
         memcpy(elements, array->bytes, array_size(array));
     }
     return value;
+}
+
+static OrtValue *value_of(const Session *session, const Array *array)
+{
+    const Type *type = view_tensor(session->job->state->view, array->tensor)->declared;
+    OrtValue *tensor = tensor_of(session, array), *container = NULL;
+    const OrtValue *parts[RUN_SEQUENCE_LENGTH] = {tensor, tensor};
+    int64_t key = 1;
+
+    if (type->kind == TYPE_OPTIONAL)
+        type = type->inner;
+    if (type->kind == TYPE_TENSOR)
+        return tensor;
+    if (type->kind == TYPE_MAP)
+        parts[0] = tensor_of(session, &(Array){NO_ID, type->element, 1, array->dims, 1, (uint8_t *)&key});
+    must(session,
+         session->api->CreateValue(parts, COUNT_OF(parts),
+                                   type->kind == TYPE_MAP ? ONNX_TYPE_MAP : ONNX_TYPE_SEQUENCE, &container));
+    return container;
 }
 
 static Array array_of(const Session *session, OrtValue *value)

@@ -62,6 +62,30 @@ static void a_failed_or_cancelled_edit_changes_nothing(void **state)
     editing_close(&editing);
 }
 
+static bool refuse(void *context, int64_t done, int64_t total)
+{
+    (void)context;
+    (void)done;
+    (void)total;
+    return false;
+}
+
+/* The second edit would fail, so only the inference that looks for the batch can have been cancelled. */
+static void the_search_for_the_batch_can_be_cancelled(void **state)
+{
+    (void)state;
+    Text model = {.arena = arena_create()};
+    text_append(&model, "input x f32[1,1,8]; Conv(x, weight f32[1,1,3])");
+    for (int i = 0; i < 5000; i++)
+        text_append(&model, "; Relu(x)");
+    Editing editing = editing_open(text_string(&model), false);
+    Edit edits[] = {{.kind = EDIT_BATCH}, {.kind = EDIT_DIM, .name = "absent"}};
+    assert_false(document_apply(editing.document, edits, 2, &(Progress){refuse}, &editing.error));
+    assert_true(editing.error.cancelled);
+    editing_close(&editing);
+    arena_destroy(model.arena);
+}
+
 static DeclaredDim first_dim(const State *state)
 {
     return view_tensor(state->view, view_find_tensor(state->view, MAIN_SCOPE, "x"))->declared->dims[0];
@@ -112,6 +136,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(undo_and_redo_move_by_steps),
         cmocka_unit_test(a_failed_or_cancelled_edit_changes_nothing),
+        cmocka_unit_test(the_search_for_the_batch_can_be_cancelled),
         cmocka_unit_test(a_preview_and_the_original_stand_beside_the_state),
         cmocka_unit_test(edits_are_unsaved_until_a_file_holds_them),
     };

@@ -99,6 +99,49 @@ static void what_cannot_be_inferred_stays_only_if_no_edit_reaches_it(void **stat
                      "a f32[4, 7]; y f32[4, 7]; w f32[9]"});
 }
 
+#define NAMED_PLUGINS                                                                  \
+    "input x f32[N,S], z f32[N]; a = my.Plugin(x, z); b = my.Plugin(a); y = Relu(b); " \
+    "value a f32[N,2*S,7], b f32[S,N,own]; output y f32[S,N,own]"
+
+static void a_record_in_the_inputs_names_follows_them(void **state)
+{
+    (void)state;
+    check((SaveCase){NAMED_PLUGINS, "dim S=5", SHAPES_KEEP,
+                     "a f32[N, 10, 7]; b f32[5, N, own]; y f32[5, N, own]"});
+    check((SaveCase){NAMED_PLUGINS, "input x=2,T | input z=2", SHAPES_KEEP,
+                     "a f32[2, 2*T, 7]; b f32[T, 2, own]; y f32[T, 2, own]"});
+    /* The file says nothing of sizes that it had as equal, of another rank, or of another fixed size. */
+    check((SaveCase){NAMED_PLUGINS, "input x=2,S", SHAPES_KEEP, "y f32[?, ?, ?]", "output y"});
+    check((SaveCase){NAMED_PLUGINS, "input x=N,S,1", SHAPES_KEEP, "y f32[?, ?, ?]", "output y"});
+    check((SaveCase){"input x f32[N,3]; y = my.Plugin(x); output y f32[N,3]", "input x=N,4", SHAPES_KEEP,
+                     "y f32[?, ?]", "output y"});
+    /* A record of numbers only may be what one traced run gave. */
+    check((SaveCase){"input x f32[N,3]; y = my.Plugin(x); output y f32[1,3]", "dim N=4", SHAPES_KEEP,
+                     "y f32[?, ?]", "output y"});
+}
+
+static void a_record_that_a_runtime_needs_is_never_dropped(void **state)
+{
+    (void)state;
+    check((SaveCase){"input x f32[1,3]; w = weight f32[3]; y = my.Search(x, decoder={input i f32[3]; "
+                     "m = Add(i, w); o = Neg(m); value w f32[3], m f32[3]; output o f32[3]}); output y f32",
+                     "", SHAPES_NONE, "y f32; i f32[3]; w f32[3]; o f32[3]"});
+}
+
+#define DECIDED(size)                                                                               \
+    "input x f32[N,1]; y = If@pick(Equal(Gather(Shape(x), 0), 1), then_branch={ t = Add(x, weight " \
+    "f32[" size "]); output t f32 }, else_branch={ e = Neg(x); output e f32 }); output y f32"
+
+static void warns_of_a_decided_if_that_the_optimizer_cannot_inline(void **state)
+{
+    (void)state;
+    check((SaveCase){DECIDED("32"), "dim N=1", SHAPES_NONE, "y f32[1, 32]; t f32[1, 32]; e f32[1, 1]",
+                     "If pick now always takes its then_branch"});
+    check((SaveCase){DECIDED("31"), "dim N=1", SHAPES_NONE, "y f32[1, 31]; t f32[1, 31]; e f32[1, 1]"});
+    check((SaveCase){DECIDED("32"), "dim N=2", SHAPES_NONE, "y f32[2, 1]; t f32[2, 32]; e f32[2, 1]"});
+    check((SaveCase){DECIDED("32"), "dim N=1 | fold", SHAPES_NONE, "y f32[1, 32]"});
+}
+
 static void subgraphs_are_rewritten_too(void **state)
 {
     (void)state;
@@ -143,6 +186,9 @@ int main(void)
         cmocka_unit_test(a_size_that_depends_on_the_data_is_unknown),
         cmocka_unit_test(a_number_that_is_false_for_an_empty_input_is_not_written),
         cmocka_unit_test(what_cannot_be_inferred_stays_only_if_no_edit_reaches_it),
+        cmocka_unit_test(a_record_in_the_inputs_names_follows_them),
+        cmocka_unit_test(a_record_that_a_runtime_needs_is_never_dropped),
+        cmocka_unit_test(warns_of_a_decided_if_that_the_optimizer_cannot_inline),
         cmocka_unit_test(subgraphs_are_rewritten_too),
         cmocka_unit_test(a_function_records_only_what_holds_for_every_call),
         cmocka_unit_test(containers_keep_their_kind),

@@ -92,11 +92,24 @@ static void observes_what_inference_cannot_know(void **state)
                  NULL);
 }
 
+static void feeds_sequences_and_maps(void **state)
+{
+    need_runtime();
+    shell_write_model(*state, "m.onnx",
+                      "input x f32[N,4], s seq<f32[N,5]>\n"
+                      "y = Concat(x, ConcatFromSequence(s, axis=1), axis=1); output y f32");
+    shell_expect(*state, "onnxed run m.onnx", 0, "f32[3, 14]", NULL);
+    shell_write_model(*state, "m.onnx",
+                      "input m map<i64,f32>; y = ai.onnx.ml.DictVectorizer(m, int64_vocabulary=[1,2,3])\n"
+                      "output y f32");
+    shell_expect(*state, "onnxed run m.onnx", 0, "as the values of a map\noutput  y  f32[1, 3]", NULL);
+}
+
 static void refuses_inputs_that_it_cannot_make_up(void **state)
 {
     static const char *const cases[][2] = {
         {"input x f32; Relu(x)", "the graph forces no rank"},
-        {"input x seq<f32[2]>; SequenceLength(x)", "no plain tensor"},
+        {"input x seq<seq<f32[2]>>; SequenceLength(x)", "no data can be made up"},
         {"input x f32[1000000,1000000]; Relu(x)", "too large"},
     };
 
@@ -140,6 +153,27 @@ static void compares_the_numbers_sample_by_sample(void **state)
     assert_numbers(TURNED("1,2,4", "2,4"), TURNED("1,L,4", "-1,4"), NUMBERS_SAME, "the original's");
     assert_numbers(TURNED("1,2,4", "2,4"), TURNED("1,5,4", "5,4"), NUMBERS_NOT_COMPARED,
                    "takes no x of this shape");
+}
+
+#define LOOKUP(dims, ids) \
+    "input x i64[" dims "]; y = Gather(f32[4]{1,1,3,4}, Slice(x, " ids ")); output y f32"
+
+static void varies_integers_as_far_as_the_graph_allows(void **state)
+{
+    (void)state;
+    need_runtime();
+    /* The first two rows are equal, so only larger tokens show that they were turned round. */
+    assert_numbers(LOOKUP("1,9", "[0], [9], [1], [1]"), LOOKUP("N,9", "[8], [-99], [1], [-1]"),
+                   NUMBERS_DIFFER, "y differs");
+    assert_numbers(LOOKUP("1,9", "[0], [9], [1], [1]"), LOOKUP("N,9", "[0], [9], [1], [1]"), NUMBERS_SAME,
+                   "in a batch of 3");
+    /* Each sample has its own padding. */
+    assert_numbers("input mask i64[1,4]; y = Slice(mask, [0], [9], [0], [1]); output y i64",
+                   "input mask i64[N,4]; y = Slice(mask, [9], [-99], [0], [-1]); output y i64",
+                   NUMBERS_DIFFER, "y differs");
+    /* No size may be 0 here. */
+    const char *sized = "input n i64[8]; y = Reshape(f32[1]{5}, n); output y f32";
+    assert_numbers(sized, sized, NUMBERS_SAME, "with all integers 1");
 }
 
 static void proves_a_repair_and_a_fold(void **state)
@@ -210,8 +244,10 @@ int main(void)
         SHELL_TEST(finds_external_data_and_leaves_no_file),
         SHELL_TEST(puts_a_failure_on_its_node),
         SHELL_TEST(observes_what_inference_cannot_know),
+        SHELL_TEST(feeds_sequences_and_maps),
         SHELL_TEST(refuses_inputs_that_it_cannot_make_up),
         cmocka_unit_test(compares_the_numbers_sample_by_sample),
+        cmocka_unit_test(varies_integers_as_far_as_the_graph_allows),
         SHELL_TEST(proves_a_repair_and_a_fold),
         cmocka_unit_test(can_be_cancelled_and_leaves_no_child),
         cmocka_unit_test(outlives_a_crash),
