@@ -28,6 +28,7 @@ typedef struct {
     VECTOR(Renamed) renamed;
     Map olds;      /* Each name to replace, to its place in `renamed`. */
     bool unknowns; /* The one that is renamed stands for each unknown dim. */
+    Map typed;     /* Names that the edit itself has just declared, which stay as they are. */
     DimPool *pool;
     bool met; /* The expression just read holds an old name. */
     int replaced;
@@ -130,6 +131,7 @@ static Renaming begin(Names *names, bool inputs_only)
                       scratch,
                       inputs_only,
                       .olds = {.arena = scratch},
+                      .typed = {.arena = scratch},
                       .pool = dim_pool_create(scratch)};
 }
 
@@ -182,7 +184,8 @@ static bool replace_in_axis(Renaming *renaming, TensorId id, int axis, Error *er
         at = 0;
     if (at != MAP_ABSENT)
         dim = renaming->renamed.items[at].dim;
-    else if (!substitute(renaming, &dim))
+    else if ((old.kind == DECLARED_NAMED && map_get(&renaming->typed, old.name) != MAP_ABSENT) ||
+             !substitute(renaming, &dim))
         return true;
     if (dim.kind == DECLARED_FIXED && dim.size < 0)
         return error_set(error, "the dim '%s' of %s would be %lld; choose another size", old.name,
@@ -258,9 +261,12 @@ bool names_follow(Names *names, const Renamed *renamed, int count, Notes *notes,
     if (!count || !names->expressions.count)
         return true;
     Renaming renaming = begin(names, true);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+        if (renamed[i].dim.kind == DECLARED_NAMED)
+            map_put(&renaming.typed, renamed[i].dim.name, 0);
         if (!is_in_use(&renaming, renamed[i].old))
             add_renamed(&renaming, renamed[i]);
+    }
     bool done = !renaming.renamed.count || replace_all(&renaming, error);
     if (renaming.replaced)
         PUSH(view->arena, *notes,

@@ -41,7 +41,7 @@ static void build_state(void *context)
     Arena *arena = build->arena;
     State *state = build->state = NEW(arena, State);
     state->arena = arena;
-    state->edited = build->count > 0;
+    state->edited = build->count > 0 || build->settings.rewrites_records;
     state->view = view_create(arena, build->model);
     declare(build);
     InferOptions options = {.column_major = build->settings.column_major, .progress = build->progress};

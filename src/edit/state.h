@@ -9,7 +9,8 @@ typedef struct Target Target;
 
 typedef struct {
     bool column_major;
-    const Target *target; /* Or NULL. */
+    const Target *target;  /* Or NULL. */
+    bool rewrites_records; /* Saving will rewrite them even if there is no edit. */
 } Settings;
 
 /* One change to the graph, made or on offer. Its texts are raw. */

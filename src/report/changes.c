@@ -106,9 +106,10 @@ static bool repaired_in_vain(const State *state, const Edit *edits, int count)
 
 void report_changes(Report *report, const State *state, const Edit *edits, int count)
 {
-    if (!count)
+    if (!state->edited)
         return;
-    report_line(report, STYLE_HEADING, "Edits");
+    if (count)
+        report_line(report, STYLE_HEADING, "Edits");
     for (int i = 0; i < count; i++)
         report_line(report, STYLE_PLAIN, "  %s",
                     edit_text(report->arena, &edits[i], state->analysis->column_major));

@@ -113,9 +113,19 @@ static void the_file_is_written_though_nobody_reads_the_report(void **state)
                  "[2, 4]", "cannot write to standard output");
 }
 
+static void dropping_records_cures_a_wrong_one(void **state)
+{
+    shell_write_model(*state, "m.onnx",
+                      "input x f32[2]; a = Relu(x); y = Neg(a); value a f32[7]; output y f32[2,1]");
+    shell_expect(*state, "onnxed edit -o o.onnx m.onnx", 1, NULL, "nothing written");
+    shell_expect(*state, "onnxed edit --shapes none -o o.onnx m.onnx && onnxed check o.onnx", 0,
+                 "y  [2, 1]  ->  [2]\nWrote o.onnx\n0 errors", NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        SHELL_TEST(dropping_records_cures_a_wrong_one),
         SHELL_TEST(without_edits_the_bytes_stay),
         SHELL_TEST(it_prints_what_changes),
         SHELL_TEST(an_error_is_refused_unless_forced),

@@ -140,7 +140,7 @@ static void writes_the_line_that_a_consumer_needs(void **state)
         {"flux", TWO, "(8, :H, 3, :N), (2,)"},
         {"tvm", ODD, "shape={\"a'\\\"$b,\": (1, 128)}"},
         {"flux", ODD, "(missing, Symbol(\"\\$n\"))"},
-        {"tensorrt", ODD, "Its command line has no way to spell the input name a'\"$b,."},
+        {"tensorrt", ODD, "The consumer's command line has no way to spell the input name a'\"$b,."},
         {"tensorrt", "input x f32[2]; Relu(x)", "Every input is fixed, so trtexec needs no shape flags."},
         {"tvm", "input x f32; Relu(x)", "The rank of x is not known: give a shape with --input."},
         {"matlab", "input x f32[T,N,2]; LSTM(x, weight f32[1,4,2], weight f32[1,4,1], hidden_size=1)",

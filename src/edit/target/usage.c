@@ -61,8 +61,9 @@ static bool can_spell(Writer *writer, int input, const char *reserved)
 {
     if (!strpbrk(name_of(writer, input), reserved))
         return true;
-    writer->note = arena_format(writer->arena, "Its command line has no way to spell the input name %s.",
-                                name_of(writer, input));
+    writer->note =
+        arena_format(writer->arena, "The consumer's command line has no way to spell the input name %s.",
+                     name_of(writer, input));
     return false;
 }
 
@@ -280,6 +281,6 @@ Usage usage_from(Arena *arena, const Target *target, const Analysis *analysis, c
 Usage target_usage(Arena *arena, const Target *target, const Analysis *analysis)
 {
     if (target->usage == USAGE_NONE)
-        return (Usage){NULL, "It reads the inputs' shapes from the file, and needs no line."};
+        return (Usage){NULL, "The consumer reads the inputs' shapes from the file, and needs no line."};
     return usage_from(arena, target, analysis, solve(arena, analysis, NULL));
 }
