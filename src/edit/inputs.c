@@ -5,7 +5,7 @@
 
 #include "graph/patch.h"
 
-enum { NAMES_LISTED = 40 };
+enum { NAMES_LISTED = 40, BYTES_LISTED = 600 };
 
 bool inputs_know_name(const View *view, const char *name)
 {
@@ -15,10 +15,11 @@ bool inputs_know_name(const View *view, const char *name)
 
 void print_name_list(Text *out, const char *const *names, int count)
 {
-    for (int i = 0; i < count && i < NAMES_LISTED; i++)
+    int start = out->count, i = 0;
+    for (; i < count && i < NAMES_LISTED && out->count - start < BYTES_LISTED; i++)
         text_format(out, "%s%s", i == 0 ? "" : i == count - 1 ? " and " : ", ", names[i]);
-    if (count > NAMES_LISTED)
-        text_format(out, " and %d more", count - NAMES_LISTED);
+    if (i < count)
+        text_format(out, " and %d more", count - i);
 }
 
 const char *inputs_sentence(Arena *arena, const View *view)

@@ -62,11 +62,12 @@ static void a_printed_choice_can_be_pasted_and_kept(void **state)
     shell_write_model(*state, "m.onnx", "input x f32[2,12]; y = Reshape@split(x, [2,3,4])");
     shell_expect(*state, "onnxed edit -i 2,24 --repair -o out.onnx m.onnx", 1, "x=[2, 24]",
                  "--repair needs a choice");
-    shell_expect(*state,
-                 "choice=$(onnxed check -i 2,24 m.onnx | sed -n 's/^  \\(--choose .*=2.\\?\\)  .*/\\1/p'); "
-                 "eval \"onnxed edit -i 2,24 $choice --write-recipe r.yaml -o a.onnx m.onnx\" && "
-                 "onnxed edit --recipe r.yaml -o b.onnx m.onnx && cmp a.onnx b.onnx",
-                 0, "Reshape split: target", NULL);
+    shell_expect(
+        *state,
+        "choice=$(onnxed check -i 2,24 m.onnx 2>&1 | sed -n 's/^  \\(--choose .*=2.\\?\\)  .*/\\1/p'); "
+        "eval \"onnxed edit -i 2,24 $choice --write-recipe r.yaml -o a.onnx m.onnx\" && "
+        "onnxed edit --recipe r.yaml -o b.onnx m.onnx && cmp a.onnx b.onnx",
+        0, "Reshape split: target", NULL);
 }
 
 static void a_name_fixed_in_only_one_input_is_pointed_out(void **state)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "edit/inputs.h"
 #include "tests/edit/editing.h"
 
 #define ONE "input x f32[1,3]; w = f32[3]; y = Add(x, w)"
@@ -296,9 +297,20 @@ static void any_text_is_refused_or_reads_back(void **state)
     editing_close(&editing);
 }
 
+static void a_list_of_long_names_is_cut_short(void **state)
+{
+    (void)state;
+    Text list = {.arena = arena_create()};
+    const char *name = arena_format(list.arena, "%0400d", 1), *names[] = {name, name, name, name, name};
+    print_name_list(&list, names, COUNT_OF(names));
+    assert_string_equal(text_string(&list), arena_format(list.arena, "%s, %s and 3 more", name, name));
+    arena_destroy(list.arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_list_of_long_names_is_cut_short),
         cmocka_unit_test(shapes_are_read_as_other_tools_write_them),
         cmocka_unit_test(a_slip_is_refused_rather_than_taken_for_a_name),
         cmocka_unit_test(real_names_decide_where_a_name_ends),
