@@ -48,6 +48,8 @@ static const RuleCase CASES[] = {
     {"SequenceErase(SequenceEmpty())", "shape-conflict: long enough"},
     {"SequenceLength(SplitToSequence(f32[N,3]))", "i64[] = N"},
     {"SplitToSequence(f32[N,3], keepdims=0)", "seq<f32[3]>"},
+    {"SplitToSequence(f32[7,5], 1, keepdims=0)", "seq<f32[5]>"},
+    {"SplitToSequence(f32[7,5], 2, keepdims=0)", "shape-conflict: each part must be 1"},
     {"SequenceAt(SplitToSequence(f32[7], 3), 2)", "f32[1]"},
     {"SequenceAt(SplitToSequence(f32[N], 3), 0)", "f32[min(N, 3)]"},
     {"SequenceAt(SplitToSequence(f32[N,5], [2,3], axis=1), 1)", "f32[N, 3]"},

@@ -110,9 +110,10 @@ static void require_paddable(Op *op, const char *mode, Size size, Size before, S
         return;
     Size kept = plus(op, size, plus(op, minimum(op, before, zero), minimum(op, after, zero)));
     Size widest = maximum(op, before, after);
-    if (!surely_less(op, zero, widest))
+    bool widens = surely_less(op, zero, widest);
+    if (!widens && !(usually_filled(input(op, 0)) && surely_less(op, kept, size)))
         return;
-    if (strcmp(mode, "reflect") == 0) {
+    if (widens && strcmp(mode, "reflect") == 0) {
         because(op, "a reflected pad must be shorter than the axis");
         require_less(op, widest, kept);
     } else {

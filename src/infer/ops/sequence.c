@@ -201,11 +201,18 @@ static void split_to_sequence(Op *op)
     if (!has_rank(x))
         return;
     int at = axis_index(op, attribute_int(op, "axis", 0), x.rank);
+    bool keeps_axis = attribute_int(op, "keepdims", 1);
     Values parts = input_values(op, 1);
     if (!has_input(op, 1)) {
-        set_output_fact(op, 0, even_pieces(op, at, number(op, 1), attribute_int(op, "keepdims", 1)));
+        set_output_fact(op, 0, even_pieces(op, at, number(op, 1), keeps_axis));
     } else if (listing.rank == 0) {
-        set_output_fact(op, 0, even_pieces(op, at, input_scalar(op, 1), true));
+        /* Against the standard, the kernel obeys keepdims here too. */
+        Size part = input_scalar(op, 1);
+        if (!keeps_axis) {
+            because(op, "without keepdims each part must be 1");
+            require_at_most(op, minimum(op, part, x.sizes[at]), number(op, 1));
+        }
+        set_output_fact(op, 0, even_pieces(op, at, keeps_axis ? part : number(op, 1), keeps_axis));
     } else if (parts.count >= 0) {
         because(op, "the parts must add up to the axis");
         require_equal(op, x.sizes[at], sum_of(op, parts));
