@@ -49,12 +49,19 @@ static void report_flaw(Engine *engine, const Flaw *flaw)
                   "%s", text_string(&text));
 }
 
-/* The loader notes the first use of an undefined tensor. An edit may have removed that one and left others.
+/*
+ * An edit may have moved the flaw out of its subgraph. And the loader notes only the first use of an
+ * undefined tensor: an edit may have removed that one and left others.
  */
-static Flaw at_present_use(const View *view, Flaw flaw)
+static Flaw at_present_place(const View *view, Flaw flaw)
 {
-    if (flaw.kind != FLAW_UNDEFINED || !(view_scope(view, flaw.scope)->removed ||
-                                         (flaw.node != NO_ID && view_node(view, flaw.node)->removed)))
+    if (flaw.node != NO_ID)
+        flaw.scope = view_node(view, flaw.node)->scope;
+    else if (flaw.tensor != NO_ID && flaw.kind != FLAW_UNDEFINED)
+        flaw.scope = view_tensor(view, flaw.tensor)->scope;
+    bool gone =
+        view_scope(view, flaw.scope)->removed || (flaw.node != NO_ID && view_node(view, flaw.node)->removed);
+    if (flaw.kind != FLAW_UNDEFINED || !gone)
         return flaw;
     Ids users = view_consumers(view, flaw.tensor);
     if (users.count)
@@ -72,7 +79,7 @@ void engine_report_flaws(Engine *engine)
     const View *view = engine->view;
     int strays = 0, first_stray = 0;
     for (int i = 0; i < view->model->flaws.count; i++) {
-        const Flaw present = at_present_use(view, view->model->flaws.items[i]), *flaw = &present;
+        const Flaw present = at_present_place(view, view->model->flaws.items[i]), *flaw = &present;
         if (view_scope(view, flaw->scope)->removed ||
             (flaw->node != NO_ID && view_node(view, flaw->node)->removed) ||
             (flaw->tensor != NO_ID && view_tensor(view, flaw->tensor)->removed))

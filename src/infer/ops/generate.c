@@ -183,7 +183,7 @@ static void check_range_ranks(Op *op)
     for (int i = 0; i < 3; i++) {
         shape_operand(op, i);
         lists |= input_of_rank_between(op, i, 0, 1).rank == 1;
-        constants += view_constant(op->engine->view, op->node->inputs[i]) != NULL;
+        constants += has_input(op, i) && view_constant(op->engine->view, op->node->inputs[i]) != NULL;
         const Fact *fact = input_with_values(op, i);
         foldable = foldable && fact->value_count == 1 &&
                    (fact->integers ? is_number(fact->integers[0]) : fact->reals[0].kind == REAL_NUMBER);

@@ -102,6 +102,14 @@ static void add_declared_names(Solver *solver)
     }
 }
 
+/* Records and assertions bring in names that no input has. */
+static void add_recorded_names(Solver *solver)
+{
+    for (int i = 0; i < solver->system->variables.count; i++)
+        if (solver->system->variables.items[i].symbol->name)
+            add_unknown(solver, solver->system->variables.items[i].symbol->name, true);
+}
+
 static int add_place(Solver *solver, TensorId input, int axis)
 {
     int shown = solver->column_major ? declared_rank(solver->view, input) - 1 - axis : axis;
@@ -225,6 +233,7 @@ static void run_rounds(Solver *solver)
         kept = arena;
         solver->analysis = analysis;
         solver->system = system_solve(arena, analysis);
+        add_recorded_names(solver);
         if (solver->system->contradiction) {
             NodeId node = solver->system->contradiction->node;
             const char *title = node_title(arena, solver->view, node);
