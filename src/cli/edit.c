@@ -1,6 +1,5 @@
 /* onnxed edit. The files are written before anything is printed, so that a closed pipe cannot stop it. */
 #include <string.h>
-#include <sys/stat.h>
 
 #include "cli/command.h"
 #include "report/changes.h"
@@ -13,13 +12,6 @@ typedef struct {
     Notes warnings;
 } Outcome;
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
-                                 first.st_dev == second.st_dev && first.st_ino == second.st_ino);
-}
-
 static Outcome plan(const Call *call)
 {
     Outcome outcome = {.recipe = call_value(call, OPTION_WRITE_RECIPE)};
@@ -29,8 +21,8 @@ static Outcome plan(const Call *call)
         return outcome;
     if (!*outcome.recipe || strcmp(outcome.recipe, "-") == 0)
         guard_fail("--write-recipe needs the name of a file");
-    if (is_same_file(outcome.recipe, call->arguments.operands.items[0]) ||
-        (outcome.model && is_same_file(outcome.recipe, outcome.model)))
+    if (paths_name_one_file(outcome.recipe, call->arguments.operands.items[0]) ||
+        (outcome.model && paths_name_one_file(outcome.recipe, outcome.model)))
         guard_fail("the recipe would overwrite the model %s; give it a name of its own", outcome.recipe);
     return outcome;
 }

@@ -13,6 +13,7 @@ typedef struct {
     Notes *notes;
     Error *error;
     const Edit *edit;
+    bool retyped;            /* An input has got another element type. */
     VECTOR(Renamed) renamed; /* Each name that the edit took off an axis. */
 } Applying;
 
@@ -57,6 +58,7 @@ static bool apply_shape(Applying *applying, TensorId id)
     }
     for (int axis = 0; old && old->rank == tensor.rank && axis < tensor.rank; axis++)
         note_renamed(applying, old->dims[axis], tensor.dims[axis]);
+    applying->retyped |= old && old->element && tensor.element && old->element != tensor.element;
     input_declare(applying->view, id, tensor);
     names_note(applying->names, id);
     return true;
@@ -144,6 +146,9 @@ bool edits_apply(View *view, const Edit *edits, int count, ApplyOptions options,
         if (!apply(&applying))
             return kept.place ? error_set(error, "%s: %s", kept.place, error_message(error)) : false;
     }
+    if (applying.retyped)
+        PUSH(view->arena, *notes,
+             "a runtime may have no kernels for the new element type; `onnxed run` tries it");
     carry_records(view, notes);
     return true;
 }

@@ -46,6 +46,8 @@ void document_mark_saved(Document *document);
 /* Writes whatever errors remain: ask state_blocking_errors first. Warnings go to `notes`, in `arena`. */
 bool document_save(Document *document, const char *path, ShapePolicy shapes, const Progress *progress,
                    Arena *arena, Notes *notes, Error *error);
+/* Whether the two are spelt alike, or lead to the same existing file. */
+bool paths_name_one_file(const char *a, const char *b);
 /* Writing a recipe counts as saving. */
 bool document_save_recipe(Document *document, const char *path, Error *error);
 

@@ -1,8 +1,12 @@
 /* Writing a document as a model or as a recipe. */
+#include <string.h>
+#include <sys/stat.h>
+
 #include "edit/document.h"
 #include "edit/hazards.h"
 #include "edit/recipe.h"
 #include "edit/records.h"
+#include "file/external.h"
 
 typedef struct {
     Arena *scratch;
@@ -30,9 +34,33 @@ static void save_model(void *context)
         PUSH(saving->arena, *saving->notes, arena_string(saving->arena, warnings.items[i]));
 }
 
+bool paths_name_one_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
+                                 first.st_dev == second.st_dev && first.st_ino == second.st_ino);
+}
+
+static void spare_external_data(Arena *arena, const Model *model, const char *path)
+{
+    const View *view = view_create(arena, model);
+    Map seen = {.arena = arena};
+    for (TensorId id = 0; id < view->tensors.count; id++) {
+        const Data *data = view_constant(view, id);
+        if (!data || data->place != DATA_EXTERNAL || !data->location ||
+            map_get(&seen, data->location) != MAP_ABSENT)
+            continue;
+        map_put(&seen, data->location, 0);
+        ExternalFile file = external_find(arena, model, data->location);
+        if (file.path && paths_name_one_file(file.path, path))
+            guard_fail("%s holds the model's external data; give the recipe a name of its own", path);
+    }
+}
+
 static void save_recipe(void *context)
 {
     Saving *saving = context;
+    spare_external_data(saving->scratch, document_model(saving->document), saving->path);
     Text text = {.arena = saving->scratch};
     int count = 0;
     const Edit *edits = document_edits(saving->document, &count);

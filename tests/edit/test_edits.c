@@ -138,6 +138,7 @@ static void a_name_is_replaced_inside_expressions_too(void **state)
     static const EditCase cases[] = {
         {CACHES, "dim B=8", "ids i64[8, S]; past_0 f32[8, 2, P, 4]; past_1 f32[8, 2, P, 4]"},
         {CACHES, "dim B=N | dim N=?", "ids i64[?, S]; past_0 f32[?, 2, P, 4]; past_1 f32[?, 2, P, 4]"},
+        {"input x f32[2]; Relu(x)", "input x=float64", "x f64[2]", "no kernels for the new element type"},
         {"input x f32[N,3]; Relu(x)", "input x=2*N,3", "x f32[2*N, 3]"},
         {"input x f32[N,N]; Relu(x)", "dim N=2*N", "x f32[2*N, 2*N]"},
         {SUM, "dim past=0", "cache f32[0]; fresh f32[seq]; mask f32[seq]"},
