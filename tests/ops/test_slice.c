@@ -59,6 +59,7 @@ static const RuleCase CASES[] = {
     {"Pad(f32[3], [3,0], mode=reflect)", "shape-conflict: shorter than the axis"},
     {"Pad(f32[0], [1,0], mode=edge)", "shape-conflict: an element to pad with"},
     {"Pad(f32[2], [-2,0], mode=edge)", "shape-conflict: an element to pad with"},
+    {"Pad(f32[0,1], [0,1,0,0], mode=reflect)", "f32[0, 2]"},
     {"Pad(f32[2], [-3,0])", "shape-conflict: negative"},
     {"Pad(f32[N,H], [1,1])", "shape-conflict: rank"},
     {"Pad(f32[N,H], i64[2], _, [1])", "f32[N, ?]"},

@@ -122,6 +122,14 @@ static void require_paddable(Op *op, const char *mode, Size size, Size before, S
     }
 }
 
+static bool has_other_empty_axis(Shape shape, int at)
+{
+    for (int i = 0; i < shape.rank; i++)
+        if (i != at && size_is(shape.sizes[i], 0))
+            return true;
+    return false;
+}
+
 /* Lists of sizes are padded with a constant too. */
 static void pad_list(Op *op, Shape shape, Size before)
 {
@@ -171,7 +179,8 @@ static void pad(Op *op)
     for (int i = 0; i < count; i++) {
         int at = has_input(op, 3) ? axis_index(op, axes.items[i], x.rank) : i;
         Size before = entry_or_unknown(op, pads, i), after = entry_or_unknown(op, pads, count + i);
-        require_paddable(op, mode, x.sizes[at], before, after);
+        if (!has_other_empty_axis(x, at))
+            require_paddable(op, mode, x.sizes[at], before, after);
         if (!size_is(before, 0) || !size_is(after, 0))
             sizes[at] = plus(op, x.sizes[at], plus(op, before, after));
     }
