@@ -23,6 +23,7 @@ static bool note_axis(Carrying *carrying, DeclaredDim old, DeclaredDim now)
         map_put(&carrying->news, now.name, 0);
     if (old.kind != DECLARED_NAMED)
         return old.kind == DECLARED_UNKNOWN || declared_dim_equal(old, now);
+    RESERVE(carrying->scratch, carrying->dims, carrying->dims.count + 1);
     int place = map_get(&carrying->olds, old.name);
     if (place != MAP_ABSENT)
         return now.kind != DECLARED_UNKNOWN && declared_dim_equal(carrying->dims.items[place], now);
