@@ -55,6 +55,8 @@ static void report_flaw(Engine *engine, const Flaw *flaw)
  */
 static Flaw at_present_place(const View *view, Flaw flaw)
 {
+    if (flaw.kind == FLAW_REDEFINED)
+        flaw.node = view_tensor(view, flaw.tensor)->producer;
     if (flaw.node != NO_ID)
         flaw.scope = view_node(view, flaw.node)->scope;
     else if (flaw.tensor != NO_ID && flaw.kind != FLAW_UNDEFINED)
