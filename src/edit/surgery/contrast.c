@@ -182,6 +182,33 @@ const char *describe_attribute(Arena *arena, const Model *model, const Attribute
     return describe_from(arena, model, attribute, 0);
 }
 
+const char *describe_operator(Arena *arena, const View *view, const Node *node)
+{
+    const char *overload = node->function == NO_ID ? "" : view_scope(view, node->function)->overload;
+    if (!node->domain[0] && !overload[0])
+        return node->op_type;
+    return arena_format(arena, "%s::%s%s%s", node->domain, node->op_type, overload[0] ? ":" : "", overload);
+}
+
+static void print_operands(Text *out, const View *view, const TensorId *ids, int count)
+{
+    for (int i = 0; i < count; i++)
+        text_format(out, "%s%s", i ? ", " : "", ids[i] == NO_ID ? "_" : view_tensor(view, ids[i])->name);
+}
+
+const char *describe_node(Arena *arena, const View *view, const Node *node)
+{
+    Text text = {.arena = arena};
+    print_operands(&text, view, node->outputs, node->output_count);
+    text_format(&text, " = %s(", describe_operator(arena, view, node));
+    print_operands(&text, view, node->inputs, node->input_count);
+    for (int i = 0; i < node->attribute_count; i++)
+        text_format(&text, "%s%s=%s", i || node->input_count ? ", " : "", node->attributes[i].name,
+                    describe_attribute(arena, view->model, &node->attributes[i]));
+    text_append(&text, ")");
+    return text_string(&text);
+}
+
 static bool same_item(const Attribute *a, const Attribute *b, int i)
 {
     if (a->ints)

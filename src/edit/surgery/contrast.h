@@ -2,7 +2,7 @@
 #ifndef ONNXED_EDIT_SURGERY_CONTRAST_H
 #define ONNXED_EDIT_SURGERY_CONTRAST_H
 
-#include "graph/model.h"
+#include "graph/view.h"
 
 /* With no texts, they are the same. Texts are raw. */
 typedef struct {
@@ -13,6 +13,10 @@ typedef struct {
 /* "f32[4, 3]", or with few elements "i64[2] = [1, -1]". */
 const char *describe_data(Arena *arena, const Model *model, const Data *data);
 const char *describe_attribute(Arena *arena, const Model *model, const Attribute *attribute);
+/* "Conv", or "domain::Name". */
+const char *describe_operator(Arena *arena, const View *view, const Node *node);
+/* "y = Conv(x, w, strides=[2, 2])". */
+const char *describe_node(Arena *arena, const View *view, const Node *node);
 
 Contrast contrast_data(Arena *arena, const Model *a_model, const Data *a, const Model *b_model,
                        const Data *b);

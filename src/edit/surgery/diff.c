@@ -181,34 +181,6 @@ static void compare_ports(Walk *walk, DiffKind kind, bool by_name, Records a, Re
             note(walk, kind, b.items[i].name, "", NULL, port_text(&walk->after, &b.items[i]));
 }
 
-static const char *operator_text(const Walk *walk, const View *view, const Node *node)
-{
-    const char *overload = node->function == NO_ID ? "" : view_scope(view, node->function)->overload;
-    if (!node->domain[0] && !overload[0])
-        return node->op_type;
-    return arena_format(walk->arena, "%s::%s%s%s", node->domain, node->op_type, overload[0] ? ":" : "",
-                        overload);
-}
-
-static void print_operands(Text *out, const View *view, const TensorId *ids, int count)
-{
-    for (int i = 0; i < count; i++)
-        text_format(out, "%s%s", i ? ", " : "", ids[i] == NO_ID ? "_" : tensor_name(view, ids[i]));
-}
-
-static const char *node_text(Walk *walk, const View *view, const Node *node)
-{
-    Text text = {.arena = walk->arena};
-    print_operands(&text, view, node->outputs, node->output_count);
-    text_format(&text, " = %s(", operator_text(walk, view, node));
-    print_operands(&text, view, node->inputs, node->input_count);
-    for (int i = 0; i < node->attribute_count; i++)
-        text_format(&text, "%s%s=%s", i || node->input_count ? ", " : "", node->attributes[i].name,
-                    describe_attribute(walk->arena, view->model, &node->attributes[i]));
-    text_append(&text, ")");
-    return text_string(&text);
-}
-
 static void compare_scopes(Walk *walk, ScopeId a, ScopeId b);
 
 static void compare_attribute(Walk *walk, const char *label, const Attribute *a, const Attribute *b)
@@ -290,20 +262,20 @@ static void compare_nodes(Walk *walk, const Scope *first, const Scope *second)
         NodeId id = first->order.items[i];
         if (walk->matching.a.node_twins[id] == NO_ID)
             note(walk, DIFF_NODE, view_node_label(walk->a, id), "",
-                 node_text(walk, walk->a, view_node(walk->a, id)), NULL);
+                 describe_node(walk->arena, walk->a, view_node(walk->a, id)), NULL);
     }
     for (int i = 0; i < second->order.count; i++) {
         NodeId id = second->order.items[i], twin = walk->matching.b.node_twins[id];
         const char *label = view_node_label(walk->b, id);
         const Node *b = view_node(walk->b, id);
         if (twin == NO_ID) {
-            note(walk, DIFF_NODE, label, "", NULL, node_text(walk, walk->b, b));
+            note(walk, DIFF_NODE, label, "", NULL, describe_node(walk->arena, walk->b, b));
             continue;
         }
         const Node *a = view_node(walk->a, twin);
         note(walk, DIFF_NODE, label, "name", a->name[0] ? a->name : NULL, b->name[0] ? b->name : NULL);
-        note(walk, DIFF_NODE, label, "operator", operator_text(walk, walk->a, a),
-             operator_text(walk, walk->b, b));
+        note(walk, DIFF_NODE, label, "operator", describe_operator(walk->arena, walk->a, a),
+             describe_operator(walk->arena, walk->b, b));
         compare_operands(walk, label, a, b);
         compare_outputs(walk, label, a, b);
         compare_attributes(walk, label, a, b);
