@@ -163,6 +163,7 @@ typedef enum {
     FLAW_UNSORTED,          /* `node` stands before the producer of `tensor`. One for each scope. */
     FLAW_STRAY_RECORD,      /* value_info describes `name`, which is no tensor. */
     FLAW_BAD_DATA,          /* The payload of a constant (`tensor`, or in `node`) does not fit its dims. */
+    FLAW_NO_OPSET,          /* The model imports none, and is too recent for that to mean opset 1. */
 } FlawKind;
 
 /* Something against the standard that the loader met. Inference makes findings of them. */

@@ -39,6 +39,10 @@ static void report_flaw(Engine *engine, const Flaw *flaw)
     case FLAW_STRAY_RECORD:
         text_format(&text, "a shape is recorded for %s, which is no tensor of the graph", name);
         break;
+    case FLAW_NO_OPSET:
+        text_append(&text, "the model imports no opset, as when a file is cut off just after its graph; "
+                           "download or export it again");
+        break;
     case FLAW_BAD_DATA:
         text_format(&text, "the data of the constant %s does not fit its dims and type",
                     name[0] ? name : node);

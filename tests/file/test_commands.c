@@ -22,9 +22,15 @@ static void diff_exits_as_diff_does(void **state)
         "\"name\": \"features\", \"part\": null, \"before\": \"f32[?, 4]\", \"after\": \"f32[8, 4]\"", NULL);
 }
 
+static void a_file_cut_just_after_its_graph_is_not_called_sound(void **state)
+{
+    shell_expect(*state, "head -c -6 samples/mlp-unknown.onnx | onnxed check -", 1, "imports no opset", NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {SHELL_TEST(a_part_is_extracted_as_edited),
-                                       SHELL_TEST(diff_exits_as_diff_does)};
+                                       SHELL_TEST(diff_exits_as_diff_does),
+                                       SHELL_TEST(a_file_cut_just_after_its_graph_is_not_called_sound)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

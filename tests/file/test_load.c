@@ -6,7 +6,7 @@
 static const char *flaws_of(Arena *arena, const Model *model)
 {
     static const char *const kinds[] = {"undefined", "cycle", "redefined", "repeated",
-                                        "unsorted",  "stray", "bad"};
+                                        "unsorted",  "stray", "bad",       "opsetless"};
     Text text = {.arena = arena};
     for (int i = 0; i < model->flaws.count; i++) {
         const Flaw *flaw = &model->flaws.items[i];
