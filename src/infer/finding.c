@@ -19,6 +19,7 @@ const char *finding_code_name(FindingCode code)
         [FINDING_ZERO_DIM] = "zero-dim",
         [FINDING_UNKNOWN_OPERATOR] = "unknown-operator",
         [FINDING_MISSING_DATA] = "missing-data",
+        [FINDING_MIXED_SAMPLES] = "mixed-samples",
     };
     return names[code];
 }

@@ -101,6 +101,10 @@ static void flatten_and_squeeze_keep_the_batch(void **state)
           {"Unsqueeze(Squeeze(f32[1,8,1,1]), [0])", "batch 3 | repair",
            "Reshape to [24]; Reshape to [3, 8] => f32[3, 8]"},
           {"Softmax(Squeeze(f32[1,8,1,1]))", "batch 3 | repair", " => f32[3, 8]"},
+          {"Squeeze(f32[1,3])", BATCH_N, "Reshape to [-1] => f32[3*N]"},
+          {"Sigmoid(Squeeze(f32[1,1], [0,1]))", BATCH_N, "Reshape to [-1] => f32[N]"},
+          {"y = Squeeze(f32[1,1])", BATCH_N, " ! baked-dim@y"},
+          {"y = Squeeze(f32[1,1])", "batch N | repair y=1", "Reshape to [-1] => f32[N]"},
           {"Gather(f32[1,7,8], 0)", BATCH_N, "Reshape to [-1, 8] => f32[7*N, 8]"});
 }
 

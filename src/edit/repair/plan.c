@@ -124,10 +124,11 @@ static void note_traceless_sizes(Plan *plan, const View *view, Fixes fixes)
         if (!change || change->batch || !change->edited || fixes.items[i].obstacle)
             continue;
         PUSH(plan->arena, plan->notes,
-             arena_format(plan->arena,
-                          "constants hold the old size of %s[%d]; any in plain arithmetic cannot be found, "
-                          "so compare the results with a reference",
-                          view_tensor(view, change->input)->name, change->axis));
+             arena_format(
+                 plan->arena,
+                 "the old size of %s[%d] may also hide in arithmetic, as in a mean, where it cannot be "
+                 "found: compare the results with a reference",
+                 view_tensor(view, change->input)->name, change->axis));
         return;
     }
 }
@@ -153,6 +154,7 @@ Plan *plan_make(Arena *arena, const Analysis *analysis, const Edit *edits, int c
         }
         gather_items(plan, view, probe->fixes);
         plan->notes = probe->notes;
+        plan->warnings = probe->warnings;
         note_traceless_sizes(plan, view, probe->fixes);
     }
     plan_blockers(plan, analysis);

@@ -29,6 +29,7 @@ typedef struct {
     Changes *changes;
     VECTOR(Item) items;
     Notes notes;
+    Findings warnings;
 } Plan;
 
 /* Inference with the solver's findings, in a new child of `arena`. */

@@ -58,6 +58,7 @@ typedef struct {
     Map choices; /* The key of a repair, to the reading that the user chose. */
     Fixes fixes;
     Notes notes;
+    Findings warnings; /* Their messages are in `arena`. */
 
     VECTOR(Factors) layouts;
     Map layout_of; /* An origin, to its place in `layouts`. */

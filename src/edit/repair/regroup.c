@@ -204,6 +204,29 @@ static List gathered_axis(const Visit *visit, Shape from)
     return (List){.count = drops, .entries = COPY_ARRAY(probe->arena, const Dim *, &number, 1)};
 }
 
+static bool may_gain_axis(const Visit *visit)
+{
+    return rest_ignores_rank(visit, visit->node->outputs[0], &(int){MOST_AGNOSTIC_NODES});
+}
+
+/* One number for each sample makes a list. A Squeeze of all ones does that by itself, except for one sample.
+ */
+static Readings readings_of_scalar(const Visit *visit, Shape from, const Dim *size, bool all_ones)
+{
+    Probe *probe = visit->probe;
+    Shape list = {1, COPY_ARRAY(probe->arena, Size, (Size[]){made_size(visit, size)}, 1)};
+    Reading reading = {.outputs = COPY_ARRAY(probe->arena, Shape, &list, 1)};
+    Readings readings = {0};
+    for (int i = 0; i < from.rank; i++)
+        if (from.sizes[i].dim != size && !size_is(from.sizes[i], 1))
+            return readings;
+    if (become_reshape(visit, from, list, &reading))
+        PUSH(probe->arena, readings, reading);
+    if (all_ones)
+        PUSH(probe->arena, readings, (Reading){"as it is", .outputs = reading.outputs});
+    return readings;
+}
+
 bool follow_regrouping(Visit *visit)
 {
     Probe *probe = visit->probe;
@@ -216,8 +239,10 @@ bool follow_regrouping(Visit *visit)
          gather = node_is(node, "Gather");
     List list = gather ? gathered_axis(visit, from) : visit_list(visit, reshape ? "shape" : "axes", 1);
     bool all_ones = node_is(node, "Squeeze") && list.count < 0;
-    if (all_ones &&
-        (node->input_count > 1 || rest_ignores_rank(visit, node->outputs[0], &(int){MOST_AGNOSTIC_NODES})))
+    /* Given a number other than 1, such a Squeeze leaves the axis alone. Given a name, its rank would vary.
+     */
+    if (all_ones && (node->input_count > 1 ||
+                     (dim_is_constant(dim_now(probe->changes, varying)) && may_gain_axis(visit))))
         return true;
 
     Wanted wanted = reshape                              ? wanted_by_reshape(visit, from, list)
@@ -228,6 +253,8 @@ bool follow_regrouping(Visit *visit)
     Readings readings = readings_of(visit, from, wanted, list);
     if (!readings.count && wanted.count)
         return false;
+    if (!wanted.count && may_gain_axis(visit))
+        readings = readings_of_scalar(visit, from, varying, all_ones);
     const char *before = flatten    ? arena_format(probe->arena, "%jd", (intmax_t)visit_int(visit, "axis", 1))
                          : all_ones ? "(all of size 1)"
                                     : list_text(visit, list.count, list.entries);

@@ -150,6 +150,9 @@ void plan_report(const Plan *plan, Analysis *analysis, const Analysis *hoped)
             analysis->findings.items[kept++] = finding;
     }
     analysis->findings.count = kept;
+    for (int i = 0; i < plan->warnings.count; i++)
+        if (!view_node(analysis->view, plan->warnings.items[i].node)->removed)
+            PUSH(analysis->arena, analysis->findings, plan->warnings.items[i]);
     if (hoped)
         report_hidden_errors(&reporter, hoped);
 }

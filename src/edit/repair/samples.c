@@ -111,6 +111,12 @@ static bool mixes(const Visit *visit, int operand, int axis, const Change *chang
                                      shares_axis(visit->probe, from.sizes[axis])));
 }
 
+static void warn(const Visit *visit, const char *message)
+{
+    PUSH(visit->probe->arena, visit->probe->warnings,
+         (Finding){SEVERITY_WARNING, FINDING_MIXED_SAMPLES, visit->id, NO_ID, .message = message});
+}
+
 static void report_mixing(Visit *visit, Change *change, Size size)
 {
     Probe *probe = visit->probe;
@@ -125,11 +131,11 @@ static void report_mixing(Visit *visit, Change *change, Size size)
         add_obstacle(probe, fix,
                      "the graph keeps no place for the batch here, so this node would mix the samples");
     } else if (change->edited && !(is_recurrent(visit->node) && change->old > 1)) {
-        PUSH(probe->arena, probe->notes,
-             arena_format(
-                 probe->arena,
-                 "%s %s combines values along %s[%d]: if that is a batch, its samples are not independent",
-                 visit->node->op_type, view_node_label(probe->view, visit->id), input, change->axis));
+        warn(visit, arena_format(probe->arena,
+                                 "%s %s combines values along %s[%d]: if that is a batch, each sample's "
+                                 "result depends on the others",
+                                 visit->node->op_type, view_node_label(probe->view, visit->id), input,
+                                 change->axis));
     }
     change->batch = false;
 }
@@ -212,7 +218,7 @@ void follow_outputs(const Visit *visit)
                 continue;
             probe->blemishes += (axis != change->axis) + (inner > 1) + 2 * (outer > 1);
             if (outer > 1 && !probe->trials)
-                PUSH(probe->arena, probe->notes,
+                warn(visit,
                      arena_format(
                          probe->arena,
                          "in axis %d of the output %s the samples are interleaved, not one after the other",

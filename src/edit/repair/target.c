@@ -22,16 +22,18 @@ const Dim **target_entries(const Visit *visit, Shape from, Shape to, const List 
     int open = 0, rest = -1;
     for (int i = 0; i < to.rank; i++) {
         const Dim *wanted = to.sizes[i].dim;
-        entries[i] = still_right(old, i, from, wanted) ? NULL : wanted;
-        open += entries[i] && is_open(visit, wanted);
+        bool right = still_right(old, i, from, wanted);
+        entries[i] = right ? NULL : wanted;
+        open += !right && is_open(visit, wanted);
         if (old && dim_is(old->entries[i], -1))
             rest = i;
     }
     /* An old -1 stays where it is, unless another entry needs it more. */
     for (int i = 0; i < to.rank; i++) {
-        if (!entries[i] || i == rest || !is_open(visit, entries[i]))
+        const Dim *wanted = to.sizes[i].dim;
+        if (i == rest || !is_open(visit, wanted) || still_right(old, i, from, wanted))
             continue;
-        bool copies = may_copy && i < from.rank && from.sizes[i].dim == entries[i];
+        bool copies = may_copy && i < from.rank && from.sizes[i].dim == wanted;
         if (copies && (open > 1 || rest >= 0))
             entries[i] = dim_constant(pool, 0);
         else if (rest < 0 || !is_open(visit, to.sizes[rest].dim))
