@@ -33,11 +33,11 @@ static void show(Editor *editor, State *preview)
     state_destroy(old_preview);
 }
 
-static void find_original(Editor *editor)
+static void find_original(Editor *editor, const Progress *progress)
 {
     Error error = {0};
     if (editor_edit_count(editor))
-        editor->original = document_original(editor->document, &error);
+        editor->original = document_original(editor->document, progress, &error);
     else
         editor->original = editor->preview ? document_state(editor->document) : NULL;
     /* Without it the panes only lack the old shapes. */
@@ -49,7 +49,7 @@ void change_adopt(Editor *editor)
     trial_forget(editor);
     show(editor, NULL);
     editor->panes[PANE_GRAPH].stale = true;
-    find_original(editor);
+    find_original(editor, progress_shown(editor, "Inferring the shapes before the edits"));
 }
 
 static void report(Editor *editor, const char *opening)
@@ -126,7 +126,7 @@ void change_preview(Editor *editor, const Edit *edits, int count)
         guard_pass_on(&error);
     }
     show(editor, preview);
-    find_original(editor);
+    find_original(editor, progress_yielding(editor));
     add_tally(editor_status(editor), counting.tally, preview);
 }
 
@@ -135,5 +135,5 @@ void change_end_preview(Editor *editor)
     if (!editor->preview)
         return;
     show(editor, NULL);
-    find_original(editor);
+    find_original(editor, progress_yielding(editor));
 }

@@ -17,10 +17,10 @@ struct Document {
     Model *model;
     Settings settings;
     Step start;
-    const Step *step;  /* In force. */
-    const Step *last;  /* The furthest that redoing leads. */
-    const Step *saved; /* What a file holds. */
-    State *state, *previous, *original;
+    const Step *step;                   /* In force. */
+    const Step *last;                   /* The furthest that redoing leads. */
+    const Step *saved;                  /* What a file holds. */
+    State *state, *previous, *original; /* The last two may be one. */
 };
 
 typedef struct {
@@ -50,13 +50,20 @@ Document *document_create(Model *model, Settings settings, Error *error)
     return document;
 }
 
+static void forget_original(Document *document)
+{
+    if (document->original != document->previous)
+        state_destroy(document->original);
+    document->original = NULL;
+}
+
 void document_close(Document *document)
 {
     if (!document)
         return;
     state_destroy(document->state);
+    forget_original(document);
     state_destroy(document->previous);
-    state_destroy(document->original);
     model_close(document->model);
     arena_destroy(document->arena);
 }
@@ -103,7 +110,10 @@ static bool move_to(Document *document, const Step *step, Settings settings, con
     State *state = state_build(document->model, step->edits, step->count, settings, progress, error);
     if (!state)
         return false;
-    state_destroy(document->previous);
+    if (document->previous != document->original)
+        state_destroy(document->previous);
+    if (!document->original && !document->step->count && step->count)
+        document->original = document->state;
     document->previous = document->state;
     document->state = state;
     document->step = step;
@@ -120,8 +130,7 @@ bool document_configure(Document *document, Settings settings, const Progress *p
 {
     if (!move_to(document, document->step, settings, progress, error))
         return false;
-    state_destroy(document->original);
-    document->original = NULL;
+    forget_original(document);
     return true;
 }
 
@@ -175,10 +184,10 @@ bool document_redo(Document *document, const Progress *progress, Error *error)
     return move_to(document, next, document->settings, progress, error);
 }
 
-const State *document_original(Document *document, Error *error)
+const State *document_original(Document *document, const Progress *progress, Error *error)
 {
     if (!document->original)
-        document->original = state_build(document->model, NULL, 0, document->settings, NULL, error);
+        document->original = state_build(document->model, NULL, 0, document->settings, progress, error);
     return document->original;
 }
 

@@ -34,8 +34,8 @@ bool document_redo(Document *document, const Progress *progress, Error *error);
 const State *document_state(const Document *document);
 /* Lets the caller compare: the state that the last change replaced, kept until the next; or NULL. */
 const State *document_previous_state(const Document *document);
-/* The state without edits, built when first asked for and then kept. NULL on failure. */
-const State *document_original(Document *document, Error *error);
+/* The state without edits, kept from before the first edit or else built now. NULL on failure. */
+const State *document_original(Document *document, const Progress *progress, Error *error);
 /* What the state would be after these edits too. The caller destroys it. */
 State *document_preview(const Document *document, const Edit *edits, int count, const Progress *progress,
                         Error *error);

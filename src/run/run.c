@@ -214,7 +214,7 @@ static bool asks_for_repair(const Document *document)
 static void compare_numbers(const Run *run)
 {
     Error error = {0};
-    const State *original = document_original(run->document, &error);
+    const State *original = document_original(run->document, NULL, &error);
 
     if (!original)
         guard_pass_on(&error);

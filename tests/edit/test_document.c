@@ -100,8 +100,21 @@ static void a_preview_and_the_original_stand_beside_the_state(void **state)
     State *preview = document_preview(editing.document, &edit, 1, NULL, &editing.error);
     assert_string_equal(first_dim(preview).name, "rows");
     assert_string_equal(first_dim(document_state(editing.document)).name, "N");
-    assert_int_equal(first_dim(document_original(editing.document, &editing.error)).size, 1);
+    assert_int_equal(first_dim(document_original(editing.document, NULL, &editing.error)).size, 1);
     state_destroy(preview);
+    editing_close(&editing);
+}
+
+static void the_unedited_state_is_kept_as_the_original(void **state)
+{
+    (void)state;
+    Editing editing = editing_open(MODEL, false);
+    const State *unedited = document_state(editing.document);
+    for (int i = 0; i < 3; i++) {
+        assert_true(editing_apply(&editing, "batch N"));
+        assert_ptr_equal(document_original(editing.document, NULL, &editing.error), unedited);
+        assert_int_equal(first_dim(unedited).size, 1);
+    }
     editing_close(&editing);
 }
 
@@ -138,6 +151,7 @@ int main(void)
         cmocka_unit_test(a_failed_or_cancelled_edit_changes_nothing),
         cmocka_unit_test(the_search_for_the_batch_can_be_cancelled),
         cmocka_unit_test(a_preview_and_the_original_stand_beside_the_state),
+        cmocka_unit_test(the_unedited_state_is_kept_as_the_original),
         cmocka_unit_test(edits_are_unsaved_until_a_file_holds_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
