@@ -76,6 +76,27 @@ DataReader *data_open(Arena *arena, const Model *model, const Data *data, Error 
     return guard_run(start, reader, error) ? reader : NULL;
 }
 
+static void seek(void *context)
+{
+    const Request *request = context;
+    DataReader *reader = request->reader;
+    int bits = element_bits(reader->data->element);
+    if (bits) {
+        reader->done = request->count - request->count % CHUNK_ELEMENTS;
+        stream_skip(reader->stream, reader->done / 8 * bits);
+        if (reader->done < request->count)
+            stream_read(reader->stream, reader->chunk, chunk_bytes(reader));
+    }
+    for (int64_t i = 0; !bits && i < request->count; i++)
+        stream_read_string(reader->stream, reader->arena);
+    reader->done = request->count;
+}
+
+bool data_seek(DataReader *reader, int64_t first, Error *error)
+{
+    return guard_run(seek, &(Request){reader, first}, error);
+}
+
 static int read_some(Request request, Error *error)
 {
     int64_t left = request.reader->data->count - request.reader->done;

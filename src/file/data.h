@@ -10,6 +10,8 @@ typedef struct DataReader DataReader;
 /* Reads from the first element on. NULL, with the cause, if the data is absent, short or not to be followed.
  */
 DataReader *data_open(Arena *arena, const Model *model, const Data *data, Error *error);
+/* Moves a reader that has read nothing to the element `first`, which the data has. */
+bool data_seek(DataReader *reader, int64_t first, Error *error);
 /* Each gives the number of elements read, at most `capacity`: 0 at the end, or -1 with the cause. */
 int data_read_integers(DataReader *reader, int64_t *out, int capacity, Error *error);
 /* Any numeric type; a complex element gives its magnitude. */

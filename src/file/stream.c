@@ -13,6 +13,9 @@
 #include "file/payload.h"
 #include "file/source.h"
 
+/* A multiple of the size of any element. */
+enum { SKIPPED_BYTES = 4096 };
+
 struct Stream {
     const Data *data;
     int64_t done; /* Bytes. */
@@ -186,6 +189,20 @@ void stream_read(Stream *stream, uint8_t *out, size_t length)
     else
         does_not_fit();
     stream->done += length;
+}
+
+void stream_skip(Stream *stream, int64_t length)
+{
+    uint8_t unwanted[SKIPPED_BYTES];
+    int64_t size = element_bits(stream->data->element) / 8, end = stream->done + length;
+    if (length > payload_size(stream->data) - stream->done)
+        does_not_fit();
+    for (; stream->values && stream->next >= 0 && stream->next * size < end; advance_sparse(stream))
+        stream_read(stream->values, unwanted, size);
+    while (!stream->raw && !stream->path && !stream->values && stream->done < end)
+        stream_read(stream, unwanted,
+                    end - stream->done < SKIPPED_BYTES ? end - stream->done : SKIPPED_BYTES);
+    stream->done = end;
 }
 
 const char *stream_read_string(Stream *stream, Arena *arena)
