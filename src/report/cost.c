@@ -99,6 +99,67 @@ static Quantity einsum(const Site *site, int first)
     return product;
 }
 
+static Quantity size_at(const Site *site, Shape shape, int axis)
+{
+    return times_axes(site, elements(site, (Shape){0}), shape, axis, axis + 1);
+}
+
+static bool has_operand(const Site *site, int index)
+{
+    return index < site->node->input_count && site->node->inputs[index] != NO_ID;
+}
+
+/*
+ * Each element of the queries and of the result meets every key, past ones too, whatever a mask hides.
+ * A cache that keeps its size is a buffer, and counts as full.
+ */
+static Quantity attend(const Site *site, Quantity queries, Quantity keys, int past)
+{
+    if (has_operand(site, past)) {
+        Shape before = operand(site, past), after = result(site, 1);
+        int axis = before.rank - 2;
+        Quantity cached = size_at(site, before, axis);
+        if (axis >= 0 && after.rank == before.rank && after.sizes[axis].dim == before.sizes[axis].dim)
+            keys = (Quantity){.rounded = true};
+        quantity_add(site->arena, &keys, &cached, 1);
+    }
+    Quantity results = elements(site, result(site, 0));
+    quantity_add(site->arena, &queries, &results, 1);
+    return quantity_multiply(site->arena, site->analysis->pool, &queries, &keys);
+}
+
+/* Of queries, keys and values, which may all be packed into the first operand. */
+static Quantity multi_head_attention(const Site *site, int past)
+{
+    bool packed = !has_operand(site, 1);
+    Shape keys = operand(site, packed ? 0 : 1);
+    return attend(site, elements(site, packed ? result(site, 0) : operand(site, 0)),
+                  size_at(site, keys, keys.rank == 4 ? 2 : 1), past);
+}
+
+/* Projects [B, S, hidden] by the weights [hidden, Q + K + V] first. */
+static Quantity self_attention(const Site *site, int past)
+{
+    const Attribute *widths = node_attribute(site->node, "qkv_hidden_sizes");
+    Shape x = operand(site, 0);
+    Quantity queries = elements(site, result(site, 0));
+    if (widths && widths->ints && widths->count && widths->ints[0] > 0) {
+        Quantity tokens = times_axes(site, size_at(site, x, 0), x, 1, 2);
+        queries = (Quantity){0};
+        quantity_add(site->arena, &queries, &tokens, (double)widths->ints[0]);
+    }
+    Quantity sum = times_axes(site, elements(site, x), operand(site, 1), 1, 2);
+    Quantity scores = attend(site, queries, size_at(site, x, 1), past);
+    quantity_add(site->arena, &sum, &scores, 1);
+    return sum;
+}
+
+/* The standard's takes keys where ONNX Runtime's takes a matrix of weights. */
+static Quantity attention(const Site *site, int past)
+{
+    return (operand(site, 1).rank == 2 ? self_attention : multi_head_attention)(site, past);
+}
+
 static Quantity multiply_adds(const Site *site)
 {
     static const struct {
@@ -120,6 +181,12 @@ static Quantity multiply_adds(const Site *site)
         {"GRU", recurrence, 1},
         {"RNN", recurrence, 1},
         {"Einsum", einsum},
+        {"Attention", attention, 4},
+        {"QAttention", self_attention, 8},
+        {"DecoderMaskedSelfAttention", self_attention, 4},
+        {"MultiHeadAttention", multi_head_attention, 6},
+        {"DecoderMaskedMultiHeadAttention", multi_head_attention, 5},
+        {"GroupQueryAttention", multi_head_attention, 3},
     };
     const char *op_type = site->node->op_type;
     for (int i = 0; i < COUNT_OF(rules); i++)

@@ -5,7 +5,8 @@
 #include <string.h>
 
 #include "file/data.h"
-#include "file/save.h"
+#include "file/output.h"
+#include "file/stream.h"
 
 enum { PIECE = 16384, ALIGNMENT = 64, LENGTH_AT = 8, DICT_AT = 10 };
 
@@ -46,50 +47,68 @@ static Text header(Arena *arena, const Data *data, ElementType element)
     return text;
 }
 
-static void widen(DataReader *reader, const Data *data, uint8_t *out, double *values,
-                  const Progress *progress)
+typedef struct {
+    Arena *arena;
+    const Model *model;
+    const Data *data;
+    const char *path;
+    const Progress *progress;
+    Output output;
+} Export;
+
+static void widen(DataReader *reader, ElementType element, double *values, int count, uint8_t *out)
 {
     Error error = {0};
-    bool as_bytes = element_is_integer(data->element);
-    int count;
-    for (int64_t done = 0; (count = data_read_reals(reader, values, PIECE, &error)) > 0; done += count) {
-        progress_report(progress, done, data->count);
-        for (int i = 0; i < count && as_bytes; i++)
-            out[done + i] = (int)values[i];
-        for (int i = 0; i < count && !as_bytes; i++) {
-            float value = values[i];
-            uint32_t bits;
-            memcpy(&bits, &value, sizeof bits);
-            bits = htole32(bits);
-            memcpy(out + (done + i) * sizeof bits, &bits, sizeof bits);
-        }
-    }
-    if (count < 0)
+    if (data_read_reals(reader, values, count, &error) < 0)
         guard_pass_on(&error);
+    for (int i = 0; i < count && element != ELEMENT_FLOAT32; i++)
+        out[i] = (int)values[i];
+    for (int i = 0; i < count && element == ELEMENT_FLOAT32; i++) {
+        float value = values[i];
+        uint32_t bits;
+        memcpy(&bits, &value, sizeof bits);
+        bits = htole32(bits);
+        memcpy(out + i * sizeof bits, &bits, sizeof bits);
+    }
+}
+
+static void write_pieces(void *context)
+{
+    Export *export = context;
+    Arena *arena = export->arena;
+    const Data *data = export->data;
+    ElementType element = npy_element(data->element);
+    Error error = {0};
+    Stream *stream = element == data->element ? stream_open(arena, export->model, data) : NULL;
+    DataReader *reader = stream ? NULL : data_open(arena, export->model, data, &error);
+    if (!stream && !reader)
+        guard_pass_on(&error);
+    size_t size = element_bits(element) / 8;
+    uint8_t *bytes = arena_allocate(arena, PIECE, size);
+    double *values = NEW_ARRAY(arena, double, PIECE);
+    Text head = header(arena, data, element);
+    output_open(&export->output, arena, export->path);
+    output_write(&export->output, head.items, head.count);
+    for (int64_t done = 0; done < data->count; done += PIECE) {
+        int count = data->count - done < PIECE ? data->count - done : PIECE;
+        progress_report(export->progress, done, data->count);
+        if (stream)
+            stream_read(stream, bytes, count * size);
+        else
+            widen(reader, element, values, count, bytes);
+        output_write(&export->output, bytes, count * size);
+    }
+    output_commit(&export->output);
 }
 
 void npy_write(Arena *arena, const Model *model, const Data *data, const char *path, const Progress *progress)
 {
-    ElementType element = npy_element(data->element);
-    if (element == ELEMENT_UNKNOWN)
+    if (npy_element(data->element) == ELEMENT_UNKNOWN)
         guard_fail("only numbers can be written as .npy");
+    Export export = {arena, model, data, path, progress, OUTPUT_CLOSED};
     Error error = {0};
-    DataReader *reader = data_open(arena, model, data, &error);
-    if (!reader)
-        guard_pass_on(&error);
-    Text head = header(arena, data, element);
-    size_t size = element_bits(element) / 8;
-    uint8_t *bytes = arena_allocate(arena, head.count / size + data->count, size);
-    memcpy(bytes, head.items, head.count);
-    if (element != data->element) {
-        widen(reader, data, bytes + head.count, NEW_ARRAY(arena, double, PIECE), progress);
-    } else if (data->count) {
-        const Data *whole = data_in_memory(arena, model, data);
-        if (!whole)
-            guard_fail("the data cannot be read");
-        memcpy(bytes + head.count, whole->bytes, data->count * size);
-    }
-    progress_report(progress, data->count, data->count);
-    if (!file_write_atomically(path, bytes, head.count + data->count * size, &error))
+    bool written = guard_run(write_pieces, &export, &error);
+    output_close(&export.output);
+    if (!written)
         guard_pass_on(&error);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "file/data.h"
 #include "file/load.h"
 #include "report/cost.h"
 #include "report/modules.h"
@@ -76,6 +77,14 @@ static void multiply_adds_follow_each_operator(void **state)
         {"Einsum(f32[2,3], f32[3,5], equation=\"ij,jk->ik\")", "30"},
         {"MatMul(f32[?,4], f32[4,4])", "?"},
         {"MatMul(f32[a+b,4], f32[4,4])", "16*(a+b)"},
+        {"opset 23; Attention(f32[1,2,3,4], f32[1,2,5,4], f32[1,2,5,6])", "300"},
+        {"com.microsoft.Attention(f32[1,3,8], f32[8,24], num_heads=2)", "720"},
+        {"com.microsoft.Attention(f32[1,3,8], f32[8,24], _, _, f32[2,1,2,2,4], num_heads=2) -> 2", "816"},
+        {"com.microsoft.Attention(f32[1,2,5], f32[5,8], num_heads=1, qkv_hidden_sizes=[3,3,2])", "100"},
+        {"com.microsoft.MultiHeadAttention(f32[B,S,8], f32[B,T,8], f32[B,T,8], num_heads=2)", "16*B*S*T"},
+        {"com.microsoft.GroupQueryAttention(f32[1,3,32], _, _, _, _, i32[1], i32[1], num_heads=2, "
+         "kv_num_heads=1) -> 3",
+         "288"},
         {"Relu(f32[9])", "0"},
         {"function local.F(a) -> (b) { b = MatMul(a, a) }; local.F(f32[3,3])", "27"},
     };
@@ -104,6 +113,48 @@ static void a_nameless_node_joins_the_module_around_it(void **state)
     model_close(model);
 }
 
+static void a_reader_starts_anywhere(void **state)
+{
+    enum { COUNT = 20001 };
+    static const char *const types[] = {"i32", "typed i32", "typed f32", "int4"};
+    static const int firsts[] = {0, 5, 8191, 8192, 16389, COUNT - 1};
+    Arena *arena = ((const Shell *)*state)->arena;
+    Text values = {.arena = arena};
+    for (int i = 0; i < COUNT; i++)
+        text_format(&values, "%s%d", i ? "," : "", i % 7);
+    for (int i = 0; i < COUNT_OF(types); i++) {
+        Model *model =
+            model_from_text(arena_format(arena, "y = Identity(%s{%s})", types[i], text_string(&values)));
+        for (int j = 0; j < COUNT_OF(firsts); j++) {
+            Error error = {0};
+            DataReader *reader = data_open(arena, model, first_weight(model), &error);
+            assert_true(reader && data_seek(reader, firsts[j], &error));
+            int at = firsts[j];
+            for (double value; data_read_reals(reader, &value, 1, &error) == 1; at++)
+                assert_int_equal((int)value, at % 7);
+            assert_int_equal(at, COUNT);
+        }
+        model_close(model);
+    }
+}
+
+static void npy_files_span_many_pieces(void **state)
+{
+    static const char *const types[] = {"f32", "bf16"};
+    const Shell *shell = *state;
+    const char *path = arena_format(shell->arena, "%s/w.npy", shell->folder);
+    for (int i = 0; i < COUNT_OF(types); i++) {
+        Model *model = model_from_text(
+            arena_format(shell->arena, "y = Identity(sparse(16384,39999) %s[40000]{2,-2})", types[i]));
+        npy_write(shell->arena, model, first_weight(model), path, NULL);
+        Bytes file = test_file_read(shell->arena, path);
+        assert_int_equal(file.count, 128 + 40000 * sizeof(float));
+        assert_memory_equal(file.items + 128 + 16383 * sizeof(float), "\0\0\0\0\0\0\0\x40", 8);
+        assert_memory_equal(file.items + file.count - 4, "\0\0\0\xc0", 4);
+        model_close(model);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -112,6 +163,8 @@ int main(void)
         SHELL_TEST(npy_files_hold_every_value),
         SHELL_TEST(multiply_adds_follow_each_operator),
         SHELL_TEST(a_nameless_node_joins_the_module_around_it),
+        SHELL_TEST(a_reader_starts_anywhere),
+        SHELL_TEST(npy_files_span_many_pieces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
