@@ -110,6 +110,13 @@ static const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_BOX_RIGHT] = {"box-right", "Right l Tab", IN_NEIGHBOURS, "Choose the box to the right",
         "other box", IN_NEIGHBOURS},
 
+    [ACTION_EARLIER_VALUES] = {"earlier-values", "Left h", IN_WEIGHT, "The values before those shown",
+        .section = "In a weight"},
+    [ACTION_LATER_VALUES] = {"later-values", "Right l", IN_WEIGHT, "The values after those shown",
+        "more values", IN_WEIGHT},
+    [ACTION_VALUE_AT] = {"value-at", "@", IN_WEIGHT, "The values from an index on", "index", IN_WEIGHT,
+        .command = "at "},
+
     [ACTION_CHOOSE] = {"choose", "Enter Right Left l h", IN_CHOOSER, "Take the selected one", "choose",
         IN_CHOOSER, .section = "In a chooser"},
 

@@ -62,16 +62,19 @@ static const char *read_text(Arena *arena, DataReader *reader, ElementType eleme
     return arena_format(arena, element == ELEMENT_UINT64 ? "%" PRIu64 : "%" PRId64, integer);
 }
 
-const char *const *data_texts(Arena *arena, const Model *model, const Data *data, int limit, Error *error)
+const char *const *data_texts(Arena *arena, const Model *model, const Data *data, int64_t first, int limit,
+                              Error *error)
 {
     DataReader *reader = data_open(arena, model, data, error);
+    if (!reader || !data_seek(reader, first, error))
+        return NULL;
     const char **texts = NEW_ARRAY(arena, const char *, limit);
-    for (int i = 0; reader && i < limit && i < data->count; i++) {
+    for (int i = 0; i < limit && i < data->count - first; i++) {
         texts[i] = read_text(arena, reader, data->element, error);
         if (!texts[i])
             return NULL;
     }
-    return reader ? texts : NULL;
+    return texts;
 }
 
 int shown_axis(const Editor *editor, int rank, int position)
@@ -132,7 +135,8 @@ void present_values(const Editor *editor, Line *line, const Data *data)
     if (data->count < 1 || data->count > FEW_VALUES || data->place == DATA_EXTERNAL || !files_intact(editor))
         return;
     Error error = {0};
-    const char *const *texts = data_texts(line->arena, editor_view(editor)->model, data, FEW_VALUES, &error);
+    const char *const *texts =
+        data_texts(line->arena, editor_view(editor)->model, data, 0, FEW_VALUES, &error);
     error_clear(&error);
     for (int i = 0; texts && i < data->count; i++)
         line_format(line, INK_PLAIN, "%s%s%s",

@@ -13,9 +13,9 @@ const char *amount_text(Arena *arena, double amount);
 const char *quantity_text(Arena *arena, const Quantity *quantity);
 /* "f32", or "?". */
 const char *element_text(ElementType element);
-/* The elements of a constant from the first on, as text; `limit` at most. NULL, with the cause, if
- * unreadable. */
-const char *const *data_texts(Arena *arena, const Model *model, const Data *data, int limit, Error *error);
+/* At most `limit` elements of a constant from `first` on, as text. NULL, with the cause, if unreadable. */
+const char *const *data_texts(Arena *arena, const Model *model, const Data *data, int64_t first, int limit,
+                              Error *error);
 
 /* The axis, in ONNX's order, that is shown at that position; and the other way round. */
 int shown_axis(const Editor *editor, int rank, int position);

@@ -252,6 +252,12 @@ VTermScreenCell console_cell(Console *console, const char *text, int offset)
     return cell_at(console, position.col + offset, position.row);
 }
 
+void console_wait_reversed(Console *console, const char *text)
+{
+    while (!console_cell(console, text, 0).attrs.reverse)
+        receive_or_fail(console, "it is not in reverse video", text);
+}
+
 void console_click(Console *console, int button, const char *text)
 {
     VTermPos position = position_of(console, text);

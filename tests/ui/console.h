@@ -62,6 +62,8 @@ void console_expect_cursor(Console *console, const char *keys, const char *text)
 void console_wait_output(Console *console, int start, const char *bytes);
 /* The cell so many columns into the text, once that is there. */
 VTermScreenCell console_cell(Console *console, const char *text, int offset);
+/* Waits until the text begins in reverse video. */
+void console_wait_reversed(Console *console, const char *text);
 /* Waits for the program to end, and gives its exit status, or 128 plus the signal that ended it. */
 int console_finish(Console *console);
 /* Checks that the terminal echoes and edits lines again, and has left the alternate screen and mouse mode. */

@@ -40,7 +40,7 @@ static void why_leads_back_to_the_sources(void **state)
     console_expect(console, "x", "Why · sum");
     console_wait_row(console, "← 40", "Concat join");
     console_wait_row(console, "← 28", "input a[1], through 1 node");
-    console_wait_row(console, "← 35", "input c[1]");
+    console_wait(console, "35  c[1], as the input declares");
     console_type(console, "/input\\sb\r");
     console_wait_row(console, "▸", "input b[1]");
     console_type(console, "\r");
@@ -79,6 +79,12 @@ static void a_run_shows_observed_shapes(void **state)
     console_wait_row(console, "▸✗", "flatten");
 }
 
+static void an_input_is_its_own_source(void **state)
+{
+    Console *console = console_open_text(state, "input x f32[4,N]; y = Relu(x)");
+    console_expect(console, "x", "4  x[0], as the input declares\n N  x[1], as the input declares\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -88,6 +94,7 @@ int main(void)
         CONSOLE_TEST(why_leads_back_to_the_sources),
         CONSOLE_TEST(a_target_proposes_an_edit),
         CONSOLE_TEST(a_run_shows_observed_shapes),
+        CONSOLE_TEST(an_input_is_its_own_source),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

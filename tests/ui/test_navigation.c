@@ -134,7 +134,7 @@ static void search_moves_as_it_is_typed(void **state)
 {
     Console *console = console_open_text(state, LAYERS);
     console_expect_cursor(console, "/tan", "/layer.0/mlp/Tanh");
-    assert_true(console_cell(console, "Tanh   /layer.1", 0).attrs.reverse);
+    console_wait_reversed(console, "Tanh   /layer.1");
     console_expect(console, "q", "nothing matches tanq");
     console_expect_cursor(console, ESCAPE, "input");
     console_expect_cursor(console, "/op:relu\rn", "/layer.1/attn/Relu");
@@ -155,6 +155,16 @@ static void a_filter_leaves_only_the_matches(void **state)
     console_expect(console, ESCAPE, "/layer.1/mlp/Cast");
 }
 
+static void a_long_operator_keeps_to_its_column(void **state)
+{
+    Console *console = console_open_text(
+        state, "input x f32[a_long_name_of_the_batch,a_long_sequence,8]; a = Relu@the_first_activation(x);"
+               "y = LayerNormalization@the_normalization(a, weight f32[8])");
+    console_wait(console, "● Relu        …");
+    console_wait(console, "● LayerNorma… …");
+    console_expect(console, "jj", "─ LayerNormalization ·");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,6 +178,7 @@ int main(void)
         CONSOLE_TEST(findings_and_unknown_shapes_are_visited_in_turn),
         CONSOLE_TEST(search_moves_as_it_is_typed),
         CONSOLE_TEST(a_filter_leaves_only_the_matches),
+        CONSOLE_TEST(a_long_operator_keeps_to_its_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

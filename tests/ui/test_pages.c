@@ -73,6 +73,32 @@ static void the_overview_follows_the_dims(void **state)
     console_expect_cursor(console, "G\r", "● Relu");
 }
 
+static void any_value_of_a_weight_is_reached(void **state)
+{
+    Console *console =
+        console_open_text(state, "w = sparse(1,4096,9003,19999) f32[2000,10]{11,22,33,44}; y = Identity(w)");
+    console_expect(console, ":at 1\r", "open a weight first");
+    console_expect(console, "p\r" RIGHT, "[409, 6] to [819, 1]");
+    console_wait_row(console, " [409, 6] ", "22");
+    console_expect(console, LEFT, "[0, 0] to [409, 5]");
+    console_expect(console, "@900, 3\r", "[900, 3] to [1309, 8]");
+    console_wait_row(console, " [900, 3] ", "33");
+    console_expect(console, "@[-1, -1]\r", "[1999, 9]   44");
+    console_expect(console, RIGHT, "No values follow");
+    console_expect(console, "@2000\r", "2000 is no index into [2000, 10]");
+    console_expect(console, "@0,0,0\r", "0,0,0 is no index");
+}
+
+static void an_input_or_output_is_described_once(void **state)
+{
+    Console *console = console_open_text(state, "input x f32[1,3]; y = Relu@act(x); output y f32[?,3]");
+    console_wait(console, "─ Input · x ─");
+    console_wait(console, "\n f32 [1, 3]  → Relu act\n\n");
+    console_expect(console, ":batch 2\r", "\n f32 [2, 3]  was [1, 3]  → Relu act\n\n");
+    console_expect(console, "G", "─ Output · y ─");
+    console_wait(console, "← Relu act\n the file declares f32[?, 3]\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -81,6 +107,8 @@ int main(void)
         CONSOLE_TEST(a_weight_shows_statistics_and_values),
         CONSOLE_TEST(every_element_type_is_read),
         CONSOLE_TEST(the_overview_follows_the_dims),
+        CONSOLE_TEST(any_value_of_a_weight_is_reached),
+        CONSOLE_TEST(an_input_or_output_is_described_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

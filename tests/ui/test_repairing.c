@@ -96,6 +96,27 @@ static void the_model_is_compared_with_a_file(void **state)
     console_wait(console, "From this model to " LENET);
 }
 
+static void a_repair_with_nothing_to_do_is_no_edit(void **state)
+{
+    Console *console = console_open_text(state, "input x f32[1,16]; y = Reshape@square(x, [1,4,4])");
+    console_expect(console, ":repair\r", "nothing has changed");
+    console_expect(console, "u", "nothing to undo");
+    console_expect(console, ":input x=1,32\rR", "several readings");
+    console_expect(console, "uu", "nothing to undo");
+
+    console_open_text(state, "input x f32[1,2]; y = Relu(x); output y f32[1,3]");
+    console_expect(console, ":repair\r", "1 edit");
+    console_expect(console, ":w out.onnx\r", "Saved out.onnx\n");
+}
+
+static void the_dim_editor_tells_of_repairs(void **state)
+{
+    Console *console = console_open(state, LENET);
+    console_expect(console, "e4", "nearest valid: 1");
+    console_wait(console, "or accept");
+    console_expect(console, "\rr", "1 on offer");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +128,8 @@ int main(void)
         CONSOLE_TEST(a_recipe_is_written_and_replayed),
         CONSOLE_TEST(the_part_between_marks_is_extracted),
         CONSOLE_TEST(the_model_is_compared_with_a_file),
+        CONSOLE_TEST(a_repair_with_nothing_to_do_is_no_edit),
+        CONSOLE_TEST(the_dim_editor_tells_of_repairs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

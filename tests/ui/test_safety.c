@@ -130,7 +130,10 @@ static void long_work_shows_progress_and_stops(void **state)
     console_type(console, "p\r");
     console_wait_row(console, "Reading the weight…", "% ");
     console_expect(console, ESCAPE, "Stopped");
-    console_wait(console, "the first 4,096");
+    console_wait(console, "[0, 0] to [0, 4095]");
+    console_expect(console, "@-1,-1\r", "[99999, 999999] to [99999, 999999]");
+    console_expect(console, ":npy /dev/null\ry", "Exporting…");
+    console_expect(console, ESCAPE, "Stopped");
 }
 
 static void typing_overtakes_inference(void **state)
@@ -160,6 +163,18 @@ static void running_out_of_memory_costs_no_edits(void **state)
     console_expect(console, "q:batch 4\r", "f32 [4, 8]");
 }
 
+static void a_save_can_be_stopped(void **state)
+{
+    Console *console = console_open_text(state, "input x f32[1,5000]; y = MatMul(x, weight f32[5000,2000])");
+    shell_expect(console->shell, "mkfifo pipe", 0, NULL, NULL);
+    console_expect(console, ":batch 2\r", "1 edit");
+    console_type(console, ":w! pipe\r\003");
+    /* The full pipe holds the save up until its progress is due, however fast or slow the machine is. */
+    shell_expect(console->shell, "exec <pipe; sleep 0.15; test $(wc -c) -lt 40000000", 0, NULL, NULL);
+    console_wait(console, "Stopped");
+    console_expect(console, "q", "There are unsaved edits");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -173,6 +188,7 @@ int main(void)
         CONSOLE_TEST(long_work_shows_progress_and_stops),
         CONSOLE_TEST(typing_overtakes_inference),
         CONSOLE_TEST(running_out_of_memory_costs_no_edits),
+        CONSOLE_TEST(a_save_can_be_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,8 +33,28 @@ static void run_edit(Editor *editor, const char *verb, const char *argument)
     change_apply(editor, edits.items, edits.count);
 }
 
+/* Any edit makes saving rewrite the records, so on an unedited model a repair cures those too. */
+static bool repair_would_help(const State *state)
+{
+    for (int i = 0; i < state->repairs.count; i++)
+        if (!state->repairs.items[i].applied && state->repairs.items[i].reading_count <= 1)
+            return true;
+    for (int i = 0; i < state->analysis->findings.count && !state->edited; i++)
+        if (state->analysis->findings.items[i].cured_by_saving)
+            return true;
+    return false;
+}
+
 static void run_repair(Editor *editor, const char *argument)
 {
+    if (!*argument && !repair_would_help(editor->state)) {
+        if (applied_repairs(editor->state) < editor->state->repairs.count)
+            editor_say(editor, "Each repair on offer has several readings; %s lets you choose",
+                       editor_key(editor, ACTION_REPAIRS));
+        else
+            editor_say(editor, "No repair is on offer, so nothing has changed");
+        return;
+    }
     int before = applied_repairs(editor->state);
     run_edit(editor, "repair", argument);
     editor_refresh(editor);
@@ -202,6 +222,7 @@ static const CommandInfo COMMANDS[] = {
     {"from", "TENSOR", "Mark a start of the part to extract, or unmark it", ARGUMENT_TENSOR, marks_from},
     {"to", "TENSOR", "Mark an end of the part to extract, or unmark it", ARGUMENT_TENSOR, marks_to},
     {"extract", "FILE", "Save the part between the marks as a model", ARGUMENT_FILE, marks_extract},
+    {"at", "INDEX", "Show the open weight's values from an index on, such as 3,0 or -1", .run = weight_go_to},
     {"npy", "FILE", "Write the selected weight for NumPy", ARGUMENT_FILE, files_export},
     {"column-major", "", "Read and show dims in reverse, or stop doing so", .run = run_column_major},
     {"shapes", "keep|all|none", "Choose which intermediate shapes a saved model records", ARGUMENT_CHOICE,

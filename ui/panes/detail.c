@@ -169,19 +169,42 @@ static void build_fold(const Editor *editor, Pane *pane, int index)
     add_text(pane, "module", module->path);
 }
 
+static bool reads_as(const Editor *editor, Arena *arena, const Fact *fact, const char *text)
+{
+    Text printed = {.arena = arena};
+    if (fact)
+        fact_print(&printed, fact, editor_column_major(editor));
+    return strcmp(text_string(&printed), text) == 0;
+}
+
+/* Only where it says something else than the row above it. */
+static void add_declaration(const Editor *editor, Pane *pane, TensorId tensor)
+{
+    const Model *model = editor_view(editor)->model;
+    if (tensor >= model->tensors.count)
+        return;
+    Text text = {.arena = pane->arena};
+    type_print(&text, model->tensors.items[tensor].declared, editor_column_major(editor));
+    const char *declared = text_string(&text);
+    if (reads_as(editor, pane->arena, editor_fact(editor, tensor), declared) ||
+        reads_as(editor, pane->arena, editor_old_fact(editor, tensor), declared))
+        return;
+    line_add(pane_field(pane, NOWHERE, "the file declares", LABEL_WIDTH), INK_PLAIN, declared);
+}
+
 static void build_port(const Editor *editor, Pane *pane, Place place)
 {
-    const View *view = editor_view(editor);
+    const char *name = place_name(editor, place);
+    bool fits_title = text_width(pane->arena, name) <= pane->rect.width / 2;
     line_add(&pane->title, INK_PLAIN, place.is_output ? "Output" : "Input");
+    if (fits_title)
+        line_format(&pane->title, INK_FAINT, " · %s", name);
     if (place.is_output)
         add_operand(editor, pane, place.tensor);
     else
         add_result(editor, pane, place.tensor);
-    if (place.tensor >= view->model->tensors.count)
-        return;
-    Text declared = {.arena = pane->arena};
-    type_print(&declared, view->model->tensors.items[place.tensor].declared, editor_column_major(editor));
-    add_text(pane, "in file", text_string(&declared));
+    add_declaration(editor, pane, place.tensor);
+    add_text(pane, "name", fits_title ? "" : name);
 }
 
 static void build(Editor *editor, Pane *pane)
@@ -210,16 +233,19 @@ static void draw(Editor *editor, const Pane *pane, const Row *row, Line *line)
 {
     Place place = row->place;
     const char *name = view_tensor(editor_view(editor), place.tensor)->name;
-    line_add_column(line, INK_FAINT,
-                    row->kind == ROW_OPERAND  ? "in"
-                    : row->kind == ROW_RESULT ? "out"
-                                              : "",
-                    LABEL_WIDTH);
+    const Row *shown = pane->data;
+    /* An input or output is the tensor itself, so it has neither a direction nor another name. */
+    bool is_port = shown->kind != ROW_FOLD && shown->place.node == NO_ID;
+    if (row->kind == ROW_READER)
+        line_pad(line, LABEL_WIDTH);
+    else if (!is_port)
+        line_add_column(line, INK_FAINT, row->kind == ROW_OPERAND ? "in" : "out", LABEL_WIDTH);
     line->hang = LABEL_WIDTH;
     if (row->kind != ROW_READER) {
         present_tensor(editor, line, place.tensor);
         present_was(editor, line, place.tensor);
-        if (!pane->terse && (row->kind == ROW_RESULT || strcmp(name, place_name(editor, place)) != 0)) {
+        if (!pane->terse && !is_port &&
+            (row->kind == ROW_RESULT || strcmp(name, place_name(editor, place)) != 0)) {
             separate(pane, line, line->width + text_width(line->arena, name) + 3 > pane->rect.width);
             line_add(line, INK_FAINT, name);
         }

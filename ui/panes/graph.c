@@ -145,10 +145,10 @@ static void draw(Editor *editor, const Pane *pane, const Row *row, Line *line)
     bool is_operator = row->kind != ROW_FOLD && row->place.node != NO_ID;
     int role_end = line->width + columns->role + 1;
     line_add(line, is_operator ? INK_OPERATOR : INK_FAINT, role);
-    line_clip(line, role_end + LONGEST_ROLE - SHORTEST_ROLE);
+    line_clip(line, role_end - 1 + most(0, SHORTEST_ROLE - columns->role));
     line_pad(line, most(role_end, line->width + 1));
 
-    /* A long operator or shape takes its room from the name. */
+    /* A long shape takes its room from the name. */
     add_results(editor, row, &results);
     int name_end = least(role_end + columns->name, width - results.width - 2);
     const Row *neighbour = index ? row - 1 : row + (pane->rows.count > 1);

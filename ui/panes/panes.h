@@ -30,6 +30,8 @@ void why_open_selected(Editor *editor);
 /* The constant that the place is or, for a node, its largest; else NO_ID. */
 TensorId weight_at(const Editor *editor, Place place);
 void weight_open(Editor *editor, TensorId tensor);
+/* Shows the open weight's values from that index on. */
+void weight_go_to(Editor *editor, const char *index);
 
 /* Adds a report's lines, of which those that are not indented are headings. */
 void pane_add_report(Pane *pane, const char *text);

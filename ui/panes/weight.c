@@ -1,5 +1,6 @@
-/* One constant: its statistics, a histogram and its first values. It is read when the page opens. */
-#include <inttypes.h>
+/* One constant: its statistics, a histogram and a stretch of its values. It is read when the page opens. */
+#include <stdlib.h>
+#include <string.h>
 
 #include "report/statistics.h"
 #include "ui/files.h"
@@ -13,6 +14,8 @@ enum { LABEL_WIDTH = 11, MOST_VALUES = 4096, WIDEST_BAR = 60 };
 typedef struct {
     bool measured;
     Statistics statistics;
+    int64_t first; /* Of the values that are shown. */
+    bool moved;    /* The next build scrolls to them. */
 } Weight;
 
 static void add_summary(Editor *editor, Pane *pane, const Data *data)
@@ -82,33 +85,43 @@ static const char *index_text(const Editor *editor, Arena *arena, const Data *da
 
 static void add_values(const Editor *editor, Pane *pane, const Data *data, const char *const *texts)
 {
-    int count = data->count < MOST_VALUES ? data->count : MOST_VALUES, widest = 0;
+    Weight *weight = pane->data;
+    int64_t first = weight->first;
+    int count = data->count - first < MOST_VALUES ? data->count - first : MOST_VALUES, widest = 0;
     for (int i = 0; i < count; i++)
         widest = most(widest, text_width(pane->arena, texts[i]));
     Line *line = pane_heading(pane, "Values");
+    if (weight->moved)
+        pane->cursor = pane->rows.count - 1;
+    weight->moved = false;
     if (count < data->count)
-        line_format(line, INK_FAINT, "  the first %s", grouped(pane->arena, count));
+        line_format(line, INK_FAINT, "  %s to %s", index_text(editor, pane->arena, data, first),
+                    index_text(editor, pane->arena, data, first + count - 1));
     int label_width =
         count ? text_width(pane->arena, index_text(editor, pane->arena, data, data->count - 1)) + 1 : 0;
     for (int i = 0; i < count; i++) {
-        if (!i || i % data->dims[data->rank - 1] == 0 || line->width + widest + 2 >= pane->rect.width)
-            line = pane_field(pane, NOWHERE, index_text(editor, pane->arena, data, i), label_width);
+        if (!i || (first + i) % data->dims[data->rank - 1] == 0 ||
+            line->width + widest + 2 >= pane->rect.width)
+            line = pane_field(pane, NOWHERE, index_text(editor, pane->arena, data, first + i), label_width);
         line_add_right(line, INK_PLAIN, texts[i], least(widest + 2, pane->rect.width / 2));
     }
 }
 
 static void build(Editor *editor, Pane *pane)
 {
-    const Weight *weight = pane->data;
+    Weight *weight = pane->data;
     const Model *model = editor_view(editor)->model;
     const Data *data = view_constant(editor_view(editor), pane->subject.tensor);
     if (!data)
         return;
+    /* An undone repair can leave a smaller constant. */
+    if (weight->first >= data->count)
+        weight->first = 0;
     add_summary(editor, pane, data);
     if (weight->measured)
         add_statistics(pane, &weight->statistics);
     Error error = {0};
-    const char *const *texts = data_texts(pane->arena, model, data, MOST_VALUES, &error);
+    const char *const *texts = data_texts(pane->arena, model, data, weight->first, MOST_VALUES, &error);
     if (texts)
         add_values(editor, pane, data, texts);
     else
@@ -116,8 +129,32 @@ static void build(Editor *editor, Pane *pane)
     error_clear(&error);
 }
 
-static const PaneKind WEIGHT_PAGE = {"Weight", IN_WEIGHT, build, .no_cursor = true,
-                                     .data_size = sizeof(Weight)};
+static void show_from(Editor *editor, Pane *pane, int64_t first)
+{
+    Weight *weight = pane->data;
+    files_require_intact(editor);
+    weight->first = first;
+    weight->moved = pane->stale = true;
+}
+
+static bool act(Editor *editor, Pane *pane, Action action)
+{
+    const Data *data = view_constant(editor_view(editor), pane->subject.tensor);
+    int64_t first = ((const Weight *)pane->data)->first;
+    if (!data || (action != ACTION_EARLIER_VALUES && action != ACTION_LATER_VALUES))
+        return false;
+    if (action == ACTION_EARLIER_VALUES)
+        first = first > MOST_VALUES ? first - MOST_VALUES : 0;
+    else if (data->count - first > MOST_VALUES)
+        first += MOST_VALUES;
+    else
+        editor_say(editor, "No values follow these");
+    show_from(editor, pane, first);
+    return true;
+}
+
+static const PaneKind WEIGHT_PAGE = {
+    "Weight", IN_WEIGHT, build, NULL, act, .no_cursor = true, .data_size = sizeof(Weight)};
 
 TensorId weight_at(const Editor *editor, Place place)
 {
@@ -147,4 +184,39 @@ void weight_open(Editor *editor, TensorId tensor)
     weight->statistics =
         data_statistics(editor->scratch, model, data, progress_shown(editor, "Reading the weight"));
     weight->measured = true;
+}
+
+/* From "[3, -1]" or "3 -1", as the dims are shown. Axes that are left out count as 0. */
+static int64_t parse_index(Editor *editor, const Data *data, const char *text)
+{
+    static const char *const between = "[](), ";
+    int64_t *index = NEW_ARRAY(editor->scratch, int64_t, data->rank), flat = 0;
+    const char *at = text + strspn(text, between);
+    bool fits = data->count > 0;
+    for (int position = 0; fits && *at && position < data->rank; position++) {
+        int axis = shown_axis(editor, data->rank, position);
+        char *end;
+        int64_t value = strtoll(at, &end, 10), size = data->dims[axis];
+        fits = end > at && value < size && value >= -size;
+        index[axis] = fits && value < 0 ? value + size : value;
+        at = end + strspn(end, between);
+    }
+    if (!fits || *at) {
+        Line dims = {.arena = editor->scratch};
+        present_sizes(editor, &dims, data->dims, data->rank, INK_PLAIN);
+        guard_fail("%s is no index into %s", text, line_text(&dims, editor->scratch));
+    }
+    for (int axis = 0; axis < data->rank; axis++)
+        flat = flat * data->dims[axis] + index[axis];
+    return flat;
+}
+
+void weight_go_to(Editor *editor, const char *index)
+{
+    Pane *pane = editor_pane(editor);
+    const Data *data =
+        pane->kind == &WEIGHT_PAGE ? view_constant(editor_view(editor), pane->subject.tensor) : NULL;
+    if (!data)
+        guard_fail("open a weight first; %s lists them", editor_key(editor, ACTION_WEIGHTS));
+    show_from(editor, pane, parse_index(editor, data, index));
 }
