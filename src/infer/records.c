@@ -120,6 +120,56 @@ static void judge_scope(Engine *engine, Claim *claims, ScopeId id)
     }
 }
 
+/* Of the symbols, only an input's size is usually above its least. */
+static void note_symbol(void *all_inputs, const Dim *symbol)
+{
+    *(bool *)all_inputs &= symbol->bounds[USUALLY].low != symbol->bounds[ALWAYS].low;
+}
+
+/* Exporters rightly record min(n, 3) as 3 where they know n to be larger. */
+static bool follows_inputs(const Dim *dim)
+{
+    bool all_inputs = dim->bounds[ALWAYS].high == INT64_MAX && !dim_is_constant(dim);
+    dim_each_symbol(dim, note_symbol, &all_inputs);
+    return all_inputs;
+}
+
+static bool fixes_a_free_size(const Type *type, const Fact *fact)
+{
+    for (int i = 0; type && type->rank == fact->shape.rank && !fact->after_edit && i < type->rank; i++)
+        if (declared_dim_meaning(type->dims[i]).kind == DECLARED_FIXED &&
+            follows_inputs(fact->shape.sizes[i].dim))
+            return true;
+    return false;
+}
+
+/* A number against a name is no contradiction, but ONNX Runtime's optimiser believes the number. */
+static void report_leftovers(Engine *engine)
+{
+    const Record *first = NULL;
+    int count = 0;
+    for (ScopeId id = 0; id < engine->view->scopes.count; id++) {
+        const Scope *scope = view_scope(engine->view, id);
+        for (int i = 0; scope->root == MAIN_SCOPE && !scope->removed && i < scope->records.count; i++) {
+            const Record *record = &scope->records.items[i];
+            if (record->tensor != NO_ID && !view_tensor(engine->view, record->tensor)->removed &&
+                fixes_a_free_size(record->type, engine_fact(engine, record->tensor)) && !count++)
+                first = record;
+        }
+    }
+    if (!first)
+        return;
+    Finding *finding =
+        report_mismatch(engine, first->tensor, "recorded", first->type, engine_fact(engine, first->tensor));
+    finding->severity = SEVERITY_WARNING;
+    finding->code = FINDING_IRREGULAR_GRAPH;
+    finding->cured_by_saving = true;
+    finding->message = arena_format(
+        engine->arena,
+        "%s%s; ONNX Runtime's optimiser believes such a record, and may fail or compute wrongly",
+        finding->message, count > 1 ? arena_format(engine->arena, " (%d more are like it)", count - 1) : "");
+}
+
 /* A function's records are left out: they may describe just one of its calls. */
 void engine_check_records(Engine *engine)
 {
@@ -139,5 +189,6 @@ void engine_check_records(Engine *engine)
         any |= claims[id].type != NULL;
     if (any)
         judge_scope(engine, claims, MAIN_SCOPE);
+    report_leftovers(engine);
     arena_destroy(scratch);
 }

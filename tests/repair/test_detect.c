@@ -34,6 +34,8 @@ static void one_cause_gives_one_finding(void **state)
     static const Row rows[] = {
         {"y = Reshape(f32[1,16], [1,16])", "batch 4", "shape-conflict@y+"},
         {"y = Reshape(f32[1,16], [1,16])", "batch N", "pinned-dim@y+"},
+        {"c = Concat(f32[1,4], weight f32[1,4], axis=0); Gemm(c, weight f32[4,2])", "input [1,7]",
+         "shape-conflict@c"},
         {"r = Reshape(f32[1,16], [1,-1]); Gemm(r, weight f32[16,2])", "batch 4", "baked-dim@r+"},
         {"w = f32[1,5]; a = Add(f32[1,5], w); Reshape(Mul(in0, w), [5,1])", "input [1,9] | repair",
          "shape-conflict@a"},
@@ -64,7 +66,7 @@ static void a_graph_that_follows_its_input_raises_no_alarm(void **state)
 
 static const char *words_for(Editing *editing, const char *commands)
 {
-    assert_true(editing_apply(editing, commands));
+    assert_true(!commands[0] || editing_apply(editing, commands));
     const State *state = document_state(editing->document);
     Text text = {.arena = editing->arena};
     for (int i = 0; i < state->analysis->findings.count; i++)
@@ -80,6 +82,8 @@ static void what_cannot_be_repaired_or_checked_is_said(void **state)
     static const Row rows[] = {
         {"pos = f32[1,5,4]; Add(f32[1,5,4], pos)", "input [1,9,4]", "pos is a learned weight"},
         {"Reshape(f32[1,16], [1,-1])", "batch 4", "its target [1, -1] still assumes that in0[0] is 1"},
+        {"t = Relu(f32[N,3]); value t f32[1,3]; Shape(t)", "",
+         "t is recorded as f32[1, 3], but the graph makes it f32[N, 3]; ONNX Runtime's optimiser"},
         {"y = ReduceMean(f32[1,16])", "batch 4", "ReduceMean y combines values along in0[0]"},
         {"v = vendor.Plugin(f32[1,16]); Reshape(v, [1,16])", "batch 4",
          "in0[0] cannot be followed past Plugin v"},

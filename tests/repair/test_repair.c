@@ -246,6 +246,7 @@ static void what_blocks_loading_is_removed(void **state)
           {"y = Relu(f32[1,4]); output y f32[1,1,4]", "repair", "f32[1, 4] => f32[1, 4]"},
           {"y = Gemm(Relu(Gemm(f32[1,1,8], weight f32[8,5])), weight f32[5,2]); output y f32[1,2,1,1]",
            "repair", "flattened to [1, 8]; f32[1, 2] => f32[1, 2]"},
+          {"t = Relu(f32[N,3]); value t f32[1,3]; Shape(t)", "repair", "f32[N, 3] => i64[2]"},
           {"Relu(f32[-1,None])", "repair", "f32[?, ?] => f32[?, ?]"},
           {"input x f32[2,3]; y = If(bool[]{1}, then_branch={t = Relu(x); Neg(t)}, else_branch={t = "
            "Concat(x, f32[4]{0}, axis=0)})",

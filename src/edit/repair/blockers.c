@@ -77,6 +77,7 @@ static bool item_for(Arena *arena, const Analysis *analysis, const Finding *find
 {
     switch (finding->code) {
     case FINDING_DECLARED_MISMATCH:
+    case FINDING_IRREGULAR_GRAPH:
         return finding->cured_by_saving && record_item(arena, analysis, finding->tensor, item);
     case FINDING_NEGATIVE_DIM:
     case FINDING_PLACEHOLDER_NAME:

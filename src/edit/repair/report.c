@@ -7,7 +7,8 @@ typedef struct {
     Analysis *analysis;
     Map failing_at; /* A node, to its shape-conflict or pinned-dim. */
     Map explained;  /* Findings that an item stands behind, to whether they say something new. */
-    Map said;       /* The obstacles reported so far. */
+    bool *tied; /* By change: an obstacle has been reported, so what else holds its size no longer matters. */
+    Map said;   /* The obstacles reported so far. */
 } Reporter;
 
 typedef struct {
@@ -73,6 +74,10 @@ static bool report_node(Reporter *reporter, const Item *item)
     for (int i = 1; i < item->fixes.count; i++)
         failure_at(reporter, &item->fixes.items[i]);
     bool repeated = item->obstacle && map_get(&reporter->said, fix->problem) != MAP_ABSENT;
+    bool *tied =
+        fix->change ? &reporter->tied[fix->change - reporter->plan->changes->list.items] : &(bool){false};
+    bool moot = *tied;
+    *tied |= item->obstacle != NULL;
     if (item->obstacle)
         map_put(&reporter->said, fix->problem, 1);
     if (failure) {
@@ -85,7 +90,7 @@ static bool report_node(Reporter *reporter, const Item *item)
             failure->message = arena_format(arena, "%s; %s", failure->message, ending);
         return !item->automatic;
     }
-    if (!fix->change || !fix->change->edited || repeated)
+    if (!fix->change || !fix->change->edited || repeated || moot)
         return false;
     add_baked(
         reporter, fix->node, item->automatic,
@@ -121,7 +126,12 @@ static bool is_failure(const Finding *finding)
 void plan_report(const Plan *plan, Analysis *analysis, const Analysis *hoped)
 {
     Arena *arena = plan->arena;
-    Reporter reporter = {plan, analysis, {.arena = arena}, {.arena = arena}, {.arena = arena}};
+    Reporter reporter = {plan,
+                         analysis,
+                         {.arena = arena},
+                         {.arena = arena},
+                         NEW_ARRAY(arena, bool, plan->changes->list.count),
+                         {.arena = arena}};
     Map remaining = identities_of(arena, hoped ? hoped : analysis), rewritten = {.arena = arena};
     int inferred = analysis->findings.count;
     for (int32_t i = 0; i < inferred; i++) {
