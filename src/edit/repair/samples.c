@@ -125,12 +125,17 @@ static void report_mixing(Visit *visit, Change *change, Size size)
         return;
     }
     const char *input = view_tensor(probe->view, change->input)->name;
+    /* What a recurrent layer steps along is time, and was never a batch. */
+    if (is_recurrent(visit->node) && size.dim == change->symbol) {
+        change->batch = false;
+        return;
+    }
     /* Past a Reshape, where a batch of 1 stands was the search's own choice. */
     if (change->old == 1 && size.origin && size.origin->kind == ORIGIN_NODE && change->edited) {
         Fix fix = fix_for(visit, size.dim, "operand", shape_text(visit, operand_shape(visit, 0)));
         add_obstacle(probe, fix,
                      "the graph keeps no place for the batch here, so this node would mix the samples");
-    } else if (change->edited && !(is_recurrent(visit->node) && change->old > 1)) {
+    } else if (change->edited) {
         warn(visit, arena_format(probe->arena,
                                  "%s %s combines values along %s[%d]: if that is a batch, each sample's "
                                  "result depends on the others",
