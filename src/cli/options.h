@@ -38,10 +38,10 @@ typedef uint32_t OptionSet;
 
 typedef struct {
     const char *name;
-    char letter;       /* Or 0. */
     const char *value; /* What follows it, for the help; NULL for a flag. */
     const char *help;
     bool repeats; /* Otherwise a second one with another value is refused. */
+    char letter;  /* Or 0. */
 } Option;
 
 const Option *option_get(OptionId id);
