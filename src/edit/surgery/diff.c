@@ -67,16 +67,20 @@ static void list(Walk *walk, Listing *listing, const char *key, const char *valu
     listing->items.items[entry->value] = (Property){key, value};
 }
 
+/* NULL if it is not listed. */
+static const char *listed(const Listing *listing, const char *key)
+{
+    int place = map_get(&listing->places, key);
+    return place == MAP_ABSENT || !listing->items.items ? NULL : listing->items.items[place].value;
+}
+
 static void compare_listings(Walk *walk, DiffKind kind, const Listing *a, const Listing *b)
 {
-    for (int i = 0; i < a->items.count; i++) {
-        Property property = a->items.items[i];
-        int twin = b->items.items ? map_get(&b->places, property.key) : MAP_ABSENT;
-        note(walk, kind, property.key, "", property.value,
-             twin == MAP_ABSENT ? NULL : b->items.items[twin].value);
-    }
-    for (int i = 0; i < b->items.count; i++)
-        if (map_get(&a->places, b->items.items[i].key) == MAP_ABSENT)
+    for (int i = 0; a->items.items && i < a->items.count; i++)
+        note(walk, kind, a->items.items[i].key, "", a->items.items[i].value,
+             listed(b, a->items.items[i].key));
+    for (int i = 0; b->items.items && i < b->items.count; i++)
+        if (!listed(a, b->items.items[i].key))
             note(walk, kind, b->items.items[i].key, "", NULL, b->items.items[i].value);
 }
 
