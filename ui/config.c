@@ -73,18 +73,28 @@ static bool read_settings(Config *config, const Tree *root, Error *error)
                                        read_flag(root, "hide-constants", &config->hide_constants, error));
 }
 
-bool config_load(Arena *arena, Config *config, Error *error)
+void config_reset(Config *config)
 {
     *config = (Config){.mouse = true};
     keymap_reset(&config->keymap);
+}
+
+bool config_apply(Config *config, const Tree *root, Error *error)
+{
+    Config changed = *config;
+    if (!read_settings(&changed, root, error))
+        return false;
+    *config = changed;
+    return true;
+}
+
+bool config_load(Arena *arena, Config *config, Error *error)
+{
+    config_reset(config);
     const char *folder = user_folder(arena, "XDG_CONFIG_HOME", ".config");
     const char *path = folder ? arena_format(arena, "%s/config.yaml", folder) : NULL;
     if (!path || access(path, F_OK) != 0)
         return true;
-    Config changed = *config;
     const Tree *root = tree_read(arena, path, error);
-    if (!root || !read_settings(&changed, root, error))
-        return false;
-    *config = changed;
-    return true;
+    return root && config_apply(config, root, error);
 }

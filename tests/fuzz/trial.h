@@ -13,7 +13,7 @@
 void trial_model(const uint8_t *bytes, size_t size);
 /* Dim expressions, and the arguments of --input, --dim, --batch and --declare. */
 void trial_dim(const uint8_t *bytes, size_t size);
-/* A recipe, and a target's profile. */
+/* A recipe, a target's profile, and the editor's settings. */
 void trial_yaml(const uint8_t *bytes, size_t size);
 
 typedef struct {

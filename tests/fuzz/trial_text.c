@@ -6,6 +6,7 @@
 #include "edit/target/target.h"
 #include "file/save.h"
 #include "tests/fuzz/trial.h"
+#include "ui/config.h"
 
 static const Dim *symbol_named(void *pool, const char *name)
 {
@@ -81,8 +82,12 @@ void trial_dim(const uint8_t *bytes, size_t size)
 static void work_on_yaml(void *context)
 {
     Trial *trial = context;
-    if (!tree_parse(trial->arena, "input.yaml", trial->bytes, trial->size, &trial->error))
+    const Tree *root = tree_parse(trial->arena, "input.yaml", trial->bytes, trial->size, &trial->error);
+    if (!root)
         return;
+    Config config;
+    config_reset(&config);
+    config_apply(&config, root, &trial->error);
     const View *view = view_create(trial->arena, trial_subject(trial));
     Edits edits = {0};
     if (read_recipe(trial, view, trial->bytes, trial->size, &edits))
