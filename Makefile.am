@@ -20,7 +20,7 @@ check_LIBRARIES =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = dev README.md docs/architecture.md docs/repair.md
+EXTRA_DIST = dev README.md docs/accuracy.md docs/architecture.md docs/repair.md
 
 # What a test program links, and where it finds the sources and the program.
 LDADD = $(check_LIBRARIES) $(CORE_LIBS) $(CMOCKA_LIBS)
