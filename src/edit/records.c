@@ -252,7 +252,13 @@ static const Type *retype(void *context, ScopeId scope, RecordRole role, const R
         return record->type;
     if (role == RECORD_INPUT && is_loop_control(view, scope, record))
         return retype_loop_control(rewriting, record);
-    return retype_boundary(rewriting, scope, record);
+    /* An output that is listed twice can keep only one rank: the one that the tensor is taken to have. */
+    const Tensor *tensor = record->tensor == NO_ID ? NULL : view_tensor(view, record->tensor);
+    Record first = *record;
+    if (role == RECORD_OUTPUT && record->type && tensor && tensor->scope == scope && !tensor->is_input &&
+        !tensor->asserted && tensor->declared)
+        first.type = tensor->declared;
+    return retype_boundary(rewriting, scope, &first);
 }
 
 SaveOptions records_save_options(Arena *arena, const State *state, ShapePolicy shapes, Notes *notes)
