@@ -89,6 +89,12 @@ static inline bool dim_is(const Dim *dim, int64_t value)
     return dim->kind == DIM_CONSTANT && dim->constant == value;
 }
 
+/* One of its `count` parts: a sum's term without the coefficient, or else an operand. */
+static inline const Dim *dim_part(const Dim *dim, int index)
+{
+    return dim->kind == DIM_SUM ? dim->terms[index].dim : dim->operands[index];
+}
+
 /* Calls `visit` for each occurrence of a symbol. */
 void dim_each_symbol(const Dim *dim, void (*visit)(void *context, const Dim *symbol), void *context);
 bool dim_mentions(const Dim *dim, const Dim *symbol);

@@ -68,11 +68,6 @@ static Bounds stored_bounds(void *certainty, const Dim *dim)
     return dim->bounds[*(const Certainty *)certainty];
 }
 
-static const Dim *part(const Dim *dim, int index)
-{
-    return dim->kind == DIM_SUM ? dim->terms[index].dim : dim->operands[index];
-}
-
 static const Dim *intern(DimPool *pool, Dim draft)
 {
     int64_t key[2 + 2 * LIMIT_DIM_TERMS];
@@ -80,7 +75,7 @@ static const Dim *intern(DimPool *pool, Dim draft)
     key[length++] = draft.kind;
     key[length++] = draft.constant;
     for (int i = 0; i < draft.count; i++) {
-        key[length++] = part(&draft, i)->id;
+        key[length++] = dim_part(&draft, i)->id;
         if (draft.kind == DIM_SUM)
             key[length++] = draft.terms[i].coefficient;
     }
@@ -91,10 +86,10 @@ static const Dim *intern(DimPool *pool, Dim draft)
     draft.weight = 1;
     draft.has_extreme = draft.kind == DIM_MIN || draft.kind == DIM_MAX;
     for (int i = 0; i < draft.count; i++) {
-        draft.weight += part(&draft, i)->weight + 1;
-        draft.has_extreme |= part(&draft, i)->has_extreme;
-        draft.hidden |= part(&draft, i)->hidden;
-        draft.overflowed |= part(&draft, i)->overflowed;
+        draft.weight += dim_part(&draft, i)->weight + 1;
+        draft.has_extreme |= dim_part(&draft, i)->has_extreme;
+        draft.hidden |= dim_part(&draft, i)->hidden;
+        draft.overflowed |= dim_part(&draft, i)->overflowed;
     }
     for (Certainty certainty = USUALLY; certainty <= ALWAYS; certainty++)
         draft.bounds[certainty] = bounds_of_parts(&draft, stored_bounds, &certainty);

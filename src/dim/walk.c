@@ -2,23 +2,18 @@
 #include "dim/bounds.h"
 #include "dim/polynomial.h"
 
-static const Dim *part(const Dim *dim, int index)
-{
-    return dim->kind == DIM_SUM ? dim->terms[index].dim : dim->operands[index];
-}
-
 void dim_each_symbol(const Dim *dim, void (*visit)(void *context, const Dim *symbol), void *context)
 {
     if (dim->kind == DIM_SYMBOL)
         visit(context, dim);
     for (int i = 0; i < dim->count; i++)
-        dim_each_symbol(part(dim, i), visit, context);
+        dim_each_symbol(dim_part(dim, i), visit, context);
 }
 
 bool dim_mentions(const Dim *dim, const Dim *symbol)
 {
     for (int i = 0; i < dim->count; i++)
-        if (dim_mentions(part(dim, i), symbol))
+        if (dim_mentions(dim_part(dim, i), symbol))
             return true;
     return dim == symbol;
 }
@@ -52,7 +47,7 @@ static const Dim *rebuild(const Rewrite *rewrite, const Dim *dim)
     bool is_sum = dim->kind == DIM_SUM || dim->kind == DIM_CONSTANT;
     const Dim *result = is_sum ? dim_constant(rewrite->pool, dim->constant) : NULL;
     for (int i = 0; i < dim->count; i++) {
-        const Dim *next = rebuild(rewrite, part(dim, i));
+        const Dim *next = rebuild(rewrite, dim_part(dim, i));
         if (is_sum)
             result = dim_combine(rewrite->pool, 1, result, dim->terms[i].coefficient, next);
         else

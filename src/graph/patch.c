@@ -1,4 +1,4 @@
-/* Every change makes a new copy and logs the old pointer, which is all that a rollback needs. */
+/* Every change makes a new copy, so a pointer taken before it still shows the old state. */
 #include "graph/patch.h"
 
 #include <string.h>
@@ -9,39 +9,31 @@ static Patch *patch_of(View *view)
 {
     if (!view->patch) {
         view->patch = NEW(view->arena, Patch);
-        view->patch->taken.arena = view->patch->placed.arena = view->arena;
+        patch_of(view)->taken.arena = patch_of(view)->placed.arena = view->arena;
     }
     return view->patch;
-}
-
-static void log_change(View *view, Change change)
-{
-    Patch *patch = patch_of(view);
-    PUSH(view->arena, patch->changes, change);
 }
 
 Node *patch_node(View *view, NodeId id)
 {
     Node *copy = COPY_ARRAY(view->arena, Node, view_node(view, id), 1);
-    log_change(view, (Change){CHANGED_NODE, id, view_node(view, id)});
     view->nodes.items[id] = copy;
-    view->patch->unsettled = true;
+    patch_of(view)->unsettled = true;
     return copy;
 }
 
 Tensor *patch_tensor(View *view, TensorId id)
 {
     Tensor *copy = COPY_ARRAY(view->arena, Tensor, view_tensor(view, id), 1);
-    log_change(view, (Change){CHANGED_TENSOR, id, view_tensor(view, id)});
     view->tensors.items[id] = copy;
-    view->patch->unsettled = true;
+    patch_of(view)->unsettled = true;
     return copy;
 }
 
 Scope *patch_scope(View *view, ScopeId id)
 {
     Scope *copy = COPY_ARRAY(view->arena, Scope, view_scope(view, id), 1);
-    log_change(view, (Change){CHANGED_SCOPE, id, view_scope(view, id)});
+    patch_of(view); /* A view with a changed scope has a patch too. */
     view->scopes.items[id] = copy;
     return copy;
 }
@@ -52,7 +44,7 @@ void patch_declare(View *view, TensorId id, const Type *type)
     Tensor *tensor = patch_tensor(view, id);
     tensor->declared = type;
     tensor->asserted = !tensor->is_input || tensor->scope != MAIN_SCOPE;
-    view->patch->unsettled = unsettled;
+    patch_of(view)->unsettled = unsettled;
 }
 
 static const TensorId *with_operand(View *view, const TensorId *old, int *count, int index, TensorId tensor)
@@ -127,7 +119,6 @@ const char *patch_fresh_name(View *view, const char *wanted)
         name = arena_format(view->arena, "%s_%d", wanted, number);
     }
     map_put(taken, name, 1);
-    log_change(view, (Change){TOOK_NAME, NO_ID, name});
     return name;
 }
 
@@ -136,7 +127,7 @@ void patch_rename_tensor(View *view, TensorId id, const char *wanted)
     const char *name = patch_fresh_name(view, wanted);
     Tensor *tensor = patch_tensor(view, id);
     tensor->name = name;
-    map_put(&view->patch->placed, name, id);
+    map_put(&patch_of(view)->placed, name, id);
     if (tensor->producer != NO_ID)
         patch_node(view, tensor->producer);
     Ids consumers = view_consumers(view, id);
@@ -152,24 +143,23 @@ TensorId patch_add_tensor(View *view, ScopeId scope, const char *name)
                        .slot = patch_scope(view, view_scope(view, scope)->root)->slot_count++,
                        .producer = NO_ID};
     TensorId id = view->tensors.count;
-    log_change(view, (Change){CHANGED_TENSOR, id, NULL});
     PUSH(view->arena, view->tensors, tensor);
-    map_put(&view->patch->placed, tensor->name, id);
-    view->patch->unsettled = true;
+    map_put(&patch_of(view)->placed, tensor->name, id);
+    patch_of(view)->unsettled = true;
     return id;
 }
 
 static void place_node(View *view, NodeId id, NodeId before)
 {
-    log_change(view, (Change){PLACED_NODE, id, NULL});
-    PUSH(view->arena, view->patch->placements, (Placement){id, before});
-    view->patch->unsettled = true;
+    Patch *patch = patch_of(view);
+    PUSH(view->arena, patch->placements, (Placement){id, before});
+    patch_of(view)->unsettled = true;
 }
 
 static void place_initializer(View *view, TensorId id)
 {
-    log_change(view, (Change){PLACED_INITIALIZER, id, NULL});
-    PUSH(view->arena, view->patch->initializers, id);
+    Patch *patch = patch_of(view);
+    PUSH(view->arena, patch->initializers, id);
 }
 
 NodeId patch_add_node(View *view, NodeId before, Node node)
@@ -182,7 +172,6 @@ NodeId patch_add_node(View *view, NodeId before, Node node)
     node.inputs = COPY_ARRAY(view->arena, TensorId, node.inputs, node.input_count);
     node.outputs = COPY_ARRAY(view->arena, TensorId, node.outputs, node.output_count);
     node.attributes = COPY_ARRAY(view->arena, Attribute, node.attributes, node.attribute_count);
-    log_change(view, (Change){CHANGED_NODE, id, NULL});
     PUSH(view->arena, view->nodes, COPY_ARRAY(view->arena, Node, &node, 1));
     place_node(view, id, before);
     for (int i = 0; i < node.output_count; i++)
@@ -232,7 +221,7 @@ void patch_move_tensor(View *view, TensorId id, ScopeId scope)
 {
     Tensor *tensor = patch_tensor(view, id);
     tensor->scope = scope;
-    map_put(&view->patch->placed, tensor->name, id);
+    map_put(&patch_of(view)->placed, tensor->name, id);
     if (tensor->data)
         place_initializer(view, id);
 }
@@ -281,41 +270,4 @@ void patch_remove_node(View *view, NodeId id)
     Ids subgraphs = node_subgraphs(node, view->arena);
     for (int i = 0; i < subgraphs.count; i++)
         remove_scope(view, subgraphs.items[i]);
-}
-
-int patch_mark(View *view)
-{
-    return view->patch ? view->patch->changes.count : 0;
-}
-
-static void take_back(View *view, Change change)
-{
-    switch (change.kind) {
-    case CHANGED_NODE:
-        view->nodes.items[change.id] = change.old;
-        view->nodes.count -= !change.old;
-        break;
-    case CHANGED_TENSOR:
-        view->tensors.items[change.id] = change.old;
-        view->tensors.count -= !change.old;
-        break;
-    case CHANGED_SCOPE:
-        view->scopes.items[change.id] = change.old;
-        break;
-    case PLACED_NODE:
-        view->patch->placements.count--;
-        break;
-    case PLACED_INITIALIZER:
-        view->patch->initializers.count--;
-        break;
-    case TOOK_NAME:
-        map_put(&view->patch->taken, change.old, MAP_ABSENT);
-        break;
-    }
-}
-
-void patch_rollback(View *view, int mark)
-{
-    while (patch_mark(view) > mark)
-        take_back(view, view->patch->changes.items[--view->patch->changes.count]);
 }

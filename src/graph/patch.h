@@ -42,10 +42,6 @@ void patch_remove_node(View *view, NodeId id);
 /* Removes the nodes and initializers that the model used and that the patch has left unused. Settles. */
 void patch_sweep(View *view);
 
-/* Everything done since a mark can be taken back, as long as nothing has settled in between. */
-int patch_mark(View *view);
-void patch_rollback(View *view, int mark);
-
 /* Brings node lists, initializer lists and consumers up to date. */
 void patch_settle(View *view);
 

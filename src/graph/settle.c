@@ -94,6 +94,6 @@ void patch_settle(View *view)
     settle_initializers(view, scratch);
     arena_destroy(scratch);
     view_index_consumers(view);
-    patch->placements.count = patch->initializers.count = patch->changes.count = 0;
+    patch->placements.count = patch->initializers.count = 0;
     patch->unsettled = false;
 }

@@ -1,8 +1,6 @@
 /* A small JSON writer. */
 #include "report/json.h"
 
-#include <math.h>
-
 #include "base/escape.h"
 
 enum { DEPTH_WITH_LINES = 2, DEEPEST_ITEM = 32 };
@@ -87,14 +85,6 @@ void json_string(Json *json, const char *key, const char *value)
 void json_integer(Json *json, const char *key, int64_t value)
 {
     text_append_integer(begin_member(json, key), value);
-}
-
-void json_real(Json *json, const char *key, double value)
-{
-    if (isfinite(value))
-        text_format(begin_member(json, key), "%.9g", value);
-    else
-        json_string(json, key, NULL);
 }
 
 void json_boolean(Json *json, const char *key, bool value)

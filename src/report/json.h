@@ -24,8 +24,6 @@ void json_close(Json *json);
 /* Raw text; NULL gives null. */
 void json_string(Json *json, const char *key, const char *value);
 void json_integer(Json *json, const char *key, int64_t value);
-/* null unless it is finite. */
-void json_real(Json *json, const char *key, double value);
 void json_boolean(Json *json, const char *key, bool value);
 void json_strings(Json *json, const char *key, const char *const *values, int count);
 

@@ -2,9 +2,6 @@
 #include "edit/repair/fix.h"
 #include "graph/patch.h"
 
-/* Before it, a Reshape's target is an attribute. */
-enum { RESHAPE_OPERAND_OPSET = 5 };
-
 static Attribute list_attribute(Arena *arena, const char *name, Sizes sizes)
 {
     int64_t *numbers = NEW_ARRAY(arena, int64_t, sizes.count);

@@ -4,6 +4,9 @@
 
 #include "edit/repair/changes.h"
 
+/* Before it, a Reshape's target is an attribute. */
+enum { RESHAPE_OPERAND_OPSET = 5 };
+
 /* New values for a list of sizes. */
 typedef struct {
     int count;

@@ -1,7 +1,7 @@
 /* Nodes that regroup elements without moving them: Reshape, Flatten, Squeeze, Unsqueeze, and x[0] of a 1. */
 #include "edit/repair/regroup.h"
 
-enum { RESHAPE_OPERAND_OPSET = 5, MOST_AGNOSTIC_NODES = 32 };
+enum { MOST_AGNOSTIC_NODES = 32 };
 
 /* What the node says of its output's sizes; NULL takes the rest. `count` is -1 if it does not say. */
 typedef struct {

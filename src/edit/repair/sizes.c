@@ -45,11 +45,6 @@ typedef struct {
     Sizes sizes;
 } Supply;
 
-static const Dim *part_of(const Dim *dim, int index)
-{
-    return dim->kind == DIM_SUM ? dim->terms[index].dim : dim->operands[index];
-}
-
 /* An axis that is the dim times *factor, or NULL. */
 static const Place *place_of(const Supply *supply, const Dim *dim, int64_t *factor)
 {
@@ -83,7 +78,7 @@ static bool can_build(const Supply *supply, const Dim *dim)
     if (dim->kind == DIM_FLOOR && dim->operands[0]->bounds[USUALLY].low < 0)
         return false;
     for (int i = 0; i < dim->count; i++)
-        if (!can_build(supply, part_of(dim, i)))
+        if (!can_build(supply, dim_part(dim, i)))
             return false;
     return true;
 }
@@ -150,7 +145,7 @@ static TensorId build_compound(Builder *builder, const Supply *supply, const Dim
     TensorId result =
         dim->kind == DIM_SUM && dim->constant ? build_number(builder, supply, dim->constant) : NO_ID;
     for (int i = 0; i < dim->count; i++) {
-        TensorId next = build_dim(builder, supply, part_of(dim, i));
+        TensorId next = build_dim(builder, supply, dim_part(dim, i));
         if (dim->kind == DIM_SUM && dim->terms[i].coefficient != 1) {
             TensorId coefficient = build_number(builder, supply, dim->terms[i].coefficient);
             next = add_operation(view, supply->node, "Mul", name, OPERANDS(next, coefficient), NULL);
