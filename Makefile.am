@@ -36,7 +36,8 @@ include src/infer/build.am
 include src/infer/ops/build.am
 include src/infer/solve/build.am
 include src/edit/build.am
-include src/edit/repair/build.am
+include src/rewrite/build.am
+include src/repair/build.am
 include src/edit/target/build.am
 include src/edit/surgery/build.am
 include src/run/build.am

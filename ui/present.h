@@ -2,7 +2,7 @@
 #ifndef ONNXED_UI_PRESENT_H
 #define ONNXED_UI_PRESENT_H
 
-#include "report/quantity.h"
+#include "dim/quantity.h"
 #include "ui/editor.h"
 
 /* "1,200", and "1,200 nodes". */

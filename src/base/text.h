@@ -26,4 +26,7 @@ void text_truncate(Text *text, int count);
 /* Never NULL. Valid until the text next grows. */
 const char *text_string(const Text *text);
 
+/* Sentences for the user, about what was done. */
+typedef VECTOR(const char *) Notes;
+
 #endif

@@ -1,5 +1,4 @@
 /* Applying an edit of a declaration to a view. */
-#include "edit/batch.h"
 #include "edit/carry.h"
 #include "edit/edit.h"
 #include "edit/inputs.h"
@@ -9,7 +8,8 @@
 typedef struct {
     View *view;
     Names *names;
-    ApplyOptions options;
+    const InferOptions *options;
+    BatchAxes *batch; /* Empty until the first --batch, and after an input has got another rank. */
     Notes *notes;
     Error *error;
     const Edit *edit;
@@ -23,11 +23,11 @@ static void note_renamed(Applying *applying, DeclaredDim old, DeclaredDim dim)
         PUSH(applying->view->arena, applying->renamed, (Renamed){old.name, dim});
 }
 
-static void set_axis(Applying *applying, TensorId id, int axis)
+static void set_axis(Applying *applying, TensorId id, int axis, DeclaredDim dim)
 {
     const Type *old = type_tensor(view_tensor(applying->view, id)->declared);
-    note_renamed(applying, old->dims[axis], applying->edit->dim);
-    input_declare_axis(applying->view, id, axis, applying->edit->dim);
+    note_renamed(applying, old->dims[axis], dim);
+    input_declare_axis(applying->view, id, axis, dim);
     names_note(applying->names, id);
 }
 
@@ -40,8 +40,8 @@ static bool apply_axis(Applying *applying, TensorId id)
                          name);
     if (axis < -rank || axis >= rank)
         return error_set(applying->error, "%s has rank %d, so it has no axis %d; axes count from 0", name,
-                         rank, applying->options.column_major ? -1 - axis : axis);
-    set_axis(applying, id, axis < 0 ? axis + rank : axis);
+                         rank, applying->options->column_major ? -1 - axis : axis);
+    set_axis(applying, id, axis < 0 ? axis + rank : axis, applying->edit->dim);
     return true;
 }
 
@@ -58,6 +58,8 @@ static bool apply_shape(Applying *applying, TensorId id)
     }
     for (int axis = 0; old && old->rank == tensor.rank && axis < tensor.rank; axis++)
         note_renamed(applying, old->dims[axis], tensor.dims[axis]);
+    if (!old || old->rank != tensor.rank)
+        applying->batch->count = 0;
     applying->retyped |= old && old->element && tensor.element && old->element != tensor.element;
     input_declare(applying->view, id, tensor);
     names_note(applying->names, id);
@@ -75,13 +77,31 @@ static bool apply_to_inputs(Applying *applying)
     return true;
 }
 
+/* So many times the batch: a number, or a name such as "33*N". */
+static DeclaredDim multiple_of(Arena *arena, DeclaredDim batch, int64_t factor)
+{
+    int64_t size;
+    if (factor == 1 || batch.kind == DECLARED_UNKNOWN)
+        return batch;
+    if (batch.kind == DECLARED_FIXED)
+        return __builtin_mul_overflow(batch.size, factor, &size)
+                   ? batch
+                   : (DeclaredDim){DECLARED_FIXED, .size = size};
+    DimPool *pool = dim_pool_create(arena);
+    return declared_dim_of(arena,
+                           dim_multiply(pool, dim_constant(pool, factor), dim_symbol(pool, batch.name)));
+}
+
+/* The axes are chosen once, so that a later edit cannot make the signs point elsewhere. */
 static bool apply_batch(Applying *applying)
 {
-    BatchAxes axes = {0};
-    if (!batch_find_axes(applying->view, applying->options, &axes, applying->notes, applying->error))
+    BatchAxes *axes = applying->batch;
+    if (!axes->count &&
+        !batch_find_axes(applying->view, applying->options, axes, applying->notes, applying->error))
         return false;
-    for (int i = 0; i < axes.count; i++)
-        set_axis(applying, axes.items[i].input, axes.items[i].axis);
+    for (int i = 0; i < axes->count; i++)
+        set_axis(applying, axes->items[i].input, axes->items[i].axis,
+                 multiple_of(applying->view->arena, applying->edit->dim, axes->items[i].per_sample));
     return true;
 }
 
@@ -134,11 +154,12 @@ static bool apply(Applying *applying)
                                 applying->notes, applying->error);
 }
 
-bool edits_apply(View *view, const Edit *edits, int count, ApplyOptions options, Notes *notes, Error *error)
+bool edits_apply(View *view, const Edit *edits, int count, const InferOptions *options, BatchAxes *batch,
+                 Notes *notes, Error *error)
 {
     if (!count)
         return true;
-    Applying applying = {view, names_create(view), options, notes, error};
+    Applying applying = {view, names_create(view), options, batch, notes, error};
     for (int i = 0; i < count; i++) {
         /* The view keeps the names, and may outlive the edit. */
         Edit kept = edit_copy(view->arena, &edits[i]);

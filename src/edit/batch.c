@@ -238,12 +238,37 @@ static const char *tell_axes(const Search *search, bool chosen)
     return text_string(&list);
 }
 
+/* The smallest size that a batch axis is fixed to, or 0. */
+static int64_t sample_count(const Search *search)
+{
+    int64_t least = 0;
+    for (int i = 0; i < search->count; i++) {
+        const Input *input = &search->inputs[i];
+        DeclaredDim dim = input->axis == NO_AXIS ? (DeclaredDim){DECLARED_UNKNOWN}
+                                                 : declared_dim_meaning(input->dims[input->axis]);
+        if (dim.kind == DECLARED_FIXED && dim.size > 0 && (!least || dim.size < least))
+            least = dim.size;
+    }
+    return least;
+}
+
+static int64_t positions_per_sample(const Input *input, int64_t samples)
+{
+    DeclaredDim dim = declared_dim_meaning(input->dims[input->axis]);
+    return dim.kind == DECLARED_FIXED && dim.size > 0 && samples && dim.size % samples == 0
+               ? dim.size / samples
+               : 1;
+}
+
 static bool conclude(const Search *search, Ids ids, BatchAxes *axes, Notes *notes)
 {
     Arena *arena = search->view->arena;
+    int64_t samples = sample_count(search);
     for (int i = 0; i < search->count; i++)
         if (search->inputs[i].axis != NO_AXIS)
-            PUSH(arena, *axes, (BatchAxis){ids.items[i], search->inputs[i].axis});
+            PUSH(arena, *axes,
+                 (BatchAxis){ids.items[i], search->inputs[i].axis,
+                             positions_per_sample(&search->inputs[i], samples)});
     if (!search->count)
         return error_set(search->error, "the model has no inputs, so it has no batch axis");
     if (!axes->count)
@@ -257,14 +282,14 @@ static bool conclude(const Search *search, Ids ids, BatchAxes *axes, Notes *note
     return true;
 }
 
-bool batch_find_axes(View *view, ApplyOptions options, BatchAxes *axes, Notes *notes, Error *error)
+bool batch_find_axes(View *view, const InferOptions *options, BatchAxes *axes, Notes *notes, Error *error)
 {
     Arena *arena = arena_child(view->arena);
     Ids ids = view_inputs(view, arena);
-    const GraphSigns *signs = batch_signs(arena, view, ids, options.progress);
+    const GraphSigns *signs = batch_signs(arena, view, ids, options->progress);
     Search search = {view,
                      arena,
-                     options.column_major,
+                     options->column_major,
                      error,
                      ids.count,
                      NEW_ARRAY(arena, Input, ids.count),

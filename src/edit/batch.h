@@ -2,17 +2,19 @@
 #ifndef ONNXED_EDIT_BATCH_H
 #define ONNXED_EDIT_BATCH_H
 
-#include "edit/edit.h"
+#include "infer/analysis.h"
 
 typedef struct {
     TensorId input;
     int axis;
+    int64_t
+        per_sample; /* Positions for each sample: 33 in a state for a batch that holds 33 bands of each. */
 } BatchAxis;
 
 typedef VECTOR(BatchAxis) BatchAxes;
 
 /* Fails if no input has one, or the signs disagree. The axes and the notes are in the view's arena. */
-bool batch_find_axes(View *view, ApplyOptions options, BatchAxes *axes, Notes *notes, Error *error);
+bool batch_find_axes(View *view, const InferOptions *options, BatchAxes *axes, Notes *notes, Error *error);
 
 /* What the graph shows of one input. */
 typedef struct {

@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include "edit/document.h"
-#include "edit/hazards.h"
 #include "edit/recipe.h"
 #include "edit/records.h"
 #include "file/external.h"
@@ -26,8 +25,6 @@ static void save_model(void *context)
     const State *state = document_state(saving->document);
     Notes warnings = {0};
     SaveOptions options = records_save_options(saving->scratch, state, saving->shapes, &warnings);
-    if (state->edited)
-        hazards_find(saving->scratch, state->analysis, &warnings);
     options.progress = saving->progress;
     saving->written = view_save(state->view, saving->path, &options, saving->error);
     for (int i = 0; saving->written && i < warnings.count; i++)

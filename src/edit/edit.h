@@ -3,7 +3,7 @@
 #define ONNXED_EDIT_EDIT_H
 
 #include "base/guard.h"
-#include "graph/view.h"
+#include "edit/batch.h"
 
 typedef enum {
     EDIT_INPUT,   /* The inputs that `name` matches get the shape of `type`. */
@@ -46,17 +46,12 @@ void edit_print(Text *out, const Edit *edit, bool column_major);
 const char *edit_verb(EditKind kind);
 Edit edit_copy(Arena *arena, const Edit *edit);
 
-typedef VECTOR(const char *) Notes;
-
-typedef struct {
-    bool column_major;
-    const Progress *progress; /* Or NULL. */
-} ApplyOptions;
-
 /*
  * Applies the edits of declarations to the view, in order; repairs and folds are edit/state.h's to apply.
- * What the user should be told, such as the axes that --batch chose, is added to `notes` in the view's arena.
+ * The axes that --batch chose are put in `batch`, and what the user should be told is added to `notes` in the
+ * view's arena.
  */
-bool edits_apply(View *view, const Edit *edits, int count, ApplyOptions options, Notes *notes, Error *error);
+bool edits_apply(View *view, const Edit *edits, int count, const InferOptions *options, BatchAxes *batch,
+                 Notes *notes, Error *error);
 
 #endif

@@ -1,7 +1,6 @@
 /* From edits to a State: declare, repair, fold, infer, and gather the findings. */
 #include "edit/state.h"
 
-#include "edit/repair/repair.h"
 #include "edit/target/target.h"
 #include "graph/patch.h"
 
@@ -16,13 +15,23 @@ typedef struct {
     Error *error;
 } Build;
 
-static void declare(const Build *build)
+/* Applies the declarations, and returns what the other edits ask for. */
+static RepairRequest declare(const Build *build)
 {
     State *state = build->state;
-    ApplyOptions options = {build->settings.column_major, build->progress};
-    if (!edits_apply(state->view, build->edits, build->count, options, &state->notes, build->error))
+    RepairRequest request = {
+        .options = {.column_major = build->settings.column_major, .progress = build->progress}};
+    if (!edits_apply(state->view, build->edits, build->count, &request.options, &request.batch, &state->notes,
+                     build->error))
         guard_pass_on(build->error);
     patch_settle(state->view);
+    for (int i = 0; i < build->count; i++) {
+        request.fold |= build->edits[i].kind == EDIT_FOLD;
+        if (build->edits[i].kind == EDIT_REPAIR)
+            PUSH(state->arena, request.choices,
+                 (RepairChoice){build->edits[i].name, build->edits[i].reading});
+    }
+    return request;
 }
 
 static void put_errors_first(Analysis *analysis)
@@ -43,9 +52,11 @@ static void build_state(void *context)
     state->arena = arena;
     state->edited = build->count > 0 || build->settings.rewrites_records;
     state->view = view_create(arena, build->model);
-    declare(build);
-    InferOptions options = {.column_major = build->settings.column_major, .progress = build->progress};
-    repair_state(state, build->edits, build->count, &options);
+    RepairRequest request = declare(build);
+    Repaired repaired = repair_view(state->view, &request, &state->notes);
+    state->view = repaired.view;
+    state->analysis = repaired.analysis;
+    state->repairs = repaired.repairs;
     if (build->settings.target)
         target_check(build->settings.target, state->analysis, build->progress);
     put_errors_first(state->analysis);

@@ -3,7 +3,7 @@
 #define ONNXED_EDIT_STATE_H
 
 #include "edit/edit.h"
-#include "infer/analysis.h"
+#include "repair/repair.h"
 
 typedef struct Target Target;
 
@@ -12,21 +12,6 @@ typedef struct {
     const Target *target;  /* Or NULL. */
     bool rewrites_records; /* Saving will rewrite them even if there is no edit. */
 } Settings;
-
-/* One change to the graph, made or on offer. Its texts are raw. */
-typedef struct {
-    const char *key;     /* Names it in an EDIT_REPAIR. */
-    NodeId node;         /* Or NO_ID. */
-    TensorId tensor;     /* Or NO_ID. */
-    const char *subject; /* "Reshape flatten_1: target" */
-    const char *before, *after;
-    bool applied;
-    /* With more than one reading the user has to choose, and `after` is the first unless one was chosen. */
-    int reading_count;
-    const char *const *readings;
-} Repair;
-
-typedef VECTOR(Repair) Repairs;
 
 typedef struct {
     Arena *arena;

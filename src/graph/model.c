@@ -15,6 +15,14 @@ bool node_is(const Node *node, const char *op_type)
     return !node->domain[0] && node->function == NO_ID && strcmp(node->op_type, op_type) == 0;
 }
 
+bool node_runs_graphs(const Node *node)
+{
+    for (int i = 0; i < node->attribute_count; i++)
+        if (node->attributes[i].graphs)
+            return true;
+    return node->function != NO_ID;
+}
+
 int64_t opsets_version(Opsets opsets, const char *domain)
 {
     /* Of repeated imports the last counts, as in ONNX Runtime. */

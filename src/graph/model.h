@@ -9,6 +9,7 @@
 #define ONNXED_GRAPH_MODEL_H
 
 #include "base/map.h"
+#include "dim/dim.h"
 #include "graph/type.h"
 
 typedef int32_t NodeId;
@@ -24,6 +25,12 @@ typedef struct {
 
 typedef enum { DATA_IN_FILE, DATA_EXTERNAL, DATA_IN_MEMORY, DATA_SPARSE } DataPlace;
 
+/*
+ * What a repair worked a list of integers out from, one dim for each; NULL for all that the file holds. With
+ * x[0] set to 4, a new target [4, 16] has the formulas [x[0], 16]. Only the search for repairs reads them.
+ */
+typedef const Dim *const *Formulas;
+
 /* A constant tensor, whose elements stay where they lie. file/data.h reads them. */
 typedef struct Data {
     DataPlace place;
@@ -36,6 +43,7 @@ typedef struct Data {
     int64_t offset, length; /* External: length is -1 if not given. In memory: length of `bytes`. */
     const uint8_t *bytes;   /* In memory: laid out as raw_data is. */
     const struct Data *values, *indices; /* Sparse. */
+    Formulas formulas;
 } Data;
 
 /* The numbers are the format's. */
@@ -70,6 +78,7 @@ typedef struct {
     const ScopeId *graphs;
     const Type *types;
     Span span;
+    Formulas formulas;
 } Attribute;
 
 typedef struct {
@@ -203,6 +212,8 @@ typedef struct {
 const Attribute *node_attribute(const Node *node, const char *name);
 /* Whether it is this operator of the default domain. */
 bool node_is(const Node *node, const char *op_type);
+/* Whether it has subgraphs, or calls a local function. */
+bool node_runs_graphs(const Node *node);
 /* 0 if the domain is not imported. */
 int64_t opsets_version(Opsets opsets, const char *domain);
 

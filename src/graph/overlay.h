@@ -8,6 +8,13 @@ typedef struct {
     NodeId node, before;
 } Placement;
 
+/* One change that a rollback takes back: an entry of one of the view's arrays, or of `taken`. */
+typedef struct {
+    enum { UNDO_NODE, UNDO_TENSOR, UNDO_SCOPE, UNDO_NAME } kind;
+    int32_t number;  /* The id; for a name, its value before. */
+    const void *old; /* The node, tensor or scope before; or the name. */
+} Undo;
+
 struct Patch {
     /* What has yet to be entered in the scopes' lists. */
     VECTOR(Placement) placements;
@@ -15,8 +22,13 @@ struct Patch {
     bool unsettled;
     Map taken;  /* Every name of a tensor or node, to the last number put after it. */
     Map placed; /* The names of added, moved and renamed tensors, to their ids. */
+    int open_checkpoints;
+    VECTOR(Undo) undo; /* Kept only while a checkpoint is open. */
 };
 
+/* Creates it if need be. */
+Patch *patch_of(View *view);
+void patch_log(View *view, Undo undo);
 void view_index_consumers(View *view);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "graph/overlay.h"
 
-static Patch *patch_of(View *view)
+Patch *patch_of(View *view)
 {
     if (!view->patch) {
         view->patch = NEW(view->arena, Patch);
@@ -17,6 +17,7 @@ static Patch *patch_of(View *view)
 Node *patch_node(View *view, NodeId id)
 {
     Node *copy = COPY_ARRAY(view->arena, Node, view_node(view, id), 1);
+    patch_log(view, (Undo){UNDO_NODE, id, view_node(view, id)});
     view->nodes.items[id] = copy;
     patch_of(view)->unsettled = true;
     return copy;
@@ -25,6 +26,7 @@ Node *patch_node(View *view, NodeId id)
 Tensor *patch_tensor(View *view, TensorId id)
 {
     Tensor *copy = COPY_ARRAY(view->arena, Tensor, view_tensor(view, id), 1);
+    patch_log(view, (Undo){UNDO_TENSOR, id, view_tensor(view, id)});
     view->tensors.items[id] = copy;
     patch_of(view)->unsettled = true;
     return copy;
@@ -33,7 +35,7 @@ Tensor *patch_tensor(View *view, TensorId id)
 Scope *patch_scope(View *view, ScopeId id)
 {
     Scope *copy = COPY_ARRAY(view->arena, Scope, view_scope(view, id), 1);
-    patch_of(view); /* A view with a changed scope has a patch too. */
+    patch_log(view, (Undo){UNDO_SCOPE, id, view_scope(view, id)});
     view->scopes.items[id] = copy;
     return copy;
 }
@@ -102,23 +104,29 @@ void patch_remove_attribute(View *view, NodeId id, const char *name)
     replace_attribute(view, id, name, NULL);
 }
 
+static void take_name(View *view, const char *name, int number)
+{
+    MapEntry *entry = map_entry(&patch_of(view)->taken, name, strlen(name));
+    patch_log(view, (Undo){UNDO_NAME, entry->value, entry->key});
+    entry->value = number;
+}
+
 const char *patch_fresh_name(View *view, const char *wanted)
 {
     Map *taken = &patch_of(view)->taken;
     if (!taken->entries.count) {
-        const Model *model = view->model;
-        map_reserve(taken, model->tensors.count + model->nodes.count);
-        for (int i = 0; i < model->tensors.count; i++)
-            map_put(taken, model->tensors.items[i].name, 1);
-        for (int i = 0; i < model->nodes.count; i++)
-            map_put(taken, model->nodes.items[i].name, 1);
+        map_reserve(taken, view->tensors.count + view->nodes.count);
+        for (TensorId id = 0; id < view->tensors.count; id++)
+            map_put(taken, view_tensor(view, id)->name, 1);
+        for (NodeId id = 0; id < view->nodes.count; id++)
+            map_put(taken, view_node(view, id)->name, 1);
     }
     const char *name = arena_string(view->arena, wanted);
     for (int number = map_get(taken, wanted); map_get(taken, name) != MAP_ABSENT;) {
-        map_entry(taken, wanted, strlen(wanted))->value = ++number;
+        take_name(view, wanted, ++number);
         name = arena_format(view->arena, "%s_%d", wanted, number);
     }
-    map_put(taken, name, 1);
+    take_name(view, name, 1);
     return name;
 }
 
@@ -180,41 +188,12 @@ NodeId patch_add_node(View *view, NodeId before, Node node)
     return id;
 }
 
-TensorId patch_add_constant(View *view, NodeId before, const char *name, const Data *data)
+TensorId patch_add_initializer(View *view, const char *name, const Data *data)
 {
-    ScopeId scope = view_node(view, before)->scope;
-    if (view_scope(view, scope)->root == MAIN_SCOPE) {
-        TensorId id = patch_add_tensor(view, MAIN_SCOPE, name);
-        patch_tensor(view, id)->data = data;
-        place_initializer(view, id);
-        return id;
-    }
-    TensorId id = patch_add_tensor(view, scope, name);
-    Attribute value = {.name = "value", .kind = ATTRIBUTE_TENSOR, .count = 1, .tensors = data};
-    patch_add_node(view, before,
-                   (Node){.name = view_tensor(view, id)->name,
-                          .op_type = "Constant",
-                          .output_count = 1,
-                          .outputs = &id,
-                          .attribute_count = 1,
-                          .attributes = &value});
+    TensorId id = patch_add_tensor(view, MAIN_SCOPE, name);
+    patch_tensor(view, id)->data = data;
+    place_initializer(view, id);
     return id;
-}
-
-const Data *data_of_integers(Arena *arena, int rank, int count, const int64_t *values)
-{
-    uint8_t *bytes = NEW_ARRAY(arena, uint8_t, count * sizeof *values);
-    for (size_t i = 0; i < count * sizeof *values; i++)
-        bytes[i] = (uint64_t)values[i / sizeof *values] >> i % sizeof *values * 8;
-    Data *data = NEW(arena, Data);
-    *data = (Data){.place = DATA_IN_MEMORY,
-                   .element = ELEMENT_INT64,
-                   .rank = rank,
-                   .dims = COPY_ARRAY(arena, int64_t, &(int64_t){count}, 1),
-                   .count = count,
-                   .length = count * sizeof *values,
-                   .bytes = bytes};
-    return data;
 }
 
 void patch_move_tensor(View *view, TensorId id, ScopeId scope)

@@ -28,10 +28,8 @@ void patch_rename_tensor(View *view, TensorId id, const char *wanted);
 TensorId patch_add_tensor(View *view, ScopeId scope, const char *name);
 /* Adds a copy of `node`, of which scope and function are ignored, just before the node `before`. */
 NodeId patch_add_node(View *view, NodeId before, Node node);
-/* A constant for `before` to use: an initializer of the main graph, or in a function a Constant node. */
-TensorId patch_add_constant(View *view, NodeId before, const char *name, const Data *data);
-/* An int64 tensor in memory, of rank 0 or 1. */
-const Data *data_of_integers(Arena *arena, int rank, int count, const int64_t *values);
+/* Adds it to the main graph, under a fresh name. */
+TensorId patch_add_initializer(View *view, const char *name, const Data *data);
 
 /* Moves a node, with its outputs and subgraphs, to just before a node of an outer scope. */
 void patch_move_node(View *view, NodeId id, NodeId before);
@@ -44,5 +42,21 @@ void patch_sweep(View *view);
 
 /* Brings node lists, initializer lists and consumers up to date. */
 void patch_settle(View *view);
+
+/* A state of the view to come back to. They nest, and the view must not be settled while one is open. */
+typedef struct {
+    int nodes, tensors, placements, initializers, undo;
+} PatchCheckpoint;
+
+PatchCheckpoint patch_checkpoint(View *view);
+/* Each closes the latest checkpoint: one takes back all changes since, and the other keeps them. */
+void patch_rollback(View *view, PatchCheckpoint checkpoint);
+void patch_commit(View *view);
+
+/* A view that starts as the other stands, and is changed apart from it. The other's arena must outlive it. */
+View *view_copy(Arena *arena, const View *view);
+/* Makes the node what it is in `earlier`, of which the view is a copy. A sweep removes what it no longer
+ * uses. */
+void patch_restore_node(View *view, const View *earlier, NodeId id);
 
 #endif

@@ -182,6 +182,12 @@ TensorId view_find_tensor_anywhere(const View *view, const char *name)
     return id;
 }
 
+int64_t view_opset(const View *view, ScopeId scope, const char *domain)
+{
+    int64_t opset = opsets_version(view_scope(view, view_scope(view, scope)->root)->opsets, domain);
+    return opset ? opset : opsets_version(view_scope(view, MAIN_SCOPE)->opsets, domain);
+}
+
 const Data *view_constant(const View *view, TensorId id)
 {
     const Tensor *tensor = view_tensor(view, id);

@@ -60,6 +60,9 @@ Ids view_inputs(const View *view, Arena *arena);
 TensorId view_find_tensor(const View *view, ScopeId scope, const char *name);
 /* The same from the main graph or, failing that, the first scope that defines the name. */
 TensorId view_find_tensor_anywhere(const View *view, const char *name);
+/* The version of the domain in that scope; a function that imports none has the model's. 0 if neither does.
+ */
+int64_t view_opset(const View *view, ScopeId scope, const char *domain);
 /* The value of an initializer, or of a Constant node that holds a tensor; else NULL. */
 const Data *view_constant(const View *view, TensorId id);
 /* Its name; for a nameless node its first output's, or else its operator's. */

@@ -1,6 +1,8 @@
 /* Reading an Analysis. */
 #include "infer/analysis.h"
 
+#include <string.h>
+
 static const Frame *frame_of_scope(const Analysis *analysis, const Frame *frame, ScopeId scope)
 {
     ScopeId root = view_scope(analysis->view, scope)->root;
@@ -26,4 +28,32 @@ const Frame *analysis_callee(const Analysis *analysis, const Frame *frame, NodeI
         if (frame->callees.items[i]->call == call)
             return frame->callees.items[i];
     return NULL;
+}
+
+static const Attribute *function_default(const Scope *function, const char *name)
+{
+    for (int i = 0; i < function->default_count; i++)
+        if (strcmp(function->defaults[i].name, name) == 0)
+            return function->defaults[i].reference ? NULL : &function->defaults[i];
+    return NULL;
+}
+
+static const Attribute *resolve(const View *view, const Frame *frame, const Attribute *found)
+{
+    if (!found || !found->reference)
+        return found;
+    if (!frame || !frame->caller)
+        return NULL;
+    const Attribute *given =
+        resolve(view, frame->caller, node_attribute(view_node(view, frame->call), found->reference));
+    return given ? given : function_default(view_scope(view, frame->root), found->reference);
+}
+
+const Attribute *analysis_attribute(const Analysis *analysis, const Frame *frame, const Node *node,
+                                    const char *name)
+{
+    const Attribute *found = node_attribute(node, name);
+    if (!found || !found->reference)
+        return found;
+    return resolve(analysis->view, frame ? frame : frame_of_scope(analysis, NULL, node->scope), found);
 }

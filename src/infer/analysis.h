@@ -37,6 +37,7 @@ typedef struct {
     const View *view;
     bool column_major; /* How its messages print shapes and count axes. */
     DimPool *pool;
+    struct Bindings *bindings; /* See infer/rule.h. */
     Frame *main;
     VECTOR(Frame *) frames; /* All, in the order of the calls; `main` is the first. */
     Findings findings;
@@ -51,8 +52,11 @@ typedef struct {
     const Progress *progress;
     /* Optional: gives the dim for an axis of a main input, in place of `declared`. */
     const Dim *(*input_dim)(void *context, DimPool *pool, TensorId input, int axis, const Dim *declared);
-    /* Optional: called in place of engine_run_node (infer/engine.h) for the node at each position. */
-    void (*visit)(void *context, Engine *engine, Ids order, int position);
+    /*
+     * Optional: called in place of engine_run_node (infer/engine.h), and may patch the view. Such a run reads
+     * the Formulas of new constants, and its findings are not complete.
+     */
+    void (*visit)(void *context, Engine *engine, NodeId node);
     void *context;
 } InferOptions;
 
@@ -64,6 +68,9 @@ Analysis *infer(Arena *arena, const View *view, const InferOptions *options);
  * body a fact holds for every turn.
  */
 const Fact *analysis_fact(const Analysis *analysis, const Frame *frame, TensorId tensor);
+/* With a reference to the caller's attribute resolved in that frame. NULL if absent. */
+const Attribute *analysis_attribute(const Analysis *analysis, const Frame *frame, const Node *node,
+                                    const char *name);
 /* The frame of that call, or NULL. A NULL `frame` means what it does above. */
 const Frame *analysis_callee(const Analysis *analysis, const Frame *frame, NodeId call);
 

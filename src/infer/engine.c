@@ -3,10 +3,7 @@
 
 #include "infer/internal.h"
 
-enum {
-    PROGRESS_INTERVAL = 1024,
-    LATEST_OPSET = 1000, /* What a domain that is not imported is taken to be at. */
-};
+enum { PROGRESS_INTERVAL = 1024 };
 
 const Fact OMITTED_FACT = {.shape = {UNKNOWN_RANK, NULL}};
 
@@ -30,6 +27,9 @@ void engine_set_fact(Engine *engine, TensorId id, const Fact *fact)
         RESERVE(engine->arena, frame->facts, tensor->slot + 1);
         frame->facts.count = tensor->slot + 1;
     }
+    if (engine->open_checkpoints)
+        PUSH(engine->arena, engine->old_facts,
+             (OldFact){frame, tensor->slot, frame->facts.items[tensor->slot]});
     frame->facts.items[tensor->slot] = fact;
 }
 
@@ -49,27 +49,6 @@ const Fact *engine_fact(Engine *engine, TensorId id)
     return fact;
 }
 
-const Binding *engine_bind(Engine *engine, const Node *node)
-{
-    const View *view = engine->view;
-    Binding binding = {node->op_type, node->domain, view_scope(view, node->scope)->root};
-    size_t key_length = offsetof(Binding, opset);
-    int32_t known = map_get_bytes(&engine->bound, &binding, key_length);
-    if (known != MAP_ABSENT)
-        return &engine->bindings.items[known];
-
-    int64_t opset = opsets_version(view_scope(view, binding.root)->opsets, node->domain);
-    if (!opset)
-        opset = opsets_version(view_scope(view, MAIN_SCOPE)->opsets, node->domain);
-    binding.opset = opset < 1 || opset > LATEST_OPSET ? LATEST_OPSET : opset;
-    binding.rule = rule_find(node->domain, node->op_type, binding.opset);
-    if (binding.rule)
-        binding.signature = signature_parse(engine->arena, binding.rule->signature);
-    map_put_bytes(&engine->bound, &binding, key_length, engine->bindings.count);
-    PUSH(engine->arena, engine->bindings, binding);
-    return &engine->bindings.items[engine->bindings.count - 1];
-}
-
 /* Returns false if a finding ended it. */
 static bool run_rule(Op *op)
 {
@@ -79,14 +58,14 @@ static bool run_rule(Op *op)
         run_function(op);
         return true;
     }
-    Binding binding = *engine_bind(op->engine, op->node);
-    op->opset = binding.opset;
-    if (!binding.rule) {
+    const Binding *binding = binding_of(op->engine->analysis->bindings, op->engine->view, op->node);
+    op->opset = binding->opset;
+    if (!binding->rule) {
         run_unknown_operator(op);
         return true;
     }
-    signature_apply(op, binding.signature, binding.rule->types);
-    binding.rule->infer(op);
+    signature_apply(op, binding->signature, binding->rule->types);
+    binding->rule->infer(op);
     return true;
 }
 
@@ -155,7 +134,7 @@ void engine_run_scope(Engine *engine, ScopeId id)
         engine_fact(engine, initializers.items[i]);
     for (int i = 0; i < order.count; i++) {
         if (engine->options.visit)
-            engine->options.visit(engine->options.context, engine, order, i);
+            engine->options.visit(engine->options.context, engine, order.items[i]);
         else
             engine_run_node(engine, order.items[i]);
     }
@@ -178,6 +157,28 @@ void engine_rollback(Engine *engine, EngineMark mark)
     }
 }
 
+EngineCheckpoint engine_checkpoint(Engine *engine)
+{
+    engine->open_checkpoints++;
+    return (EngineCheckpoint){engine_mark(engine), engine->old_facts.count};
+}
+
+void engine_restore(Engine *engine, EngineCheckpoint checkpoint)
+{
+    while (engine->old_facts.count > checkpoint.old_facts) {
+        OldFact old = engine->old_facts.items[--engine->old_facts.count];
+        old.frame->facts.items[old.slot] = old.fact;
+    }
+    engine_rollback(engine, checkpoint.mark);
+    engine->open_checkpoints--;
+}
+
+void engine_commit(Engine *engine)
+{
+    if (--engine->open_checkpoints == 0)
+        engine->old_facts.count = 0;
+}
+
 Finding *engine_report(Engine *engine, Severity severity, FindingCode code, NodeId node, TensorId tensor,
                        const char *format, ...)
 {
@@ -195,9 +196,10 @@ Finding *engine_report(Engine *engine, Severity severity, FindingCode code, Node
 Analysis *infer(Arena *arena, const View *view, const InferOptions *options)
 {
     Analysis *analysis = NEW(arena, Analysis);
-    *analysis = (Analysis){arena, view, options && options->column_major, dim_pool_create(arena)};
+    *analysis = (Analysis){arena, view, options && options->column_major, dim_pool_create(arena),
+                           bindings_create(arena)};
     Engine engine = {analysis, arena, view, analysis->pool, options ? *options : (InferOptions){0}};
-    engine.input_names.arena = engine.bound.arena = engine.required.arena = arena;
+    engine.input_names.arena = engine.required.arena = arena;
     engine.loops.arena = engine.lesson_places.arena = arena;
     engine.scratch = arena_child(arena);
     analysis->main = engine_open_frame(&engine, MAIN_SCOPE, NO_ID);
@@ -207,9 +209,11 @@ Analysis *infer(Arena *arena, const View *view, const InferOptions *options)
     engine_report_flaws(&engine);
     engine_declare_inputs(&engine);
     engine_run_scope(&engine, MAIN_SCOPE);
-    engine_check_records(&engine);
-    engine_report_gaps(&engine);
-    merge_findings(analysis);
+    if (!engine.options.visit) {
+        engine_check_records(&engine);
+        engine_report_gaps(&engine);
+        merge_findings(analysis);
+    }
     arena_destroy(engine.scratch);
 
     for (int i = analysis->frames.count - 1; i >= 0; i--)

@@ -7,17 +7,6 @@
 #include "infer/analysis.h"
 #include "infer/rule.h"
 
-typedef struct Signature Signature;
-
-/* A rule as looked up for one operator and root scope. */
-typedef struct {
-    const char *op_type, *domain;
-    intptr_t root; /* As wide as the two before it: together they are a key. */
-    int opset;
-    const Rule *rule;
-    const Signature *signature;
-} Binding;
-
 /* That a dim is at least a number on every run that has come this far. */
 typedef struct {
     const Dim *dim;
@@ -25,6 +14,13 @@ typedef struct {
     int requirements; /* How many there were when it was learned. */
     int32_t previous; /* The weaker lesson about the same dim, or MAP_ABSENT. */
 } Lesson;
+
+/* A fact as it was before a change that a checkpoint can take back. */
+typedef struct {
+    Frame *frame;
+    int slot;
+    const Fact *fact;
+} OldFact;
 
 struct Engine {
     Analysis *analysis;
@@ -39,14 +35,14 @@ struct Engine {
     int64_t visited; /* Nodes run so far. */
     bool exhausted;  /* LIMIT_EXPANSION was passed. */
     Map input_names; /* The dim names of the main graph's inputs. */
-    Map bound;       /* Operator and root scope, to the place in `bindings`. */
-    VECTOR(Binding) bindings;
-    Map required;  /* Each requirement, to its place in the analysis. */
-    int repeating; /* Open loops that are inferring their bodies again. */
-    Map loops;     /* Each Loop node, to the place in `loop_states` of the state that it last found. */
+    Map required;    /* Each requirement, to its place in the analysis. */
+    int repeating;   /* Open loops that are inferring their bodies again. */
+    Map loops;       /* Each Loop node, to the place in `loop_states` of the state that it last found. */
     VECTOR(const Fact **) loop_states;
     Map lesson_places; /* A dim's id, to the place of its latest lesson. */
     VECTOR(Lesson) lessons;
+    int open_checkpoints;
+    VECTOR(OldFact) old_facts; /* Kept only while a checkpoint is open. */
 };
 
 struct Op {
@@ -69,8 +65,6 @@ void engine_run_node(Engine *engine, NodeId id);
 /* In the current frame. Never NULL. */
 const Fact *engine_fact(Engine *engine, TensorId tensor);
 void engine_set_fact(Engine *engine, TensorId tensor, const Fact *fact);
-/* With a reference to the caller's resolved in the current frame. NULL if absent. */
-const Attribute *engine_attribute(const Engine *engine, const Node *node, const char *name);
 /* engine_fact with a constant's elements read, if they are few. */
 const Fact *engine_fact_with_values(Engine *engine, TensorId tensor);
 
@@ -89,6 +83,16 @@ typedef struct {
 
 EngineMark engine_mark(const Engine *engine);
 void engine_rollback(Engine *engine, EngineMark mark);
+
+/* A mark that takes back facts as well. They nest, and each is closed by restoring or committing. */
+typedef struct {
+    EngineMark mark;
+    int old_facts;
+} EngineCheckpoint;
+
+EngineCheckpoint engine_checkpoint(Engine *engine);
+void engine_restore(Engine *engine, EngineCheckpoint checkpoint);
+void engine_commit(Engine *engine);
 
 /* Adds a finding in the current frame, and returns it for the rest to be filled in. */
 Finding *engine_report(Engine *engine, Severity severity, FindingCode code, NodeId node, TensorId tensor,

@@ -12,6 +12,21 @@ bool fact_is_known(const Fact *fact)
     return has_rank(fact->shape);
 }
 
+static bool same_dims(const Size *a, const Size *b, int count)
+{
+    for (int i = 0; a && b && i < count; i++)
+        if (a[i].dim != b[i].dim)
+            return false;
+    return count <= 0 || !a == !b;
+}
+
+bool facts_have_same_sizes(const Fact *a, const Fact *b)
+{
+    return a->shape.rank == b->shape.rank && a->value_count == b->value_count &&
+           same_dims(a->shape.sizes, b->shape.sizes, a->shape.rank) &&
+           same_dims(a->integers, b->integers, a->value_count);
+}
+
 int64_t shape_fixed_count(Shape shape)
 {
     int64_t count = has_rank(shape) ? 1 : -1;

@@ -118,6 +118,8 @@ static inline bool size_is_assumed(Size size)
 
 /* Whether the rank and every dim can be written down. For a container, those of its items. */
 bool fact_is_known(const Fact *fact);
+/* Whether the shapes and the known integers are the same dims. Both facts are of one pool. */
+bool facts_have_same_sizes(const Fact *a, const Fact *b);
 /* The number of elements, or -1 unless every dim is a number and the product fits. */
 int64_t shape_fixed_count(Shape shape);
 

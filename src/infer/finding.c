@@ -20,6 +20,7 @@ const char *finding_code_name(FindingCode code)
         [FINDING_UNKNOWN_OPERATOR] = "unknown-operator",
         [FINDING_MISSING_DATA] = "missing-data",
         [FINDING_MIXED_SAMPLES] = "mixed-samples",
+        [FINDING_OPTIMISER_FAULT] = "optimiser-fault",
     };
     return names[code];
 }

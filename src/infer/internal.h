@@ -23,7 +23,6 @@ static inline const Fact *engine_operand(Engine *engine, TensorId id)
     return fact ? fact : engine_fact(engine, id);
 }
 
-const Binding *engine_bind(Engine *engine, const Node *node);
 void engine_run_scope(Engine *engine, ScopeId scope);
 
 /* call.c */

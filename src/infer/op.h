@@ -45,6 +45,8 @@ double attribute_float(Op *op, const char *name, double fallback);
 const char *attribute_string(Op *op, const char *name, const char *fallback);
 Ints attribute_ints(Op *op, const char *name);
 Ints required_ints(Op *op, const char *name);
+/* One entry of a list of integers, for a list that a repair may rewrite. See Formulas. */
+Size attribute_entry(Op *op, const Attribute *list, int index);
 
 /* ---- Inputs ---- */
 
@@ -183,8 +185,11 @@ void because(Op *op, const char *reason);
 _Noreturn void conflict(Op *op, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void type_conflict(Op *op, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void malformed(Op *op, const char *format, ...) PRINTF_LIKE(2, 3);
-/* A warning of something against the standard that the kernel accepts. The rule goes on. */
-void irregular(Op *op, const char *reason);
+/*
+ * Something that the kernel accepts, but ONNX Runtime's optimiser refuses once the operands are constants. It
+ * is an error where an edit has brought that about, and else a warning. The rule goes on.
+ */
+void refused_when_folded(Op *op, const char *reason);
 
 /* ---- Outputs. Setting one that the node does not have does nothing. ---- */
 

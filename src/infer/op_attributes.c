@@ -1,6 +1,4 @@
 /* A rule's view of its node and attributes. */
-#include <string.h>
-
 #include "infer/internal.h"
 
 const char *op_type(const Op *op)
@@ -18,33 +16,9 @@ Arena *op_arena(Op *op)
     return op->engine->arena;
 }
 
-static const Attribute *function_default(const Scope *function, const char *name)
-{
-    for (int i = 0; i < function->default_count; i++)
-        if (strcmp(function->defaults[i].name, name) == 0)
-            return function->defaults[i].reference ? NULL : &function->defaults[i];
-    return NULL;
-}
-
-static const Attribute *resolve(const View *view, const Frame *frame, const Attribute *found)
-{
-    if (!found || !found->reference)
-        return found;
-    if (!frame->caller)
-        return NULL;
-    const Attribute *given =
-        resolve(view, frame->caller, node_attribute(view_node(view, frame->call), found->reference));
-    return given ? given : function_default(view_scope(view, frame->root), found->reference);
-}
-
-const Attribute *engine_attribute(const Engine *engine, const Node *node, const char *name)
-{
-    return resolve(engine->view, engine->frame, node_attribute(node, name));
-}
-
 const Attribute *attribute(Op *op, const char *name)
 {
-    return engine_attribute(op->engine, op->node, name);
+    return analysis_attribute(op->engine->analysis, op->engine->frame, op->node, name);
 }
 
 const Attribute *required_attribute(Op *op, const char *name)
@@ -107,4 +81,11 @@ Ints required_ints(Op *op, const char *name)
 {
     required_attribute(op, name);
     return attribute_ints(op, name);
+}
+
+Size attribute_entry(Op *op, const Attribute *list, int index)
+{
+    if (!list->formulas || !op->engine->options.visit || dim_is_constant(list->formulas[index]))
+        return number(op, list->ints[index]);
+    return derived(op, list->formulas[index], (Size){0}, (Size){0});
 }

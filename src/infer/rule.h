@@ -2,6 +2,7 @@
 #ifndef ONNXED_INFER_RULE_H
 #define ONNXED_INFER_RULE_H
 
+#include "infer/meaning.h"
 #include "infer/op.h"
 
 typedef uint32_t TypeSet;
@@ -33,7 +34,8 @@ typedef struct {
     const char *signature;
     TypeSet types;
     void (*infer)(Op *op);
-    int until; /* The first opset that no longer has the operator, or 0. */
+    const Meaning *meaning; /* NULL if nothing is known of it but its shapes. */
+    int until;              /* The first opset that no longer has the operator, or 0. */
 } Rule;
 
 /* Rows of one operator stand together, oldest first; there are several only where the signature changed. */
@@ -51,5 +53,27 @@ typedef struct {
 const RuleFamily *const *rule_families(void);
 /* The latest row that the opset has, or else the operator's first; NULL if it has none. */
 const Rule *rule_find(const char *domain, const char *name, int64_t opset);
+
+typedef struct Signature Signature;
+
+/* A rule as looked up for one operator and root scope. */
+typedef struct {
+    const char *op_type, *domain;
+    intptr_t root; /* As wide as the two before it: together they are a key. */
+    int opset;
+    const Rule *rule; /* Or NULL. */
+    const Signature *signature;
+} Binding;
+
+/* The rules that have been looked up so far, since rule_find is slow. */
+typedef struct Bindings {
+    Map places; /* A binding's key, to its place in `list`. */
+    VECTOR(const Binding *) list;
+} Bindings;
+
+Bindings *bindings_create(Arena *arena);
+const Binding *binding_of(Bindings *bindings, const View *view, const Node *node);
+/* Never NULL: for a call, or an operator without one, it says that all is unknown. */
+const Meaning *meaning_of(Bindings *bindings, const View *view, const Node *node);
 
 #endif

@@ -111,13 +111,14 @@ static void report_unknown_operators(Engine *engine)
 {
     const View *view = engine->view;
     bool any = false;
-    for (int i = 0; i < engine->bindings.count; i++)
-        any |= !engine->bindings.items[i].rule;
+    for (int i = 0; i < engine->analysis->bindings->list.count; i++)
+        any |= !engine->analysis->bindings->list.items[i]->rule;
     Map seen = {.arena = engine->arena};
     VECTOR(Gap) gaps = {0};
     for (NodeId id = 0; any && id < view->nodes.count; id++) {
         const Node *node = view_node(view, id);
-        if (node->removed || node->function != NO_ID || engine_bind(engine, node)->rule)
+        if (node->removed || node->function != NO_ID ||
+            binding_of(engine->analysis->bindings, engine->view, node)->rule)
             continue;
         const char *key[] = {node->domain, node->op_type};
         if (map_get_bytes(&seen, key, sizeof key) == MAP_ABSENT) {

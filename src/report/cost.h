@@ -2,8 +2,8 @@
 #ifndef ONNXED_REPORT_COST_H
 #define ONNXED_REPORT_COST_H
 
+#include "dim/quantity.h"
 #include "infer/analysis.h"
-#include "report/quantity.h"
 
 typedef struct {
     int nodes;

@@ -46,7 +46,7 @@ static const int *original_batch_axes(Arena *arena, const Model *model, const Pr
     BatchAxes axes = {0};
     Notes notes = {0};
     Error error = {0};
-    bool found = batch_find_axes(view, (ApplyOptions){.progress = progress}, &axes, &notes, &error);
+    bool found = batch_find_axes(view, &(InferOptions){.progress = progress}, &axes, &notes, &error);
 
     error_clear(&error);
     for (TensorId id = 0; id < view->tensors.count; id++)

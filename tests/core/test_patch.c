@@ -1,6 +1,6 @@
 /* The view and the patch over it. */
 #include "file/load.h"
-#include "graph/patch.h"
+#include "rewrite/builder.h"
 #include "tests/core/core.h"
 #include "tests/support/model.h"
 
@@ -45,8 +45,8 @@ static void edges_cross_into_subgraphs(void **state)
 static void replace_weight(View *view)
 {
     NodeId add = producer(view, "a");
-    TensorId constant =
-        patch_add_constant(view, add, "w", data_of_integers(view->arena, 1, 2, (int64_t[]){1, 2}));
+    TensorId constant = build_constant((Builder){view, add}, "w",
+                                       data_of_integers(view->arena, 1, &(int64_t){2}, (int64_t[]){1, 2}));
     TensorId made = patch_add_tensor(view, MAIN_SCOPE, "made");
     patch_add_node(
         view, add,

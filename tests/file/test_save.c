@@ -1,6 +1,6 @@
 /* Whatever a patch can say is saved just as if the model had been written that way. */
 #include "file/fields.h"
-#include "graph/patch.h"
+#include "rewrite/builder.h"
 #include "tests/file/files.h"
 
 static const Type *fixed_type(Arena *arena, int64_t size)
@@ -54,7 +54,8 @@ static void nodes_and_constants_come_and_go(void **state)
         files_view(files, "m", "input x; old = [1]; a = Neg(x); y = Reshape(a, old); output y; value a f32");
     TensorId shape = patch_add_tensor(view, MAIN_SCOPE, "shape"), x = tensor_named(view, "x");
     TensorId operands[] = {
-        x, patch_add_constant(view, 1, "more", data_of_integers(files->arena, 1, 2, (int64_t[]){-1, 4}))};
+        x, build_constant((Builder){view, 1}, "more",
+                          data_of_integers(files->arena, 1, &(int64_t){2}, (int64_t[]){-1, 4}))};
     Attribute axis = {"axis", .kind = ATTRIBUTE_INT, .count = 1, .ints = (int64_t[]){0}};
     patch_add_node(view, 1,
                    (Node){"join", "Concat", .input_count = 2, .output_count = 1, .attribute_count = 1,
@@ -77,7 +78,8 @@ static void new_attributes_of_every_kind_are_packed(void **state)
     for (int i = 1; i < wanted->attribute_count; i++) {
         Attribute attribute = wanted->attributes[i];
         attribute.span = (Span){0};
-        attribute.tensors = attribute.tensors ? data_of_integers(files->arena, 1, 1, (int64_t[]){1}) : NULL;
+        attribute.tensors =
+            attribute.tensors ? data_of_integers(files->arena, 1, &(int64_t){1}, (int64_t[]){1}) : NULL;
         patch_set_attribute(view, 0, attribute);
     }
     assert_saves_as(files, view, NULL, text);
@@ -101,13 +103,13 @@ static void a_renamed_tensor_is_renamed_everywhere(void **state)
 static void replaced_data_is_rewritten_and_listed_up_to_ir_3(void **state)
 {
     Files *files = *state;
-    const Data *data = data_of_integers(files->arena, 1, 2, (int64_t[]){5, 6});
+    const Data *data = data_of_integers(files->arena, 1, &(int64_t){2}, (int64_t[]){5, 6});
     for (int ir = 3; ir <= 4; ir++) {
         View *view = files_view(
             files, ir == 3 ? "old" : "new",
             arena_format(files->arena, "ir %d; a = typed f32{1}; b = external(w.bin) f32[1]; Sum(a, b)", ir));
         patch_tensor(view, 0)->data = patch_tensor(view, 1)->data = data;
-        patch_set_input(view, 0, 2, patch_add_constant(view, 0, "c", data));
+        patch_set_input(view, 0, 2, build_constant((Builder){view, 0}, "c", data));
         patch_settle(view);
         assert_saves_as(files, view, NULL,
                         arena_format(files->arena, "ir %d; a = [5,6]; b = [5,6]; c = [5,6]; Sum(a, b, c); %s",

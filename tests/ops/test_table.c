@@ -119,6 +119,8 @@ static void each_row_is_found_at_its_opsets(void **context)
             assert_true(!rule->until || (rule == each->last && rule->until > rule->since));
             assert_non_null(strchr(rule->signature, '>'));
             signature_parse(*context, rule->signature);
+            if (rule->meaning && !meaning_is_well_formed(rule->meaning))
+                fail_msg("the operands of %s are misspelt: %s", rule->name, rule->meaning->operands);
         }
     }
 }

@@ -199,15 +199,50 @@ static void rotary_embedding(Op *op)
 
 #define LINEAR_ATTENTION "T T T _? T? T? > T _"
 
+/*
+ * Each element of the queries and of the result meets every key, past ones too, whatever a mask hides.
+ * A cache that keeps its size is a buffer, and counts as full.
+ */
+Quantity attention_cost(Arena *arena, const Site *site, Quantity queries, Quantity keys)
+{
+    int past = operand_with_role(site->meaning, ROLE_STATE);
+    if (site_operand(site, past) != NO_ID) {
+        Shape before = operand_shape(site, past), after = result_shape(site, 1);
+        int axis = before.rank - 2;
+        Quantity cached = count_positions(arena, site, before, axis);
+        if (axis >= 0 && after.rank == before.rank && after.sizes[axis].dim == before.sizes[axis].dim)
+            keys = (Quantity){.rounded = true};
+        quantity_add(arena, &keys, &cached, 1);
+    }
+    Quantity results = count_elements(arena, site, result_shape(site, 0));
+    quantity_add(arena, &queries, &results, 1);
+    return quantity_multiply(arena, site->analysis->pool, &queries, &keys);
+}
+
+Quantity multi_head_cost(Arena *arena, const Site *site)
+{
+    bool packed = site_operand(site, 1) == NO_ID;
+    Shape keys = operand_shape(site, packed ? 0 : 1);
+    return attention_cost(
+        arena, site, count_elements(arena, site, packed ? result_shape(site, 0) : operand_shape(site, 0)),
+        count_positions(arena, site, keys, keys.rank == 4 ? 2 : 1));
+}
+
+static const Meaning ATTENDING = {"data:ac* data:ac* data:ac* data:a*ccc state:ac* state:ac* data:a", NULL,
+                                  multi_head_cost};
+static const Meaning LINEAR_ATTENDING = {"data:atc data:atc data:atc state:ac* data:atc data:atc", NULL,
+                                         uncounted};
+static const Meaning ROTATION = {"data:ac* data:a*cc data:a*cc indices:ac"};
+
 static const Rule RULES[] = {
-    {"Attention", 23, "T T U _? T? U? > T T? U? T?", FLOATS, attention},
-    {"Attention", 24, "T T U _? T? U? i64? > T T? U? T?", FLOATS, attention},
-    {"LinearAttention", 27, LINEAR_ATTENTION, FLOATS, linear_attention},
-    {"RotaryEmbedding", 23, "T T T i64? > T", FLOATS, rotary_embedding},
+    {"Attention", 23, "T T U _? T? U? > T T? U? T?", FLOATS, attention, &ATTENDING},
+    {"Attention", 24, "T T U _? T? U? i64? > T T? U? T?", FLOATS, attention, &ATTENDING},
+    {"LinearAttention", 27, LINEAR_ATTENTION, FLOATS, linear_attention, &LINEAR_ATTENDING},
+    {"RotaryEmbedding", 23, "T T T i64? > T", FLOATS, rotary_embedding, &ROTATION},
 };
 
 static const Rule MICROSOFT[] = {
-    {"LinearAttention", 1, LINEAR_ATTENTION, FLOATS, linear_attention},
+    {"LinearAttention", 1, LINEAR_ATTENTION, FLOATS, linear_attention, &LINEAR_ATTENDING},
 };
 
 static const Rule PREVIEW[] = {

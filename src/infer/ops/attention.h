@@ -27,6 +27,12 @@ void set_caches(Op *op, Heads key, Heads value, Size length);
 /* Tables of cosines and, in the next operand, sines: [rows, at most width/2]. Gives the rows. */
 Size rotary_table_rows(Op *op, int index, Size width);
 
+/* The multiply-adds of so many elements of queries against so many new keys, and those in the cache. */
+Quantity attention_cost(Arena *arena, const Site *site, Quantity queries, Quantity keys);
+/* For Meaning.multiply_adds, where the queries, keys and values are the first operands, or all in the first.
+ */
+Quantity multi_head_cost(Arena *arena, const Site *site);
+
 /* Infers a subgraph from the types that its inputs declare, if the node has it. */
 void run_declared_subgraph(Op *op, const char *name);
 

@@ -266,33 +266,71 @@ static void col2im(Op *op)
 
 #define QLINEAR_CONV "T f32 T U f32 U f32 V i32? > V"
 
+static AxisUse filtered_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    return is_channel_axis(site, axis, rank) ? AXIS_COMBINED : AXIS_WINDOW;
+}
+
+/* Each element of the result takes one filter. */
+static Quantity filter_cost(Arena *arena, const Site *site)
+{
+    Shape filters = operand_shape(site, operand_with_role(site->meaning, ROLE_WEIGHT));
+    return times_axes(arena, site, count_elements(arena, site, result_shape(site, 0)), filters, 1,
+                      filters.rank);
+}
+
+/* Each element of the image is spread over one filter. */
+static Quantity transposed_filter_cost(Arena *arena, const Site *site)
+{
+    Shape filters = operand_shape(site, operand_with_role(site->meaning, ROLE_WEIGHT));
+    return times_axes(arena, site, count_elements(arena, site, operand_shape(site, 0)), filters, 1,
+                      filters.rank);
+}
+
+static const Meaning FILTER = {"data:bcw* weight weight data:a*", NULL, filter_cost};
+static const Meaning FILTER_NHWC = {"data:bw*c weight weight data:a*", NULL, filter_cost};
+static const Meaning INTEGER_FILTER = {"data:bcw* weight setting setting", NULL, filter_cost};
+static const Meaning QUANTIZED_FILTER = {
+    "data:bf* setting setting weight setting setting setting setting weight", filtered_axis, filter_cost};
+static const Meaning QUANTIZED_FILTER_NHWC = {
+    "data:bw*c setting setting weight setting setting setting setting weight", NULL, filter_cost};
+static const Meaning TRANSPOSED_FILTER = {"data:bcw* weight weight", NULL, transposed_filter_cost};
+static const Meaning TRANSPOSED_FILTER_NHWC = {"data:bw*c weight weight", NULL, transposed_filter_cost};
+static const Meaning PADDED_TRANSPOSED_FILTER = {"data:bcw* weight sizes weight", NULL,
+                                                 transposed_filter_cost};
+static const Meaning DEFORMED_FILTER = {"data:bc* weight data:ac* weight data:ac*", NULL, filter_cost};
+static const Meaning CAUSAL_FILTER = {"data:bcw weight weight state:bcw", NULL, filter_cost};
+static const Meaning UNFOLDING = {"data:acc sizes sizes"};
+
 static const Rule RULES[] = {
-    {"CausalConvWithState", 27, "T T T? T? > T T", FLOATS, causal_conv},
-    {"Col2Im", 18, "T i64 i64 > T", ANY_TYPE, col2im},
-    {"Conv", 1, "T T T? > T", FLOATS, conv},
-    {"ConvInteger", 10, "T U T? U? > i32", BYTES, conv_integer},
-    {"ConvTranspose", 1, "T T T? > T", FLOATS, conv_transpose},
-    {"DeformConv", 19, "T T T T? T? > T", FLOATS, deform_conv},
-    {"QLinearConv", 10, QLINEAR_CONV, BYTES, qlinear_conv},
+    {"CausalConvWithState", 27, "T T T? T? > T T", FLOATS, causal_conv, &CAUSAL_FILTER},
+    {"Col2Im", 18, "T i64 i64 > T", ANY_TYPE, col2im, &UNFOLDING},
+    {"Conv", 1, "T T T? > T", FLOATS, conv, &FILTER},
+    {"ConvInteger", 10, "T U T? U? > i32", BYTES, conv_integer, &INTEGER_FILTER},
+    {"ConvTranspose", 1, "T T T? > T", FLOATS, conv_transpose, &TRANSPOSED_FILTER},
+    {"DeformConv", 19, "T T T T? T? > T", FLOATS, deform_conv, &DEFORMED_FILTER},
+    {"QLinearConv", 10, QLINEAR_CONV, BYTES, qlinear_conv, &QUANTIZED_FILTER},
 };
 
 static const Rule MICROSOFT[] = {
-    {"CausalConvWithState", 1, "T T T? T? > T T", FLOATS, causal_conv},
-    {"ConvTransposeWithDynamicPads", 1, "T T i64? T? > T", FLOATS, conv_transpose_dynamic_pads},
-    {"FusedConv", 1, "T T T? T? > T", FLOATS, conv},
-    {"NhwcConv", 1, "T T T? > T", FLOATS, conv_nhwc_weights},
-    {"NhwcFusedConv", 1, "T T T? T? > T", FLOATS, conv_nhwc},
-    {"QLinearConv", 1, QLINEAR_CONV, BYTES, qlinear_conv},
+    {"CausalConvWithState", 1, "T T T? T? > T T", FLOATS, causal_conv, &CAUSAL_FILTER},
+    {"ConvTransposeWithDynamicPads", 1, "T T i64? T? > T", FLOATS, conv_transpose_dynamic_pads,
+     &PADDED_TRANSPOSED_FILTER},
+    {"FusedConv", 1, "T T T? T? > T", FLOATS, conv, &FILTER},
+    {"NhwcConv", 1, "T T T? > T", FLOATS, conv_nhwc_weights, &FILTER_NHWC},
+    {"NhwcFusedConv", 1, "T T T? T? > T", FLOATS, conv_nhwc, &FILTER_NHWC},
+    {"QLinearConv", 1, QLINEAR_CONV, BYTES, qlinear_conv, &QUANTIZED_FILTER},
 };
 
 static const Rule BLOCKED[] = {
-    {"Conv", 1, "T T T? T? > T", FLOATS, conv},
+    {"Conv", 1, "T T T? T? > T", FLOATS, conv, &FILTER},
 };
 
 static const Rule NHWC[] = {
-    {"Conv", 1, "T T T? > T", FLOATS, conv_nhwc},
-    {"ConvTranspose", 1, "T T T? > T", FLOATS, conv_transpose_nhwc},
-    {"QLinearConv", 10, QLINEAR_CONV, BYTES, qlinear_conv_nhwc},
+    {"Conv", 1, "T T T? > T", FLOATS, conv_nhwc, &FILTER_NHWC},
+    {"ConvTranspose", 1, "T T T? > T", FLOATS, conv_transpose_nhwc, &TRANSPOSED_FILTER_NHWC},
+    {"QLinearConv", 10, QLINEAR_CONV, BYTES, qlinear_conv_nhwc, &QUANTIZED_FILTER_NHWC},
     {"QLinearConvTranspose", 1, QLINEAR_CONV, BYTES, qlinear_conv_transpose_nhwc},
 };
 

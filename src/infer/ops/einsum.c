@@ -94,7 +94,7 @@ static Subscripts implicit_result(const Letters *letters)
     return term;
 }
 
-static Shape result_shape(Op *op, const Letters *letters, const Subscripts *term)
+static Shape output_of_equation(Op *op, const Letters *letters, const Subscripts *term)
 {
     Size *sizes = new_sizes(op, term->count);
     for (int i = 0; i < term->count; i++) {
@@ -134,11 +134,65 @@ static void einsum(Op *op)
     if (*cursor)
         malformed(op, "the equation '%s' has more than its operands and its result need: '%s'", equation,
                   cursor);
-    set_output(op, 0, result_shape(op, &letters, &result));
+    set_output(op, 0, output_of_equation(op, &letters, &result));
 }
 
+/* The label of an operand's axis; '.' under the ellipsis, and 0 if the equation has none for it. */
+static char label_of(const char *equation, int operand, int axis, int rank)
+{
+    for (; operand > 0 && equation[strcspn(equation, ",-")] == ','; operand--)
+        equation += strcspn(equation, ",-") + 1;
+    int length = strcspn(equation, ",-"), letters = 0;
+    for (int i = 0; i < length; i++)
+        letters += equation[i] != '.' && equation[i] != ' ';
+    for (int i = 0; !operand && i < length; i++) {
+        int width = equation[i] == ' '            ? 0
+                    : equation[i] != '.'          ? 1
+                    : i && equation[i - 1] == '.' ? 0
+                                                  : rank - letters;
+        if (axis < width)
+            return equation[i];
+        axis -= width;
+    }
+    return 0;
+}
+
+/* An axis is summed over unless the output has its label. Without "->", it has those that stand once. */
+static AxisUse summed_axis(const Site *site, int operand, int axis, int rank)
+{
+    const char *equation = site_string(site, "equation", ""), *arrow = strstr(equation, "->");
+    char label = label_of(equation, operand, axis, rank);
+    if (!label)
+        return AXIS_UNKNOWN;
+    bool kept = arrow ? strchr(arrow, label) != NULL
+                      : label == '.' || strchr(equation, label) == strrchr(equation, label);
+    return kept ? AXIS_APART : AXIS_COMBINED;
+}
+
+/* Each element of the result sums over the labels that it lacks. */
+static Quantity einsum_cost(Arena *arena, const Site *site)
+{
+    const char *equation = site_string(site, "equation", "");
+    Quantity product = count_elements(arena, site, result_shape(site, 0));
+    bool counted[UCHAR_MAX + 1] = {false};
+    for (int i = 0; i < site->node->input_count; i++) {
+        Shape shape = operand_shape(site, i);
+        if (!has_rank(shape))
+            return COST_NOT_KNOWN;
+        for (int axis = 0; axis < shape.rank; axis++) {
+            unsigned char label = label_of(equation, i, axis, shape.rank);
+            if (summed_axis(site, i, axis, shape.rank) == AXIS_COMBINED && !counted[label])
+                product = times_axes(arena, site, product, shape, axis, axis + 1);
+            counted[label] = label != '.';
+        }
+    }
+    return product;
+}
+
+static const Meaning CONTRACTION = {"data:f*...", summed_axis, einsum_cost};
+
 static const Rule RULES[] = {
-    {"Einsum", 12, "T... > T", NUMBERS, einsum},
+    {"Einsum", 12, "T... > T", NUMBERS, einsum, &CONTRACTION},
 };
 
 RULE_FAMILY(EINSUM_RULES, "", "Matrix products", RULES);

@@ -140,7 +140,7 @@ Values attribute_or_list(Op *op, const char *name, int index)
         return has_input(op, index) ? list_operand(op, index) : (Values){-1, NULL};
     Size *items = NEW_ARRAY(op_scratch(op), Size, ints.count);
     for (int i = 0; i < ints.count; i++)
-        items[i] = number(op, ints.items[i]);
+        items[i] = attribute_entry(op, attribute(op, name), i);
     return (Values){ints.count, items};
 }
 

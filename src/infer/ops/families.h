@@ -2,6 +2,7 @@
 #ifndef ONNXED_INFER_OPS_FAMILIES_H
 #define ONNXED_INFER_OPS_FAMILIES_H
 
+#include "infer/ops/meanings.h"
 #include "infer/rule.h"
 
 #define ML_DOMAIN "ai.onnx.ml"

@@ -20,7 +20,7 @@ static void of_opset_14(Op *op)
 }
 
 static const Rule RULES[] = {
-    {"DynamicSlice", 1, "T index index index? > T", ANY_TYPE, dynamic_slice, 10},
+    {"DynamicSlice", 1, "T index index index? > T", ANY_TYPE, dynamic_slice, NULL, 10},
 };
 
 static const Rule MICROSOFT[] = {

@@ -142,34 +142,37 @@ static void copy(Op *op)
     set_output_fact(op, 0, input_fact(op, 0));
 }
 
+static const Meaning SKIP_ADDITION = {"data:a* weight data:a*"};
+static const Meaning LOOKUP = {"weight indices:a* setting setting"};
+
 static const Rule RULES[] = {
-    {"Affine", 1, "T > T", FLOATS, like_first_input, 10},
-    {"GivenTensorFill", 1, "T? > _", ANY_TYPE, given_tensor_fill, 10},
-    {"MemcpyFromHost", 1, "* > *", ANY_TYPE, copy},
-    {"MemcpyToHost", 1, "* > *", ANY_TYPE, copy},
-    {"ParametricSoftplus", 1, "T > T", FLOATS, like_first_input, 10},
-    {"Scale", 1, "T > T", FLOATS, like_first_input, 10},
-    {"ScaledTanh", 1, "T > T", FLOATS, like_first_input, 10},
+    {"Affine", 1, "T > T", FLOATS, like_first_input, &ELEMENTWISE, 10},
+    {"GivenTensorFill", 1, "T? > _", ANY_TYPE, given_tensor_fill, NULL, 10},
+    {"MemcpyFromHost", 1, "* > *", ANY_TYPE, copy, &CONVERSION},
+    {"MemcpyToHost", 1, "* > *", ANY_TYPE, copy, &CONVERSION},
+    {"ParametricSoftplus", 1, "T > T", FLOATS, like_first_input, &ELEMENTWISE, 10},
+    {"Scale", 1, "T > T", FLOATS, like_first_input, &ELEMENTWISE, 10},
+    {"ScaledTanh", 1, "T > T", FLOATS, like_first_input, &ELEMENTWISE, 10},
 };
 
 static const Rule MICROSOFT[] = {
-    {"BiasAdd", 1, "T T T > T", FLOATS, bias_add},
+    {"BiasAdd", 1, "T T T > T", FLOATS, bias_add, &SKIP_ADDITION},
     {"BiasDropout", 1, "T T T? _? bool? > T bool?", FLOATS, bias_dropout},
-    {"BiasGelu", 1, "T T > T", FLOATS, bias_activation},
-    {"BiasSplitGelu", 1, "T T > T", FLOATS, bias_split_gelu},
+    {"BiasGelu", 1, "T T > T", FLOATS, bias_activation, &ELEMENTWISE},
+    {"BiasSplitGelu", 1, "T T > T", FLOATS, bias_split_gelu, &ROWWISE},
     {"BitmaskBiasDropout", 1, "T T T? _? bool? > T u32?", FLOATS, bitmask_dropout},
     {"BitmaskDropout", 1, "T _? bool? > T u32?", FLOATS, bitmask_dropout},
-    {"ExpandDims", 1, "T i32 > T", ANY_TYPE, expand_dims},
-    {"FastGelu", 1, "T T? > T", FLOATS, bias_activation},
-    {"Gelu", 1, "T > T", FLOATS, like_first_input},
-    {"IsAllFinite", 1, "T... > bool", FLOATS, is_all_finite},
+    {"ExpandDims", 1, "T i32 > T", ANY_TYPE, expand_dims, &REGROUPING},
+    {"FastGelu", 1, "T T? > T", FLOATS, bias_activation, &ELEMENTWISE},
+    {"Gelu", 1, "T > T", FLOATS, like_first_input, &ELEMENTWISE},
+    {"IsAllFinite", 1, "T... > bool", FLOATS, is_all_finite, &COMBINATION},
     {"MoE", 1, "T T T T? T T? T? T? > T", FLOATS, mixture_of_experts},
     {"QMoE", 1, "T T U V T? U V T? U? V? T? U? U? U? T? > T", FLOATS, mixture_of_experts},
-    {"QuickGelu", 1, "T > T", FLOATS, like_first_input},
-    {"SampleOp", 1, "T > T", NUMBERS, like_first_input},
-    {"TorchEmbedding", 1, "T i64 i64? bool? > T", NUMBERS, torch_embedding},
+    {"QuickGelu", 1, "T > T", FLOATS, like_first_input, &ELEMENTWISE},
+    {"SampleOp", 1, "T > T", NUMBERS, like_first_input, &ELEMENTWISE},
+    {"TorchEmbedding", 1, "T i64 i64? bool? > T", NUMBERS, torch_embedding, &LOOKUP},
     {"UnfoldTensor", 1, "T > T", ANY_TYPE, unfold},
-    {"Unique", 1, "T > T i64 i64", ANY_TYPE, unique},
+    {"Unique", 1, "T > T i64 i64", ANY_TYPE, unique, &COMBINATION},
     {"WordConvEmbedding", 1, "i32 T T T > T", FLOATS, word_conv_embedding},
 };
 

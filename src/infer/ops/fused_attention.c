@@ -314,26 +314,58 @@ static void decoder_attention(Op *op)
     set_caches(op, x, x, unknown_size(op));
 }
 
+/* It first projects [B, S, hidden] by the weights [hidden, Q + K + V]. */
+static Quantity self_attention_cost(Arena *arena, const Site *site)
+{
+    const Attribute *widths = site_attribute(site, "qkv_hidden_sizes");
+    Shape x = operand_shape(site, 0);
+    Quantity queries = count_elements(arena, site, result_shape(site, 0));
+    if (widths && widths->ints && widths->count && widths->ints[0] > 0) {
+        Quantity tokens = times_axes(arena, site, count_positions(arena, site, x, 0), x, 1, 2);
+        queries = (Quantity){0};
+        quantity_add(arena, &queries, &tokens, (double)widths->ints[0]);
+    }
+    Quantity sum = times_axes(arena, site, count_elements(arena, site, x), operand_shape(site, 1), 1, 2);
+    Quantity scores = attention_cost(arena, site, queries, count_positions(arena, site, x, 1));
+    quantity_add(arena, &sum, &scores, 1);
+    return sum;
+}
+
+static const Meaning SELF_ATTENDING = {
+    "data:acc weight weight data:ac* state:cac* data:ac* sizes sizes indices:ac*", NULL, self_attention_cost};
+static const Meaning QUANTIZED_SELF_ATTENDING = {
+    "data:acc weight weight setting setting data:ac* setting setting state:cac*", NULL, self_attention_cost};
+static const Meaning MULTI_HEAD = {
+    "data:ac* data:ac* data:ac* weight data:ac* data:ac* state:ac* state:ac* sizes indices:ac*", NULL,
+    multi_head_cost};
+static const Meaning MASKED_MULTI_HEAD = {
+    "data:ac* data:ac* data:ac* data:ac* data:ac* state:ac* state:ac* sizes sizes indices:ac* weight", NULL,
+    multi_head_cost};
+static const Meaning GROUPED_QUERIES = {"data:acc data:acc data:acc state:ac* state:ac* data:ac* sizes "
+                                        "weight weight indices:ac data:ac* weight setting setting",
+                                        NULL, multi_head_cost};
+
 static const Rule RULES[] = {
     {"DisentangledAttention_TRT", 1, "T T T > T", FLOATS, like_first_input},
 };
 
 static const Rule MICROSOFT[] = {
-    {"Attention", 1, "T T T? i32? T? T? i32? > T T?", FLOATS, attention},
+    {"Attention", 1, "T T T? i32? T? T? i32? > T T?", FLOATS, attention, &SELF_ATTENDING},
     {"DecoderAttention", 1, "T T T T T bool? T? T? bool bool bool bool > T T? T?", FLOATS, decoder_attention},
     {"DecoderMaskedMultiHeadAttention", 1, "T T? T? i32? T? T? T? i32? i32? i32? T? > T T? T? _?", FLOATS,
-     decoder_masked_multi_head_attention},
+     decoder_masked_multi_head_attention, &MASKED_MULTI_HEAD},
     {"DecoderMaskedSelfAttention", 1, "T T T i32? T T? i32 i32? i32? > T T", FLOATS,
-     decoder_masked_self_attention},
+     decoder_masked_self_attention, &SELF_ATTENDING},
     {"GroupQueryAttention", 1, "T T? T? U? U? i32 i32 T? T? i64? T? T? V? V? > T _? _? T?", FLOATS,
-     group_query_attention},
+     group_query_attention, &GROUPED_QUERIES},
     {"LongformerAttention", 1, "T T T T T T i32 > T", FLOATS, like_first_input},
-    {"MultiHeadAttention", 1, "T T? T? T? i32? T? T? T? i32? i32? > T T? T? _?", FLOATS,
-     multi_head_attention},
+    {"MultiHeadAttention", 1, "T T? T? T? i32? T? T? T? i32? i32? > T T? T? _?", FLOATS, multi_head_attention,
+     &MULTI_HEAD},
     {"PackedAttention", 1, "T T T i32 i32 T? > T", FLOATS, packed_attention},
     {"PackedMultiHeadAttention", 1, "T T? T? T? i32 i32 T? > T", FLOATS, packed_multi_head_attention},
     {"PagedAttention", 1, "T T? T? T T i32 i32 i32 T? T? > T T? T?", FLOATS, paged_attention},
-    {"QAttention", 1, "U V T T T i32? U? V? T? > T T?", FLOATS, quantized_attention},
+    {"QAttention", 1, "U V T T T i32? U? V? T? > T T?", FLOATS, quantized_attention,
+     &QUANTIZED_SELF_ATTENDING},
     {"SparseAttention", 1, "T T? T? T T i32 i32 i32 i32 T? T? > T T T", FLOATS, sparse_attention},
 };
 

@@ -271,14 +271,39 @@ static void tensor_scatter(Op *op)
     set_output(op, 0, cache);
 }
 
+/* After the batch_dims, one axis is indexed for each number in a tuple. */
+static AxisUse indexed_by_tuples(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    (void)rank;
+    Shape indices = operand_shape(site, 1);
+    int64_t first = site_int(site, "batch_dims", 0);
+    if (indices.rank < 1 || !is_number(indices.sizes[indices.rank - 1]))
+        return AXIS_UNKNOWN;
+    return axis >= first && axis - first < number_of(indices.sizes[indices.rank - 1]) ? AXIS_SELECTED
+                                                                                      : AXIS_APART;
+}
+
+static AxisUse written_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    return along_axis(site, -2, axis, rank, AXIS_SELECTED);
+}
+
+static const Meaning GATHERING = {"data:f* indices:a*", selects_along_axis, .result = RESULT_COPIED};
+static const Meaning GATHERING_TUPLES = {"data:f* indices:a*c", indexed_by_tuples, .result = RESULT_COPIED};
+static const Meaning SCATTERING = {"data:f* indices:f* data:f*", selects_along_axis};
+static const Meaning SCATTERING_TUPLES = {"data:f* indices:s* data:s*", indexed_by_tuples};
+static const Meaning CACHE_UPDATE = {"state:f* data:f* indices:a", written_axis};
+
 static const Rule RULES[] = {
-    {"Gather", 1, "T index > T", ANY_TYPE, gather},
-    {"GatherElements", 11, "T index > T", ANY_TYPE, gather_elements},
-    {"GatherND", 11, "T i64 > T", ANY_TYPE, gather_nd},
-    {"Scatter", 9, "T index T > T", ANY_TYPE, scatter_elements, 11},
-    {"ScatterElements", 11, "T index T > T", ANY_TYPE, scatter_elements},
-    {"ScatterND", 11, "T i64 T > T", ANY_TYPE, scatter_nd},
-    {"TensorScatter", 24, "T T i64? > T", ANY_TYPE, tensor_scatter},
+    {"Gather", 1, "T index > T", ANY_TYPE, gather, &GATHERING},
+    {"GatherElements", 11, "T index > T", ANY_TYPE, gather_elements, &GATHERING},
+    {"GatherND", 11, "T i64 > T", ANY_TYPE, gather_nd, &GATHERING_TUPLES},
+    {"Scatter", 9, "T index T > T", ANY_TYPE, scatter_elements, &SCATTERING, 11},
+    {"ScatterElements", 11, "T index T > T", ANY_TYPE, scatter_elements, &SCATTERING},
+    {"ScatterND", 11, "T i64 T > T", ANY_TYPE, scatter_nd, &SCATTERING_TUPLES},
+    {"TensorScatter", 24, "T T i64? > T", ANY_TYPE, tensor_scatter, &CACHE_UPDATE},
 };
 
 RULE_FAMILY(GATHER_RULES, "", "Gathering and scattering", RULES);

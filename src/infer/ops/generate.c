@@ -192,8 +192,7 @@ static void check_range_ranks(Op *op)
         return;
     if (constants == 3)
         conflict(op, "its operands must be scalars");
-    irregular(op, "its operands must be scalars; now that their values are fixed, ONNX Runtime refuses the "
-                  "model unless its graph optimisation is off. --fold cures that");
+    refused_when_folded(op, "its operands must be scalars");
 }
 
 /* start [], limit [], delta [] -> [max(ceil((limit - start) / delta), 0)] */
@@ -238,17 +237,25 @@ static void multinomial(Op *op)
                with_axis(op, input_of_rank(op, 0, 2), 1, number(op, attribute_int(op, "sample_size", 1))));
 }
 
+static const Meaning LITERAL = {"-", .result = RESULT_CONSTANT};
+static const Meaning FILLING = {"sizes"};
+static const Meaning COUNTING = {"sizes sizes sizes", .result = RESULT_POSITIONS};
+static const Meaning IDENTITY_MATRIX = {"data:cc"};
+static const Meaning NOISE = {"data:m*", .result = RESULT_RANDOM};
+static const Meaning COIN_TOSS = {"data:a*", .result = RESULT_RANDOM};
+static const Meaning SAMPLING = {"data:ac", .result = RESULT_RANDOM};
+
 static const Rule RULES[] = {
-    {"Bernoulli", 15, "T > _", FLOATS, like},
-    {"Constant", 1, "> _", ANY_TYPE, constant},
-    {"ConstantOfShape", 9, "i64 > _", ANY_TYPE, constant_of_shape},
-    {"EyeLike", 9, "_ > _", ANY_TYPE, eye_like},
-    {"Multinomial", 7, "T > _", FLOATS, multinomial},
-    {"RandomNormal", 1, "> _", ANY_TYPE, random_tensor},
-    {"RandomNormalLike", 1, "_ > _", ANY_TYPE, like},
-    {"RandomUniform", 1, "> _", ANY_TYPE, random_tensor},
-    {"RandomUniformLike", 1, "_ > _", ANY_TYPE, like},
-    {"Range", 11, "T T T > T", FLOATS | SIGNED_INTEGERS, range},
+    {"Bernoulli", 15, "T > _", FLOATS, like, &COIN_TOSS},
+    {"Constant", 1, "> _", ANY_TYPE, constant, &LITERAL},
+    {"ConstantOfShape", 9, "i64 > _", ANY_TYPE, constant_of_shape, &FILLING},
+    {"EyeLike", 9, "_ > _", ANY_TYPE, eye_like, &IDENTITY_MATRIX},
+    {"Multinomial", 7, "T > _", FLOATS, multinomial, &SAMPLING},
+    {"RandomNormal", 1, "> _", ANY_TYPE, random_tensor, &NOISE},
+    {"RandomNormalLike", 1, "_ > _", ANY_TYPE, like, &NOISE},
+    {"RandomUniform", 1, "> _", ANY_TYPE, random_tensor, &NOISE},
+    {"RandomUniformLike", 1, "_ > _", ANY_TYPE, like, &NOISE},
+    {"Range", 11, "T T T > T", FLOATS | SIGNED_INTEGERS, range, &COUNTING},
 };
 
 RULE_FAMILY(GENERATE_RULES, "", "Constants, ranges and random numbers", RULES);

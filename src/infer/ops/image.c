@@ -239,37 +239,54 @@ static void reorder_output(Op *op)
     set_output(op, 0, to_layout(op, with_axis(op, x, 1, channels), attribute_layout(op)));
 }
 
+static AxisUse cropped_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    (void)rank;
+    return where_resized(site, axis, AXIS_SELECTED);
+}
+
+static const Meaning GRID = {"data:acc sizes"};
+static const Meaning SAMPLING = {"data:aas* data:a*c"};
+static const Meaning SAMPLING_NHWC = {"data:as*a data:a*c"};
+static const Meaning CROPPING = {"data:f* sizes", cropped_axis};
+static const Meaning IMAGE_CROPPING = {"data:aass"};
+static const Meaning REARRANGING = {"data:as*"};
+static const Meaning SUPPRESSION = {"data:scc data:scc sizes setting setting"};
+static const Meaning REGIONS = {"data:sac* data:ac indices:s sizes"};
+static const Meaning DETECTION = {"data:ac* data:ac* data:ac*"};
+
 static const Rule RULES[] = {
-    {"AffineGrid", 20, "T i64 > T", FLOATS, affine_grid},
-    {"CenterCropPad", 18, "T index > T", ANY_TYPE, center_crop_pad},
-    {"Crop", 1, "T > T", FLOATS, crop, 10},
-    {"DepthToSpace", 1, "T > T", ANY_TYPE, depth_to_space},
-    {"EfficientNMS_TRT", 1, "T T T? > i32 T T i32", FLOATS, efficient_nms},
-    {"GridSample", 16, "T _ > T", ANY_TYPE, grid_sample},
+    {"AffineGrid", 20, "T i64 > T", FLOATS, affine_grid, &GRID},
+    {"CenterCropPad", 18, "T index > T", ANY_TYPE, center_crop_pad, &CROPPING},
+    {"Crop", 1, "T > T", FLOATS, crop, &IMAGE_CROPPING, 10},
+    {"DepthToSpace", 1, "T > T", ANY_TYPE, depth_to_space, &REARRANGING},
+    {"EfficientNMS_TRT", 1, "T T T? > i32 T T i32", FLOATS, efficient_nms, &DETECTION},
+    {"GridSample", 16, "T _ > T", ANY_TYPE, grid_sample, &SAMPLING},
     {"ImageDecoder", 20, "u8 > u8", ANY_TYPE, image_decoder},
-    {"ImageScaler", 1, "T > T", FLOATS, image_scaler, 10},
-    {"MaxRoiPool", 1, "T T > T", FLOATS, max_roi_pool},
+    {"ImageScaler", 1, "T > T", FLOATS, image_scaler, &ELEMENTWISE, 10},
+    {"MaxRoiPool", 1, "T T > T", FLOATS, max_roi_pool, &REGIONS},
     {"MultilevelCropAndResize_TRT", 1, "T T T T T > T", FLOATS, pyramid_regions},
-    {"NonMaxSuppression", 10, "f32 f32 i64? f32? f32? > i64", ANY_TYPE, non_max_suppression},
+    {"NonMaxSuppression", 10, "f32 f32 i64? f32? f32? > i64", ANY_TYPE, non_max_suppression, &SUPPRESSION},
     {"PyramidROIAlign_TRT", 1, "T T T T T > T", FLOATS, pyramid_regions},
-    {"RoiAlign", 10, "T T i64 > T", FLOATS, roi_align},
-    {"SpaceToDepth", 1, "T > T", ANY_TYPE, space_to_depth},
+    {"RoiAlign", 10, "T T i64 > T", FLOATS, roi_align, &REGIONS},
+    {"SpaceToDepth", 1, "T > T", ANY_TYPE, space_to_depth, &REARRANGING},
 };
 
 static const Rule MICROSOFT[] = {
-    {"CropAndResize", 1, "T T i32 i32 > T", FLOATS, crop_and_resize},
-    {"GridSample", 1, "T T > T", ANY_TYPE, grid_sample},
+    {"CropAndResize", 1, "T T i32 i32 > T", FLOATS, crop_and_resize, &REGIONS},
+    {"GridSample", 1, "T T > T", ANY_TYPE, grid_sample, &SAMPLING},
 };
 
 static const Rule BLOCKED[] = {
-    {"ReorderInput", 1, "T > T", FLOATS, reorder_input},
-    {"ReorderOutput", 1, "T > T", FLOATS, reorder_output},
+    {"ReorderInput", 1, "T > T", FLOATS, reorder_input, &REARRANGING},
+    {"ReorderOutput", 1, "T > T", FLOATS, reorder_output, &REARRANGING},
 };
 
 static const Rule NHWC[] = {
-    {"DepthToSpace", 1, "T > T", ANY_TYPE, depth_to_space_nhwc},
-    {"GridSample", 16, "T _ > T", ANY_TYPE, grid_sample_nhwc},
-    {"SpaceToDepth", 1, "T > T", ANY_TYPE, space_to_depth_nhwc},
+    {"DepthToSpace", 1, "T > T", ANY_TYPE, depth_to_space_nhwc, &REARRANGING},
+    {"GridSample", 16, "T _ > T", ANY_TYPE, grid_sample_nhwc, &SAMPLING_NHWC},
+    {"SpaceToDepth", 1, "T > T", ANY_TYPE, space_to_depth_nhwc, &REARRANGING},
 };
 
 RULE_FAMILY(IMAGE_RULES, "", "Images", RULES);

@@ -189,11 +189,34 @@ static void pad(Op *op)
         pad_list(op, (Shape){x.rank, sizes}, pads.items[0]);
 }
 
+static AxisUse joined_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    return along_axis(site, 1, axis, rank, AXIS_SELECTED);
+}
+
+static AxisUse padded_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    const Attribute *listed = site_attribute(site, "pads");
+    const Fact *pads = operand_fact(site, 1);
+    bool unpadded = listed ? listed->ints && listed->count == 2 * rank && !listed->ints[axis] &&
+                                 !listed->ints[rank + axis]
+                           : pads->integers && pads->value_count == 2 * rank &&
+                                 size_is(pads->integers[axis], 0) && size_is(pads->integers[rank + axis], 0);
+    if (site_operand(site, 3) != NO_ID)
+        return along_listed(site, 3, axis, rank, AXIS_SELECTED, AXIS_APART);
+    return unpadded ? AXIS_APART : AXIS_SELECTED;
+}
+
+static const Meaning JOINING = {"data:f*...", joined_axis};
+static const Meaning PADDING = {"data:f* sizes setting axes", padded_axis};
+
 static const Rule RULES[] = {
-    {"Concat", 1, "T... > T", ANY_TYPE, concat},
-    {"Pad", 1, "T > T", ANY_TYPE, pad},
-    {"Pad", 11, "T i64 T? > T", ANY_TYPE, pad},
-    {"Pad", 18, "T i64 T? index? > T", ANY_TYPE, pad},
+    {"Concat", 1, "T... > T", ANY_TYPE, concat, &JOINING},
+    {"Pad", 1, "T > T", ANY_TYPE, pad, &PADDING},
+    {"Pad", 11, "T i64 T? > T", ANY_TYPE, pad, &PADDING},
+    {"Pad", 18, "T i64 T? index? > T", ANY_TYPE, pad, &PADDING},
 };
 
 RULE_FAMILY(JOIN_RULES, "", "Joining and padding", RULES);

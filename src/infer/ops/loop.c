@@ -285,8 +285,10 @@ static void loop_rule(Op *op)
     unroll(&loop, turns);
 }
 
+static const Meaning LOOP = {"sizes setting"};
+
 static const Rule RULES[] = {
-    {"Loop", 1, "i64? bool? *?... > *...", ANY_TYPE, loop_rule},
+    {"Loop", 1, "i64? bool? *?... > *...", ANY_TYPE, loop_rule, &LOOP},
 };
 
 RULE_FAMILY(LOOP_RULES, "", "Loops", RULES);

@@ -249,33 +249,64 @@ static void distances(Op *op)
     (BYTES | TYPE_BIT(FLOAT8E4M3FN) | TYPE_BIT(FLOAT8E4M3FNUZ) | TYPE_BIT(FLOAT8E5M2) | \
      TYPE_BIT(FLOAT8E5M2FNUZ))
 
+/* The inner axis is summed over: the last of the left operand, and the last but one of the right. */
+static AxisUse multiplied_axis(const Site *site, int operand, int axis, int rank)
+{
+    bool left = operand == 0, transposed = rank > 1 && site_int(site, left ? "transA" : "transB", 0);
+    if (site_int(site, "transBatchA", 0) || site_int(site, "transBatchB", 0))
+        return AXIS_UNKNOWN;
+    return rank == 1 || axis == rank - (left == transposed ? 2 : 1) ? AXIS_COMBINED : AXIS_APART;
+}
+
+/* Each element of the result sums over the inner axis. */
+static Quantity product_cost(Arena *arena, const Site *site)
+{
+    Shape a = operand_shape(site, 0);
+    int inner = a.rank - (site_int(site, "transA", 0) ? 2 : 1);
+    return times_axes(arena, site, count_elements(arena, site, result_shape(site, 0)), a, inner, inner + 1);
+}
+
+static const Meaning PRODUCT = {"data:f* data:f*", multiplied_axis, product_cost, .any_rank = true};
+static const Meaning PRODUCT_PLUS = {"data:f* data:f* data:a* setting...", multiplied_axis, product_cost};
+static const Meaning INTEGER_PRODUCT = {"data:f* data:f* setting...", multiplied_axis, product_cost};
+static const Meaning QUANTIZED_PRODUCT = {"data:f* setting setting data:f* setting...", multiplied_axis,
+                                          product_cost};
+static const Meaning QUANTIZED_PRODUCT_PLUS = {
+    "data:f* setting setting data:f* setting setting data:a* setting...", multiplied_axis, product_cost};
+static const Meaning PACKED_PRODUCT = {"data:a*c weight...", NULL, product_cost};
+static const Meaning SELF_QUANTIZED_PRODUCT = {"data:a*c weight...", NULL, product_cost,
+                                               .shares_scale = true};
+static const Meaning OTHER_PRODUCT = {"-", NULL, product_cost};
+static const Meaning DISTANCES = {"data:ac data:ac", NULL, product_cost};
+static const Meaning EACH_MATRIX = {"data:a*cc"};
+
 static const Rule RULES[] = {
-    {"Det", 11, "T > T", FLOATS, determinant},
-    {"Gemm", 1, "T T T > T", NUMBERS, gemm},
-    {"Gemm", 11, "T T T? > T", NUMBERS, gemm},
-    {"MatMul", 1, "T T > T", NUMBERS, matmul},
-    {"MatMulInteger", 10, "T U T? U? > i32", BYTES, matmul_integer},
-    {"QLinearMatMul", 10, "T W T U W U W V > V", QUANTIZED, qlinear_matmul},
+    {"Det", 11, "T > T", FLOATS, determinant, &EACH_MATRIX},
+    {"Gemm", 1, "T T T > T", NUMBERS, gemm, &PRODUCT_PLUS},
+    {"Gemm", 11, "T T T? > T", NUMBERS, gemm, &PRODUCT_PLUS},
+    {"MatMul", 1, "T T > T", NUMBERS, matmul, &PRODUCT},
+    {"MatMulInteger", 10, "T U T? U? > i32", BYTES, matmul_integer, &INTEGER_PRODUCT},
+    {"QLinearMatMul", 10, "T W T U W U W V > V", QUANTIZED, qlinear_matmul, &QUANTIZED_PRODUCT},
 };
 
 static const Rule MICROSOFT[] = {
-    {"CDist", 1, "T T > T", FLOATS, distances},
-    {"DynamicQuantizeMatMul", 1, "T U T U? T? > T", FLOATS, dynamic_quantize_matmul},
-    {"FusedGemm", 1, "T T T? > T", NUMBERS, gemm},
-    {"FusedMatMul", 1, "T T > T", FLOATS, fused_matmul},
-    {"FusedMatMulActivation", 1, "T T > T", FLOATS, fused_matmul},
-    {"GemmFastGelu", 1, "T T T? > T", FLOATS, gemm_fast_gelu},
-    {"GemmFloat8", 1, "_ _ _? f32? f32? f32? > _", ANY_TYPE, gemm_float8},
-    {"Inverse", 1, "T > T", FLOATS, inverse},
-    {"MatMulBnb4", 1, "T u8 T > T", FLOATS, matmul_bnb4},
-    {"MatMulFpQ4", 1, "T u8 i64 > T", FLOATS, matmul_fp_q4},
-    {"MatMulInteger16", 1, "T _ > _", TYPE_BIT(INT16) | TYPE_BIT(UINT16), matmul_integer16},
-    {"MatMulIntegerToFloat", 1, "U V T T U? V? T? > T", FLOATS, matmul_integer_to_float},
-    {"MatMulNBits", 1, "T _ T _? i32? T? > T", FLOATS, matmul_n_bits},
-    {"QGemm", 1, "T f32 T U f32 U i32? f32? _? > _", BYTES, quantized_gemm},
-    {"QOrderedMatMul", 1, "i8 f32 i8 f32 f32 f32? i8? f32? > i8", ANY_TYPE, ordered_matmul},
-    {"SparseToDenseMatMul", 1, "* T > T", NUMBERS, fused_matmul},
-    {"TransposeMatMul", 1, "T T > T", FLOATS, fused_matmul},
+    {"CDist", 1, "T T > T", FLOATS, distances, &DISTANCES},
+    {"DynamicQuantizeMatMul", 1, "T U T U? T? > T", FLOATS, dynamic_quantize_matmul, &SELF_QUANTIZED_PRODUCT},
+    {"FusedGemm", 1, "T T T? > T", NUMBERS, gemm, &PRODUCT_PLUS},
+    {"FusedMatMul", 1, "T T > T", FLOATS, fused_matmul, &PRODUCT},
+    {"FusedMatMulActivation", 1, "T T > T", FLOATS, fused_matmul, &PRODUCT},
+    {"GemmFastGelu", 1, "T T T? > T", FLOATS, gemm_fast_gelu, &PRODUCT_PLUS},
+    {"GemmFloat8", 1, "_ _ _? f32? f32? f32? > _", ANY_TYPE, gemm_float8, &PRODUCT_PLUS},
+    {"Inverse", 1, "T > T", FLOATS, inverse, &EACH_MATRIX},
+    {"MatMulBnb4", 1, "T u8 T > T", FLOATS, matmul_bnb4, &PACKED_PRODUCT},
+    {"MatMulFpQ4", 1, "T u8 i64 > T", FLOATS, matmul_fp_q4, &PACKED_PRODUCT},
+    {"MatMulInteger16", 1, "T _ > _", TYPE_BIT(INT16) | TYPE_BIT(UINT16), matmul_integer16, &PRODUCT},
+    {"MatMulIntegerToFloat", 1, "U V T T U? V? T? > T", FLOATS, matmul_integer_to_float, &INTEGER_PRODUCT},
+    {"MatMulNBits", 1, "T _ T _? i32? T? > T", FLOATS, matmul_n_bits, &PACKED_PRODUCT},
+    {"QGemm", 1, "T f32 T U f32 U i32? f32? _? > _", BYTES, quantized_gemm, &QUANTIZED_PRODUCT_PLUS},
+    {"QOrderedMatMul", 1, "i8 f32 i8 f32 f32 f32? i8? f32? > i8", ANY_TYPE, ordered_matmul, &OTHER_PRODUCT},
+    {"SparseToDenseMatMul", 1, "* T > T", NUMBERS, fused_matmul, &OTHER_PRODUCT},
+    {"TransposeMatMul", 1, "T T > T", FLOATS, fused_matmul, &PRODUCT},
 };
 
 RULE_FAMILY(MATRIX_RULES, "", "Matrix products", RULES);

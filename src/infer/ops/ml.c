@@ -265,27 +265,33 @@ static void zip_map(Op *op)
 #define FEATURES (TYPE_BIT(FLOAT32) | TYPE_BIT(FLOAT64) | TYPE_BIT(INT32) | TYPE_BIT(INT64))
 #define CATEGORIES (TYPE_BIT(STRING) | TYPE_BIT(INT64))
 
+static const Meaning FEATURE_ROWS = {"data:a*c..."};
+static const Meaning FEATURE_PICKING = {"data:a*s indices:s*"};
+static const Meaning EACH_FEATURE = {"data:a*"};
+static const Meaning PACKING = {"data:s*"};
+
 static const Rule RULES[] = {
-    {"ArrayFeatureExtractor", 1, "T i64 > T", FEATURES | TYPE_BIT(STRING), array_feature_extractor},
-    {"Binarizer", 1, "T > T", FEATURES, like_first_input},
-    {"CastMap", 1, "* > _", ANY_TYPE, cast_map},
-    {"CategoryMapper", 1, "T > _", CATEGORIES, category_mapper},
-    {"DictVectorizer", 1, "* > _", ANY_TYPE, dict_vectorizer},
-    {"FeatureVectorizer", 1, "_... > f32", FEATURES, feature_vectorizer},
-    {"Imputer", 1, "T > T", FEATURES, like_first_input},
-    {"LabelEncoder", 1, "T > _", CATEGORIES, category_mapper},
-    {"LabelEncoder", 2, "_ > _", ANY_TYPE, label_encoder},
-    {"LinearClassifier", 1, "T > _ f32", FEATURES, linear_classifier},
-    {"LinearRegressor", 1, "T > f32", FEATURES, linear_regressor},
-    {"Normalizer", 1, "T > f32", FEATURES, normalizer},
-    {"OneHotEncoder", 1, "T > f32", FEATURES | TYPE_BIT(STRING), one_hot_encoder},
-    {"SVMClassifier", 1, "T > _ f32", FEATURES, svm_classifier},
-    {"SVMRegressor", 1, "T > f32", FEATURES, svm_regressor},
-    {"Scaler", 1, "T > f32", FEATURES, scaler},
-    {"TreeEnsemble", 5, "T > T", FLOATS, tree_regressor},
-    {"TreeEnsembleClassifier", 1, "T > _ f32", FEATURES, tree_classifier, 5},
-    {"TreeEnsembleRegressor", 1, "T > f32", FEATURES, tree_regressor, 5},
-    {"ZipMap", 1, "f32 > *", ANY_TYPE, zip_map},
+    {"ArrayFeatureExtractor", 1, "T i64 > T", FEATURES | TYPE_BIT(STRING), array_feature_extractor,
+     &FEATURE_PICKING},
+    {"Binarizer", 1, "T > T", FEATURES, like_first_input, &EACH_FEATURE},
+    {"CastMap", 1, "* > _", ANY_TYPE, cast_map, &PACKING},
+    {"CategoryMapper", 1, "T > _", CATEGORIES, category_mapper, &EACH_FEATURE},
+    {"DictVectorizer", 1, "* > _", ANY_TYPE, dict_vectorizer, &PACKING},
+    {"FeatureVectorizer", 1, "_... > f32", FEATURES, feature_vectorizer, &FEATURE_ROWS},
+    {"Imputer", 1, "T > T", FEATURES, like_first_input, &EACH_FEATURE},
+    {"LabelEncoder", 1, "T > _", CATEGORIES, category_mapper, &EACH_FEATURE},
+    {"LabelEncoder", 2, "_ > _", ANY_TYPE, label_encoder, &EACH_FEATURE},
+    {"LinearClassifier", 1, "T > _ f32", FEATURES, linear_classifier, &FEATURE_ROWS},
+    {"LinearRegressor", 1, "T > f32", FEATURES, linear_regressor, &FEATURE_ROWS},
+    {"Normalizer", 1, "T > f32", FEATURES, normalizer, &FEATURE_ROWS},
+    {"OneHotEncoder", 1, "T > f32", FEATURES | TYPE_BIT(STRING), one_hot_encoder, &EACH_FEATURE},
+    {"SVMClassifier", 1, "T > _ f32", FEATURES, svm_classifier, &FEATURE_ROWS},
+    {"SVMRegressor", 1, "T > f32", FEATURES, svm_regressor, &FEATURE_ROWS},
+    {"Scaler", 1, "T > f32", FEATURES, scaler, &EACH_FEATURE},
+    {"TreeEnsemble", 5, "T > T", FLOATS, tree_regressor, &FEATURE_ROWS},
+    {"TreeEnsembleClassifier", 1, "T > _ f32", FEATURES, tree_classifier, &FEATURE_ROWS, 5},
+    {"TreeEnsembleRegressor", 1, "T > f32", FEATURES, tree_regressor, &FEATURE_ROWS, 5},
+    {"ZipMap", 1, "f32 > *", ANY_TYPE, zip_map, &PACKING},
 };
 
 RULE_FAMILY(ML_RULES, ML_DOMAIN, "Classical models", RULES);

@@ -166,7 +166,7 @@ static void local_response(Op *op)
     set_output(op, 0, input_of_rank_between(op, 0, 3, LIMIT_RANK));
 }
 
-static void along_axis(Op *op, int64_t fallback)
+static void like_along_axis(Op *op, int64_t fallback)
 {
     axis(op, input(op, 0), attribute_int(op, "axis", fallback));
     like_first_input(op);
@@ -175,13 +175,13 @@ static void along_axis(Op *op, int64_t fallback)
 /* x -> x, along an axis that must exist. */
 static void along_last_axis(Op *op)
 {
-    along_axis(op, -1);
+    like_along_axis(op, -1);
 }
 
 /* The same; before opset 13 the default axis is 1. */
 static void softmax(Op *op)
 {
-    along_axis(op, op_opset(op) >= 13 ? -1 : 1);
+    like_along_axis(op, op_opset(op) >= 13 ? -1 : 1);
 }
 
 /* x -> x, over axes that must exist. */
@@ -195,41 +195,94 @@ static void mean_variance(Op *op)
 
 #define BATCH_NORMALIZATION "T U U V V > T V? V?"
 
+/* Before opset 13 the operand is flattened to a matrix at the axis. */
+static AxisUse softmax_axis(const Site *site, int operand, int axis, int rank)
+{
+    return site->opset < 13 ? combined_from_axis(site, 1, axis, rank)
+                            : combines_along_axis(site, operand, axis, rank);
+}
+
+static AxisUse layer_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    return combined_from_axis(site, -1, axis, rank);
+}
+
+/* Only in training are the statistics taken from the data. */
+static AxisUse batch_statistics_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    (void)rank;
+    bool training = site_int(site, "training_mode", 0) || (site->opset < 14 && site_result(site, 1) != NO_ID);
+    return training && axis != 1 ? AXIS_COMBINED : AXIS_APART;
+}
+
+static AxisUse statistics_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    return site->opset < 9
+               ? AXIS_COMBINED
+               : along_listed(site, -1, axis, rank, AXIS_COMBINED, axis == 1 ? AXIS_APART : AXIS_COMBINED);
+}
+
+/* It has the opset of the Softmax that it replaced as an attribute. */
+static AxisUse quantized_softmax_axis(const Site *site, int operand, int axis, int rank)
+{
+    return site_int(site, "opset", 0) < 13 ? combined_from_axis(site, -1, axis, rank)
+                                           : combines_along_axis(site, operand, axis, rank);
+}
+
+static const Meaning QUANTIZED_SOFTMAX = {"data:f* setting...", quantized_softmax_axis};
+static const Meaning SOFTMAX = {"data:f*", softmax_axis, .any_rank = true};
+static const Meaning ALONG_AXIS = {"data:f* setting...", combines_along_axis};
+static const Meaning LAYER = {"data:f* weight weight", layer_axis};
+static const Meaning SKIP_LAYER = {"data:a*c data:a*c weight..."};
+static const Meaning BATCH_STATISTICS = {"data:f* weight...", batch_statistics_axis};
+static const Meaning STATISTICS = {"data:f*", statistics_axis};
+static const Meaning INSTANCE = {"data:aac* weight weight"};
+static const Meaning EACH_SAMPLE = {"data:ac* weight weight data:ac* weight"};
+static const Meaning NEIGHBOURING_CHANNELS = {"data:awa*"};
+static const Meaning EMBEDDING = {"data:ac data:ac weight weight weight weight weight data:ac data:ac"};
+static const Meaning QUANTIZED_EMBEDDING = {
+    "data:ac data:ac weight weight weight weight weight data:ac setting..."};
+
 static const Rule RULES[] = {
-    {"BatchNormalization", 1, "T T T T T > T T? T? T? T?", FLOATS, batch_normalization},
-    {"BatchNormalization", 14, BATCH_NORMALIZATION, FLOATS, batch_normalization},
-    {"GroupNormalization", 18, "T T T > T", FLOATS, group_normalization},
-    {"Hardmax", 1, "T > T", FLOATS, softmax},
-    {"InstanceNormalization", 1, "T T T > T", FLOATS, instance_normalization},
-    {"LRN", 1, "T > T", FLOATS, local_response},
+    {"BatchNormalization", 1, "T T T T T > T T? T? T? T?", FLOATS, batch_normalization, &BATCH_STATISTICS},
+    {"BatchNormalization", 14, BATCH_NORMALIZATION, FLOATS, batch_normalization, &BATCH_STATISTICS},
+    {"GroupNormalization", 18, "T T T > T", FLOATS, group_normalization, &EACH_SAMPLE},
+    {"Hardmax", 1, "T > T", FLOATS, softmax, &SOFTMAX},
+    {"InstanceNormalization", 1, "T T T > T", FLOATS, instance_normalization, &INSTANCE},
+    {"LRN", 1, "T > T", FLOATS, local_response, &NEIGHBOURING_CHANNELS},
     /* The standard has it from opset 17; before that it is ONNX Runtime's own. */
-    {"LayerNormalization", 1, "T V V? > V _? _?", FLOATS, layer_normalization},
-    {"LayerNormalization", 17, "T T T? > T _? _?", FLOATS, layer_normalization},
-    {"LogSoftmax", 1, "T > T", FLOATS, softmax},
-    {"LpNormalization", 1, "T > T", FLOATS, along_last_axis},
-    {"MeanVarianceNormalization", 1, "T > T", FLOATS, mean_variance},
-    {"RMSNormalization", 23, "T V > V", FLOATS, layer_normalization},
-    {"SimplifiedLayerNormalization", 1, "T V > V _?", FLOATS, layer_normalization},
-    {"Softmax", 1, "T > T", FLOATS, softmax},
+    {"LayerNormalization", 1, "T V V? > V _? _?", FLOATS, layer_normalization, &LAYER},
+    {"LayerNormalization", 17, "T T T? > T _? _?", FLOATS, layer_normalization, &LAYER},
+    {"LogSoftmax", 1, "T > T", FLOATS, softmax, &SOFTMAX},
+    {"LpNormalization", 1, "T > T", FLOATS, along_last_axis, &ALONG_AXIS},
+    {"MeanVarianceNormalization", 1, "T > T", FLOATS, mean_variance, &STATISTICS},
+    {"RMSNormalization", 23, "T V > V", FLOATS, layer_normalization, &LAYER},
+    {"SimplifiedLayerNormalization", 1, "T V > V _?", FLOATS, layer_normalization, &LAYER},
+    {"Softmax", 1, "T > T", FLOATS, softmax, &SOFTMAX},
 };
 
 static const Rule MICROSOFT[] = {
     {"BiasSoftmax", 1, "T T > T", FLOATS, softmax},
     {"EmbedLayerNormalization", 1, "i32 i32? T T T? T T i32? i32? > T i32? T?", FLOATS,
-     embed_layer_normalization},
-    {"GroupNorm", 1, "T U U > T", FLOATS, group_norm},
+     embed_layer_normalization, &EMBEDDING},
+    {"GroupNorm", 1, "T U U > T", FLOATS, group_norm, &EACH_SAMPLE},
     {"QEmbedLayerNormalization", 1, "i32 i32? T T T? T T i32? f32 f32 f32? f32 f32 T T T? T T > f32 i32",
-     BYTES, quantized_embed_layer_normalization},
-    {"QLinearSoftmax", 1, "T f32 T? f32 T > T", BYTES, along_last_axis},
-    {"SkipGroupNorm", 1, "T U U T T? > T T?", FLOATS, group_norm},
-    {"SkipLayerNormalization", 1, "T T T T? T? > T f32? f32? T?", FLOATS, skip_layer_normalization},
-    {"SkipSimplifiedLayerNormalization", 1, "T T T T? > T f32? f32? T?", FLOATS, skip_layer_normalization},
+     BYTES, quantized_embed_layer_normalization, &QUANTIZED_EMBEDDING},
+    {"QLinearSoftmax", 1, "T f32 T? f32 T > T", BYTES, along_last_axis, &QUANTIZED_SOFTMAX},
+    {"SkipGroupNorm", 1, "T U U T T? > T T?", FLOATS, group_norm, &EACH_SAMPLE},
+    {"SkipLayerNormalization", 1, "T T T T? T? > T f32? f32? T?", FLOATS, skip_layer_normalization,
+     &SKIP_LAYER},
+    {"SkipSimplifiedLayerNormalization", 1, "T T T T? > T f32? f32? T?", FLOATS, skip_layer_normalization,
+     &SKIP_LAYER},
 };
 
 static const Rule NHWC[] = {
     {"BatchNormalization", 7, BATCH_NORMALIZATION " V? V?", FLOATS, batch_normalization_nhwc},
-    {"InstanceNormalization", 6, "T T T > T", FLOATS, instance_normalization_nhwc},
-    {"LRN", 1, "T > T", FLOATS, local_response},
+    {"InstanceNormalization", 6, "T T T > T", FLOATS, instance_normalization_nhwc, &EACH_SAMPLE},
+    {"LRN", 1, "T > T", FLOATS, local_response, &EACH_SAMPLE},
 };
 
 RULE_FAMILY(NORMALIZATION_RULES, "", "Normalisations", RULES);

@@ -150,41 +150,61 @@ static void unpool_nhwc(Op *op)
 
 #define QLINEAR_POOL "T f32 T? f32 T? > T"
 
+static AxisUse pooled_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    return is_channel_axis(site, axis, rank) ? AXIS_APART : AXIS_WINDOW;
+}
+
+static AxisUse globally_pooled_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    return is_channel_axis(site, axis, rank) ? AXIS_APART : AXIS_COMBINED;
+}
+
+static const Meaning POOLING = {"data:af* setting...", pooled_axis};
+static const Meaning POOLING_NHWC = {"data:aw*a setting..."};
+static const Meaning GLOBAL_POOLING = {"data:af* setting...", globally_pooled_axis};
+static const Meaning GLOBAL_POOLING_NHWC = {"data:ac*a"};
+static const Meaning UNPOOLING = {"data:s* indices:s* sizes"};
+static const Meaning BLOCKED_POOLING = {"data:a?w*"};
+static const Meaning BLOCKED_GLOBAL_POOLING = {"data:a?c*"};
+
 static const Rule RULES[] = {
-    {"AveragePool", 1, "T > T", FLOATS, pool},
-    {"GlobalAveragePool", 1, "T > T", FLOATS, global_pool},
-    {"GlobalLpPool", 1, "T > T", FLOATS, global_pool},
-    {"GlobalMaxPool", 1, "T > T", FLOATS, global_pool},
-    {"LpPool", 1, "T > T", FLOATS, pool},
-    {"MaxPool", 1, "T > T", FLOATS, pool},
-    {"MaxPool", 8, "T > T i64?", FLOATS, pool},
-    {"MaxPool", 12, "T > T i64?", FLOATS | BYTES, pool},
-    {"MaxUnpool", 9, "T i64 i64? > T", FLOATS, unpool},
+    {"AveragePool", 1, "T > T", FLOATS, pool, &POOLING},
+    {"GlobalAveragePool", 1, "T > T", FLOATS, global_pool, &GLOBAL_POOLING},
+    {"GlobalLpPool", 1, "T > T", FLOATS, global_pool, &GLOBAL_POOLING},
+    {"GlobalMaxPool", 1, "T > T", FLOATS, global_pool, &GLOBAL_POOLING},
+    {"LpPool", 1, "T > T", FLOATS, pool, &POOLING},
+    {"MaxPool", 1, "T > T", FLOATS, pool, &POOLING},
+    {"MaxPool", 8, "T > T i64?", FLOATS, pool, &POOLING},
+    {"MaxPool", 12, "T > T i64?", FLOATS | BYTES, pool, &POOLING},
+    {"MaxUnpool", 9, "T i64 i64? > T", FLOATS, unpool, &UNPOOLING},
 };
 
 static const Rule MICROSOFT[] = {
     {"MaxpoolWithMask", 1, "T i32 > T", FLOATS, pool},
-    {"NhwcMaxPool", 1, "T > T", BYTES, pool_nhwc},
-    {"QLinearAveragePool", 1, QLINEAR_POOL, BYTES, qlinear_pool},
-    {"QLinearGlobalAveragePool", 1, "T f32 T f32 T > T", BYTES, qlinear_global_pool},
+    {"NhwcMaxPool", 1, "T > T", BYTES, pool_nhwc, &POOLING_NHWC},
+    {"QLinearAveragePool", 1, QLINEAR_POOL, BYTES, qlinear_pool, &POOLING},
+    {"QLinearGlobalAveragePool", 1, "T f32 T f32 T > T", BYTES, qlinear_global_pool, &GLOBAL_POOLING},
 };
 
 static const Rule BLOCKED[] = {
-    {"AveragePool", 1, "T > T", FLOATS, pool},
-    {"GlobalAveragePool", 1, "T > T", FLOATS, global_pool},
-    {"GlobalMaxPool", 1, "T > T", FLOATS, global_pool},
-    {"MaxPool", 1, "T > T", FLOATS, pool},
+    {"AveragePool", 1, "T > T", FLOATS, pool, &BLOCKED_POOLING},
+    {"GlobalAveragePool", 1, "T > T", FLOATS, global_pool, &BLOCKED_GLOBAL_POOLING},
+    {"GlobalMaxPool", 1, "T > T", FLOATS, global_pool, &BLOCKED_GLOBAL_POOLING},
+    {"MaxPool", 1, "T > T", FLOATS, pool, &BLOCKED_POOLING},
 };
 
 static const Rule NHWC[] = {
-    {"AveragePool", 7, "T > T", FLOATS, pool_nhwc},
-    {"GlobalAveragePool", 1, "T > T", FLOATS, global_pool_nhwc},
-    {"GlobalLpPool", 2, "T > T", FLOATS, global_pool_nhwc},
-    {"GlobalMaxPool", 1, "T > T", FLOATS, global_pool_nhwc},
-    {"LpPool", 11, "T > T", FLOATS, pool_nhwc},
-    {"MaxPool", 1, "T > T i64?", FLOATS | BYTES, pool_nhwc},
-    {"MaxUnpool", 9, "T i64 i64? > T", FLOATS, unpool_nhwc},
-    {"QLinearAveragePool", 1, QLINEAR_POOL, BYTES, pool_nhwc},
+    {"AveragePool", 7, "T > T", FLOATS, pool_nhwc, &POOLING_NHWC},
+    {"GlobalAveragePool", 1, "T > T", FLOATS, global_pool_nhwc, &GLOBAL_POOLING_NHWC},
+    {"GlobalLpPool", 2, "T > T", FLOATS, global_pool_nhwc, &GLOBAL_POOLING_NHWC},
+    {"GlobalMaxPool", 1, "T > T", FLOATS, global_pool_nhwc, &GLOBAL_POOLING_NHWC},
+    {"LpPool", 11, "T > T", FLOATS, pool_nhwc, &POOLING_NHWC},
+    {"MaxPool", 1, "T > T i64?", FLOATS | BYTES, pool_nhwc, &POOLING_NHWC},
+    {"MaxUnpool", 9, "T i64 i64? > T", FLOATS, unpool_nhwc, &UNPOOLING},
+    {"QLinearAveragePool", 1, QLINEAR_POOL, BYTES, pool_nhwc, &POOLING_NHWC},
 };
 
 RULE_FAMILY(POOL_RULES, "", "Pools", RULES);

@@ -82,13 +82,15 @@ static void restore_padding(Op *op)
     set_output(op, 0, join_shapes(op, input_of_rank(op, 1, 2), SHAPE(hidden)));
 }
 
+static const Meaning ROTATION = {"data:ac* indices:a*s weight weight"};
+
 static const Rule RULES[] = {
     {"GatedRelativePositionBias", 1, "T T T T T T i32? > T", FLOATS, gated_relative_position_bias},
     {"GemmaRotaryEmbedding", 1, "_ T T T T > T T", FLOATS, gemma_rotary_embedding},
     {"RelativePositionBias", 1, "T i64 i64 > T", FLOATS, relative_position_bias},
     {"RemovePadding", 1, "T i32 > T i32 i32 i32", FLOATS, remove_padding},
     {"RestorePadding", 1, "T i32 > T", FLOATS, restore_padding},
-    {"RotaryEmbedding", 1, "T i64 T T > T", FLOATS, rotary_embedding},
+    {"RotaryEmbedding", 1, "T i64 T T > T", FLOATS, rotary_embedding, &ROTATION},
 };
 
 RULE_FAMILY(MICROSOFT_POSITION_RULES, MICROSOFT_DOMAIN, "Attention", RULES);

@@ -164,30 +164,45 @@ static void dequantize_with_order(Op *op)
 #define QLINEAR_UNARY "T f32 T? f32 T? > T"
 #define QLINEAR_BINARY "T f32 T? T f32 T? f32 T? > T"
 
+/* After the result's scale and zero point, each part is followed by its own. */
+static AxisUse joined_axis(const Site *site, int operand, int axis, int rank)
+{
+    return operand % 3 == 2 ? selects_along_axis(site, operand, axis, rank) : AXIS_UNKNOWN;
+}
+
+static const Meaning QUANTIZATION = {"data:a* setting..."};
+static const Meaning SELF_QUANTIZATION = {"data:a*", .shares_scale = true};
+static const Meaning QUANTIZED_PAIR = {"data:a* setting setting data:a* setting..."};
+static const Meaning QUANTIZED_CHOICE = {"data:a* data:a* setting setting data:a* setting..."};
+static const Meaning QUANTIZED_JOINING = {"setting setting -:f*...", joined_axis};
+static const Meaning QUANTIZED_REDUCTION = {"data:f* setting...", reduces_listed};
+static const Meaning QUANTIZED_GATHERING = {"weight indices:a* setting setting"};
+static const Meaning INTEGER_PAIR = {"data:a* setting data:a* setting"};
+
 static const Rule RULES[] = {
-    {"DequantizeLinear", 10, "T f32 T? > _", QUANTIZED, dequantize},
-    {"DequantizeLinear", 19, "T _ T? > _", QUANTIZED, dequantize},
-    {"DynamicQuantizeLinear", 11, "f32 > u8 f32 u8", ANY_TYPE, dynamic_quantize},
-    {"QuantizeLinear", 10, "T _ _? > _", FLOATS | TYPE_BIT(INT32), quantize},
+    {"DequantizeLinear", 10, "T f32 T? > _", QUANTIZED, dequantize, &QUANTIZATION},
+    {"DequantizeLinear", 19, "T _ T? > _", QUANTIZED, dequantize, &QUANTIZATION},
+    {"DynamicQuantizeLinear", 11, "f32 > u8 f32 u8", ANY_TYPE, dynamic_quantize, &SELF_QUANTIZATION},
+    {"QuantizeLinear", 10, "T _ _? > _", FLOATS | TYPE_BIT(INT32), quantize, &QUANTIZATION},
 };
 
 static const Rule MICROSOFT[] = {
-    {"DequantizeLinear", 1, "T _ T? > _", QUANTIZED, dequantize},
+    {"DequantizeLinear", 1, "T _ T? > _", QUANTIZED, dequantize, &QUANTIZATION},
     {"DequantizeWithOrder", 1, "i8 f32 > _", ANY_TYPE, dequantize_with_order},
-    {"GatherBlockQuantized", 1, "U index T U? > T", FLOATS, gather_block_quantized},
-    {"MulInteger", 1, "T T? T T? > i32", BYTES, mul_integer},
-    {"QLinearAdd", 1, QLINEAR_BINARY, BYTES, qlinear_binary},
-    {"QLinearConcat", 1, "f32 T _... > T", BYTES, qlinear_concat},
-    {"QLinearLeakyRelu", 1, QLINEAR_UNARY, BYTES, qlinear_unary},
-    {"QLinearMul", 1, QLINEAR_BINARY, BYTES, qlinear_binary},
-    {"QLinearReduceMean", 1, QLINEAR_UNARY, BYTES, reduce_listed},
-    {"QLinearSigmoid", 1, QLINEAR_UNARY, BYTES, qlinear_unary},
-    {"QLinearWhere", 1, "bool T f32 T T f32 T f32 T > T", BYTES, qlinear_where},
+    {"GatherBlockQuantized", 1, "U index T U? > T", FLOATS, gather_block_quantized, &QUANTIZED_GATHERING},
+    {"MulInteger", 1, "T T? T T? > i32", BYTES, mul_integer, &INTEGER_PAIR},
+    {"QLinearAdd", 1, QLINEAR_BINARY, BYTES, qlinear_binary, &QUANTIZED_PAIR},
+    {"QLinearConcat", 1, "f32 T _... > T", BYTES, qlinear_concat, &QUANTIZED_JOINING},
+    {"QLinearLeakyRelu", 1, QLINEAR_UNARY, BYTES, qlinear_unary, &QUANTIZATION},
+    {"QLinearMul", 1, QLINEAR_BINARY, BYTES, qlinear_binary, &QUANTIZED_PAIR},
+    {"QLinearReduceMean", 1, QLINEAR_UNARY, BYTES, reduce_listed, &QUANTIZED_REDUCTION},
+    {"QLinearSigmoid", 1, QLINEAR_UNARY, BYTES, qlinear_unary, &QUANTIZATION},
+    {"QLinearWhere", 1, "bool T f32 T T f32 T f32 T > T", BYTES, qlinear_where, &QUANTIZED_CHOICE},
     {"QOrderedGelu", 1, "i8 f32 f32 > i8", ANY_TYPE, qlinear_unary},
     {"QOrderedLayerNormalization", 1, "i8 f32 T T? f32 > i8", FLOATS, like_first_input},
-    {"QuantizeLinear", 1, "T T _? > _", FLOATS, quantize},
+    {"QuantizeLinear", 1, "T T _? > _", FLOATS, quantize, &QUANTIZATION},
     {"QuantizeWithOrder", 1, "T f32 > i8", FLOATS, like_first_input},
-    {"ReduceSumInteger", 1, "T > _", BYTES, reduce_sum_integer},
+    {"ReduceSumInteger", 1, "T > _", BYTES, reduce_sum_integer, &QUANTIZED_REDUCTION},
 };
 
 RULE_FAMILY(QUANTIZATION_RULES, "", "Quantisation", RULES);

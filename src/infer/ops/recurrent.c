@@ -131,16 +131,42 @@ static void gru_unit(Op *op)
     set_output(op, 0, state);
 }
 
+/* The data is [time, batch, features] and a state [directions, batch, hidden]; layout 1 puts the batch first.
+ */
+static AxisUse recurrent_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)rank;
+    if (axis == !site_int(site, "layout", 0))
+        return AXIS_BATCH;
+    return operand == 0 ? AXIS_TIME : AXIS_COMBINED;
+}
+
+/* Each step of each sample takes all of W and R. */
+static Quantity recurrent_cost(Arena *arena, const Site *site)
+{
+    Quantity step = count_elements(arena, site, operand_shape(site, 1)),
+             state = count_elements(arena, site, operand_shape(site, 2));
+    quantity_add(arena, &step, &state, 1);
+    return times_axes(arena, site, step, operand_shape(site, 0), 0, 2);
+}
+
+#define RECURRENT_OPERANDS "data:ffc weight weight weight data:b state:ffc state:ffc weight..."
+
+static const Meaning RECURRENCE = {RECURRENT_OPERANDS, recurrent_axis, recurrent_cost};
+static const Meaning QUANTIZED_RECURRENCE = {RECURRENT_OPERANDS, recurrent_axis, recurrent_cost,
+                                             .shares_scale = true};
+
 static const Rule RULES[] = {
-    {"GRU", 1, "T T T T? i32? T? > T? T?", FLOATS, gru},
-    {"GRUUnit", 1, "T T _ _ > T", FLOATS, gru_unit, 10},
-    {"LSTM", 1, "T T T T? i32? T? T? T? > T? T? T?", FLOATS, lstm},
-    {"RNN", 1, "T T T T? i32? T? > T? T?", FLOATS, rnn},
+    {"GRU", 1, "T T T T? i32? T? > T? T?", FLOATS, gru, &RECURRENCE},
+    {"GRUUnit", 1, "T T _ _ > T", FLOATS, gru_unit, NULL, 10},
+    {"LSTM", 1, "T T T T? i32? T? T? T? > T? T? T?", FLOATS, lstm, &RECURRENCE},
+    {"RNN", 1, "T T T T? i32? T? > T? T?", FLOATS, rnn, &RECURRENCE},
 };
 
 static const Rule MICROSOFT[] = {
     {"AttnLSTM", 1, "T T T T? i32? T? T? T? T? T? T? T? i32? T? > T? T? T?", FLOATS, attention_lstm},
-    {"DynamicQuantizeLSTM", 1, "T U U T? i32? T? T? T? T U T U > T? T? T?", FLOATS, quantized_lstm},
+    {"DynamicQuantizeLSTM", 1, "T U U T? i32? T? T? T? T U T U > T? T? T?", FLOATS, quantized_lstm,
+     &QUANTIZED_RECURRENCE},
 };
 
 RULE_FAMILY(RECURRENT_RULES, "", "Recurrent layers", RULES);

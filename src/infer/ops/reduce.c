@@ -175,15 +175,25 @@ static void top_k(Op *op)
 }
 
 /* The axes are an attribute at first, and an operand from that opset on. */
-#define REDUCTION(name, opset, types, rule)    \
-    {name, 1, "T > T", types, rule},           \
-    {                                          \
-        name, opset, "T i64? > T", types, rule \
+#define REDUCTION(name, opset, types, rule)               \
+    {name, 1, "T > T", types, rule, &REDUCING},           \
+    {                                                     \
+        name, opset, "T i64? > T", types, rule, &REDUCING \
     }
 
+static AxisUse searched_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    return along_axis(site, 0, axis, rank, AXIS_COMBINED);
+}
+
+static const Meaning EXTREME_POSITION = {"data:f*", searched_axis, .result = RESULT_COMPARED};
+static const Meaning REDUCING = {"data:f* axes", reduces_listed};
+static const Meaning RANKING = {"data:f* sizes", combines_along_axis};
+
 static const Rule RULES[] = {
-    {"ArgMax", 1, "T > i64", NUMBERS, arg_extreme},
-    {"ArgMin", 1, "T > i64", NUMBERS, arg_extreme},
+    {"ArgMax", 1, "T > i64", NUMBERS, arg_extreme, &EXTREME_POSITION},
+    {"ArgMin", 1, "T > i64", NUMBERS, arg_extreme, &EXTREME_POSITION},
     REDUCTION("ReduceL1", 18, NUMBERS, reduce),
     REDUCTION("ReduceL2", 18, NUMBERS, reduce),
     REDUCTION("ReduceLogSum", 18, NUMBERS, reduce),
@@ -194,8 +204,8 @@ static const Rule RULES[] = {
     REDUCTION("ReduceProd", 18, NUMBERS, reduce_product),
     REDUCTION("ReduceSum", 13, NUMBERS, reduce_sum),
     REDUCTION("ReduceSumSquare", 18, NUMBERS, reduce),
-    {"TopK", 1, "T > T i64", NUMBERS, top_k},
-    {"TopK", 10, "T i64 > T i64", NUMBERS, top_k},
+    {"TopK", 1, "T > T i64", NUMBERS, top_k, &RANKING},
+    {"TopK", 10, "T i64 > T i64", NUMBERS, top_k, &RANKING},
 };
 
 RULE_FAMILY(REDUCE_RULES, "", "Reductions", RULES);

@@ -320,14 +320,33 @@ static void tile_one_axis(Op *op)
         set_output(op, 0, unknown_of_rank(op, x.rank));
 }
 
+static AxisUse tiled_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    (void)rank;
+    return where_resized(site, axis, AXIS_SELECTED);
+}
+
+static const Meaning MEASUREMENT = {"data:m*"};
+static const Meaning SQUEEZING = {"data:r* axes", .result = RESULT_COPIED};
+static const Meaning TRANSPOSITION = {"data:a*", .result = RESULT_COPIED};
+static const Meaning EXPANSION = {"data:a* sizes", .result = RESULT_COPIED};
+static const Meaning TILING = {"data:f* sizes axes", tiled_axis, .result = RESULT_COPIED};
+
 static const Rule RULES[] = {
-    {"Expand", 8, "T i64 > T", ANY_TYPE, expand},        {"Flatten", 1, "T > T", ANY_TYPE, flatten},
-    {"Reshape", 1, "T i64? > T", ANY_TYPE, reshape},     {"Reshape", 5, "T i64 > T", ANY_TYPE, reshape},
-    {"Shape", 1, "_ > i64", ANY_TYPE, shape_rule},       {"Size", 1, "_ > i64", ANY_TYPE, size_rule},
-    {"Squeeze", 1, "T > T", ANY_TYPE, squeeze},          {"Squeeze", 13, "T i64? > T", ANY_TYPE, squeeze},
-    {"Tile", 1, "T _ _ > T", ANY_TYPE, tile_one_axis},   {"Tile", 6, "T i64 > T", ANY_TYPE, tile},
-    {"Transpose", 1, "T > T", ANY_TYPE, transpose},      {"Unsqueeze", 1, "T > T", ANY_TYPE, unsqueeze},
-    {"Unsqueeze", 13, "T i64 > T", ANY_TYPE, unsqueeze},
+    {"Expand", 8, "T i64 > T", ANY_TYPE, expand, &EXPANSION},
+    {"Flatten", 1, "T > T", ANY_TYPE, flatten, &REGROUPING},
+    {"Reshape", 1, "T i64? > T", ANY_TYPE, reshape, &REGROUPING},
+    {"Reshape", 5, "T i64 > T", ANY_TYPE, reshape, &REGROUPING},
+    {"Shape", 1, "_ > i64", ANY_TYPE, shape_rule, &MEASUREMENT},
+    {"Size", 1, "_ > i64", ANY_TYPE, size_rule, &MEASUREMENT},
+    {"Squeeze", 1, "T > T", ANY_TYPE, squeeze, &SQUEEZING},
+    {"Squeeze", 13, "T i64? > T", ANY_TYPE, squeeze, &SQUEEZING},
+    {"Tile", 1, "T _ _ > T", ANY_TYPE, tile_one_axis, &TILING},
+    {"Tile", 6, "T i64 > T", ANY_TYPE, tile, &TILING},
+    {"Transpose", 1, "T > T", ANY_TYPE, transpose, &TRANSPOSITION},
+    {"Unsqueeze", 1, "T > T", ANY_TYPE, unsqueeze, &SQUEEZING},
+    {"Unsqueeze", 13, "T i64 > T", ANY_TYPE, unsqueeze, &SQUEEZING},
 };
 
 RULE_FAMILY(RESHAPE_RULES, "", "Shapes and reshaping", RULES);

@@ -218,20 +218,30 @@ static void upsample(Op *op)
     enlarge(op, (Reals){given->count, scales});
 }
 
+static AxisUse resized_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    (void)rank;
+    bool crops = strcmp(site_string(site, "coordinate_transformation_mode", ""), "tf_crop_and_resize") == 0;
+    return crops && axis > 1 ? AXIS_WINDOW : where_resized(site, axis, AXIS_WINDOW);
+}
+
+static const Meaning RESIZING = {"data:f* sizes...", resized_axis};
+
 static const Rule RULES[] = {
-    {"Resize", 10, "T f32 > T", ANY_TYPE, resize_by_operand},
-    {"Resize", 11, "T _ f32 i64? > T", ANY_TYPE, resize},
-    {"Resize", 13, "T _? f32? i64? > T", ANY_TYPE, resize},
-    {"Upsample", 1, "T > T", ANY_TYPE, upsample},
-    {"Upsample", 9, "T f32 > T", ANY_TYPE, upsample_by_operand, 10},
+    {"Resize", 10, "T f32 > T", ANY_TYPE, resize_by_operand, &RESIZING},
+    {"Resize", 11, "T _ f32 i64? > T", ANY_TYPE, resize, &RESIZING},
+    {"Resize", 13, "T _? f32? i64? > T", ANY_TYPE, resize, &RESIZING},
+    {"Upsample", 1, "T > T", ANY_TYPE, upsample, &RESIZING},
+    {"Upsample", 9, "T f32 > T", ANY_TYPE, upsample_by_operand, &RESIZING, 10},
 };
 
 static const Rule BLOCKED[] = {
-    {"Upsample", 1, "T > T", FLOATS, upsample},
+    {"Upsample", 1, "T > T", FLOATS, upsample, &RESIZING},
 };
 
 static const Rule NHWC[] = {
-    {"Resize", 11, "T _? f32? i64? > T", ANY_TYPE, resize},
+    {"Resize", 11, "T _? f32? i64? > T", ANY_TYPE, resize, &RESIZING},
 };
 
 RULE_FAMILY(RESIZE_RULES, "", "Images", RULES);

@@ -136,10 +136,12 @@ static void sequence_map(Op *op)
         set_output_fact(op, i, new_sequence(op, outputs[i], length));
 }
 
+static const Meaning SCAN = {"-"};
+
 static const Rule RULES[] = {
-    {"Scan", 8, "i64? _... > _...", ANY_TYPE, scan},
-    {"Scan", 9, "_... > _...", ANY_TYPE, scan},
-    {"SequenceMap", 17, "*... > *...", ANY_TYPE, sequence_map},
+    {"Scan", 8, "i64? _... > _...", ANY_TYPE, scan, &SCAN},
+    {"Scan", 9, "_... > _...", ANY_TYPE, scan, &SCAN},
+    {"SequenceMap", 17, "*... > *...", ANY_TYPE, sequence_map, &SCAN},
 };
 
 RULE_FAMILY(SCAN_RULES, "", "Scans", RULES);

@@ -219,15 +219,35 @@ static void reverse_sequence(Op *op)
     set_output(op, 0, x);
 }
 
+static AxisUse accumulated_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    return along_listed(site, 1, axis, rank, AXIS_COMBINED, AXIS_UNKNOWN);
+}
+
+static AxisUse reversed_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    (void)rank;
+    return axis == site_int(site, "time_axis", 0) ? AXIS_SELECTED : AXIS_APART;
+}
+
+static const Meaning COMPRESSION = {"data:s* data:s"};
+static const Meaning ACCUMULATION = {"data:f* axes", accumulated_axis, .result = RESULT_POSITIONS};
+static const Meaning SEARCH = {"data:s*", .result = RESULT_POSITIONS};
+static const Meaning ONE_HOT = {"data:a* sizes setting"};
+static const Meaning REVERSAL = {"data:f* data:a", reversed_axis};
+static const Meaning TRIANGLE = {"data:a*cc setting"};
+
 static const Rule RULES[] = {
-    {"Compress", 9, "T bool > T", ANY_TYPE, compress},
-    {"CumProd", 26, "T index > T", NUMBERS, cumulative_product},
-    {"CumSum", 11, "T index > T", NUMBERS, cumulative_sum},
-    {"NonZero", 9, "_ > i64", ANY_TYPE, non_zero},
-    {"OneHot", 9, "_ _ T > T", ANY_TYPE, one_hot},
-    {"ReverseSequence", 10, "T i64 > T", ANY_TYPE, reverse_sequence},
-    {"Trilu", 14, "T i64? > T", ANY_TYPE, trilu},
-    {"Unique", 11, "T > T i64? i64? i64?", ANY_TYPE, unique},
+    {"Compress", 9, "T bool > T", ANY_TYPE, compress, &COMPRESSION},
+    {"CumProd", 26, "T index > T", NUMBERS, cumulative_product, &ACCUMULATION},
+    {"CumSum", 11, "T index > T", NUMBERS, cumulative_sum, &ACCUMULATION},
+    {"NonZero", 9, "_ > i64", ANY_TYPE, non_zero, &SEARCH},
+    {"OneHot", 9, "_ _ T > T", ANY_TYPE, one_hot, &ONE_HOT},
+    {"ReverseSequence", 10, "T i64 > T", ANY_TYPE, reverse_sequence, &REVERSAL},
+    {"Trilu", 14, "T i64? > T", ANY_TYPE, trilu, &TRIANGLE},
+    {"Unique", 11, "T > T i64? i64? i64?", ANY_TYPE, unique, &COMBINATION},
 };
 
 RULE_FAMILY(SELECT_RULES, "", "Selecting and accumulating", RULES);

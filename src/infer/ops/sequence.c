@@ -320,18 +320,23 @@ static void optional_has_element(Op *op)
         set_output_values(op, 0, (Values){1, (Size[]){number(op, presence == PRESENCE_FULL)}});
 }
 
+static const Meaning PACKING = {"data:s*..."};
+static const Meaning PICKING = {"data:s* indices"};
+static const Meaning INSERTION = {"data:s* data:s* indices"};
+static const Meaning CUTTING = {"data:s* sizes"};
+
 static const Rule RULES[] = {
-    {"ConcatFromSequence", 11, "* > _", ANY_TYPE, concat_from_sequence},
-    {"Optional", 15, "*? > *", ANY_TYPE, optional},
-    {"OptionalGetElement", 15, "* > *", ANY_TYPE, optional_get_element},
-    {"OptionalHasElement", 15, "*? > bool", ANY_TYPE, optional_has_element},
-    {"SequenceAt", 11, "* index > _", ANY_TYPE, sequence_at},
-    {"SequenceConstruct", 11, "T... > *", ANY_TYPE, sequence_construct},
-    {"SequenceEmpty", 11, "> *", ANY_TYPE, sequence_empty},
-    {"SequenceErase", 11, "* index? > *", ANY_TYPE, sequence_erase},
-    {"SequenceInsert", 11, "* _ index? > *", ANY_TYPE, sequence_insert},
-    {"SequenceLength", 11, "* > i64", ANY_TYPE, sequence_length},
-    {"SplitToSequence", 11, "_ index? > *", ANY_TYPE, split_to_sequence},
+    {"ConcatFromSequence", 11, "* > _", ANY_TYPE, concat_from_sequence, &PACKING},
+    {"Optional", 15, "*? > *", ANY_TYPE, optional, &PACKING},
+    {"OptionalGetElement", 15, "* > *", ANY_TYPE, optional_get_element, &PACKING},
+    {"OptionalHasElement", 15, "*? > bool", ANY_TYPE, optional_has_element, &PACKING},
+    {"SequenceAt", 11, "* index > _", ANY_TYPE, sequence_at, &PICKING},
+    {"SequenceConstruct", 11, "T... > *", ANY_TYPE, sequence_construct, &PACKING},
+    {"SequenceEmpty", 11, "> *", ANY_TYPE, sequence_empty, &PACKING},
+    {"SequenceErase", 11, "* index? > *", ANY_TYPE, sequence_erase, &PICKING},
+    {"SequenceInsert", 11, "* _ index? > *", ANY_TYPE, sequence_insert, &INSERTION},
+    {"SequenceLength", 11, "* > i64", ANY_TYPE, sequence_length, &PACKING},
+    {"SplitToSequence", 11, "_ index? > *", ANY_TYPE, split_to_sequence, &CUTTING},
 };
 
 RULE_FAMILY(SEQUENCE_RULES, "", "Sequences and optionals", RULES);

@@ -111,14 +111,28 @@ static void complex_mul(Op *op)
     set_output(op, 0, broadcast(op, input(op, 0), input(op, 1)));
 }
 
+/* The axis is an attribute until opset 20, and an operand from then on. */
+static AxisUse transformed_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    AxisUse by_default =
+        axis == (site->opset < 20 ? axis_position(site_int(site, "axis", 1), rank) : rank - 2) ? AXIS_COMBINED
+                                                                                               : AXIS_APART;
+    return along_listed(site, 2, axis, rank, AXIS_COMBINED, by_default);
+}
+
+static const Meaning TABLE = {"sizes..."};
+static const Meaning FOURIER = {"data:f*c sizes axes", transformed_axis};
+static const Meaning FRAMING = {"data:aw* sizes weight sizes"};
+
 static const Rule RULES[] = {
-    {"BlackmanWindow", 17, "index > _", ANY_TYPE, window_function},
-    {"DFT", 17, "T index? > T", FLOATS, dft},
-    {"DFT", 20, "T index? i64? > T", FLOATS, dft},
-    {"HammingWindow", 17, "index > _", ANY_TYPE, window_function},
-    {"HannWindow", 17, "index > _", ANY_TYPE, window_function},
-    {"MelWeightMatrix", 17, "index index index T T > _", FLOATS, mel_weight_matrix},
-    {"STFT", 17, "T index T? index? > T", FLOATS, stft},
+    {"BlackmanWindow", 17, "index > _", ANY_TYPE, window_function, &TABLE},
+    {"DFT", 17, "T index? > T", FLOATS, dft, &FOURIER},
+    {"DFT", 20, "T index? i64? > T", FLOATS, dft, &FOURIER},
+    {"HammingWindow", 17, "index > _", ANY_TYPE, window_function, &TABLE},
+    {"HannWindow", 17, "index > _", ANY_TYPE, window_function, &TABLE},
+    {"MelWeightMatrix", 17, "index index index T T > _", FLOATS, mel_weight_matrix, &TABLE},
+    {"STFT", 17, "T index T? index? > T", FLOATS, stft, &FRAMING},
 };
 
 static const Rule MICROSOFT[] = {

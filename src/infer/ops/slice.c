@@ -235,12 +235,25 @@ static void split(Op *op)
     }
 }
 
+/* Without a list of axes, the first axes are cut, one for each start. */
+static AxisUse sliced_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    const Attribute *starts = site_attribute(site, "starts");
+    int64_t count = starts ? starts->count : shape_fixed_count(operand_shape(site, 1));
+    return along_listed(site, 3, axis, rank, AXIS_SELECTED,
+                        count < 0 || axis < count ? AXIS_SELECTED : AXIS_APART);
+}
+
+static const Meaning SLICING = {"data:f* sizes sizes axes sizes", sliced_axis, .result = RESULT_COPIED};
+static const Meaning SPLITTING = {"data:f* sizes", selects_along_axis, .result = RESULT_COPIED};
+
 static const Rule RULES[] = {
-    {"Slice", 1, "T > T", ANY_TYPE, slice},
-    {"Slice", 10, "T index index index? index? > T", ANY_TYPE, slice},
-    {"Split", 1, "T _? > T...", ANY_TYPE, split},
-    {"Split", 2, "T > T...", ANY_TYPE, split},
-    {"Split", 13, "T i64? > T...", ANY_TYPE, split},
+    {"Slice", 1, "T > T", ANY_TYPE, slice, &SLICING},
+    {"Slice", 10, "T index index index? index? > T", ANY_TYPE, slice, &SLICING},
+    {"Split", 1, "T _? > T...", ANY_TYPE, split, &SPLITTING},
+    {"Split", 2, "T > T...", ANY_TYPE, split, &SPLITTING},
+    {"Split", 13, "T i64? > T...", ANY_TYPE, split, &SPLITTING},
 };
 
 RULE_FAMILY(SLICE_RULES, "", "Cutting", RULES);

@@ -130,17 +130,19 @@ static void murmur_hash(Op *op)
     like_first_input(op);
 }
 
+static const Meaning EACH_STRING = {"data:a*"};
+
 static const Rule RULES[] = {
-    {"RegexFullMatch", 20, "str > bool", ANY_TYPE, like_first_input},
-    {"StringConcat", 20, "str str > str", ANY_TYPE, string_concat},
-    {"StringNormalizer", 10, "str > str", ANY_TYPE, string_normalizer},
-    {"StringSplit", 20, "str > str i64", ANY_TYPE, string_split},
-    {"TfIdfVectorizer", 9, "T > f32", TYPE_BIT(STRING) | TYPE_BIT(INT32) | TYPE_BIT(INT64), tf_idf},
+    {"RegexFullMatch", 20, "str > bool", ANY_TYPE, like_first_input, &ELEMENTWISE},
+    {"StringConcat", 20, "str str > str", ANY_TYPE, string_concat, &ELEMENTWISE},
+    {"StringNormalizer", 10, "str > str", ANY_TYPE, string_normalizer, &COMBINATION},
+    {"StringSplit", 20, "str > str i64", ANY_TYPE, string_split, &EACH_STRING},
+    {"TfIdfVectorizer", 9, "T > f32", TYPE_BIT(STRING) | TYPE_BIT(INT32) | TYPE_BIT(INT64), tf_idf, &ROWWISE},
 };
 
 static const Rule MICROSOFT[] = {
-    {"MurmurHash3", 1, "_ > _", ANY_TYPE, murmur_hash},
-    {"Tokenizer", 1, "str > str", ANY_TYPE, tokenizer},
+    {"MurmurHash3", 1, "_ > _", ANY_TYPE, murmur_hash, &ELEMENTWISE},
+    {"Tokenizer", 1, "str > str", ANY_TYPE, tokenizer, &EACH_STRING},
 };
 
 RULE_FAMILY(STRING_RULES, "", "Strings", RULES);

@@ -45,8 +45,8 @@ static void gradient(Op *op)
 }
 
 static const Rule RULES[] = {
-    {"NegativeLogLikelihoodLoss", 12, "T index T? > T", FLOATS, loss},
-    {"SoftmaxCrossEntropyLoss", 12, "T index T? > T T?", FLOATS, loss},
+    {"NegativeLogLikelihoodLoss", 12, "T index T? > T", FLOATS, loss, &COMBINATION},
+    {"SoftmaxCrossEntropyLoss", 12, "T index T? > T T?", FLOATS, loss, &COMBINATION},
 };
 
 static const Rule PREVIEW[] = {

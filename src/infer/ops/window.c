@@ -50,8 +50,13 @@ const Window *read_windows(Op *op, int count, Ints pads)
     const int64_t *sides = checked_ints(op, "pads", same ? (Ints){0} : pads, 2 * count, 0);
 
     Window *windows = NEW_ARRAY(op_arena(op), Window, count);
-    for (int i = 0; i < count; i++)
-        windows[i] = (Window){same, strides[i], dilations[i], sides[i], sides[count + i]};
+    const Attribute *listed = attribute(op, "pads");
+    for (int i = 0; i < count; i++) {
+        Size padding = listed && listed->ints == sides
+                           ? plus(op, attribute_entry(op, listed, i), attribute_entry(op, listed, count + i))
+                           : number(op, sides[i] + sides[count + i]);
+        windows[i] = (Window){same, strides[i], dilations[i], sides[i], sides[count + i], padding};
+    }
     return windows;
 }
 
@@ -73,10 +78,10 @@ Size window_places(Op *op, Window window, Size size, Size kernel)
     if (window.same)
         return strided(op, size, number(op, window.stride - 1), window.stride);
 
-    int64_t pads = window.before + window.after;
+    bool pads = !size_is(window.padding, 0);
     Size least = window_extent(op, window, kernel);
     if (pads)
-        least = plus_number(op, least, -pads);
+        least = minus(op, least, window.padding);
     at_most_because(op, least, size,
                     pads ? "the window, less the padding, must fit in the input"
                          : "the window must fit in the input");

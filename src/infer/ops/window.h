@@ -12,6 +12,7 @@ bool has_automatic_padding(Op *op);
 typedef struct {
     bool same; /* Padded as far as keeps the size; `before` and `after` are then 0. */
     int64_t stride, dilation, before, after;
+    Size padding; /* before + after */
 } Window;
 
 /* From auto_pad, strides and dilations, and `pads`, which may be absent: one for each of `count` axes. */

@@ -1,0 +1,174 @@
+#include "repair/choose.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "repair/batch_independence.h"
+#include "repair/choice_cache.h"
+#include "repair/propagate.h"
+
+typedef struct {
+    int index;
+    Candidate candidate;
+} Survivor;
+
+typedef VECTOR(Survivor) Survivors;
+
+const char *repair_key(Arena *arena, const View *view, NodeId node)
+{
+    Text key = {.arena = arena};
+    view_print_scope_path(&key, view, view_node(view, node)->scope);
+    text_format(&key, "%s%s", key.count ? "/" : "", view_node_label(view, node));
+    return text_string(&key);
+}
+
+static void infer_candidate(Visit *visit, const Candidate *candidate)
+{
+    infer_node(visit);
+    Shape result = result_shape(&visit->site, 0);
+    if (!candidate->factors || !has_rank(result))
+        return;
+    Size *labels = NEW_ARRAY(visit->search->scratch, Size, result.rank);
+    for (int i = 0; i < result.rank; i++)
+        labels[i] = size_of_factors(visit, result.sizes[i].dim, candidate->factors[i]);
+    label_sizes(visit->search, site_result(&visit->site, 0), (Shape){result.rank, labels});
+}
+
+/* The node has been patched. Faults are counted only until there are more than `most_faults`. */
+static Score run_trial(Visit *visit, const Candidate *candidate, int most_faults)
+{
+    Search *search = visit->search;
+    Score outer = search->score;
+    search->score = (Score){0};
+    search->trials++;
+    infer_candidate(visit, candidate);
+    search->score.faults += visit->conflict;
+    check_outputs(visit);
+    look_ahead(search, visit->site.id, most_faults);
+    search->trials--;
+    Score score = search->score;
+    search->score = outer;
+    return score;
+}
+
+static int compare_scores(Score a, Score b)
+{
+    return a.faults != b.faults ? (a.faults > b.faults) - (a.faults < b.faults)
+                                : (a.penalty > b.penalty) - (a.penalty < b.penalty);
+}
+
+static bool has_text(Notes texts, const char *text)
+{
+    for (int i = 0; i < texts.count; i++)
+        if (strcmp(texts.items[i], text) == 0)
+            return true;
+    return false;
+}
+
+/* Those with the best score, which is put in *best. A sure one with a perfect score ends the search. */
+static Survivors find_survivors(const Visit *visit, Candidates candidates, bool with_trials, Score *best)
+{
+    Search *search = visit->search;
+    Survivors survivors = {0};
+    Notes texts = {0};
+    *best = (Score){INT_MAX, INT_MAX};
+    for (int i = 0; i < candidates.count; i++) {
+        Checkpoint checkpoint = search_checkpoint(search);
+        Visit attempt = visit_of(search, visit->site.id);
+        Candidate candidate = {0};
+        bool is_new =
+            candidates.apply(&attempt, candidates.context, i, &candidate) && !has_text(texts, candidate.text);
+        Score score = is_new && with_trials ? run_trial(&attempt, &candidate, best->faults) : (Score){0};
+        search_rollback(search, checkpoint);
+        if (!is_new)
+            continue;
+        PUSH(search->scratch, texts, candidate.text);
+        int order = compare_scores(score, *best);
+        if (order > 0)
+            continue;
+        survivors.count = order < 0 ? 0 : survivors.count;
+        *best = score;
+        PUSH(search->scratch, survivors, (Survivor){i, candidate});
+        /* Nobody is asked during a trial, so there the first will do. */
+        if (!best->faults && !best->penalty && (survivors.items[0].candidate.sure || search->trials))
+            break;
+    }
+    return survivors;
+}
+
+/* With `text`, only if the candidate has that text. */
+static bool take(Visit *visit, Fix fix, Candidates candidates, int index, const char *text)
+{
+    Checkpoint checkpoint = search_checkpoint(visit->search);
+    Visit attempt = *visit;
+    Candidate candidate = {0};
+    attempt.rewritten = false;
+    if (!candidates.apply(&attempt, candidates.context, index, &candidate) ||
+        (text && strcmp(text, candidate.text) != 0)) {
+        search_rollback(visit->search, checkpoint);
+        return false;
+    }
+    search_commit(visit->search);
+    *visit = attempt;
+    infer_candidate(visit, &candidate);
+    fix.after = candidate.text;
+    fix.rewritten = visit->rewritten;
+    visit->rewritten = false;
+    report_fix(visit->search, fix);
+    return true;
+}
+
+/* Lists the readings in the fix, and returns the one that the user chose, or else the first. */
+static int ask(const Visit *visit, Fix *fix, Survivors survivors)
+{
+    Search *search = visit->search;
+    Arena *arena = search->outcome->arena;
+    for (int i = 0; i < survivors.count; i++)
+        PUSH(arena, fix->readings, arena_string(arena, survivors.items[i].candidate.text));
+    int answer = map_get(search->answers, repair_key(search->scratch, search->declared, visit->site.id));
+    return survivors.items[answer >= 1 && answer <= survivors.count ? answer - 1 : 0].index;
+}
+
+bool choose_repair(Visit *visit, Fix fix, Candidates candidates)
+{
+    Search *search = visit->search;
+    if (candidates.count < 2)
+        return candidates.count && take(visit, fix, candidates, 0, NULL);
+    uint64_t key = choice_key(visit);
+    const CachedChoice *cached = find_cached_choice(search, key);
+    if (cached && cached->index < candidates.count &&
+        take(visit, fix, candidates, cached->index, cached->text))
+        return true;
+
+    bool with_trials = visit->may_look_ahead && search->trials < TRIAL_DEPTH;
+    Score best;
+    Survivors survivors = find_survivors(visit, candidates, with_trials, &best);
+    if (!survivors.count)
+        return false;
+    Survivor first = survivors.items[0];
+    if (search->trials)
+        return take(visit, fix, candidates, first.index, NULL);
+    if (survivors.count > 1 && !first.candidate.sure)
+        first.index = ask(visit, &fix, survivors);
+    else if (with_trials && !best.faults && !best.penalty && search->trial_budget > 0)
+        cache_choice(search, key, (CachedChoice){first.index, first.candidate.text});
+    return take(visit, fix, candidates, first.index, NULL);
+}
+
+typedef struct {
+    List list;
+    const Dim *const *changed;
+} ListChange;
+
+static bool change_or_keep(Visit *visit, const void *context, int index, Candidate *candidate)
+{
+    const ListChange *change = context;
+    candidate->text = index ? AS_IT_IS : write_list(visit, change->list, change->changed);
+    return candidate->text;
+}
+
+bool choose_list_or_keep(Visit *visit, Fix fix, List list, const Dim *const *changed)
+{
+    return can_write_list(visit, list, changed) &&
+           choose_repair(visit, fix, (Candidates){2, change_or_keep, &(ListChange){list, changed}});
+}

@@ -1,0 +1,35 @@
+/* What the search has to tell about each node that held an old size. The changes themselves are in its view.
+ */
+#ifndef ONNXED_REPAIR_FIX_H
+#define ONNXED_REPAIR_FIX_H
+
+#include "infer/finding.h"
+#include "repair/changes.h"
+
+/* For Fix.slot: the node's own attributes or lists of sizes. Other slots stand for an axis of an operand. */
+enum { OWN_SLOT = -1 };
+
+/* Texts are raw. */
+typedef struct {
+    NodeId node;
+    NodeId demand;                     /* The node whose requirement showed it; often the same. */
+    int frame;                         /* The index of the call in which it was met. */
+    int slot;                          /* Tells apart what is fixed in one node. */
+    Change *change;                    /* NULL if the fault has nothing to do with a changed axis. */
+    const char *part, *before, *after; /* "target", "[1, 256]", "[-1, 256]" */
+    const char *problem;               /* "its target [1, 256] still assumes that x[0] is 1" */
+    const char *obstacle;              /* Why nothing can be done; or NULL. */
+    bool rewritten; /* False for a question whose answer so far leaves the node as it is. */
+    Notes readings; /* Where the user has to choose. */
+} Fix;
+
+typedef VECTOR(Fix) Fixes;
+
+typedef struct {
+    Arena *arena;
+    Fixes fixes; /* In the order in which they were met; a node may have several. */
+    Notes notes;
+    Findings warnings;
+} Outcome;
+
+#endif

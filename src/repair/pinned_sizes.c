@@ -1,0 +1,256 @@
+#include "repair/pinned_sizes.h"
+
+#include "infer/describe.h"
+#include "repair/node_edit.h"
+#include "repair/size_source.h"
+
+/* How many of a size's sources are looked at; an input comes before any constant. */
+enum { MOST_SOURCES = 4 };
+
+typedef struct {
+    Size varying, fixed;
+    int operand; /* That has the fixed size, or -1. */
+    bool broadcasts;
+} PinnedSize;
+
+static bool is_equality(const Requirement *requirement)
+{
+    return requirement->kind != REQUIRE_AT_MOST && requirement->kind != REQUIRE_MULTIPLE;
+}
+
+static int operand_with(const Visit *visit, Size size)
+{
+    for (int i = 0; size.tensor != NO_ID && size.index >= 0 && i < visit->site.node->input_count; i++) {
+        Shape shape = operand_shape(&visit->site, i);
+        if (site_operand(&visit->site, i) == size.tensor && size.index < shape.rank &&
+            shape.sizes[size.index].dim == size.dim)
+            return i;
+    }
+    return -1;
+}
+
+static bool is_pin(const Visit *visit, const Requirement *requirement, PinnedSize *pin)
+{
+    Changes *changes = visit->search->changes;
+    bool first = dim_varies(changes, requirement->a.dim);
+    *pin = (PinnedSize){first ? requirement->a : requirement->b, first ? requirement->b : requirement->a, -1,
+                        requirement->kind == REQUIRE_BROADCAST ||
+                            (requirement->kind == REQUIRE_BROADCAST_TO && !first)};
+    pin->operand = operand_with(visit, pin->fixed);
+    return is_equality(requirement) && pin->varying.dim != pin->fixed.dim &&
+           dim_old(changes, pin->varying.dim) == pin->fixed.dim &&
+           dim_new(changes, pin->varying.dim) != pin->fixed.dim;
+}
+
+/* Whether it fails, or cannot be shown to hold, at the new sizes. */
+static bool is_doubtful(Search *search, const Requirement *requirement)
+{
+    const Dim *a = dim_new(search->changes, requirement->a.dim),
+              *b = dim_new(search->changes, requirement->b.dim);
+    if (requirement->kind == REQUIRE_AT_MOST)
+        return dim_less(search->pool, b, a, ALWAYS);
+    if (requirement->kind == REQUIRE_MULTIPLE)
+        return dim_is_constant(a) && dim_is_constant(b) && !dim_exact_quotient(search->pool, a, b);
+    return a != b && (dim_is_constant(a) || dim_is_constant(b) ||
+                      dims_share_change(search->changes, requirement->a.dim, requirement->b.dim));
+}
+
+static void imply_equal(Visit *visit, Size a, Size b)
+{
+    Changes *changes = visit->search->changes;
+    if (a.dim != b.dim && dim_old(changes, a.dim) == dim_old(changes, b.dim))
+        PUSH(visit->search->scratch, visit->requirements,
+             (Requirement){REQUIRE_EQUAL, visit->site.id, NULL, a, b});
+}
+
+/* Kernels take fewer indices or updates than there is data. If there used to be as many, that is what is
+ * meant. */
+static void add_implied_requirements(Visit *visit)
+{
+    const Site *site = &visit->site;
+    Shape data = operand_shape(site, 0), indices = operand_shape(site, 1), updates = operand_shape(site, 2);
+    if (node_is(site->node, "ScatterND") && data.rank > 0 && updates.rank > 0 &&
+        dim_holds_batch(visit->search->changes, updates.sizes[0].dim))
+        imply_equal(visit, data.sizes[0], updates.sizes[0]);
+    for (int i = 0; (node_is(site->node, "GatherElements") || node_is(site->node, "ScatterElements")) &&
+                    i < data.rank && data.rank == indices.rank;
+         i++)
+        if (keeps_apart(axis_use(site, 0, i)))
+            imply_equal(visit, data.sizes[i], indices.sizes[i]);
+}
+
+/* Whether the operand holds a value for each position on that axis, and not a weight that is summed over it.
+ */
+static bool may_repeat(const Visit *visit, PinnedSize pin)
+{
+    Role role = operand_role(visit->site.meaning, pin.operand);
+    AxisUse use = axis_use(&visit->site, pin.operand, pin.fixed.index);
+    bool batch = dim_holds_batch(visit->search->changes, pin.varying.dim);
+    if (pin.broadcasts || use == AXIS_BATCH)
+        return true;
+    /* A single position, such as a class token's, says nothing of what more positions on another axis would
+     * hold. */
+    if (use == AXIS_APART)
+        return batch || !size_is(pin.fixed, 1);
+    return use == AXIS_SELECTED && role == ROLE_DATA && batch;
+}
+
+/* The first input axis or constant behind the size, or NULL. */
+static const Origin *source_of(Search *search, Size size)
+{
+    const Origin *sources[MOST_SOURCES];
+    return size_sources(search->scratch, size, sources, MOST_SOURCES) ? sources[0] : NULL;
+}
+
+/* An input's size is the user's to change. */
+static bool is_from_input(Search *search, Size size)
+{
+    const Origin *source = source_of(search, size);
+    return source && source->kind == ORIGIN_INPUT;
+}
+
+/* Any other operand has to be changed where it is made. */
+static bool is_tiled_in_place(const Visit *visit, PinnedSize pin)
+{
+    const Fact *operand = operand_fact(&visit->site, pin.operand);
+    return size_is(pin.fixed, 1) || operand->data ||
+           is_one_sample(visit->search, operand->shape, pin.varying);
+}
+
+static bool unpin(Visit *visit, PinnedSize pin)
+{
+    if (pin.operand < 0 || is_from_input(visit->search, pin.fixed))
+        return false;
+    Wanted wanted = {pin.operand, pin.fixed.index, pin.varying, visit->site.id};
+    if (is_tiled_in_place(visit, pin))
+        return may_repeat(visit, pin) && tile_operand(visit, wanted, pin.broadcasts);
+    const Origin *source = source_of(visit->search, pin.fixed);
+    return (may_repeat(visit, pin) || !source || source->kind != ORIGIN_WEIGHT) &&
+           repair_size_source(visit, wanted);
+}
+
+/* Two varying sizes that agreed before, where a Pad made one to fit the other. */
+static bool refit_padding(Visit *visit, const Requirement *requirement)
+{
+    Changes *changes = visit->search->changes;
+    Size sides[] = {requirement->a, requirement->b};
+    if (!is_equality(requirement) || dim_old(changes, sides[0].dim) != dim_old(changes, sides[1].dim) ||
+        dim_new(changes, sides[0].dim) == dim_new(changes, sides[1].dim))
+        return false;
+    for (int i = 0; i < 2; i++)
+        if (operand_with(visit, sides[i]) >= 0 && dim_varies(changes, sides[i].dim) &&
+            repair_padding_to_fit(visit, sides[i], sides[1 - i]))
+            return true;
+    return false;
+}
+
+/* Whether this axis of this operand comes up for the first time. One that comes back was not unpinned after
+ * all. */
+static bool is_first_try(Map *tried, PinnedSize pin)
+{
+    int32_t place[] = {pin.operand, pin.fixed.index};
+    bool first = map_get_bytes(tried, place, sizeof place) == MAP_ABSENT;
+    map_put_bytes(tried, place, sizeof place, 1);
+    return first;
+}
+
+/* Sizes that are changed at their source go first, so that a Tile here is built on the operand's final shape.
+ */
+static bool unpin_one(Visit *visit, Map *tried)
+{
+    for (int in_place = 0; in_place < 2; in_place++) {
+        for (int i = 0; i < visit->requirements.count; i++) {
+            Requirement requirement = visit->requirements.items[i];
+            PinnedSize pin;
+            if (is_pin(visit, &requirement, &pin) ? is_tiled_in_place(visit, pin) == in_place &&
+                                                        is_first_try(tried, pin) && unpin(visit, pin)
+                                                  : in_place && refit_padding(visit, &requirement))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void refuse_pin(Visit *visit, PinnedSize pin)
+{
+    Search *search = visit->search;
+    const Origin *source = search->trials ? NULL : source_of(search, pin.fixed);
+    bool is_constant = source && (source->kind == ORIGIN_WEIGHT || source->kind == ORIGIN_CONSTANT) &&
+                       source->tensor < search->declared->tensors.count;
+    if (is_constant) {
+        const char *name = view_tensor(search->view, source->tensor)->name;
+        const Fact *fact = engine_fact(search->engine, source->tensor);
+        bool learned = source->kind == ORIGIN_WEIGHT && element_is_float(fact->element);
+        refuse(
+            search,
+            fix_for(visit, pin.varying.dim, arena_format(search->scratch, "constant %s", name),
+                    shape_text(visit, fact->shape)),
+            arena_format(
+                search->scratch,
+                learned
+                    ? "%s is a learned weight or a computed table that ties the size, and no edit can free it"
+                    : "%s was worked out for that size, and only a new export can redo it",
+                name));
+    } else if (!search->trials && pin.broadcasts && pin.operand >= 0 && !is_from_input(search, pin.fixed)) {
+        /* Inference finds no fault in a broadcast, since the size could still be 1. */
+        refuse(search,
+               fix_for(visit, pin.varying.dim,
+                       arena_format(search->scratch, "operand %s", operand_name(visit, pin.operand)),
+                       shape_text(visit, operand_shape(&visit->site, pin.operand))),
+               "the nodes that make it cannot be given the new size");
+    } else {
+        search->score.faults++;
+        change_in(search->changes, pin.varying.dim)->stuck |= !search->trials;
+    }
+}
+
+/*
+ * Infers the node as if its operands had the wanted sizes, so that the nodes after
+ * a refusal are repaired, and not all reported as well.
+ */
+static void recover(Visit *visit, int depth)
+{
+    Search *search = visit->search;
+    for (int i = 0; i < visit->requirements.count && depth < MOST_PINS; i++) {
+        PinnedSize pin;
+        if (!is_pin(visit, &visit->requirements.items[i], &pin) || pin.operand < 0 ||
+            pin.fixed.tensor >= search->declared->tensors.count || is_from_input(search, pin.fixed))
+            continue;
+        const Fact *real = operand_fact(&visit->site, pin.operand);
+        Size size = made_size(visit, pin.varying.dim);
+        size.tensor = pin.fixed.tensor;
+        size.index = pin.fixed.index;
+        Shape shape = shape_with(visit, real->shape, pin.fixed.index, size);
+        Fact *wanted = NEW(search->arena, Fact);
+        *wanted = (Fact){TYPE_TENSOR,
+                         real->element,
+                         {shape.rank, COPY_ARRAY(search->arena, Size, shape.sizes, shape.rank)}};
+        engine_set_fact(search->engine, pin.fixed.tensor, wanted);
+        infer_node(visit);
+        recover(visit, depth + 1);
+        engine_set_fact(search->engine, pin.fixed.tensor, real);
+        return;
+    }
+}
+
+void unpin_sizes(Visit *visit)
+{
+    Search *search = visit->search;
+    Map tried = {.arena = search->scratch};
+    add_implied_requirements(visit);
+    for (int round = 0; round < MOST_PINS && unpin_one(visit, &tried); round++) {
+        infer_node(visit);
+        add_implied_requirements(visit);
+    }
+    for (int i = 0; i < visit->requirements.count; i++)
+        search->score.faults += is_doubtful(search, &visit->requirements.items[i]);
+    for (int i = 0; i < visit->requirements.count; i++) {
+        PinnedSize pin;
+        if (is_pin(visit, &visit->requirements.items[i], &pin)) {
+            refuse_pin(visit, pin);
+            if (!search->trials)
+                recover(visit, 0);
+            return;
+        }
+    }
+}

@@ -1,0 +1,207 @@
+#include "repair/plan.h"
+
+#include "graph/patch.h"
+#include "infer/solve/solve.h"
+#include "repair/choose.h"
+#include "repair/optimiser.h"
+#include "repair/walk.h"
+
+Analysis *examine(Arena *arena, const View *view, const InferOptions *options)
+{
+    Analysis *analysis = infer(arena_child(arena), view, options);
+    solve_report_pins(analysis);
+    report_optimiser_faults(analysis);
+    return analysis;
+}
+
+static bool has_finding(const Analysis *analysis, FindingCode code, const char *op_type)
+{
+    for (int i = 0; analysis && i < analysis->findings.count; i++) {
+        const Finding *finding = &analysis->findings.items[i];
+        if (finding->code == code &&
+            (!op_type ||
+             (finding->node != NO_ID && node_is(view_node(analysis->view, finding->node), op_type))))
+            return true;
+    }
+    return false;
+}
+
+typedef struct {
+    bool edited, had_free_dims;
+} InputHistory;
+
+static InputHistory input_history(const View *view)
+{
+    Records inputs = view_scope(view, MAIN_SCOPE)->inputs;
+    InputHistory history = {0};
+    for (int i = 0; i < inputs.count; i++) {
+        TensorId id = inputs.items[i].tensor;
+        if (id == NO_ID || view_tensor(view, id)->data)
+            continue;
+        const Type *old = view->model->tensors.items[id].declared;
+        history.edited |= !type_equal(old, view_tensor(view, id)->declared);
+        for (int k = 0; old && old->dims && k < old->rank; k++)
+            history.had_free_dims |= declared_dim_meaning(old->dims[k]).kind != DECLARED_FIXED;
+    }
+    return history;
+}
+
+bool is_resized_static_model(const View *declared)
+{
+    InputHistory history = input_history(declared);
+    return history.edited && !history.had_free_dims;
+}
+
+/* The unedited model's analysis, if its graph may pin a dim that it declares as free; else NULL. */
+static const Analysis *pinning_analysis(Arena *arena, const View *view, const Analysis *analysis,
+                                        const InferOptions *options)
+{
+    InputHistory history = input_history(view);
+    if (!history.had_free_dims || !(has_finding(analysis, FINDING_PINNED_DIM, NULL) ||
+                                    (history.edited && has_finding(analysis, FINDING_SHAPE_CONFLICT, NULL))))
+        return NULL;
+    return history.edited ? infer(arena, view_create(arena, view->model), options) : analysis;
+}
+
+/* A node is fixed again when an earlier node changes, or a later one needs more of it. The last result
+ * counts. */
+static void merge_fix(Arena *arena, Item *item, Fix fix)
+{
+    for (int i = 0; i < item->fixes.count; i++) {
+        Fix *known = &item->fixes.items[i];
+        if (known->slot != fix.slot || !known->obstacle != !fix.obstacle)
+            continue;
+        if (!fix.rewritten)
+            return;
+        if (known->frame != fix.frame)
+            known->obstacle = "the calls of its function would each need another repair";
+        /* A question stays open, unless a later node has settled it. */
+        if (!known->readings.count || fix.demand != fix.node)
+            known->readings = fix.readings;
+        known->after = fix.after;
+        known->demand = fix.demand;
+        return;
+    }
+    /* Most nodes have one fix, and a vector starts with room for several. */
+    if (item->fixes.count) {
+        Fixes fixes = {0};
+        for (int i = 0; i < item->fixes.count; i++)
+            PUSH(arena, fixes, item->fixes.items[i]);
+        PUSH(arena, fixes, fix);
+        item->fixes = fixes;
+    } else {
+        item->fixes = (Fixes){COPY_ARRAY(arena, Fix, &fix, 1), 1, 1};
+    }
+}
+
+static const char *joined(Arena *arena, const char *first, const char *second)
+{
+    second = second ? second : "";
+    return first ? arena_format(arena, "%s and %s", first, second) : second;
+}
+
+static void describe(Arena *arena, const View *view, Item *item)
+{
+    NodeId node = item->fixes.items[0].node;
+    Repair *repair = &item->repair;
+    const char *parts = NULL;
+    *repair = (Repair){repair_key(arena, view, node), node, NO_ID};
+    for (int i = 0; i < item->fixes.count; i++) {
+        const Fix *fix = &item->fixes.items[i];
+        item->obstacle = fix->obstacle ? fix : item->obstacle;
+        parts = joined(arena, parts, fix->part);
+        repair->before = joined(arena, repair->before, fix->before);
+        repair->after = joined(arena, repair->after, fix->after);
+        if (fix->readings.count) {
+            repair->reading_count = fix->readings.count;
+            repair->readings = fix->readings.items;
+        }
+    }
+    item->automatic = !item->obstacle && !repair->reading_count;
+    repair->subject =
+        arena_format(arena, "%s %s: %s", view_node(view, node)->op_type, view_node_label(view, node), parts);
+}
+
+static void add_items(Plan *plan, Arena *scratch, Fixes fixes)
+{
+    int *item_of = NEW_ARRAY(scratch, int, plan->declared->nodes.count); /* From 1. */
+    for (int i = 0; i < fixes.count; i++) {
+        NodeId node = fixes.items[i].node;
+        if (!item_of[node]) {
+            PUSH(plan->arena, plan->items, (Item){0});
+            item_of[node] = plan->items.count;
+        }
+        merge_fix(plan->arena, &plan->items.items[item_of[node] - 1], fixes.items[i]);
+    }
+    for (int i = 0; i < plan->items.count; i++)
+        describe(plan->arena, plan->declared, &plan->items.items[i]);
+}
+
+/* An exporter that folded a length or width into shapes may have folded it into arithmetic too. */
+static void note_traceless_sizes(Plan *plan, Fixes fixes)
+{
+    for (int i = 0; i < fixes.count; i++) {
+        const Change *change = fixes.items[i].change;
+        if (!change || change->batch || !change->edited || fixes.items[i].obstacle)
+            continue;
+        PUSH(plan->arena, plan->notes,
+             arena_format(plan->arena,
+                          "the old size of %s[%d] may also hide in arithmetic, as in a mean, where it cannot "
+                          "be found: compare the results with a reference",
+                          view_tensor(plan->declared, change->input)->name, change->axis));
+        return;
+    }
+}
+
+static Outcome search(Plan *plan, Arena *scratch, Changes *changes, const RepairRequest *request)
+{
+    Map answers = {.arena = scratch};
+    for (int i = 0; i < request->choices.count; i++)
+        if (request->choices.items[i].key && request->choices.items[i].reading > 0)
+            map_put(&answers, request->choices.items[i].key, request->choices.items[i].reading);
+    Outcome outcome = {plan->arena};
+    plan->changes = changes;
+    plan->searched = view_copy(arena_child(plan->arena), plan->declared);
+    search_for_repairs(scratch, plan->declared, plan->searched, changes, &answers, request->options.progress,
+                       &outcome);
+    return outcome;
+}
+
+Plan *plan_make(Arena *arena, View *declared, const Analysis *analysis, const RepairRequest *request)
+{
+    Plan *plan = NEW(arena, Plan);
+    Arena *scratch = arena_child(arena);
+    const Analysis *pinning = pinning_analysis(scratch, declared, analysis, &request->options);
+    Changes *changes = changes_find(arena, declared, pinning, request->batch, request->options.progress);
+    *plan = (Plan){arena, declared, NULL, changes, .blockers = {.arena = arena}};
+
+    if (changes->list.count || !analysis || has_finding(analysis, FINDING_SHAPE_CONFLICT, "Gemm")) {
+        Outcome outcome = search(plan, scratch, changes, request);
+        /* A pinned dim that cannot be freed is left alone altogether. */
+        Changes *rest = changes_without_stuck(changes);
+        if (rest)
+            outcome = search(plan, scratch, rest, request);
+        add_items(plan, scratch, outcome.fixes);
+        plan->notes = outcome.notes;
+        plan->warnings = outcome.warnings;
+        note_traceless_sizes(plan, outcome.fixes);
+    }
+    arena_destroy(scratch);
+    return plan;
+}
+
+View *plan_view(Arena *arena, const Plan *plan, bool all)
+{
+    const View *declared = plan->declared;
+    bool *repaired = NEW_ARRAY(arena, bool, declared->nodes.count), any = false;
+    for (int i = 0; i < plan->items.count; i++) {
+        const Item *item = &plan->items.items[i];
+        if (item->fixes.count && !item->obstacle && (all || item->repair.applied))
+            any = repaired[item->repair.node] = true;
+    }
+    View *view = view_copy(arena, any ? plan->searched : declared);
+    for (NodeId id = 0; any && id < declared->nodes.count; id++)
+        if (!repaired[id] && view_node(view, id) != view_node(declared, id))
+            patch_restore_node(view, declared, id);
+    return view;
+}

@@ -1,0 +1,50 @@
+/* All that could be repaired in a model: one item for each node or tensor. */
+#ifndef ONNXED_REPAIR_PLAN_H
+#define ONNXED_REPAIR_PLAN_H
+
+#include "repair/fix.h"
+#include "repair/repair.h"
+
+typedef struct Item Item;
+
+struct Item {
+    Repair repair;
+    bool automatic; /* Known to be right, so that --repair applies it. */
+
+    /* For what the search found. Its patch is in Plan.searched. */
+    Fixes fixes;
+    const Fix *obstacle; /* Or NULL. With one there is no repair. */
+
+    /* For a repair of a finding; see repair/blockers.h. */
+    void (*apply)(View *view, const Item *item); /* NULL if the view stays as it is, or an If is inlined. */
+    bool is_declaration;                         /* A wrong one, which saving rewrites. */
+    ScopeId live;                                /* The branch that takes the If's place; else MAIN_SCOPE. */
+    const Type *type;
+    const Data *data;
+    unsigned lists; /* The operands that become scalars, as bits. */
+};
+
+typedef struct {
+    Arena *arena;
+    const View *declared;
+    View *searched; /* With the repair of every node; NULL if there was no search. */
+    const Changes *changes;
+    VECTOR(Item) items;
+    Map blockers; /* What the items for findings are about, so that each is listed once. */
+    Notes notes;
+    Findings warnings;
+} Plan;
+
+/* Inference with the solver's findings, in a new child of `arena`. */
+Analysis *examine(Arena *arena, const View *view, const InferOptions *options);
+/* Whether the file fixes every input dim and an edit has changed one. Then a search is needed whatever
+ * inference finds. */
+bool is_resized_static_model(const View *declared);
+/* Searches for the nodes that hold old sizes. `analysis` is of `declared`; for a resized static model it may
+ * be NULL. */
+Plan *plan_make(Arena *arena, View *declared, const Analysis *analysis, const RepairRequest *request);
+/* A view in `arena` with the nodes' repairs that are marked as applied, or with `all` that can be. It is not
+ * settled. */
+View *plan_view(Arena *arena, const Plan *plan, bool all);
+
+#endif

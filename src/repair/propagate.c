@@ -1,0 +1,104 @@
+#include "repair/propagate.h"
+
+#include "rewrite/worklist.h"
+
+/* The node whose subgraph holds this one, unless it stands in `scope` itself; or NO_ID. */
+static NodeId enclosing_node(const Search *search, NodeId node, ScopeId scope)
+{
+    ScopeId own = view_node(search->declared, node)->scope;
+    return own == scope ? NO_ID : view_scope(search->declared, own)->owner;
+}
+
+/* Adds each consumer of the node's outputs. For one in a subgraph, that is the outermost node around it that
+ * is `visited`, or is not. */
+static void add_consumers(Search *search, Worklist *list, NodeId id, bool visited)
+{
+    const Node *node = view_node(search->declared, id);
+    for (int i = 0; i < node->output_count; i++) {
+        Ids consumers =
+            node->outputs[i] == NO_ID ? (Ids){0} : view_consumers(search->declared, node->outputs[i]);
+        for (int k = 0; k < consumers.count; k++) {
+            NodeId found = NO_ID;
+            for (NodeId at = consumers.items[k]; at != NO_ID; at = enclosing_node(search, at, node->scope))
+                found = node_notes(search, at).visited == visited ? at : visited ? found : NO_ID;
+            if (found != NO_ID && search->turns[found] > search->turns[id])
+                worklist_add(list, (Work){search->turns[found], found, true});
+        }
+    }
+}
+
+/* Adds the nodes that the node needs and that have not been visited, and returns their number. */
+static int add_missing_producers(Search *search, Worklist *list, NodeId id)
+{
+    const Node *node = view_node(search->declared, id);
+    Ids captures = node_runs_graphs(node) ? view_captures(search->declared, id, list->arena) : (Ids){0};
+    int missing = 0;
+    for (int i = 0; i < node->input_count + captures.count; i++) {
+        TensorId tensor = i < node->input_count ? node->inputs[i] : captures.items[i - node->input_count];
+        NodeId producer = tensor == NO_ID ? NO_ID : view_tensor(search->declared, tensor)->producer;
+        if (producer == NO_ID || view_node(search->declared, producer)->scope != node->scope ||
+            node_notes(search, producer).visited || search->turns[producer] >= search->turns[id])
+            continue;
+        worklist_add(list, (Work){search->turns[producer], producer, false});
+        missing++;
+    }
+    return missing;
+}
+
+/*
+ * Work is flagged if the candidate reaches it. The rest lies on other branches, and is visited only because a
+ * node that is reached needs its result; its faults are not the candidate's.
+ */
+void look_ahead(Search *search, NodeId node, int most_faults)
+{
+    int varying_left = search->trials > 1 ? INNER_TRIAL_VARYING_NODES : TRIAL_VARYING_NODES;
+    int reached_left = TRIAL_NODES, others_left = TRIAL_OTHER_NODES;
+    Worklist list = {search->scratch};
+    set_visited(search, node, true);
+    add_consumers(search, &list, node, false);
+    Work work;
+    while (varying_left && reached_left && search->score.faults <= most_faults && search->trial_budget > 0 &&
+           worklist_take(&list, &work)) {
+        if (!work.flagged && others_left <= 0)
+            continue;
+        int missing = add_missing_producers(search, &list, work.node);
+        search->trial_budget -= missing ? 0 : 1;
+        if (missing) {
+            if (others_left > 0)
+                worklist_add(&list, work);
+            others_left -= missing;
+            continue;
+        }
+        Score before = search->score;
+        search->visit(search, work.node, true);
+        if (!work.flagged) {
+            search->score = before;
+            continue;
+        }
+        Visit visited = visit_of(search, work.node);
+        reached_left--;
+        varying_left -= shape_varies(search->changes, result_shape(&visited.site, 0));
+        add_consumers(search, &list, work.node, false);
+    }
+}
+
+void revisit_consumers(Search *search, NodeId node)
+{
+    Worklist list = {search->scratch};
+    add_consumers(search, &list, node, true);
+    Work work;
+    for (int done = 0; done < MOST_REVISITS && search->revisit_budget > 0 && worklist_take(&list, &work);
+         done++) {
+        const Node *next = view_node(search->declared, work.node);
+        const Fact **before = NEW_ARRAY(search->scratch, const Fact *, next->output_count);
+        for (int i = 0; i < next->output_count; i++)
+            before[i] = engine_fact(search->engine, next->outputs[i]);
+        search->revisit_budget--;
+        search->visit(search, work.node, false);
+        bool changed = false;
+        for (int i = 0; i < next->output_count; i++)
+            changed |= !facts_have_same_sizes(before[i], engine_fact(search->engine, next->outputs[i]));
+        if (changed)
+            add_consumers(search, &list, work.node, true);
+    }
+}

@@ -1,0 +1,17 @@
+/* Following a change along the edges of the graph. Nodes that it does not reach have no say in the outcome.
+ */
+#ifndef ONNXED_REPAIR_PROPAGATE_H
+#define ONNXED_REPAIR_PROPAGATE_H
+
+#include "repair/search.h"
+
+/*
+ * For a trial: visits the nodes after this one, ahead of their turn, until the budget for a trial is spent or
+ * search->score has more than `most_faults`. The caller rolls all of it back.
+ */
+void look_ahead(Search *search, NodeId node, int most_faults);
+/* After an earlier node has changed: visits again the nodes that were visited after it, until facts stop
+ * changing. */
+void revisit_consumers(Search *search, NodeId node);
+
+#endif

@@ -1,0 +1,148 @@
+#include "repair/repair.h"
+
+#include <string.h>
+
+#include "graph/patch.h"
+#include "repair/blockers.h"
+#include "repair/choose.h"
+#include "repair/report.h"
+#include "rewrite/fold.h"
+
+/* The user's choices, as they are matched with the plan's items. */
+typedef struct {
+    const RepairRequest *request;
+    bool all;
+    Map asked; /* A key, to the place of the last choice that has it. */
+    Map found;
+    int next_item; /* Those before it have been matched. */
+} Selection;
+
+static Selection selection_of(Arena *arena, const RepairRequest *request)
+{
+    Selection selection = {request, .asked = {.arena = arena}, .found = {.arena = arena}};
+    for (int i = 0; i < request->choices.count; i++) {
+        if (request->choices.items[i].key)
+            map_put(&selection.asked, request->choices.items[i].key, i);
+        else
+            selection.all = true;
+    }
+    return selection;
+}
+
+/* Marks which of the plan's new items are applied, and returns whether any is. */
+static bool select_new_items(Selection *selection, Plan *plan)
+{
+    bool any = false;
+    for (; selection->next_item < plan->items.count; selection->next_item++) {
+        Item *item = &plan->items.items[selection->next_item];
+        Repair *repair = &item->repair;
+        int32_t place = item->obstacle ? MAP_ABSENT : map_get(&selection->asked, repair->key);
+        repair->applied = place != MAP_ABSENT || (selection->all && item->automatic);
+        any |= repair->applied;
+        if (place == MAP_ABSENT)
+            continue;
+        map_put(&selection->found, repair->key, 1);
+        int reading = selection->request->choices.items[place].reading, count = repair->reading_count;
+        if (count > 1 && (reading < 1 || reading > count))
+            guard_fail("the repair '%s' has %d readings; choose one as '%s=N', with N from 1 to %d",
+                       repair->key, count, repair->key, count);
+    }
+    return any;
+}
+
+static bool names_something(Arena *arena, const View *view, const char *key)
+{
+    const char *colon = strchr(key, ':');
+    if (colon && view_find_tensor_anywhere(view, colon + 1) != NO_ID)
+        return true;
+    for (NodeId id = 0; id < view->nodes.count; id++)
+        if (strstr(key, view_node_label(view, id)) && strcmp(repair_key(arena, view, id), key) == 0)
+            return true;
+    return false;
+}
+
+/* A key whose repair a later edit has made needless still names something; a mistyped one does not. */
+static void check_unused_keys(const Selection *selection, Plan *plan)
+{
+    for (int i = 0; i < selection->asked.entries.count; i++) {
+        const char *key = selection->request->choices.items[selection->asked.entries.items[i].value].key;
+        if (map_get(&selection->found, key) != MAP_ABSENT)
+            continue;
+        if (!names_something(plan->arena, plan->declared, key))
+            guard_fail("no repair is called '%s'; `onnxed check --json` lists their keys", key);
+        PUSH(plan->arena, plan->notes, arena_format(plan->arena, "there is nothing to repair at %s", key));
+    }
+}
+
+static void examine_again(Repaired *result, const InferOptions *options)
+{
+    if (result->analysis)
+        arena_destroy(result->analysis->arena);
+    result->analysis = examine(result->view->arena, result->view, options);
+}
+
+/* The nodes' repairs first. The findings that remain may have repairs too, and those may bring others to
+ * light. */
+static void apply_chosen(Repaired *result, Plan *plan, const RepairRequest *request)
+{
+    Arena *arena = result->view->arena;
+    Selection selection = selection_of(arena, request);
+    bool changed = select_new_items(&selection, plan);
+    /* The plan needs the declared view as it is, so whatever may be changed is a copy. */
+    if (request->choices.count || request->fold)
+        result->view = plan_view(arena, plan, false);
+    for (bool current = false;; current = true) {
+        int first = plan->items.count;
+        if (result->analysis)
+            add_blockers(plan, result->analysis);
+        select_new_items(&selection, plan);
+        changed = apply_blockers(plan, result->view, first, false) || (changed && !current);
+        if (!changed && result->analysis)
+            break;
+        if (changed)
+            patch_sweep(result->view);
+        examine_again(result, &request->options);
+    }
+    check_unused_keys(&selection, plan);
+}
+
+/* The analysis after every repair, each in its first reading; or NULL if none that changes the graph is left.
+ */
+static const Analysis *examine_fully_repaired(Arena *arena, const Plan *plan, const InferOptions *options)
+{
+    bool pending = false;
+    for (int i = 0; i < plan->items.count; i++)
+        pending |= !plan->items.items[i].obstacle && !plan->items.items[i].repair.applied &&
+                   !plan->items.items[i].is_declaration;
+    if (!pending)
+        return NULL;
+    View *view = plan_view(arena, plan, true);
+    apply_blockers(plan, view, 0, true);
+    patch_sweep(view);
+    return examine(arena, view, options);
+}
+
+Repaired repair_view(View *declared, const RepairRequest *request, Notes *notes)
+{
+    Arena *arena = declared->arena;
+    Repaired result = {declared};
+    if (!is_resized_static_model(declared))
+        examine_again(&result, &request->options);
+    Plan *plan = plan_make(arena, declared, result.analysis, request);
+    apply_chosen(&result, plan, request);
+    for (int i = 0; i < plan->notes.count; i++)
+        PUSH(arena, *notes, plan->notes.items[i]);
+
+    Arena *scratch = arena_child(arena);
+    const Analysis *fully_repaired = examine_fully_repaired(scratch, plan, &request->options);
+    if (request->fold && fold_sizes(result.view, result.analysis, notes))
+        examine_again(&result, &request->options);
+    result.analysis->view = result.view;
+    describe_declarations(plan, fully_repaired ? fully_repaired : result.analysis);
+    report_plan(plan, result.analysis, fully_repaired);
+    arena_destroy(scratch);
+    for (int i = 0; i < plan->items.count; i++)
+        if (!plan->items.items[i].obstacle)
+            PUSH(arena, result.repairs, plan->items.items[i].repair);
+    return result;
+}

@@ -1,0 +1,45 @@
+/* Finding, applying and reporting repairs. docs/repair.md describes the method. */
+#ifndef ONNXED_REPAIR_REPAIR_H
+#define ONNXED_REPAIR_REPAIR_H
+
+#include "edit/batch.h"
+#include "infer/analysis.h"
+
+/* One change to the graph, made or on offer. Its texts are raw. */
+typedef struct {
+    const char *key;     /* Names it in a RepairChoice. */
+    NodeId node;         /* Or NO_ID. */
+    TensorId tensor;     /* Or NO_ID. */
+    const char *subject; /* "Reshape flatten_1: target" */
+    const char *before, *after;
+    bool applied;
+    /* With more than one reading the user has to choose, and `after` is the first unless one was chosen. */
+    int reading_count;
+    const char *const *readings;
+} Repair;
+
+typedef VECTOR(Repair) Repairs;
+
+typedef struct {
+    const char *key; /* NULL for every repair that is known to be right. */
+    int reading;     /* From 1; 0 if none was given. */
+} RepairChoice;
+
+typedef struct {
+    VECTOR(RepairChoice) choices;
+    BatchAxes batch; /* What --batch chose, if it was given. */
+    bool fold;       /* After the repairs. */
+    InferOptions options;
+} RepairRequest;
+
+typedef struct {
+    View *view;
+    Analysis *analysis; /* Its findings say which are repairable, and include the sizes that are baked in
+                           silently. */
+    Repairs repairs;    /* In graph order. */
+} Repaired;
+
+/* `declared` is a settled view that has only had declarations changed. Runs under a guard. */
+Repaired repair_view(View *declared, const RepairRequest *request, Notes *notes);
+
+#endif

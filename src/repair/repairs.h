@@ -1,0 +1,25 @@
+/*
+ * The repairs of particular operators. repair/walk.c has the table that calls them. Each is given a node that
+ * has just been inferred, and returns whether it has dealt with it: by a repair, a question or a refusal.
+ */
+#ifndef ONNXED_REPAIR_REPAIRS_H
+#define ONNXED_REPAIR_REPAIRS_H
+
+#include "repair/search.h"
+
+bool repair_reshape(Visit *visit);        /* regrouping.c */
+bool repair_flatten(Visit *visit);        /* regrouping.c */
+bool repair_squeeze(Visit *visit);        /* regrouping.c */
+bool repair_unsqueeze(Visit *visit);      /* regrouping.c */
+bool repair_first_sample(Visit *visit);   /* regrouping.c */
+bool repair_indices(Visit *visit);        /* indexing.c */
+bool repair_slice(Visit *visit);          /* slice.c */
+bool repair_split(Visit *visit);          /* split.c */
+bool repair_expand(Visit *visit);         /* expand.c */
+bool repair_resize(Visit *visit);         /* resize.c */
+bool repair_whole_window(Visit *visit);   /* window.c */
+bool repair_uneven_padding(Visit *visit); /* window.c */
+bool repair_gemm(Visit *visit);           /* gemm.c */
+bool refuse_total_length(Visit *visit);   /* attention.c */
+
+#endif

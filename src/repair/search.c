@@ -1,0 +1,245 @@
+#include "repair/search.h"
+
+NodeNotes node_notes(Search *search, NodeId node)
+{
+    return RESERVE(search->arena, search->nodes, node + 1)[node];
+}
+
+TensorNotes tensor_notes(Search *search, TensorId tensor)
+{
+    return tensor == NO_ID ? (TensorNotes){0} : RESERVE(search->arena, search->tensors, tensor + 1)[tensor];
+}
+
+static NodeNotes *change_node_notes(Search *search, NodeId node)
+{
+    NodeNotes old = node_notes(search, node);
+    if (search->open_checkpoints)
+        PUSH(search->arena, search->old_notes, (OldNotes){true, node, .node = old});
+    return &search->nodes.items[node];
+}
+
+static TensorNotes *change_tensor_notes(Search *search, TensorId tensor)
+{
+    TensorNotes old = tensor_notes(search, tensor);
+    if (search->open_checkpoints)
+        PUSH(search->arena, search->old_notes, (OldNotes){false, tensor, .tensor = old});
+    return &search->tensors.items[tensor];
+}
+
+void set_visited(Search *search, NodeId node, bool visited)
+{
+    change_node_notes(search, node)->visited = visited;
+}
+
+NodeId owner_of(Search *search, NodeId node)
+{
+    while (node >= search->declared->nodes.count)
+        node = node_notes(search, node).helped;
+    return node;
+}
+
+Checkpoint search_checkpoint(Search *search)
+{
+    search->open_checkpoints++;
+    return (Checkpoint){patch_checkpoint(search->view), engine_checkpoint(search->engine),
+                        search->old_notes.count, search->first_new};
+}
+
+void search_rollback(Search *search, Checkpoint checkpoint)
+{
+    while (search->old_notes.count > checkpoint.old_notes) {
+        OldNotes old = search->old_notes.items[--search->old_notes.count];
+        if (old.is_node)
+            search->nodes.items[old.id] = old.node;
+        else
+            search->tensors.items[old.id] = old.tensor;
+    }
+    engine_restore(search->engine, checkpoint.engine);
+    patch_rollback(search->view, checkpoint.patch);
+    search->first_new = checkpoint.first_new;
+    search->open_checkpoints--;
+}
+
+void search_commit(Search *search)
+{
+    patch_commit(search->view);
+    engine_commit(search->engine);
+    if (--search->open_checkpoints == 0)
+        search->old_notes.count = 0;
+}
+
+Visit visit_of(Search *search, NodeId node)
+{
+    return (Visit){search, site_at(search->engine->analysis, search->engine->frame, node)};
+}
+
+bool is_reached(const Visit *visit)
+{
+    Changes *changes = visit->search->changes;
+    for (int i = 0; i < visit->site.node->input_count; i++) {
+        const Fact *fact = operand_fact(&visit->site, i);
+        if (shape_varies(changes, fact->shape))
+            return true;
+        for (int k = 0; fact->integers && k < fact->value_count; k++)
+            if (dim_varies(changes, fact->integers[k].dim))
+                return true;
+    }
+    return false;
+}
+
+Size made_size(const Visit *visit, const Dim *dim)
+{
+    Origin *origin = NEW(visit->search->arena, Origin);
+    *origin = (Origin){ORIGIN_NODE, visit->site.id, NO_ID, .frame = visit->site.frame, .dim = dim};
+    return (Size){dim, origin, NO_ID};
+}
+
+Shape shape_with(const Visit *visit, Shape shape, int axis, Size size)
+{
+    Size *sizes = COPY_ARRAY(visit->search->scratch, Size, shape.sizes, shape.rank);
+    sizes[axis] = size;
+    return (Shape){shape.rank, sizes};
+}
+
+static void apply_labels(Search *search, TensorId tensor)
+{
+    Shape labels = tensor_notes(search, tensor).labels;
+    const Fact *fact = engine_fact(search->engine, tensor);
+    if (!labels.sizes || labels.rank != fact->shape.rank)
+        return;
+    Size *sizes = COPY_ARRAY(search->arena, Size, fact->shape.sizes, labels.rank);
+    for (int i = 0; i < labels.rank; i++)
+        if (labels.sizes[i].dim == sizes[i].dim)
+            sizes[i].origin = labels.sizes[i].origin;
+    Fact *labelled = COPY_ARRAY(search->arena, Fact, fact, 1);
+    labelled->shape.sizes = sizes;
+    engine_set_fact(search->engine, tensor, labelled);
+}
+
+void label_sizes(Search *search, TensorId tensor, Shape labels)
+{
+    if (tensor == NO_ID || !has_rank(labels))
+        return;
+    Shape *known = &change_tensor_notes(search, tensor)->labels;
+    Size *sizes = COPY_ARRAY(search->arena, Size, labels.sizes, labels.rank);
+    for (int i = 0; known->sizes && known->rank == labels.rank && i < labels.rank; i++)
+        sizes[i] = sizes[i].dim ? sizes[i] : known->sizes[i];
+    *known = (Shape){labels.rank, sizes};
+    apply_labels(search, tensor);
+}
+
+static void add_sources(Search *search, TensorNotes *sources, TensorId tensor)
+{
+    TensorNotes notes = tensor_notes(search, tensor);
+    sources->from_inputs |= notes.from_inputs;
+    sources->counts |= notes.counts;
+}
+
+static void set_sources(Search *search, TensorId tensor, TensorNotes sources)
+{
+    TensorNotes known = tensor_notes(search, tensor);
+    if (tensor == NO_ID || (known.from_inputs == sources.from_inputs && known.counts == sources.counts))
+        return;
+    sources.labels = known.labels;
+    *change_tensor_notes(search, tensor) = sources;
+}
+
+/* What the node's values are computed from. One with graphs may compute anything from all that they are
+ * given. */
+static TensorNotes sources_of(const Visit *visit, bool has_graphs)
+{
+    const Site *site = &visit->site;
+    TensorNotes sources = {.counts = (has_graphs || site->meaning->result == RESULT_POSITIONS) &&
+                                     is_reached(visit)};
+    for (int i = 0; i < site->node->input_count && !only_measures(site->meaning); i++)
+        add_sources(visit->search, &sources, site->node->inputs[i]);
+    Ids captures =
+        has_graphs ? view_captures(visit->search->declared, site->id, visit->search->scratch) : (Ids){0};
+    for (int i = 0; i < captures.count; i++)
+        add_sources(visit->search, &sources, captures.items[i]);
+    return sources;
+}
+
+static void pass_sources_into_graphs(const Visit *visit)
+{
+    Search *search = visit->search;
+    const Node *node = visit->site.node;
+    Ids subgraphs = node_subgraphs(node, search->scratch);
+    TensorNotes sources = sources_of(visit, true);
+    for (int i = 0; i < subgraphs.count; i++) {
+        Records inputs = view_scope(search->view, subgraphs.items[i])->inputs;
+        for (int k = 0; k < inputs.count; k++)
+            set_sources(search, inputs.items[k].tensor, sources);
+    }
+    Records parameters =
+        node->function == NO_ID ? (Records){0} : view_scope(search->view, node->function)->inputs;
+    for (int i = 0; i < parameters.count; i++)
+        set_sources(search, parameters.items[i].tensor, tensor_notes(search, site_operand(&visit->site, i)));
+}
+
+static void run_rule(Visit *visit)
+{
+    Search *search = visit->search;
+    Engine *engine = search->engine;
+    const Analysis *analysis = engine->analysis;
+    /* A branch that may not run has to be repaired like any other, so its requirements count here. */
+    int uncertain = engine->uncertain;
+    engine->uncertain = 0;
+    EngineMark mark = engine_mark(engine);
+    engine_run_node(engine, visit->site.id);
+    engine->uncertain = uncertain;
+    /* Trials do not count towards LIMIT_EXPANSION: they have a budget of their own. */
+    engine->visited -= search->trials > 0;
+
+    visit->conflict = false;
+    visit->requirements.count = 0;
+    for (int i = mark.findings; i < analysis->findings.count; i++)
+        visit->conflict |= analysis->findings.items[i].code == FINDING_SHAPE_CONFLICT;
+    for (int i = mark.requirements; i < analysis->requirements.count; i++)
+        PUSH(search->scratch, visit->requirements, analysis->requirements.items[i]);
+    /* The engine records a requirement only once, and the next node must show all of its own. */
+    mark.frames = analysis->frames.count;
+    engine_rollback(engine, mark);
+}
+
+static void infer_with_helpers(Visit *visit);
+
+/* The oldest first, as they stand in the graph. */
+static void infer_helpers(Search *search, NodeId last)
+{
+    if (!last)
+        return;
+    infer_helpers(search, node_notes(search, last).older_helper);
+    Visit helper = visit_of(search, last);
+    infer_with_helpers(&helper);
+}
+
+static void infer_with_helpers(Visit *visit)
+{
+    Search *search = visit->search;
+    const Node *node = visit->site.node;
+    infer_helpers(search, node_notes(search, visit->site.id).last_helper);
+    bool has_graphs = node_runs_graphs(node);
+    if (has_graphs)
+        pass_sources_into_graphs(visit);
+    run_rule(visit);
+    TensorNotes sources = sources_of(visit, has_graphs);
+    for (int i = 0; i < node->output_count; i++) {
+        set_sources(search, node->outputs[i], sources);
+        apply_labels(search, node->outputs[i]);
+    }
+}
+
+void infer_node(Visit *visit)
+{
+    Search *search = visit->search;
+    NodeId id = visit->site.id;
+    for (; search->first_new < search->view->nodes.count; search->first_new++) {
+        NodeId older = node_notes(search, id).last_helper;
+        *change_node_notes(search, search->first_new) = (NodeNotes){.helped = id, .older_helper = older};
+        change_node_notes(search, id)->last_helper = search->first_new;
+    }
+    if (visit->site.node != view_node(search->view, id))
+        visit->site = visit_of(search, id).site;
+    infer_with_helpers(visit);
+}

@@ -1,0 +1,123 @@
+/*
+ * The state of the search for repairs. The search is one inference of a copy of the graph, with the changed
+ * axes as symbols (repair/changes.h). Where a node holds an old size, a repair patches it on the spot, the
+ * node is inferred again, and the search goes on with the repaired graph.
+ *
+ * A repair changes only its own node, and adds *helpers* just before it: a Tile for an operand, the nodes
+ * that compute a new target. So a repair that the user does not want is undone by putting the old node back.
+ */
+#ifndef ONNXED_REPAIR_SEARCH_H
+#define ONNXED_REPAIR_SEARCH_H
+
+#include "infer/engine.h"
+#include "repair/budgets.h"
+#include "repair/changes.h"
+#include "repair/fix.h"
+#include "rewrite/sizes.h"
+
+typedef struct {
+    bool visited;        /* In this run of its graph. */
+    NodeId helped;       /* For a helper, the node before which it stands. */
+    NodeId last_helper;  /* Or 0, which is never a helper's id. */
+    NodeId older_helper; /* For a helper, the one of the same node that was added before it; or 0. */
+} NodeNotes;
+
+typedef struct {
+    bool from_inputs; /* Its values depend on an input's values, not merely on its shape. */
+    bool counts;      /* Its values come from a count along a changed axis, so they can tell samples apart. */
+    Shape labels;     /* See label_sizes. */
+} TensorNotes;
+
+typedef struct {
+    bool is_node;
+    int32_t id;
+    NodeNotes node;
+    TensorNotes tensor;
+} OldNotes;
+
+/* What counts against a candidate: first its faults, and between equals how unusual its outputs are. */
+typedef struct {
+    int faults, penalty;
+} Score;
+
+typedef struct Search Search;
+
+struct Search {
+    Arena *arena;
+    Arena *scratch; /* Emptied after each node of the main graph. */
+    const View
+        *declared; /* The graph as it was before any repair. Its edges are the ones that are followed. */
+    View *view;
+    Changes *changes;
+    Engine *engine;
+    DimPool *pool;
+    SizeSupply supply;
+    Outcome *outcome;
+    const Map *answers; /* The key of a repair, to the reading that the user chose. */
+    /* Checks and repairs one node. It is repair/walk.c's; trials and revisits call it in turn. */
+    void (*visit)(Search *search, NodeId node, bool may_look_ahead);
+
+    const int *turns; /* See node_turns. */
+    bool *dead;       /* By scope: it never runs. */
+    VECTOR(NodeNotes) nodes;
+    VECTOR(TensorNotes) tensors;
+    NodeId first_new; /* The nodes from here on have been added, but not yet noted as helpers. */
+    int open_checkpoints;
+    VECTOR(OldNotes) old_notes;
+
+    int trials;  /* Open now, one inside the other. During a trial nothing is reported. */
+    Score score; /* Of the innermost trial so far. */
+    int64_t trial_budget, revisit_budget;
+    int nested_sources;
+    bool lost; /* A changed axis has gone where shapes are not known. */
+
+    struct FactorOrders *factor_orders; /* Each of these belongs to the file of its name. */
+    struct EarlierSizes *earlier_sizes;
+    struct ChoiceCache *choice_cache;
+};
+
+/* One node as it is being looked at. */
+typedef struct {
+    Search *search;
+    Site site;
+    bool may_look_ahead; /* False when it is visited again, since the nodes after it have been visited too. */
+    bool rewritten;      /* A repair has changed what it computes at the new sizes. */
+    bool conflict;       /* When it was last inferred, its rule failed, or else required these: */
+    VECTOR(Requirement) requirements;
+} Visit;
+
+Visit visit_of(Search *search, NodeId node);
+/* Infers the node as it now stands, after its helpers. */
+void infer_node(Visit *visit);
+/* Whether an operand's shape, or a size among its values, depends on a changed axis. */
+bool is_reached(const Visit *visit);
+/* A size that this node makes. */
+Size made_size(const Visit *visit, const Dim *dim);
+Shape shape_with(const Visit *visit, Shape shape, int axis, Size size);
+/*
+ * Gives the tensor's axes the origins of these sizes wherever the dims agree, now and whenever it is inferred
+ * again. That is how a size gets an order of factors (repair/factor_order.h). A size without a dim is left
+ * out.
+ */
+void label_sizes(Search *search, TensorId tensor, Shape labels);
+
+NodeNotes node_notes(Search *search, NodeId node);
+TensorNotes tensor_notes(Search *search, TensorId tensor);
+void set_visited(Search *search, NodeId node, bool visited);
+/* The model's own node that a helper serves; any other node is its own owner. */
+NodeId owner_of(Search *search, NodeId node);
+
+/* The graph, its facts and the notes, to come back to. They nest. */
+typedef struct {
+    PatchCheckpoint patch;
+    EngineCheckpoint engine;
+    int old_notes;
+    NodeId first_new;
+} Checkpoint;
+
+Checkpoint search_checkpoint(Search *search);
+/* Each closes the latest checkpoint: one takes back all that was done since, and the other keeps it. */
+void search_rollback(Search *search, Checkpoint checkpoint);
+void search_commit(Search *search);
+
+#endif

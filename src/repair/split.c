@@ -1,0 +1,100 @@
+/* A Split whose parts add up to the old size. */
+#include "repair/choose.h"
+#include "repair/earlier_sizes.h"
+#include "repair/repairs.h"
+
+/* The candidates, in order. From FIRST_GROWS on, that part takes what the others leave. */
+enum { EARLIER_SIZES, EQUAL_PARTS, FIRST_GROWS };
+
+typedef struct {
+    const Dim *whole;
+    List parts;
+} Splitting;
+
+/* Each part is a size that was seen before, and together they make the axis. */
+static bool find_earlier_sizes(const Visit *visit, const Splitting *splitting, const Dim **parts)
+{
+    const Dim *rest = splitting->whole;
+    for (int i = 0; i < splitting->parts.count; i++) {
+        Matches matches =
+            match_earlier_sizes(visit->search, splitting->parts.entries[i], splitting->whole, -1, 0);
+        parts[i] = matches.count ? matches.dims[0] : splitting->parts.entries[i];
+        rest = dim_subtract(visit->search->pool, rest, parts[i]);
+    }
+    return dim_is(rest, 0) && can_write_list(visit, splitting->parts, parts);
+}
+
+static bool has_equal_parts(const Visit *visit, const Splitting *splitting)
+{
+    for (int i = 0; i < splitting->parts.count; i++)
+        if (splitting->parts.entries[i] != splitting->parts.entries[0])
+            return false;
+    /* Parts of size 1 are an unrolled loop, which has no more turns for a longer axis. */
+    return !dim_is(splitting->parts.entries[0], 1) ||
+           dim_holds_batch(visit->search->changes, splitting->whole);
+}
+
+static const char *split_equally(Visit *visit, List parts)
+{
+    if (parts.attribute)
+        drop_attribute(visit, parts.attribute);
+    else
+        keep_operands(visit, 1);
+    if (visit->site.opset >= OPSET_NUM_OUTPUTS)
+        set_integer(visit, "num_outputs", parts.count);
+    return arena_format(visit->search->scratch, "%d equal parts", parts.count);
+}
+
+static const char *grow_part(Visit *visit, const Splitting *splitting, int growing)
+{
+    const Dim *changed[MOST_SPLIT_PARTS] = {0};
+    if (dim_is(splitting->parts.entries[growing], 1))
+        return NULL;
+    changed[growing] = splitting->whole;
+    for (int i = 0; i < splitting->parts.count; i++)
+        if (i != growing)
+            changed[growing] =
+                dim_subtract(visit->search->pool, changed[growing], splitting->parts.entries[i]);
+    return write_list(visit, splitting->parts, changed);
+}
+
+static bool apply_parts(Visit *visit, const void *context, int index, Candidate *candidate)
+{
+    const Splitting *splitting = context;
+    const Dim *parts[MOST_SPLIT_PARTS];
+    candidate->sure = index < FIRST_GROWS;
+    if (index == EARLIER_SIZES && find_earlier_sizes(visit, splitting, parts))
+        candidate->text = write_list(visit, splitting->parts, parts);
+    else if (index == EQUAL_PARTS && has_equal_parts(visit, splitting))
+        candidate->text = split_equally(visit, splitting->parts);
+    else if (index >= FIRST_GROWS)
+        candidate->text = grow_part(visit, splitting, index - FIRST_GROWS);
+    return candidate->text;
+}
+
+bool repair_split(Visit *visit)
+{
+    Search *search = visit->search;
+    Shape from = operand_shape(&visit->site, 0);
+    List parts = read_list(visit, "split", 1);
+    int axis = axis_position(site_int(&visit->site, "axis", 0), from.rank);
+    if (axis < 0 || parts.count != visit->site.node->output_count || parts.count < 1 ||
+        parts.count > MOST_SPLIT_PARTS || !dim_varies(search->changes, from.sizes[axis].dim))
+        return false;
+    Splitting splitting = {from.sizes[axis].dim, parts};
+    const Dim *sum = dim_constant(search->pool, 0), *earlier[MOST_SPLIT_PARTS];
+    for (int i = 0; i < parts.count; i++)
+        sum = dim_add(search->pool, sum, parts.entries[i]);
+    if (sum != dim_old(search->changes, splitting.whole))
+        return false;
+    bool explained = find_earlier_sizes(visit, &splitting, earlier) || has_equal_parts(visit, &splitting);
+    Fix fix = list_fix(visit, splitting.whole, "list of parts", parts);
+    if (choose_repair(visit, fix,
+                      (Candidates){FIRST_GROWS + (explained ? 0 : parts.count), apply_parts, &splitting}))
+        return true;
+    if (dim_is(parts.entries[0], 1))
+        refuse(search, fix, "it has one output for each element, so only a new export can change the size");
+    else
+        refuse_unwritable(visit, fix, parts);
+    return true;
+}

@@ -1,0 +1,207 @@
+#include "repair/tile_operand.h"
+
+#include <string.h>
+
+#include "base/limits.h"
+#include "file/data.h"
+#include "repair/factor_order.h"
+#include "repair/node_edit.h"
+
+static bool is_readable(const Fact *fact)
+{
+    const Data *data = fact->data;
+    return data && data->count > 0 && data->count <= MOST_CONSTANT_ELEMENTS &&
+           data->count == shape_fixed_count(fact->shape);
+}
+
+/* The first `period` positions of a constant that repeats them along the axis; or NULL. */
+static const Data *first_period(Search *search, const Fact *fact, int axis, int64_t period)
+{
+    Arena *arena = search->view->arena;
+    Shape shape = fact->shape;
+    int bits = element_bits(fact->element);
+    if (!is_readable(fact) || !bits || bits % 8 || period < 1 || number_of(shape.sizes[axis]) % period)
+        return NULL;
+    Arena *scratch = arena_child(search->scratch);
+    const Data *whole = data_in_memory(scratch, search->view->model, fact->data);
+    int64_t *dims = NEW_ARRAY(arena, int64_t, shape.rank), run = bits / 8 * period, outer = 1;
+    for (int i = 0; i < shape.rank; i++) {
+        dims[i] = i == axis ? period : number_of(shape.sizes[i]);
+        run *= i > axis ? dims[i] : 1;
+        outer *= i < axis ? dims[i] : 1;
+    }
+    int64_t repeats = number_of(shape.sizes[axis]) / period;
+    bool periodic = whole;
+    for (int64_t i = 0; periodic && i < outer * repeats; i++)
+        periodic = memcmp(whole->bytes + i * run, whole->bytes + (i - i % repeats) * run, run) == 0;
+    uint8_t *bytes = periodic ? NEW_ARRAY(arena, uint8_t, outer * run) : NULL;
+    for (int64_t i = 0; periodic && i < outer; i++)
+        memcpy(bytes + i * run, whole->bytes + i * repeats * run, run);
+    arena_destroy(scratch);
+    Data part = {DATA_IN_MEMORY,        fact->element, shape.rank, dims, fact->data->count / repeats,
+                 .length = outer * run, .bytes = bytes};
+    return periodic ? COPY_ARRAY(arena, Data, &part, 1) : NULL;
+}
+
+/* The k of a constant that is 0, k, 2k, ... along the axis and repeats along the others; else 0. */
+static int64_t stride_along(Search *search, const Fact *fact, int axis)
+{
+    if (fact->element != ELEMENT_INT64 || !is_readable(fact))
+        return 0;
+    int64_t length = number_of(fact->shape.sizes[axis]);
+    int64_t run = shape_fixed_count((Shape){fact->shape.rank - axis - 1, fact->shape.sizes + axis + 1});
+    Arena *scratch = arena_child(search->scratch);
+    const int64_t *numbers = data_integers(scratch, search->view->model, fact->data);
+    int64_t stride = !numbers                                       ? 0
+                     : length == 1                                  ? 1
+                     : numbers[run] > 0 && numbers[run] < INT32_MAX ? numbers[run]
+                                                                    : 0;
+    for (int64_t i = 0; stride && i < fact->data->count; i++)
+        stride = numbers[i] == i / run % length * stride ? stride : 0;
+    arena_destroy(scratch);
+    return stride;
+}
+
+/* A stride above 1 is the offset of each sample in a flattened tensor, as long as no other axis has changed.
+ */
+static bool stride_still_holds(const Search *search, int64_t stride, const Dim *length)
+{
+    if (stride <= 1 || !dim_holds_batch(search->changes, length))
+        return stride == 1;
+    for (int i = 0; i < search->changes->list.count; i++)
+        if (search->changes->list.items[i].symbol != length)
+            return false;
+    return true;
+}
+
+/* Whether it is the column of sample numbers that a Concat joins to positions, to index the batch with. */
+static bool is_sample_column(const Visit *visit, Wanted wanted)
+{
+    TensorId tuples = site_result(&visit->site, 0);
+    if (!node_is(visit->site.node, "Concat") || wanted.operand || wanted.axis || tuples == NO_ID)
+        return false;
+    Ids consumers = view_consumers(visit->search->declared, tuples);
+    for (int i = 0; i < consumers.count; i++) {
+        Site site = visit_of(visit->search, consumers.items[i]).site;
+        Shape indexed = operand_shape(&site, 0);
+        if (!(node_is(site.node, "GatherND") || node_is(site.node, "ScatterND")) ||
+            site_int(&site, "batch_dims", 0) || indexed.rank < 1 || indexed.sizes[0].dim != wanted.size.dim)
+            return false;
+    }
+    return consumers.count > 0;
+}
+
+/* Puts the tensor in the place of the operand, and reports "<how> <its shape>". */
+static void replace_operand(Visit *visit, Wanted wanted, TensorId tensor, const char *how)
+{
+    Search *search = visit->search;
+    Fix fix = fix_for(visit, wanted.size.dim,
+                      arena_format(search->scratch, "operand %s", operand_name(visit, wanted.operand)),
+                      shape_text(visit, operand_shape(&visit->site, wanted.operand)));
+    fix.demand = wanted.demand;
+    fix.slot = wanted.operand * LIMIT_RANK + wanted.axis;
+    /* An LSTM's two states are often one tensor. */
+    TensorId old = site_operand(&visit->site, wanted.operand);
+    for (int i = 0; i < visit->site.node->input_count; i++)
+        if (site_operand(&visit->site, i) == old)
+            set_operand(visit, i, tensor);
+    infer_node(visit);
+    finish_repair(visit, fix,
+                  arena_format(search->scratch, "%s %s", how,
+                               shape_text(visit, operand_shape(&visit->site, wanted.operand))));
+}
+
+bool count_operand(Visit *visit, Wanted wanted)
+{
+    Search *search = visit->search;
+    const Fact *fact = operand_fact(&visit->site, wanted.operand);
+    int64_t stride = stride_along(search, fact, wanted.axis);
+    if (!stride_still_holds(search, stride, wanted.size.dim))
+        return false;
+    const Dim *repeats[LIMIT_RANK], *one = dim_constant(search->pool, 1);
+    bool repeated = false;
+    for (int i = 0; i < fact->shape.rank; i++) {
+        repeats[i] = i == wanted.axis ? one : fact->shape.sizes[i].dim;
+        repeated |= repeats[i] != one;
+    }
+    SizeBuilder helpers = helpers_of(visit);
+    TensorId count = build_count(&helpers, helper_name(visit, wanted.operand, "counted"), wanted.size.dim,
+                                 stride, wanted.axis, fact->shape.rank);
+    if (count == NO_ID)
+        return false;
+    if (repeated)
+        count = build_tile(&helpers, helper_name(visit, wanted.operand, "repeated"), count, fact->shape.rank,
+                           repeats);
+    replace_operand(visit, wanted, count, arena_format(search->scratch, "0, %jd, ... in", (intmax_t)stride));
+    return true;
+}
+
+bool is_one_sample(Search *search, Shape shape, Size wanted)
+{
+    BatchPlace place;
+    for (int i = 0; i < shape.rank; i++)
+        if (dim_holds_batch(search->changes, shape.sizes[i].dim))
+            return false;
+    return batch_leads(search, wanted, &place) && dim_old(search->changes, wanted.dim) == place.inner &&
+           dim_exact_quotient(search->pool, wanted.dim, place.inner);
+}
+
+/* The part of the operand that repeats, and its length on the axis. */
+typedef struct {
+    int64_t length;
+    const Data *data; /* NULL if it is the whole operand. */
+} Period;
+
+static bool find_period(Search *search, const Fact *fact, Wanted wanted, Period *period)
+{
+    Size size = fact->shape.sizes[wanted.axis];
+    if (size_is(size, 1) || (is_number(size) && is_one_sample(search, fact->shape, wanted.size))) {
+        *period = (Period){number_of(size)};
+        return true;
+    }
+    BatchPlace place;
+    *period = (Period){1, first_period(search, fact, wanted.axis, 1)};
+    if (!period->data && batch_leads(search, wanted.size, &place) && dim_is_constant(place.inner))
+        *period =
+            (Period){place.inner->constant, first_period(search, fact, wanted.axis, place.inner->constant)};
+    return period->data;
+}
+
+static bool repeat_operand(Visit *visit, Wanted wanted, bool broadcasts)
+{
+    Search *search = visit->search;
+    const Fact *fact = operand_fact(&visit->site, wanted.operand);
+    Period period;
+    if (!find_period(search, fact, wanted, &period))
+        return false;
+    SizeBuilder helpers = helpers_of(visit);
+    TensorId tensor =
+        period.data
+            ? build_constant(helpers.builder, helper_name(visit, wanted.operand, "one_sample"), period.data)
+            : site_operand(&visit->site, wanted.operand);
+    if (broadcasts && period.length == 1) {
+        replace_operand(visit, wanted, tensor, "one copy,");
+        return true;
+    }
+    const Dim *repeats[LIMIT_RANK];
+    for (int i = 0; i < fact->shape.rank; i++)
+        repeats[i] = i == wanted.axis ? dim_floor_divide(search->pool, wanted.size.dim,
+                                                         dim_constant(search->pool, period.length))
+                                      : dim_constant(search->pool, 1);
+    tensor = build_tile(&helpers, helper_name(visit, wanted.operand, "repeated"), tensor, fact->shape.rank,
+                        repeats);
+    if (tensor == NO_ID)
+        return false;
+    label_axis(search, tensor, fact->shape.rank, wanted.axis,
+               size_of_factors(visit, wanted.size.dim, factors_of(search, wanted.size)));
+    replace_operand(visit, wanted, tensor, "repeated to");
+    return true;
+}
+
+bool tile_operand(Visit *visit, Wanted wanted, bool broadcasts)
+{
+    /* A single 0 may be the start of a count or of a repetition. */
+    bool single = size_is(operand_shape(&visit->site, wanted.operand).sizes[wanted.axis], 1);
+    return ((!single || is_sample_column(visit, wanted)) && count_operand(visit, wanted)) ||
+           repeat_operand(visit, wanted, broadcasts);
+}

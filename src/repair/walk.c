@@ -1,0 +1,176 @@
+#include "repair/walk.h"
+
+#include <string.h>
+
+#include "repair/batch_independence.h"
+#include "repair/earlier_sizes.h"
+#include "repair/pinned_sizes.h"
+#include "repair/repairs.h"
+#include "rewrite/worklist.h"
+
+/* Tried in order. A node that none of them deals with gets the general checks, whatever its operator. */
+static const struct {
+    const char *op_type;
+    bool (*repair)(Visit *visit);
+    const char *domain; /* NULL for the default one. */
+} REPAIRS[] = {
+    {"AveragePool", repair_whole_window},
+    {"AveragePool", repair_uneven_padding},
+    {"Conv", repair_uneven_padding},
+    {"Expand", repair_expand},
+    {"Flatten", repair_flatten},
+    {"Gather", repair_first_sample},
+    {"Gather", repair_indices},
+    {"GatherElements", repair_indices},
+    {"GatherND", repair_indices},
+    {"Gemm", repair_gemm},
+    {"GroupQueryAttention", refuse_total_length, "com.microsoft"},
+    {"MaxPool", repair_whole_window},
+    {"MaxPool", repair_uneven_padding},
+    {"Pad", repair_uneven_padding},
+    {"Reshape", repair_reshape},
+    {"Resize", repair_resize},
+    {"ScatterND", repair_indices},
+    {"Slice", repair_slice},
+    {"Split", repair_split},
+    {"Squeeze", repair_squeeze},
+    {"Unsqueeze", repair_unsqueeze},
+};
+
+static bool repair_operator(Visit *visit)
+{
+    const Node *node = visit->site.node;
+    for (int i = 0; i < COUNT_OF(REPAIRS); i++)
+        if (node->op_type[0] == REPAIRS[i].op_type[0] && strcmp(node->op_type, REPAIRS[i].op_type) == 0 &&
+            strcmp(node->domain, REPAIRS[i].domain ? REPAIRS[i].domain : "") == 0 && REPAIRS[i].repair(visit))
+            return true;
+    return false;
+}
+
+static void note_windows(const Visit *visit)
+{
+    Shape shape = operand_shape(&visit->site, 0);
+    for (int axis = 0; axis < shape.rank && !visit->search->trials; axis++) {
+        Change *change = change_in(visit->search->changes, shape.sizes[axis].dim);
+        if (change && !change->batch && !change->windowed)
+            change->windowed = axis_use(&visit->site, 0, axis) == AXIS_WINDOW;
+    }
+}
+
+static void check_and_repair(Visit *visit)
+{
+    note_windows(visit);
+    check_broadcast_batch(visit);
+    if (!repair_operator(visit)) {
+        unpin_sizes(visit);
+        visit->search->score.faults += visit->conflict;
+        check_samples(visit);
+    }
+    check_outputs(visit);
+    for (int i = 0; i < visit->site.node->output_count; i++)
+        remember_sizes(visit->search, result_shape(&visit->site, i));
+}
+
+/* A branch that the new sizes rule out needs no repair. */
+static void find_dead_subgraphs(const Visit *visit)
+{
+    Search *search = visit->search;
+    const Node *node = visit->site.node;
+    const Fact *condition = node_is(node, "If")
+                                ? engine_fact_with_values(search->engine, site_operand(&visit->site, 0))
+                                : &UNKNOWN_FACT;
+    const Dim *value = condition->integers && condition->value_count == 1
+                           ? dim_new(search->changes, condition->integers[0].dim)
+                           : NULL;
+    for (int i = 0; i < node->attribute_count; i++) {
+        const Attribute *attribute = &node->attributes[i];
+        bool ruled_out = value && dim_is_constant(value) &&
+                         dim_is(value, 0) == (strcmp(attribute->name, "then_branch") == 0);
+        for (int k = 0; attribute->graphs && k < attribute->count; k++)
+            search->dead[attribute->graphs[k]] = search->dead[node->scope] || ruled_out;
+    }
+}
+
+static void visit_node(Search *search, NodeId id, bool may_look_ahead)
+{
+    Visit visit = visit_of(search, id);
+    visit.may_look_ahead = may_look_ahead;
+    /* The nodes inside its graphs are visited as the engine comes to them. */
+    bool has_graphs = node_runs_graphs(visit.site.node);
+    if (has_graphs)
+        find_dead_subgraphs(&visit);
+    set_visited(search, id, false);
+    infer_node(&visit);
+    if (!has_graphs && !search->dead[visit.site.node->scope]) {
+        if (is_reached(&visit))
+            check_and_repair(&visit);
+        else if (visit.conflict && node_is(visit.site.node, "Gemm"))
+            repair_gemm(&visit);
+    }
+    set_visited(search, id, true);
+}
+
+static void start(Search *search, Engine *engine)
+{
+    search->engine = engine;
+    search->pool = search->changes->pool = search->supply.pool = engine->pool;
+    Ids inputs = view_inputs(search->declared, search->arena);
+    for (int i = 0; i < inputs.count; i++) {
+        Shape shape = engine_fact(engine, inputs.items[i])->shape;
+        remember_sizes(search, shape);
+        RESERVE(search->arena, search->tensors, inputs.items[i] + 1)[inputs.items[i]].from_inputs = true;
+        for (int axis = 0; axis < shape.rank; axis++)
+            size_supply_offer(&search->supply, (TensorAxis){shape.sizes[axis].dim, inputs.items[i], axis});
+    }
+}
+
+static void on_node(void *context, Engine *engine, NodeId id)
+{
+    Search *search = context;
+    if (!search->engine)
+        start(search, engine);
+    /* A function or the body of a loop is run more than once. */
+    Ids order = view_scope(search->declared, view_node(search->declared, id)->scope)->order;
+    for (int i = 0; id == order.items[0] && i < order.count; i++)
+        set_visited(search, order.items[i], false);
+    visit_node(search, id, true);
+    if (engine->depth == 0)
+        arena_reset(search->scratch);
+}
+
+static const Dim *on_input_dim(void *context, DimPool *pool, TensorId input, int axis, const Dim *declared)
+{
+    const Search *search = context;
+    return changes_input_dim(search->changes, pool, input, axis, declared);
+}
+
+static const Dim *at_new_sizes(void *changes, const Dim *dim)
+{
+    return dim_new(changes, dim);
+}
+
+void search_for_repairs(Arena *arena, const View *declared, View *view, Changes *changes, const Map *answers,
+                        const Progress *progress, Outcome *outcome)
+{
+    int64_t budget = (int64_t)BUDGET_PER_NODE * view->nodes.count + BUDGET_BESIDES;
+    Search search = {
+        .arena = arena,
+        .scratch = arena_child(arena),
+        .declared = declared,
+        .view = view,
+        .changes = changes,
+        .supply = {NULL, at_new_sizes, changes, .input_places = {.arena = arena},
+                   .built_places = {.arena = arena}},
+        .outcome = outcome,
+        .answers = answers,
+        .visit = visit_node,
+        .turns = node_turns(arena, declared),
+        .dead = NEW_ARRAY(arena, bool, view->scopes.count),
+        .first_new = view->nodes.count,
+        .trial_budget = budget,
+        .revisit_budget = budget,
+    };
+    infer(arena, view,
+          &(InferOptions){
+              .progress = progress, .input_dim = on_input_dim, .visit = on_node, .context = &search});
+}
