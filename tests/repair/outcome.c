@@ -3,22 +3,83 @@
 #include <string.h>
 
 #include "tests/support/model.h"
+#include "tests/support/runtime.h"
+
+static bool apply_row(Editing *editing, const Row *row)
+{
+    return !row->commands[0] || editing_apply(editing, row->commands);
+}
+
+static bool text_passes(const Row *row, const char *found)
+{
+    if (strcmp(found, row->expected) == 0)
+        return true;
+    print_error("%s\n  after:    %s\n  expected: %s\n  found:    %s\n", row->model, row->commands,
+                row->expected, found);
+    return false;
+}
+
+static bool numbers_pass(Arena *arena, const Row *row, const char *saved)
+{
+    const char *failure = row->proof.kind == PROOF_NONE ? "the row saves a model, but has no proof"
+                          : runtime_absence()           ? NULL
+                                              : proof_failure(arena, &row->proof, row->model, saved);
+    if (failure)
+        print_error("%s\n  after:    %s\n  numbers:  %s\n", row->model, row->commands, failure);
+    return !failure;
+}
 
 void check_rows(const Row *rows, int count, const char *(*outcome)(Editing *editing))
 {
     int wrong = 0;
     for (int i = 0; i < count; i++) {
         Editing editing = editing_open(rows[i].model, false);
-        bool applied = !rows[i].commands[0] || editing_apply(&editing, rows[i].commands);
-        const char *found = applied ? outcome(&editing) : error_message(&editing.error);
-        if (strcmp(found, rows[i].expected) != 0) {
-            print_error("%s\n  after:    %s\n  expected: %s\n  found:    %s\n", rows[i].model,
-                        rows[i].commands, rows[i].expected, found);
-            wrong++;
-        }
+        wrong += !text_passes(&rows[i], apply_row(&editing, &rows[i]) ? outcome(&editing)
+                                                                      : error_message(&editing.error));
         editing_close(&editing);
     }
     assert_int_equal(wrong, 0);
+}
+
+static Editing save_and_reopen(Editing *editing, const char *path)
+{
+    assert_true(document_save(editing->document, path, SHAPES_KEEP, NULL, editing->arena, &(Notes){0},
+                              &editing->error));
+    Editing again = {arena_create()};
+    again.document = document_create(model_must_open(path), (Settings){0}, &again.error);
+    assert_non_null(again.document);
+    assert_true(document_infer(again.document, NULL, &again.error));
+    return again;
+}
+
+static bool saved_row_passes(Editing *editing, const Row *row,
+                             const char *(*outcome)(Editing *editing, const State *saved))
+{
+    if (!apply_row(editing, row))
+        return text_passes(row, error_message(&editing->error));
+    if (state_blocking_errors(document_state(editing->document)))
+        return text_passes(row, outcome(editing, NULL));
+    const char *folder = test_folder_create(editing->arena);
+    const char *path = arena_format(editing->arena, "%s/m.onnx", folder);
+    Editing again = save_and_reopen(editing, path);
+    bool right_text = text_passes(row, outcome(editing, document_state(again.document)));
+    bool right_numbers = numbers_pass(editing->arena, row, path);
+    editing_close(&again);
+    test_folder_remove(folder);
+    return right_text && right_numbers;
+}
+
+void check_saved_rows(const Row *rows, int count,
+                      const char *(*outcome)(Editing *editing, const State *saved))
+{
+    int wrong = 0;
+    for (int i = 0; i < count; i++) {
+        Editing editing = editing_open(rows[i].model, false);
+        wrong += !saved_row_passes(&editing, &rows[i], outcome);
+        editing_close(&editing);
+    }
+    assert_int_equal(wrong, 0);
+    runtime_require();
 }
 
 const char *errors_of(Arena *arena, const State *state)
@@ -35,20 +96,6 @@ const char *errors_of(Arena *arena, const State *state)
                     finding->repairable ? "+" : "");
     }
     return text_string(&text);
-}
-
-Editing saved_again(Editing *editing)
-{
-    const char *folder = test_folder_create(editing->arena),
-               *path = arena_format(editing->arena, "%s/m.onnx", folder);
-    assert_true(document_save(editing->document, path, SHAPES_KEEP, NULL, editing->arena, &(Notes){0},
-                              &editing->error));
-    Editing again = {arena_create()};
-    again.document = document_create(model_must_open(path), (Settings){0}, &again.error);
-    assert_non_null(again.document);
-    assert_true(document_infer(again.document, NULL, &again.error));
-    test_folder_remove(folder);
-    return again;
 }
 
 const char *outputs_of(Arena *arena, const State *state)

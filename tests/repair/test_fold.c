@@ -1,11 +1,11 @@
-/* Folding: the nodes that the saved file is left with, and the values of its constants. */
+/* Folding: the nodes that the saved file is left with, the values of its constants, and its numbers. */
 #include "tests/repair/outcome.h"
 
 /* "Reshape(x, [3, 8]) => f32[3, 8]", with the values of operands that are known. */
-static const char *outcome(Editing *editing)
+static const char *outcome(Editing *editing, const State *state)
 {
-    Editing again = saved_again(editing);
-    const State *state = document_state(again.document);
+    if (!state)
+        return errors_of(editing->arena, document_state(editing->document));
     Text text = {.arena = editing->arena};
     Ids order = view_scope(state->view, MAIN_SCOPE)->order;
     for (int i = 0; i < order.count; i++) {
@@ -21,7 +21,6 @@ static const char *outcome(Editing *editing)
         text_append(&text, ") ");
     }
     text_format(&text, "=> %s%s", outputs_of(editing->arena, state), errors_of(editing->arena, state));
-    editing_close(&again);
     return text_string(&text);
 }
 
@@ -32,41 +31,63 @@ static void known_sizes_become_constants(void **state)
 {
     (void)state;
     static const Row rows[] = {
-        {FLATTEN, "dim N=3 | fold", "Reshape(x, [3, 8]) => f32[3, 8]"},
-        {FLATTEN, "fold", "Shape(x) Gather(t0, [0]) Concat(t1, [8]) Reshape(x, t2) => f32[N, 8]"},
-        {"ir 3; opset 8;" FLATTEN, "dim N=3 | fold", "Reshape(x, [3, 8]) => f32[3, 8]"},
-        {"input x f32[N,4]; s = Shape(x); z = Expand(x, s); output s, z", "dim N=3 | fold",
-         "Identity([3, 4]) Expand(x, [3, 4]) => i64[2]; f32[3, 4]"},
-        {"input x f32[N,4]; Div(x, Cast(Gather(Shape(x), 1), to=f32))", "fold",
-         "Div(x, t2/folded) => f32[N, 4]"},
+        {FLATTEN, "dim N=3 | fold", "Reshape(x, [3, 8]) => f32[3, 8]", {BY_ORIGINAL}},
+        {FLATTEN,
+         "fold",
+         "Shape(x) Gather(t0, [0]) Concat(t1, [8]) Reshape(x, t2) => f32[N, 8]",
+         {BY_ORIGINAL}},
+        {"ir 3; opset 8;" FLATTEN, "dim N=3 | fold", "Reshape(x, [3, 8]) => f32[3, 8]", {BY_ORIGINAL}},
+        {"input x f32[N,4]; s = Shape(x); z = Expand(x, s); output s, z",
+         "dim N=3 | fold",
+         "Identity([3, 4]) Expand(x, [3, 4]) => i64[2]; f32[3, 4]",
+         {BY_ORIGINAL}},
+        {"input x f32[N,4]; Div(x, Cast(Gather(Shape(x), 1), to=f32))",
+         "fold",
+         "Div(x, t2/folded) => f32[N, 4]",
+         {BY_ORIGINAL}},
         /* The slice is empty when x is. */
-        {"input x f32[N]; ConstantOfShape(Shape(Slice(x, [0], [1])))", "fold",
-         "Slice(x, [0], [1]) Shape(t0) ConstantOfShape(t1) => f32[1]"},
+        {"input x f32[N]; ConstantOfShape(Shape(Slice(x, [0], [1])))",
+         "fold",
+         "Slice(x, [0], [1]) Shape(t0) ConstantOfShape(t1) => f32[1]",
+         {BY_ORIGINAL, {"ConstantOfShape(Shape(Slice(f32[0], [0], [1])))"}}},
         /* A caller may override k. */
-        {"input x f32[6], k i64[1]; k = i64{2}; Reshape(x, Concat(k, [-1], axis=0))", "fold",
-         "Concat([2], [-1]) Reshape(x, t0) => f32[2, 3]"},
+        {"input x f32[6], k i64[1]; k = i64{2}; Reshape(x, Concat(k, [-1], axis=0))",
+         "fold",
+         "Concat([2], [-1]) Reshape(x, t0) => f32[2, 3]",
+         {BY_ORIGINAL}},
     };
-    check_rows(rows, COUNT_OF(rows), outcome);
+    check_saved_rows(rows, COUNT_OF(rows), outcome);
 }
 
 static void a_decided_if_gives_way_to_its_branch(void **state)
 {
     (void)state;
     static const Row rows[] = {
-        {IF_WIDE "If(wide, then_branch={Relu(x)}, else_branch={Neg(x)})", "dim N=3 | fold",
-         "Relu(x) => f32[3, 4]"},
-        {IF_WIDE "If(wide, then_branch={Relu(x)}, else_branch={Neg(x)})", "dim N=2 | fold",
-         "Neg(x) => f32[2, 4]"},
-        {IF_WIDE "If(wide, then_branch={output x}, else_branch={Neg(x)})", "dim N=3 | fold",
-         "Identity(x) => f32[3, 4]"},
+        {IF_WIDE "If(wide, then_branch={Relu(x)}, else_branch={Neg(x)})",
+         "dim N=3 | fold",
+         "Relu(x) => f32[3, 4]",
+         {BY_ORIGINAL}},
+        {IF_WIDE "If(wide, then_branch={Relu(x)}, else_branch={Neg(x)})",
+         "dim N=2 | fold",
+         "Neg(x) => f32[2, 4]",
+         {BY_ORIGINAL}},
+        /* ONNX Runtime refuses a branch that returns an outer tensor as it is. */
+        {IF_WIDE "If(wide, then_branch={output x}, else_branch={Neg(x)})",
+         "dim N=3 | fold",
+         "Identity(x) => f32[3, 4]",
+         {BY_TWIN("Identity(f32[3,4])")}},
         {IF_WIDE "If(wide, then_branch={w = f32[4]; If(wide, then_branch={Add(x, w)}, "
                  "else_branch={Neg(x)})}, else_branch={Neg(x)})",
-         "dim N=3 | fold", "Add(x, w) => f32[3, 4]"},
+         "dim N=3 | fold",
+         "Add(x, w) => f32[3, 4]",
+         {BY_ORIGINAL}},
         {IF_WIDE "a = If(wide, then_branch={t = Relu(x); Abs(t)}, else_branch={Neg(x)})\n"
                  "If(wide, then_branch={t = Exp(a); Abs(t)}, else_branch={Neg(x)})",
-         "dim N=3 | fold", "Relu(x) Abs(t_2) Exp(a) Abs(t_3) => f32[3, 4]"},
+         "dim N=3 | fold",
+         "Relu(x) Abs(t_2) Exp(a) Abs(t_3) => f32[3, 4]",
+         {BY_ORIGINAL}},
     };
-    check_rows(rows, COUNT_OF(rows), outcome);
+    check_saved_rows(rows, COUNT_OF(rows), outcome);
 }
 
 int main(void)

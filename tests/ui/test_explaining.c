@@ -1,6 +1,7 @@
 /* What the solver, size histories, targets and a real run add to the editor. */
 #include <string.h>
 
+#include "tests/support/runtime.h"
 #include "tests/ui/console.h"
 
 static void the_field_shows_what_the_graph_requires(void **state)
@@ -66,10 +67,9 @@ static void a_target_proposes_an_edit(void **state)
 static void a_run_shows_observed_shapes(void **state)
 {
     Console *console = console_open_text(state, "input x f32[2,3]; y = NonZero@find(Exp(x))");
-    if (shell_run(console->shell, "onnxed run model.onnx").status == 2) {
+    if (runtime_absence())
         console_expect(console, "X", "ONNX Runtime");
-        skip();
-    }
+    runtime_require();
     console_expect(console, "X", "ran in ONNX Runtime");
     console_wait(console, "Known only from the run");
     console_expect(console, "q", "find  i64 [2, ?] observed [2, 6]");
