@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/base64.h"
+
 enum { LEAD = 0xC0, FOR_NUL = 0x80, FOR_LEAD = 0x81 };
 
 int32_t utf8_next(const char **cursor)
@@ -72,6 +74,28 @@ void escape_for_json(Text *out, const char *string)
         else
             text_append_bytes(out, start, string - start);
     }
+    text_append_char(out, '"');
+}
+
+static bool is_utf8(const char *string)
+{
+    while (*string)
+        if (next_character(&string) < 0)
+            return false;
+    return true;
+}
+
+void escape_for_yaml(Text *out, const char *string, bool tagged)
+{
+    if (is_utf8(string)) {
+        text_append(out, tagged ? "!!str " : "");
+        escape_for_json(out, string);
+        return;
+    }
+    Text bytes = {.arena = out->arena};
+    string_to_bytes(&bytes, string);
+    text_append(out, "!!binary \"");
+    base64_encode(out, bytes.items, bytes.count);
     text_append_char(out, '"');
 }
 

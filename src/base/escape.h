@@ -9,8 +9,10 @@
 
 /* Control and bidirectional characters and invalid UTF-8 become \x1b or \u202e. */
 void escape_for_terminal(Text *out, const char *string);
-/* With its quotes. Valid UTF-8, and also a valid YAML scalar. An invalid byte becomes U+FFFD. */
+/* With its quotes. Valid UTF-8, in which an invalid byte becomes U+FFFD. */
 void escape_for_json(Text *out, const char *string);
+/* A scalar that loses nothing: as for JSON, or !!binary if it is not UTF-8. `tagged` adds the tag !!str. */
+void escape_for_yaml(Text *out, const char *string, bool tagged);
 /* One shell word, quoted only if it has to be. */
 void escape_for_shell(Text *out, const char *string);
 

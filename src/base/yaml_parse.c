@@ -9,10 +9,12 @@
 #include <unistd.h>
 #include <yaml.h>
 
+#include "base/base64.h"
 #include "base/escape.h"
 #include "base/guard.h"
 #include "base/limits.h"
 #include "base/map.h"
+#include "base/typography.h"
 #include "base/yaml_tree.h"
 
 typedef struct {
@@ -109,14 +111,30 @@ static Parsed parse_alias(Reader *reader, int depth)
     return reader->anchors.items[found];
 }
 
+static bool has_tag(const yaml_event_t *scalar, const char *tag)
+{
+    return scalar->data.scalar.tag && strcmp((const char *)scalar->data.scalar.tag, tag) == 0;
+}
+
+static const char *decode_binary(const Reader *reader, const char *text)
+{
+    Text bytes = {.arena = reader->arena};
+    if (!base64_decode(&bytes, text))
+        guard_fail("%s:%d: what follows !!binary must be base64", reader->file, current_line(reader));
+    return string_from_bytes(reader->arena, (const uint8_t *)text_string(&bytes), bytes.count);
+}
+
 static void parse_scalar(Reader *reader, Parsed *parsed)
 {
     const yaml_event_t *event = &reader->event;
     const char *text = string_from_bytes(reader->arena, event->data.scalar.value, event->data.scalar.length);
+    bool binary = has_tag(event, "tag:yaml.org,2002:binary");
     bool null = event->data.scalar.plain_implicit &&
                 (!*text || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0);
     parsed->tree.kind = null ? TREE_NULL : TREE_SCALAR;
-    parsed->tree.text = text;
+    parsed->tree.text = binary ? decode_binary(reader, text) : text;
+    parsed->tree.plain = plain_text(reader->arena, parsed->tree.text);
+    parsed->tree.tagged = binary || has_tag(event, YAML_STR_TAG);
     parsed->tree.quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
     parsed->weight = (int64_t)event->data.scalar.length + 1;
 }
@@ -180,7 +198,7 @@ static Parsed parse_value(Reader *reader, int depth)
     if (reader->event.type == YAML_ALIAS_EVENT)
         return parse_alias(reader, depth);
     const char *anchor = copy_anchor(reader);
-    Parsed parsed = {.tree = {.file = reader->file, .line = current_line(reader), .text = ""}};
+    Parsed parsed = {.tree = {.file = reader->file, .line = current_line(reader), .text = "", .plain = ""}};
     if (reader->event.type == YAML_SCALAR_EVENT)
         parse_scalar(reader, &parsed);
     else
@@ -195,7 +213,7 @@ static Parsed parse_value(Reader *reader, int depth)
 static void parse_stream(void *context)
 {
     Reader *reader = context;
-    Tree root = {.file = reader->file, .line = 1, .text = ""};
+    Tree root = {.file = reader->file, .line = 1, .text = "", .plain = ""};
     advance(reader);
     for (advance(reader); reader->event.type == YAML_DOCUMENT_START_EVENT; advance(reader)) {
         advance(reader);

@@ -70,8 +70,8 @@ bool tree_integer(const Tree *tree, const char *what, int64_t *value, Error *err
 {
     char *end = NULL;
     errno = 0;
-    *value = strtoll(tree->text, &end, 10);
-    return (end != tree->text && !*end && !errno) || fail_as_not(tree, what, "a whole number", error);
+    *value = strtoll(tree->plain, &end, 10);
+    return (end != tree->plain && !*end && !errno) || fail_as_not(tree, what, "a whole number", error);
 }
 
 bool tree_boolean(const Tree *tree, const char *what, bool *value, Error *error)

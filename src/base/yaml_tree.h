@@ -14,9 +14,11 @@ typedef enum { TREE_NULL, TREE_SCALAR, TREE_LIST, TREE_MAP } TreeKind;
 typedef struct Tree {
     TreeKind kind;
     const char *file;
-    int line;         /* From 1. */
-    const char *text; /* As written, for a scalar or null; else "". Raw (base/escape.h). */
+    int line;          /* From 1. */
+    const char *text;  /* As written, for a scalar or null; else "". Raw (base/escape.h). */
+    const char *plain; /* The same in ASCII where it was typed in look-alikes (base/typography.h). */
     bool quoted;
+    bool tagged; /* As !!str or !!binary: a string, even if it looks like a number. */
     int count;
     const struct Tree *items; /* A list's items, or a map's values. */
     const struct Tree *keys;  /* A map's, in the file's order. Each has a text, and no two the same. */

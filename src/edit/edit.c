@@ -1,6 +1,7 @@
 /* Copying and printing an edit. parse.c reads one, and apply.c applies it. */
 #include "edit/edit.h"
 
+#include "base/quote.h"
 #include "edit/spelling.h"
 
 const char *edit_verb(EditKind kind)
@@ -13,19 +14,20 @@ const char *edit_verb(EditKind kind)
 
 void edit_print(Text *out, const Edit *edit, bool column_major)
 {
+    const char *name = quoted_name(out->arena, edit->name ? edit->name : "");
     text_append(out, edit_verb(edit->kind));
     switch (edit->kind) {
     case EDIT_INPUT:
     case EDIT_DECLARE:
-        text_format(out, " %s=", edit->name);
+        text_format(out, " %s=", name);
         spelling_print_type(out, edit->type, column_major);
         break;
     case EDIT_AXIS:
-        text_format(out, " %s[%d]=", edit->name, column_major ? -1 - edit->axis : edit->axis);
+        text_format(out, " %s[%d]=", name, column_major ? -1 - edit->axis : edit->axis);
         spelling_print_dim(out, edit->dim);
         break;
     case EDIT_DIM:
-        text_format(out, " %s=", edit->name);
+        text_format(out, " %s=", name);
         spelling_print_dim(out, edit->dim);
         break;
     case EDIT_BATCH:
@@ -34,7 +36,7 @@ void edit_print(Text *out, const Edit *edit, bool column_major)
         break;
     case EDIT_REPAIR:
         if (edit->name)
-            text_format(out, " %s", edit->name);
+            text_format(out, " %s", name);
         if (edit->name && edit->reading)
             text_format(out, "=%d", edit->reading);
         break;

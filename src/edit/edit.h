@@ -40,7 +40,10 @@ bool edit_parse_all(Arena *arena, const View *view, const char *verb, const char
                     Edits *edits, Error *error);
 /* One dim in any spelling. */
 bool edit_parse_dim(Arena *arena, const char *text, DeclaredDim *dim, Error *error);
-/* As typed on the : line, "input x=[N, 3]". Names are raw. */
+/*
+ * As typed on the : line, "input x=[N, 3]", such that it reads back as the same edit whatever the names are.
+ * Every edit that is proposed to the user is written by this. It is raw text (base/escape.h).
+ */
 void edit_print(Text *out, const Edit *edit, bool column_major);
 /* "input", "dim", and so on. */
 const char *edit_verb(EditKind kind);

@@ -1,11 +1,14 @@
 /*
- * Reading an edit. Names may hold every character that separates a name from its dims, so the model's real
- * names decide where one ends. Only a glob or a wrong name is cut off by its looks.
+ * Reading an edit. Names may hold every character that separates a name from its dims, so unless one stands
+ * in quotes, the model's real names decide where it ends. Only a glob or a wrong name is cut off by its
+ * looks.
  */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/quote.h"
+#include "base/typography.h"
 #include "edit/edit.h"
 #include "edit/inputs.h"
 #include "edit/spelling.h"
@@ -31,13 +34,19 @@ static const char *after_axis(const char *text, long *axis)
     return *end == '=' ? end + 1 : NULL;
 }
 
-/* Whether a name can end where this starts. */
-static bool follows_name(const char *text)
+/* Whether the text goes on as it does after an input's name. */
+static bool starts_dims(const char *text)
+{
+    char first = plain_first(text + strspn(text, " "));
+    return first && strchr("=:[", first);
+}
+
+/* The same, where no other input follows. */
+static bool is_dims(const Parser *parser, const char *text)
 {
     long axis = 0;
-    if (after_axis(text, &axis))
-        return true;
-    return *text && strchr("=:[", *text) && !*find_outside_brackets(text + (*text != '['), "=");
+    text = plain_text(parser->arena, text + strspn(text, " "));
+    return after_axis(text, &axis) || !*find_outside_brackets(text + (*text != '['), "=");
 }
 
 /* The end of the longest real name that the text starts with, or NULL. */
@@ -45,13 +54,30 @@ static const char *end_of_real_name(const Parser *parser, const char *text, bool
 {
     char *name = arena_string(parser->arena, text);
     for (size_t length = strlen(text); length > 0; length--) {
-        const char *rest = text + length + strspn(text + length, " ");
         name[length] = '\0';
-        if (*rest && strchr("=:[", *rest) && inputs_know_name(parser->view, name) &&
-            (!alone || follows_name(rest)))
+        if (starts_dims(text + length) && inputs_know_name(parser->view, name) &&
+            (!alone || is_dims(parser, text + length)))
             return text + length;
     }
     return NULL;
+}
+
+/*
+ * The end of the name in "x=[1, 3]" or "x[0]=1", as edit_print writes them; else NULL. These forms always
+ * mean x, even beside an input that is called "x[0]", which can be put in quotes.
+ */
+static const char *end_of_printed_name(const Parser *parser, const char *text)
+{
+    const char *end = text + strcspn(text, "=[");
+    if (!inputs_know_name(parser->view, arena_substring(parser->arena, text, end - text)))
+        return NULL;
+    long axis = 0;
+    const char *dim = after_axis(end, &axis);
+    Error ignored = {0};
+    bool fits = dim ? edit_parse_dim(parser->arena, dim, &(DeclaredDim){0}, &ignored)
+                    : *end == '=' && spelling_read_type(parser->arena, end + 1, false, &ignored);
+    error_clear(&ignored);
+    return fits ? end : NULL;
 }
 
 /* The end of what looks like a name; the start of the text if it is only dims. */
@@ -92,14 +118,29 @@ static bool parse_axis(const Parser *parser, long axis, const char *dim, Edit *e
     return edit_parse_dim(parser->arena, dim, &edit->dim, parser->error);
 }
 
+/* Sets the edit's name, and returns what follows it; NULL if the text starts with no quoted or real name. */
+static const char *read_exact_name(const Parser *parser, const char *text, Edit *edit)
+{
+    const char *quote = quoted_end(text), *end = end_of_printed_name(parser, text);
+    end = end ? end : end_of_real_name(parser, text, true);
+    if (quote && starts_dims(quote)) {
+        edit->name = quoted_content(parser->arena, text);
+        if (!end || inputs_know_name(parser->view, edit->name))
+            return quote;
+    }
+    edit->name = end ? arena_substring(parser->arena, text, end - text) : NULL;
+    return end;
+}
+
 static bool parse_input(const Parser *parser, const char *text, Edit *edit)
 {
-    const char *end = end_of_real_name(parser, text, true);
-    if (inputs_know_name(parser->view, text) && !strspn(text, "0123456789"))
-        return error_set(parser->error, "the dims are missing; write %s=1,3,H,W", text);
-    if (end) {
-        edit->name = arena_substring(parser->arena, text, end - text);
-    } else {
+    const char *end = read_exact_name(parser, text, edit);
+    bool is_printed = end && (quoted_end(text) || end_of_printed_name(parser, text));
+    if (!is_printed && inputs_know_name(parser->view, text) && !strspn(text, "0123456789"))
+        return error_set(parser->error, "the dims are missing; write %s=1,3,H,W",
+                         quoted_name(parser->arena, text));
+    if (!end) {
+        text = plain_text(parser->arena, text);
         end = end_of_apparent_name(text);
         edit->name = trimmed(parser->arena, text, end - text);
         /* "float32[1,3]" names a type, not an input. */
@@ -109,7 +150,7 @@ static bool parse_input(const Parser *parser, const char *text, Edit *edit)
     if (end == text ? !name_only_input(parser, edit)
                     : !inputs_match(parser->arena, parser->view, edit->name, &matched, parser->error))
         return false;
-    const char *rest = end + strspn(end, " ");
+    const char *rest = plain_text(parser->arena, end + strspn(end, " "));
     long axis = 0;
     const char *dim = after_axis(rest, &axis);
     if (dim)
@@ -119,13 +160,37 @@ static bool parse_input(const Parser *parser, const char *text, Edit *edit)
     return edit->type != NULL;
 }
 
+/* "NAME=VALUE". The value is NULL if there is no name or no "=". */
+typedef struct {
+    const char *name, *value;
+    const char *untrimmed; /* The name with the spaces around it. */
+} Assignment;
+
+static Assignment split_assignment(Arena *arena, const char *text)
+{
+    const char *quote = quoted_end(text), *equals = quote ? quote + strspn(quote, " ") : NULL;
+    if (equals && *equals == '=') {
+        const char *name = quoted_content(arena, text);
+        return (Assignment){name, equals + 1, name};
+    }
+    text = strchr(text, '=') ? text : plain_text(arena, text);
+    /* A name may hold "=" anywhere, and a value only in quotes. */
+    equals = strchr(text, '=');
+    if (equals && *find_outside_brackets(equals + 1, "="))
+        equals = strrchr(text, '=');
+    if (!equals || equals == text)
+        return (Assignment){0};
+    return (Assignment){trimmed(arena, text, equals - text), equals + 1,
+                        arena_substring(arena, text, equals - text)};
+}
+
 static bool parse_dim(const Parser *parser, const char *text, Edit *edit)
 {
-    const char *equals = strrchr(text, '=');
-    if (!equals || equals == text)
+    Assignment assignment = split_assignment(parser->arena, text);
+    if (!assignment.value)
         return error_set(parser->error, "write the old name and the new dim as OLD=DIM, such as batch=8");
-    edit->name = trimmed(parser->arena, text, equals - text);
-    return edit_parse_dim(parser->arena, equals + 1, &edit->dim, parser->error);
+    edit->name = assignment.name;
+    return edit_parse_dim(parser->arena, assignment.value, &edit->dim, parser->error);
 }
 
 static bool parse_batch(const Parser *parser, const char *text, Edit *edit)
@@ -135,28 +200,34 @@ static bool parse_batch(const Parser *parser, const char *text, Edit *edit)
 
 static bool parse_declare(const Parser *parser, const char *text, Edit *edit)
 {
-    const char *equals = strrchr(text, '=');
-    if (!equals || equals == text)
+    Assignment assignment = split_assignment(parser->arena, text);
+    if (!assignment.value)
         return error_set(parser->error, "write it as TENSOR=TYPE[DIMS], such as boxes=float32[N,4]");
-    edit->name = arena_substring(parser->arena, text, equals - text);
-    if (view_find_tensor_anywhere(parser->view, edit->name) == NO_ID)
-        edit->name = trimmed(parser->arena, text, equals - text);
-    edit->type = spelling_read_type(parser->arena, equals + 1, parser->column_major, parser->error);
+    bool exists = view_find_tensor_anywhere(parser->view, assignment.untrimmed) != NO_ID;
+    edit->name = exists ? assignment.untrimmed : assignment.name;
+    edit->type = spelling_read_type(parser->arena, assignment.value, parser->column_major, parser->error);
     return edit->type != NULL;
+}
+
+/* The key may stand in quotes. */
+static const char *repair_key_of(Arena *arena, const char *text, size_t length)
+{
+    return quoted_end(text) == text + length ? quoted_content(arena, text)
+                                             : arena_substring(arena, text, length);
 }
 
 static bool parse_repair(const Parser *parser, const char *text, Edit *edit)
 {
-    const char *equals = strrchr(text, '=');
+    const char *equals = strrchr(text, '='), *number = equals ? plain_text(parser->arena, equals + 1) : "";
     char *end = NULL;
-    long reading = equals ? strtol(equals + 1, &end, 10) : 0;
-    if (!equals || end == equals + 1 || *end) {
-        edit->name = *text ? arena_string(parser->arena, text) : NULL;
+    long reading = strtol(number, &end, 10);
+    if (end == number || *end) {
+        edit->name = *text ? repair_key_of(parser->arena, text, strlen(text)) : NULL;
         return true;
     }
     if (reading < 1 || reading > INT32_MAX || equals == text)
         return error_set(parser->error, "write KEY=N, where N counts the repair's readings from 1");
-    edit->name = arena_substring(parser->arena, text, equals - text);
+    edit->name = repair_key_of(parser->arena, text, equals - text);
     edit->reading = reading;
     return true;
 }
@@ -184,13 +255,30 @@ bool edit_parse(Arena *arena, const View *view, const char *verb, const char *ar
     return error_set(error, "'%s' is no edit; write input, dim, batch, declare, repair or fold", verb);
 }
 
-/* Where the next input of "a:1x3,b:1x4" starts, after its separator; or NULL. */
+/* In a list of inputs, the end of the name or glob that the text starts with; NULL if it starts with a dim.
+ */
+static const char *end_of_listed_name(const Parser *parser, const char *text)
+{
+    const char *end = quoted_end(text);
+    if (end && starts_dims(end))
+        return end;
+    if ((end = end_of_real_name(parser, text, false)))
+        return end;
+    size_t length = strcspn(text, ", ;=:[");
+    end = find_outside_brackets(text, ", ;=:");
+    if (length && (*end == '=' || *end == ':'))
+        return end;
+    /* "past*[1,4]" names inputs, and "float32[1,4]" a type. */
+    return text[length] == '[' && strcspn(text, "*?") < length ? text + length : NULL;
+}
+
+/* Where the next input of "a:1x3,b*:1x4" starts, after its separator; or NULL. */
 static const char *next_input(const Parser *parser, const char *text)
 {
-    const char *at = end_of_real_name(parser, text, false);
+    const char *at = end_of_listed_name(parser, text);
     while (at && *(at = find_outside_brackets(at, ", ;"))) {
         at += strspn(at, ", ;");
-        if (end_of_real_name(parser, at, false))
+        if (end_of_listed_name(parser, at))
             return at;
     }
     return NULL;
@@ -201,7 +289,8 @@ bool edit_parse_all(Arena *arena, const View *view, const char *verb, const char
 {
     Parser parser = {arena, view, column_major, error};
     do {
-        const char *next = argument && strcmp(verb, "input") == 0 ? next_input(&parser, argument) : NULL;
+        bool may_be_list = argument && strcmp(verb, "input") == 0 && !end_of_printed_name(&parser, argument);
+        const char *next = may_be_list ? next_input(&parser, argument) : NULL;
         const char *end = next;
         while (end && strchr(", ;", end[-1]))
             end--;

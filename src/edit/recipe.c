@@ -48,6 +48,10 @@ static bool read_dim(const Reader *reader, const Tree *tree, DeclaredDim *dim)
     }
     if (!tree_expect(tree, TREE_SCALAR, "a dim", reader->error))
         return false;
+    if (tree->tagged) {
+        *dim = declared_dim_meaning((DeclaredDim){.kind = DECLARED_NAMED, .name = tree->text});
+        return true;
+    }
     if (!tree->quoted && !is_balanced(tree->text))
         return tree_fail(tree, reader->error, "YAML has split '%s' at a comma; put the whole dim in quotes",
                          tree->text);
@@ -99,9 +103,9 @@ static bool read_axes(const Reader *reader, const char *name, const Tree *axes)
 static bool names_axis(const Reader *reader, const char *key, Edit *edit)
 {
     Error ignored = {0};
-    bool parsed =
-        strchr(key, '[') && edit_parse(reader->arena, reader->view, "input",
-                                       arena_format(reader->arena, "%s=1", key), false, edit, &ignored);
+    bool parsed = strchr(key, '[') && !inputs_know_name(reader->view, key) &&
+                  edit_parse(reader->arena, reader->view, "input", arena_format(reader->arena, "%s=1", key),
+                             false, edit, &ignored);
     error_clear(&ignored);
     return parsed && edit->kind == EDIT_AXIS;
 }

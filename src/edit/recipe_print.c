@@ -23,7 +23,7 @@ static void print_name(Text *out, const char *name)
     if (is_plain(name))
         text_append(out, name);
     else
-        escape_for_json(out, name);
+        escape_for_yaml(out, name, false);
 }
 
 static void print_dim(Text *out, DeclaredDim dim)
@@ -31,6 +31,8 @@ static void print_dim(Text *out, DeclaredDim dim)
     dim = declared_dim_meaning(dim);
     if (dim.kind == DECLARED_FIXED)
         text_append_integer(out, dim.size);
+    else if (dim.kind == DECLARED_NAMED && !spelling_is_name(out->arena, dim.name))
+        escape_for_yaml(out, dim.name, true);
     else
         print_name(out, dim.kind == DECLARED_NAMED ? dim.name : "?");
 }
@@ -40,7 +42,7 @@ static void print_type(Text *out, const Type *type)
     if (type->element || type->inner || type->rank == UNKNOWN_RANK) {
         Text text = {.arena = out->arena};
         spelling_print_type(&text, type, false);
-        escape_for_json(out, text_string(&text));
+        escape_for_yaml(out, text_string(&text), false);
         return;
     }
     text_append(out, "[");

@@ -7,6 +7,8 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/quote.h"
+#include "base/typography.h"
 #include "dim/dim.h"
 #include "edit/edit.h"
 
@@ -37,9 +39,9 @@ const char *find_outside_brackets(const char *text, const char *characters)
     for (int depth = 0; *text; text++) {
         if (depth == 0 && strchr(characters, *text))
             break;
-        const char *closing_quote = strchr("'\"`", *text) ? strchr(text + 1, *text) : NULL;
-        if (closing_quote)
-            text = closing_quote;
+        const char *end = quoted_end(text);
+        if (end)
+            text = end - 1;
         else
             depth += (strchr("([{", *text) != NULL) - (strchr(")]}", *text) != NULL);
     }
@@ -56,17 +58,10 @@ static char *between(Arena *arena, const char *text, const char *opening, const 
     return arena_substring(arena, text + before, length - before - after);
 }
 
-/* Word processors curl quotes. */
 static const char *unquoted(Arena *arena, const char *text)
 {
-    static const char *const quotes[][2] = {
-        {"'", "'"}, {"\"", "\""}, {"`", "`"}, {"\u2018", "\u2019"}, {"\u201c", "\u201d"}};
-    for (int i = 0; i < COUNT_OF(quotes); i++) {
-        const char *inside = between(arena, text, quotes[i][0], quotes[i][1]);
-        if (inside && !strstr(inside, quotes[i][1]))
-            return inside;
-    }
-    return NULL;
+    const char *end = quoted_end(text);
+    return end && !*end ? quoted_content(arena, text) : NULL;
 }
 
 static bool is_integer(const char *text)
@@ -91,14 +86,19 @@ static bool is_mistyped_number(const char *text)
     return strpbrk(text, DIGITS) && (!*end || !text[strspn(text, DIGITS ".,_' ")]);
 }
 
-bool spelling_read_word(Arena *arena, const char *text, DeclaredDim *dim, Error *error)
+bool spelling_read_word(Arena *arena, const char *word, DeclaredDim *dim, Error *error)
 {
-    text = trimmed(arena, text, strlen(text));
+    const char *plain = plain_text(arena, word), *text = trimmed(arena, plain, strlen(plain));
     *dim = (DeclaredDim){.kind = DECLARED_UNKNOWN};
     if (!*text)
         return error_set(error, "a dim is missing; write a number, a name, or ? for an unknown one");
     if (name_is_placeholder(text))
         return true;
+    if (*text == '0' && strlen(text) == 3 && is_integer(text))
+        return error_set(error,
+                         "'%s' looks like the end of a number such as 1,%s; write sizes without "
+                         "separators or leading zeros",
+                         text, text);
     if (is_integer(text)) {
         errno = 0;
         int64_t size = strtoll(text, NULL, 10);
@@ -109,8 +109,17 @@ bool spelling_read_word(Arena *arena, const char *text, DeclaredDim *dim, Error 
         return error_set(error, "ONNX cannot store the range %s; give the dim a name instead", text);
     if (is_mistyped_number(text))
         return error_set(error, "'%s' is no size; write a whole number in plain digits", text);
-    *dim = (DeclaredDim){.kind = DECLARED_NAMED, .name = text};
+    *dim = (DeclaredDim){.kind = DECLARED_NAMED, .name = arena_string(arena, word)};
     return true;
+}
+
+bool spelling_is_name(Arena *arena, const char *text)
+{
+    Error ignored = {0};
+    DeclaredDim dim;
+    bool is_name = spelling_read_word(arena, text, &dim, &ignored) && dim.kind == DECLARED_NAMED;
+    error_clear(&ignored);
+    return is_name;
 }
 
 static const Dim *any_symbol(void *pool, const char *name)
@@ -122,7 +131,7 @@ static bool is_plain_name(const char *text)
 {
     if (isdigit((unsigned char)*text) || *text == '-' || *text == '.')
         return false;
-    return !strpbrk(text, ",;:=?[]{}()<>'\"`*/%+") && !strstr(text, "\uff0c");
+    return !strpbrk(text, ",;:=?[]{}()<>'\"`*/%+");
 }
 
 /* An unquoted name must look like one, or be an expression. Arithmetic on numbers alone is worked out. */
@@ -142,13 +151,19 @@ static bool check_name(Arena *arena, DeclaredDim *dim, Error *error)
 
 bool edit_parse_dim(Arena *arena, const char *text, DeclaredDim *dim, Error *error)
 {
+    text = plain_text(arena, text);
     text = trimmed(arena, text, strlen(text));
     const char *inside = unquoted(arena, text);
+    /* As in an expression, back quotes hold a name, even one that looks like a number. */
+    if (inside && *inside && *text == '`') {
+        *dim = declared_dim_meaning((DeclaredDim){.kind = DECLARED_NAMED, .name = inside});
+        return true;
+    }
     if (inside)
         return spelling_read_word(arena, inside, dim, error);
     /* Julia writes a name as :N, and a colon alone for any size. */
     if (*text == ':')
-        text = text[1] ? text + 1 : "?";
+        text = text[1] ? trimmed(arena, text + 1, strlen(text + 1)) : "?";
     return spelling_read_word(arena, text, dim, error) &&
            (dim->kind != DECLARED_NAMED || check_name(arena, dim, error));
 }
@@ -296,15 +311,17 @@ static const Type *read_type(Arena *arena, const char *text, bool column_major, 
 
 const Type *spelling_read_type(Arena *arena, const char *text, bool column_major, Error *error)
 {
-    return read_type(arena, text, column_major, 0, error);
+    return read_type(arena, plain_text(arena, text), column_major, 0, error);
 }
 
+/* Whether it needs no quotes, alone or in a list of dims or of inputs. */
 static bool reads_back(Arena *parent, const char *name)
 {
     Arena *arena = arena_child(parent);
     Error error = {0};
     DeclaredDim dim;
-    bool same = split_dims(arena, name).count == 1 && edit_parse_dim(arena, name, &dim, &error) &&
+    bool is_inert = !strpbrk(name, "=:[") && !strstr(name, "\u2018") && !strstr(name, "\u201c");
+    bool same = is_inert && split_dims(arena, name).count == 1 && edit_parse_dim(arena, name, &dim, &error) &&
                 dim.kind == DECLARED_NAMED && strcmp(dim.name, name) == 0;
     error_clear(&error);
     arena_destroy(arena);
@@ -321,7 +338,7 @@ void spelling_print_dim(Text *out, DeclaredDim dim)
     else if (reads_back(out->arena, dim.name))
         text_append(out, dim.name);
     else
-        text_format(out, strchr(dim.name, '\'') ? "\"%s\"" : "'%s'", dim.name);
+        text_append(out, quoted(out->arena, dim.name, spelling_is_name(out->arena, dim.name) ? 0 : '`'));
 }
 
 void spelling_print_type(Text *out, const Type *type, bool column_major)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/escape.h"
+#include "base/quote.h"
 
 enum { ERRORS_OF_A_CODE = 20, WARNINGS_OF_A_CODE = 6, REPAIRABLE_SHOWN = 3 };
 
@@ -20,10 +21,18 @@ const char *command_as_option(Arena *arena, const char *command)
     text_append(&text, "--");
     text_append(&text, is_choice ? "choose" : arena_substring(arena, command, length));
     if (command[length]) {
-        text_append(&text, " ");
+        /* As a word of its own, a name such as --force would be taken for an option. */
+        text_append(&text, command[length + 1] == '-' && command[length + 2] == '-' ? "=" : " ");
         escape_for_shell(&text, command + length + 1);
     }
     return text_string(&text);
+}
+
+const char *edit_as_option(Arena *arena, const Edit *edit, bool column_major)
+{
+    Text command = {.arena = arena};
+    edit_print(&command, edit, column_major);
+    return command_as_option(arena, text_string(&command));
 }
 
 /* Only the user knows what an operator without a rule makes, so the remedy has blanks. */
@@ -37,7 +46,7 @@ static const char *remedy_of(Arena *arena, const State *state, const Finding *fi
             node->outputs[i] == NO_ID ? NULL : analysis_fact(state->analysis, NULL, node->outputs[i]);
         if (fact && !has_rank(fact->shape) && !fact->contents && fact->basis != BASIS_ASSERTED)
             return arena_format(arena, "declare %s=TYPE[DIMS]",
-                                view_tensor(state->view, node->outputs[i])->name);
+                                quoted_name(arena, view_tensor(state->view, node->outputs[i])->name));
     }
     return NULL;
 }
@@ -98,8 +107,8 @@ int report_choices(Report *report, const State *state)
                     repair->reading_count);
         Table table = {.report = report, .columns = 2, .indent = 2};
         for (int k = 0; k < repair->reading_count; k++) {
-            const char *command = arena_format(report->arena, "repair %s=%d", repair->key, k + 1);
-            table_cell(&table, STYLE_GOOD, command_as_option(report->arena, command));
+            Edit edit = {.kind = EDIT_REPAIR, .name = repair->key, .reading = k + 1};
+            table_cell(&table, STYLE_GOOD, edit_as_option(report->arena, &edit, false));
             table_cell(&table, STYLE_PLAIN, repair->readings[k]);
         }
         table_print(&table);

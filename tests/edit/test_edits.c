@@ -55,6 +55,30 @@ static void shapes_are_read_as_other_tools_write_them(void **state)
     CHECK(cases, false);
 }
 
+static void look_alikes_are_read_as_ascii(void **state)
+{
+    (void)state;
+    static const EditCase cases[] = {
+        {ONE, "input \u22121,3", "x f32[?, 3]"},
+        {ONE, "input x=\u20131,\uff0d\uff11,'\u22121'", "x f32[?, ?, ?]"},
+        {ONE, "input x=\uff11\uff16,2\uff14,\u0663", "x f32[16, 24, 3]"},
+        {ONE, "input x\uff1d\uff3b\uff18\uff0c\u3000\uff13\uff3d", "x f32[8, 3]"},
+        {ONE, "input x:Nx\uff13\uff58\uff18", "x f32[N, 3, 8]"},
+        {ONE, "input x=\u200b8,\ufeff3", "x f32[8, 3]"},
+        {ONE, "input x[\u22121]=\uff18", "x f32[1, 8]"},
+        {ONE, "input x=N,N\u22121", "x f32[N, N-1]"},
+        {ONE, "batch \uff18", "x f32[8, 3]"},
+        {CACHES, "dim B\uff1d\uff18 | dim S=\u20141",
+         "ids i64[8, ?]; past_0 f32[8, 2, P, 4]; past_1 f32[8, 2, P, 4]"},
+        {ONE, "input x=\u5165\u529b\uff11,'a\u2013b'", "x f32[\u5165\u529b\uff11, a\u2013b]"},
+        {ONE, "input x=\u22122,3", "!cannot be -2"},
+        {ONE, "input x=\uff11\uff0e\uff15", "!whole number"},
+        {ONE, "input x=1\u202f280", "!is no dim"},
+        {ONE, "input x=1,024", "!without separators"},
+    };
+    CHECK(cases, false);
+}
+
 static void a_slip_is_refused_rather_than_taken_for_a_name(void **state)
 {
     (void)state;
@@ -72,7 +96,7 @@ static void a_slip_is_refused_rather_than_taken_for_a_name(void **state)
         {ONE, "input x=1;3", "!is no dim"},
         {ONE, "input x=22o,3", "!is no dim"},
         {ONE, "input x=1x3x", "!a dim is missing"},
-        {ONE, "input x:1x3,z:1x4", "!is no dim"},
+        {ONE, "input x:1x3,z:1x4", "!no input matches 'z'"},
         {ONE, "input x=flot32[1,3]", "!no element type"},
         {ONE, "input data=1,3", "!no input matches 'data'; the input is x"},
         {ONE, "input data:1,3", "!no input matches 'data'"},
@@ -97,6 +121,10 @@ static void real_names_decide_where_a_name_ends(void **state)
         {ODD, "input input_1:7 | input input_1:0:8 | input c[0][0]=N",
          "input_1 f32[7]; input_1:0 f32[8]; a=b f32[3]; c[0] f32[N]; d e/f.g f32[5]"},
         {"input \"a*\" f32[1], ab f32[1]; Relu(ab)", "input a*=2", "a* f32[2]; ab f32[1]"},
+        {"input a f32[1], \"a[0]\" f32[1]; Relu(a)", "input a[0]=2 | input 'a[0]'=3",
+         "a f32[2]; a[0] f32[3]"},
+        {"input a f32[1], \"a[0]\" f32[1]; Relu(a)", "input a[0]=2,3", "a f32[1]; a[0] f32[2, 3]"},
+        {"input \" a \" f32[\" n\"]; Relu(\" a \")", "dim ' n'='it''s '", " a  f32[it's ]"},
         {"input \"0\" f32[1]; Relu(\"0\")", "input 0=4,2", "0 f32[4, 2]"},
     };
     CHECK(cases, false);
@@ -110,6 +138,12 @@ static void globs_and_single_axes(void **state)
         {CACHES, "input past_?:1x2", "ids i64[B, S]; past_0 f32[1, 2]; past_1 f32[1, 2]"},
         {CACHES, "input *[0]=1 | input ids[-1]=T",
          "ids i64[1, T]; past_0 f32[1, 2, P, 4]; past_1 f32[1, 2, P, 4]"},
+        {CACHES, "input ids:1x4,past*:1x2x5x4",
+         "ids i64[1, 4]; past_0 f32[1, 2, 5, 4]; past_1 f32[1, 2, 5, 4]"},
+        {CACHES, "input past_?=1,?,3 ids=?,2", "ids i64[?, 2]; past_0 f32[1, ?, 3]; past_1 f32[1, ?, 3]"},
+        {CACHES, "input ids[1,4];*_0[7];*1[2]=9", "ids i64[1, 4]; past_0 f32[7]; past_1 f32[B, 2, 9, 4]"},
+        {CACHES, "input ids:1x4,past_[!0]:3", "ids i64[1, 4]; past_0 f32[B, 2, P, 4]; past_1 f32[3]"},
+        {CACHES, "input ids:1x4,key*:1", "!no input matches 'key*'"},
         {ONE, "input [0]=N", "x f32[N, 3]"},
         {ONE, "input *=N,3", "x f32[N, 3]"},
         {CACHES, "input *[2]=9", "!ids has rank 2, so it has no axis 2"},
@@ -313,6 +347,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_list_of_long_names_is_cut_short),
         cmocka_unit_test(shapes_are_read_as_other_tools_write_them),
+        cmocka_unit_test(look_alikes_are_read_as_ascii),
         cmocka_unit_test(a_slip_is_refused_rather_than_taken_for_a_name),
         cmocka_unit_test(real_names_decide_where_a_name_ends),
         cmocka_unit_test(globs_and_single_axes),

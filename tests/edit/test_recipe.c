@@ -48,6 +48,9 @@ static void every_edit_has_a_form(void **state)
           "input x=[batch, 3, ?, ?, ?, ?, ?] | input in:0=[2, 4]");
     check(HEAD "- input:\n    x:\n      - 8\n      - \"max(a, b)\"", "input x=[8, max(a, b)]");
     check(HEAD "- input: {x: {0: N, -1: 4}, 'in*[0]': 2}", "input x[0]=N | input x[-1]=4 | input in*[0]=2");
+    check(HEAD "- input: {x: [\u22121, \"\uff18\"], 'in:0': {\u20131: \uff12}}",
+          "input x=[?, 8] | input in:0[-1]=2");
+    check(HEAD "- dim: {!!binary Y2Fm6Q==: !!str 8, ' a ': ' b'}", "dim caf\xe9=`8` | dim ' a '=' b'");
     check(HEAD "- input: {x: []}", "input x=[]");
     check(HEAD "- dim: {N: 8}\n  batch: B", "dim N=8 | batch B");
     check(HEAD "- declare: {y: 'float32[N, 4]'}", "declare y=float32[N, 4]");
@@ -74,6 +77,7 @@ static void an_error_gives_file_line_and_cause(void **state)
     check(HEAD "- input: {x: [1.5]}", "!r.yaml:3: '1.5' is no size");
     check(HEAD "- input: {x: }", "!a shape must be a list, but is empty");
     check(HEAD "- batch:", "!a dim must be a single value, but is empty");
+    check(HEAD "- batch: !!binary a*", "!r.yaml:3: what follows !!binary must be base64");
     check(HEAD "- repair: maybe", "!must be true or false");
     check(HEAD "- input:\n    x: [1]\n    x: [2]", "!r.yaml:5: the key 'x' already stands on line 4");
     check("```yaml\n" HEAD "```", "!Markdown");

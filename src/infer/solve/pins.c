@@ -1,4 +1,7 @@
 /* Input dims that are declared free, yet can have only one value. */
+#include <string.h>
+
+#include "base/quote.h"
 #include "infer/solve/system.h"
 
 const char *axis_label(Arena *arena, const Analysis *analysis, const Frame *frame, TensorId tensor, int axis)
@@ -144,10 +147,11 @@ static Finding pin_finding(Spelling *spelling, Pin pin, bool freed)
 
     if (pin.symbol->name) {
         text_format(&message, "%s, in %s,", pin.symbol->name, place);
-        text_format(&remedy, "dim %s=", pin.symbol->name);
+        text_format(&remedy, "dim %s=", quoted_name(analysis->arena, pin.symbol->name));
     } else {
         text_append(&message, place);
-        text_format(&remedy, "input %s=", place);
+        const char *name = view_tensor(analysis->view, pin.input)->name, *axis = place + strlen(name);
+        text_format(&remedy, "input %s%s=", quoted_name(analysis->arena, name), axis);
     }
     text_append_integer(&remedy, pin.value);
     text_append(&message, " can only be ");
