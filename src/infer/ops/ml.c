@@ -3,7 +3,10 @@
 
 #include "base/limits.h"
 #include "infer/ops/families.h"
+#include "infer/ops/operand_types.h"
 #include "infer/ops/operands.h"
+
+#define NUMERIC_FEATURES (TYPE_BIT(FLOAT32) | TYPE_BIT(FLOAT64) | TYPE_BIT(INT32) | TYPE_BIT(INT64))
 
 /* The input as [rows, features]; a vector is one row. */
 typedef struct {
@@ -94,11 +97,17 @@ static Table tree_input(Op *op)
         input_of_rank(op, 0, 2);
     Table x = table_of(op, 0, 2);
     Ints features = attribute_ints(op, "nodes_featureids");
+    const Attribute *splits = attribute(op, "nodes_splits");
+    if (splits && splits->tensors && splits->count == 1)
+        require_type_of(op, 0, splits->tensors[0].element, "nodes_splits");
 
     int64_t last = -1;
     for (int i = 0; i < features.count; i++)
         if (features.items[i] > last)
             last = features.items[i];
+    /* The kernel takes a vector to have one feature. */
+    if (last > 0)
+        input_of_rank(op, 0, 2);
     at_most_because(op, plus_number(op, number(op, last), 1), x.features,
                     "the input must have every feature that the trees test");
     return x;
@@ -139,7 +148,11 @@ static void feature_vectorizer(Op *op)
     if (widths.count != input_count(op))
         malformed(op, "inputdimensions has %d entries for %d operands", widths.count, input_count(op));
     Size rows = table_of(op, 0, LIMIT_RANK).rows, total = number(op, 0);
+    ElementType shared = ELEMENT_UNKNOWN;
     for (int i = 0; i < widths.count; i++) {
+        require_type_among(op, i, NUMERIC_FEATURES);
+        require_type_of(op, i, shared, "the other operands");
+        shared = shared ? shared : input_type(op, i);
         Size own = table_of(op, i, LIMIT_RANK).rows;
         at_most_because(op, own, rows, "no operand can have more rows than the first");
         because(op, "all operands must have as many rows");
@@ -204,26 +217,28 @@ static ElementType listed_type(Op *op, const char *prefix)
 static void label_encoder(Op *op)
 {
     set_output_type(op, 0, listed_type(op, "values"));
-    ElementType keys = listed_type(op, "keys");
-    if (keys && input_type(op, 0) && keys != input_type(op, 0))
-        type_conflict(op, "the input must have the type of the keys, %s",
-                      element_name(keys) ? element_name(keys) : "?");
+    require_type_of(op, 0, listed_type(op, "keys"), "the keys");
     like_first_input(op);
 }
 
-/* What the input's values are, which must be a map. */
-static const Fact *map_values(Op *op)
+/* The type of the input's values. It must be a map with such keys and values. */
+static ElementType map_values(Op *op, ElementType keys, TypeSet values)
 {
     const Fact *map = input_fact(op, 0);
     if (map->kind != TYPE_MAP && map->kind != TYPE_UNKNOWN)
         type_conflict(op, "the input must be a map");
-    return map->contents ? map->contents->item : &UNKNOWN_FACT;
+    require_element_among(op, "each key", map->element, UINT32_C(1) << keys);
+    ElementType element = map->contents ? map->contents->item->element : ELEMENT_UNKNOWN;
+    require_element_among(op, "each value", element, values);
+    return element;
 }
 
 /* map -> [1, vocabulary] */
 static void dict_vectorizer(Op *op)
 {
-    set_output_type(op, 0, map_values(op)->element);
+    bool strings = attribute_length(op, "string_vocabulary") > 0;
+    TypeSet values = TYPE_BIT(FLOAT32) | TYPE_BIT(FLOAT64) | (strings ? TYPE_BIT(INT64) : TYPE_BIT(STRING));
+    set_output_type(op, 0, map_values(op, strings ? ELEMENT_STRING : ELEMENT_INT64, values));
     int64_t words = attribute_length(op, "string_vocabulary") + attribute_length(op, "int64_vocabulary");
     set_output(op, 0, SHAPE(number(op, 1), number(op, words)));
 }
@@ -234,7 +249,7 @@ static void cast_map(Op *op)
     static const ElementType types[] = {ELEMENT_FLOAT32, ELEMENT_STRING, ELEMENT_INT64};
     set_output_type(op, 0,
                     types[attribute_choice(op, "cast_to", CHOICES("TO_FLOAT", "TO_STRING", "TO_INT64"))]);
-    map_values(op);
+    map_values(op, ELEMENT_INT64, TYPE_BIT(FLOAT32) | TYPE_BIT(STRING));
     bool sparse = attribute_choice(op, "map_form", CHOICES("DENSE", "SPARSE"));
     set_output(op, 0,
                SHAPE(number(op, 1), sparse ? number(op, positive_int(op, "max_map", 1)) : unknown_size(op)));

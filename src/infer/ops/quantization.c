@@ -3,7 +3,55 @@
 
 #include "base/limits.h"
 #include "infer/ops/families.h"
+#include "infer/ops/operand_types.h"
 #include "infer/ops/operands.h"
+
+#define FLOAT8S \
+    (TYPE_BIT(FLOAT8E4M3FN) | TYPE_BIT(FLOAT8E4M3FNUZ) | TYPE_BIT(FLOAT8E5M2) | TYPE_BIT(FLOAT8E5M2FNUZ))
+#define NIBBLES (TYPE_BIT(INT4) | TYPE_BIT(UINT4))
+#define SHORTS (TYPE_BIT(INT16) | TYPE_BIT(UINT16))
+#define FLOAT32_OR_16 (TYPE_BIT(FLOAT32) | TYPE_BIT(FLOAT16))
+
+/* QuantizeLinear and DequantizeLinear came with ONNX's opset 10, so a lower one is Microsoft's. */
+static bool is_microsoft(const Op *op)
+{
+    return op_opset(op) < 10;
+}
+
+static TypeSet from_opset(const Op *op, int opset, TypeSet types)
+{
+    return op_opset(op) >= opset ? types : 0;
+}
+
+/* What QuantizeLinear makes. */
+static TypeSet quantized_types(const Op *op)
+{
+    if (is_microsoft(op))
+        return BYTES | SHORTS | NIBBLES;
+    return BYTES | from_opset(op, 19, FLOAT8S) | from_opset(op, 21, SHORTS | NIBBLES) |
+           from_opset(op, 23, TYPE_BIT(FLOAT4E2M1)) | from_opset(op, 25, TYPE_BIT(INT2) | TYPE_BIT(UINT2));
+}
+
+/* What DequantizeLinear makes. */
+static TypeSet real_types(const Op *op)
+{
+    if (is_microsoft(op))
+        return FLOAT32_OR_16;
+    return TYPE_BIT(FLOAT32) | from_opset(op, 19, TYPE_BIT(FLOAT16) | TYPE_BIT(BFLOAT16));
+}
+
+static TypeSet scale_types(const Op *op)
+{
+    return real_types(op) | from_opset(op, 24, TYPE_BIT(FLOAT8E8M0));
+}
+
+/* The operands from `first` to `last` that the node has. */
+static void require_scalars(Op *op, int first, int last)
+{
+    for (int i = first; i <= last; i++)
+        if (has_input(op, i))
+            input_of_rank(op, i, 0);
+}
 
 /* The shape of the scales when each covers `block` elements along an axis. */
 static Shape blocked(Op *op, Shape x, int64_t index, int64_t block)
@@ -31,6 +79,7 @@ static void require_scales(Op *op)
         return;
     }
     Size count = input_of_rank(op, 1, 1).sizes[0];
+    input_of_rank_between(op, 2, 0, 1);
     require_input_count(op, 2, count, "there must be one zero point for each scale");
     if (is_number(count) || (index >= -x.rank && index < x.rank))
         require_single_or_each(op, 1, axis(op, x, index),
@@ -45,6 +94,13 @@ static void quantize(Op *op)
     set_output_type(op, 0, stated ? stated : has_input(op, 2) ? zero : ELEMENT_UINT8);
     if (stated && zero && stated != zero)
         type_conflict(op, "output_dtype must be the type of the zero point");
+    require_type_among(op, 0, real_types(op) | TYPE_BIT(INT32));
+    if (is_microsoft(op) || (op_opset(op) >= 19 && op_opset(op) < 23))
+        require_type_of(op, 1, input_type(op, 0), input_name(op, 0));
+    else
+        require_type_among(op, 1, scale_types(op) | from_opset(op, 23, TYPE_BIT(INT32)));
+    require_type_among(op, 2, quantized_types(op));
+    require_element_among(op, "output_dtype", stated, quantized_types(op));
     require_scales(op);
     like_first_input(op);
 }
@@ -54,6 +110,9 @@ static void dequantize(Op *op)
 {
     int64_t stated = attribute_int(op, "output_dtype", 0);
     set_output_type(op, 0, stated ? stated : input_type(op, 1));
+    require_type_among(op, 0, quantized_types(op) | TYPE_BIT(INT32));
+    require_type_among(op, 1, scale_types(op));
+    require_element_among(op, "output_dtype", stated, real_types(op));
     require_scales(op);
     like_first_input(op);
 }
@@ -76,15 +135,16 @@ static void qlinear_unary(Op *op)
 /* a, b -> their broadcast; a scalar scale and zero point follow each. */
 static void qlinear_binary(Op *op)
 {
-    for (int i = 1; i < input_count(op); i++)
-        if (i != 3)
-            input_of_rank(op, i, 0);
+    require_scalars(op, 1, 2);
+    require_scalars(op, 4, 7);
     set_output(op, 0, broadcast(op, input(op, 0), input(op, 3)));
 }
 
 /* a, b -> their broadcast; a zero point follows each. */
 static void mul_integer(Op *op)
 {
+    require_scalars(op, 1, 1);
+    require_scalars(op, 3, 3);
     set_output(op, 0, broadcast(op, input(op, 0), input(op, 2)));
 }
 
@@ -103,6 +163,9 @@ static void qlinear_concat(Op *op)
     Shape others = UNKNOWN_SHAPE;
     Size total = number(op, 0);
     for (int i = 2; i < input_count(op); i += 3) {
+        require_type_of(op, i, input_type(op, 1), "the output's zero point");
+        require_type_among(op, i + 1, TYPE_BIT(FLOAT32));
+        require_type_of(op, i + 2, input_type(op, 1), "the output's zero point");
         because(op, "all axes but the joined one must be equal");
         others = require_same_shape(op, others, with_axis(op, input(op, i), index, number(op, 0)));
         total = plus(op, total, axis(op, input(op, i), index));
@@ -110,9 +173,10 @@ static void qlinear_concat(Op *op)
     set_output(op, 0, with_axis(op, others, index, total));
 }
 
-/* The axes of the attribute become 1, or without keepdims they go. */
+/* The axes of the attribute become 1, or without keepdims they go. Any other operands are scalars. */
 static void reduce_listed(Op *op)
 {
+    require_scalars(op, 1, 4);
     Shape y = input(op, 0);
     Ints axes = required_ints(op, "axes");
     bool keep = required_int(op, "keepdims");
@@ -132,18 +196,22 @@ static void reduce_sum_integer(Op *op)
     reduce_listed(op);
 }
 
-/* As Gather; uint8 data holds several values a byte along its last axis. */
+/* As Gather; uint8 data and zero points hold several values a byte along the last axis. */
 static void gather_block_quantized(Op *op)
 {
+    require_type_among(op, 0, NIBBLES | TYPE_BIT(UINT8));
+    require_type_among(op, 2, FLOAT32_OR_16 | TYPE_BIT(BFLOAT16));
     Shape data = input_of_rank_between(op, 0, 1, LIMIT_RANK);
     if (!has_rank(data) || !input_type(op, 0))
         return;
     int64_t bits = positive_int(op, "bits", 4);
-    if (input_type(op, 0) == ELEMENT_UINT8 && bits < 8)
-        data = with_axis(op, data, -1, times_number(op, axis(op, data, -1), 8 / bits));
-    require_input_shape(
-        op, 2, blocked(op, data, attribute_int(op, "quantize_axis", 1), positive_int(op, "block_size", 128)),
-        "there must be one scale for each block");
+    int64_t packed = input_type(op, 0) == ELEMENT_UINT8 && bits < 8 ? 8 / bits : 1;
+    int64_t along = attribute_int(op, "quantize_axis", 1);
+    data = with_axis(op, data, -1, times_number(op, axis(op, data, -1), packed));
+    Shape scales = blocked(op, data, along, positive_int(op, "block_size", 128));
+    require_input_shape(op, 2, scales, "there must be one scale for each block");
+    require_input_shape(op, 3, blocked(op, scales, along, packed),
+                        "there must be one zero point for each block");
     int index = axis_index(op, attribute_int(op, "gather_axis", 0), data.rank);
     Size rows = data.sizes[index];
     require_elements_between(op, 1, times_number(op, rows, -1), plus_number(op, rows, -1),
@@ -157,6 +225,7 @@ static void gather_block_quantized(Op *op)
 static void dequantize_with_order(Op *op)
 {
     set_output_type(op, 0, required_int(op, "to"));
+    require_element_among(op, "the attribute `to`", required_int(op, "to"), FLOAT32_OR_16);
     like_first_input(op);
 }
 
