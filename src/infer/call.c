@@ -1,4 +1,5 @@
 /* Nodes that run other graphs: subgraphs, local functions, and operators that have no rule. */
+#include "infer/expansion.h"
 #include "infer/internal.h"
 
 Frame *engine_open_frame(Engine *engine, ScopeId root, NodeId call)
@@ -11,11 +12,14 @@ Frame *engine_open_frame(Engine *engine, ScopeId root, NodeId call)
     PUSH(engine->arena, analysis->frames, frame);
     if (engine->frame)
         PUSH(engine->arena, engine->frame->callees, frame);
+    else
+        engine->exhausted = expansion_passes_limit(engine->view);
     engine->frame = frame;
     return frame;
 }
 
-/* Whether the limits let another graph open. Running out of them is reported once. */
+/* Whether the limits let another graph open. Running out of them is reported once. Turns of loops count too.
+ */
 static bool may_open(Op *op)
 {
     Engine *engine = op->engine;

@@ -160,9 +160,38 @@ static void function_expansion(void **state)
     Trial *trial = *state;
     assert_true(fact_is_known(call_chain(trial, 19, true)));
     assert_clean(trial);
-    call_chain(trial, 60, true);
+    for (int depth = 20; depth <= 60; depth += 40) {
+        call_chain(trial, depth, true);
+        assert_found(trial, "expand");
+        assert_int_equal(trial->visits, 1);
+    }
+}
+
+static void expansion_is_refused_before_inferring(void **state)
+{
+    Trial *trial = *state;
+    /* Each function calls all twelve, so there are 12! paths that repeat none. */
+    for (int i = 0; i < 12; i++) {
+        text_format(&trial->text, "function f.F%d(a) -> (b) { b = Sum(a", i);
+        for (int k = 0; k < 12; k++)
+            text_format(&trial->text, ", f.F%d(a)", k);
+        text_append(&trial->text, ") }\n");
+    }
+    finish(trial, "f.F0(f32[])");
     assert_found(trial, "expand");
-    assert_in_range(trial->visits, LIMIT_EXPANSION / 2, LIMIT_EXPANSION);
+    assert_int_equal(trial->visits, 1);
+
+    /* The doubling is in subgraphs, which a caller hands over. */
+    text_append(&trial->text, "function f.F0(a) -> (b) { b = Not(a) }\n");
+    for (int i = 1; i < 30; i++)
+        text_format(
+            &trial->text,
+            "function f.F%d(a) -> (b) { b = f.Twice:%d(a, g={f.F%d(a)}) }\n"
+            "function f.Twice:%d(a, g=) -> (b) { b = If(a, then_branch=@g:graph, else_branch=@g:graph) }\n",
+            i, i, i - 1, i);
+    finish(trial, "f.F29(bool[])");
+    assert_found(trial, "expand");
+    assert_int_equal(trial->visits, 1);
 }
 
 static void recursion_and_cycles(void **state)
@@ -232,6 +261,7 @@ int main(void)
         TRIAL(known_values),
         TRIAL(call_depth),
         TRIAL(function_expansion),
+        TRIAL(expansion_is_refused_before_inferring),
         TRIAL(recursion_and_cycles),
         TRIAL(nested_loops),
         TRIAL(overflow),
