@@ -92,15 +92,52 @@ static bool not_negative(Proof *proof, const Dim *d)
     return (newest && open_atom(proof, d, holder, newest)) || shrink_product(proof, d);
 }
 
+/* Whether d subtracts a size without a limit that stands nowhere else in it, and so is negative for some. */
+static bool falls_without_end(const Dim *d)
+{
+    for (int i = 0; i < term_count(d); i++) {
+        Term term = term_at(d, i);
+        bool alone = term.coefficient < 0 && term.dim->kind == DIM_SYMBOL &&
+                     term.dim->bounds[USUALLY].high == INT64_MAX;
+        for (int k = 0; alone && k < term_count(d); k++)
+            alone = k == i || !dim_mentions(term_at(d, k).dim, term.dim);
+        if (alone)
+            return true;
+    }
+    return false;
+}
+
+/* Whether it is made of minima and maxima alone. It then reaches its bounds, so no proof can improve on them.
+ */
+static bool is_only_extremes(const Dim *dim)
+{
+    if (dim->kind == DIM_MIN || dim->kind == DIM_MAX)
+        return is_only_extremes(dim->operands[0]) && is_only_extremes(dim->operands[1]);
+    return dim->kind == DIM_SYMBOL || dim->kind == DIM_CONSTANT;
+}
+
+/*
+ * A chain of broadcasts compares the maximum of a hundred names with 1 and with a new name. Each of those
+ * proofs would use up all its steps and fail, so they are answered without one.
+ */
+static bool prove_at_most(DimPool *pool, const Dim *a, const Dim *b, Certainty certainty)
+{
+    const Dim *d = dim_subtract(pool, b, a);
+    if (d->has_extreme &&
+        ((term_count(d) == 1 && is_only_extremes(term_at(d, 0).dim)) || falls_without_end(d)))
+        return d->bounds[certainty].low >= 0;
+    return not_negative(&(Proof){pool, certainty}, d);
+}
+
 /* These two give `a` for "proved" and NULL otherwise, so that the pool can remember them. */
 static const Dim *always_at_most(DimPool *pool, const Dim *a, const Dim *b)
 {
-    return not_negative(&(Proof){pool, ALWAYS}, dim_subtract(pool, b, a)) ? a : NULL;
+    return prove_at_most(pool, a, b, ALWAYS) ? a : NULL;
 }
 
 static const Dim *usually_at_most(DimPool *pool, const Dim *a, const Dim *b)
 {
-    return not_negative(&(Proof){pool, USUALLY}, dim_subtract(pool, b, a)) ? a : NULL;
+    return prove_at_most(pool, a, b, USUALLY) ? a : NULL;
 }
 
 bool dim_at_most(DimPool *pool, const Dim *a, const Dim *b, Certainty certainty)

@@ -40,10 +40,11 @@ static void write_model(void *context)
         guard_pass_on(&error);
 }
 
-static bool succeeds(pid_t child, struct rusage *usage)
+static bool exits_with(pid_t child, int wanted, struct rusage *usage)
 {
     int status;
-    return child > 0 && wait4(child, &status, 0, usage) == child && status == 0;
+    return child > 0 && wait4(child, &status, 0, usage) == child && WIFEXITED(status) &&
+           WEXITSTATUS(status) == wanted;
 }
 
 /* In a child, because a program that is started inherits its parent's peak of memory. */
@@ -55,7 +56,7 @@ static void generate(Order order)
         fprintf(stderr, "%s\n", error_message(&error));
     if (!child)
         _exit(error.message != NULL);
-    if (!succeeds(child, NULL))
+    if (!exits_with(child, 0, NULL))
         guard_fail("the model %s was not written", order.family->name);
 }
 
@@ -66,8 +67,8 @@ static double now(void)
     return time.tv_sec + time.tv_nsec / 1e9;
 }
 
-/* The words end with NULL. Negative seconds mean that it failed. */
-static Cost run_once(Arena *arena, const char *const *words)
+/* The words end with NULL. Negative seconds mean that it did not exit with `status`. */
+static Cost run_once(Arena *arena, const char *const *words, int status)
 {
     VECTOR(char *) arguments = {0};
     for (; *words; words++)
@@ -84,7 +85,7 @@ static Cost run_once(Arena *arena, const char *const *words)
             execvp(arguments.items[0], arguments.items);
         _exit(EXIT_FAILURE);
     }
-    Cost cost = {succeeds(child, &usage) ? now() - start : -1};
+    Cost cost = {exits_with(child, status, &usage) ? now() - start : -1};
     cost.megabytes = usage.ru_maxrss / 1024.0;
     close(log);
     return cost;
@@ -96,11 +97,11 @@ static int by_seconds(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static Cost median(Arena *arena, const char *const *words)
+static Cost median(Arena *arena, const char *const *words, int status)
 {
     Cost costs[RUNS];
     for (int i = 0; i < RUNS; i++) {
-        costs[i] = run_once(arena, words);
+        costs[i] = run_once(arena, words, status);
         if (costs[i].seconds < 0)
             guard_fail("%s %s failed; %s has its output", words[0], words[1], LOG);
     }
@@ -116,7 +117,7 @@ static void print_onnx(Arena *arena, Cost ours)
         "work = lambda: onnx.shape_inference.infer_shapes(onnx.load(sys.argv[1]), data_prop=True)\n"
         "print(statistics.median(timeit.repeat(work, number=1, repeat=3)))\n";
     const char *python = getenv("PYTHON");
-    Cost cost = run_once(arena, (const char *[]){python ? python : "python3", "-c", script, MODEL, NULL});
+    Cost cost = run_once(arena, (const char *[]){python ? python : "python3", "-c", script, MODEL, NULL}, 0);
     char line[64];
     FILE *log = fopen(LOG, "r");
     if (log && cost.seconds >= 0 && fgets(line, sizeof line, log))
@@ -128,8 +129,8 @@ static void print_onnx(Arena *arena, Cost ours)
 
 static void print_copy(Arena *arena, Cost ours)
 {
-    Cost copy =
-        median(arena, (const char *[]){"sh", "-c", "cp \"$0\" saved.onnx && sync saved.onnx", MODEL, NULL});
+    Cost copy = median(
+        arena, (const char *[]){"sh", "-c", "cp \"$0\" saved.onnx && sync saved.onnx", MODEL, NULL}, 0);
     printf("   %.2f times a synced copy", ours.seconds / copy.seconds);
 }
 
@@ -142,7 +143,7 @@ static Cost measure(const char *program, Order order, Cost before)
         words[count] = family->command[count - 1];
     words[count] = MODEL;
     generate(order);
-    Cost cost = median(order.arena, words);
+    Cost cost = median(order.arena, words, family->status);
     printf("%-14s %8d %-5s %9.1f ms %7.1f MB", family->name, order.size, family->heavy ? "MB" : "nodes",
            cost.seconds * 1000, cost.megabytes);
     if (before.seconds > 0)

@@ -1,4 +1,4 @@
-/* The benchmark's models. Every command has to exit with 0 on them. */
+/* The benchmark's models. */
 #include "tests/bench/families.h"
 
 enum { LAYER_NODES = 25, HEAVY_WIDTH = 2048, HEAVY_LAYER_MEGABYTES = 67, LOOP_DEPTH = 4 };
@@ -67,6 +67,24 @@ static void symbols(Text *out, int nodes)
         text_format(out, "output y%d; y%d = Relu(Concat(x, f32[rows%d,columns%d], axis=1))\n", i, i, i, i);
 }
 
+/* Each input has a name of its own, which has to broadcast with all those before it. */
+static void broadcasts(Text *out, int nodes)
+{
+    text_append(out, "input y0 f32[n0,4]\n");
+    for (int i = 1; i <= nodes; i++)
+        text_format(out, "y%d = Add(y%d, f32[n%d,4])\n", i, i - 1, i);
+}
+
+/* Functions that each call the one before twice: a few kilobytes that expand to `nodes` squared. */
+static void doubling(Text *out, int nodes)
+{
+    int depth = 1;
+    text_append(out, "function f.F0(a) -> (b) { b = Relu(a) }\n");
+    for (; INT64_C(1) << depth < (int64_t)nodes * nodes; depth++)
+        text_format(out, "function f.F%d(a) -> (b) { b = f.F%d(f.F%d(a)) }\n", depth, depth - 1, depth - 1);
+    text_format(out, "f.F%d(f32[batch,4])", depth - 1);
+}
+
 static void loop(Text *out, int number, int depth)
 {
     text_format(
@@ -119,8 +137,10 @@ const Family *family_at(int index)
         {"inputs", inputs, false, {"check"}},
         {"symbols", symbols, false, {"check"}},
         {"loops", loops, false, {"check"}},
+        {"doubling", doubling, false, {"check"}, 1},
         {"solve", deep, false, {"solve"}},
         {"solve-symbols", symbols, false, {"solve"}},
+        {"solve-chain", broadcasts, false, {"solve"}},
         {"repair", baked, false, {"edit", "--batch", "N", "--repair", "-o", "saved.onnx"}},
         {"fold", deep, false, {"edit", "-i", "2,8,16", "--fold", "-o", "saved.onnx"}},
         {"raw_data", raw_weights, true, {"check"}},

@@ -12,6 +12,7 @@ typedef struct {
     void (*write)(Text *out, int size);
     bool heavy;
     const char *command[MOST_WORDS]; /* What is timed; the model's path follows. */
+    int status;                      /* What it exits with. */
 } Family;
 
 /* NULL after the last. */

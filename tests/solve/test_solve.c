@@ -254,6 +254,25 @@ static void says_when_it_ran_out_of_trials(void **state)
     arena_destroy(arena);
 }
 
+/* The dims that are made on the way stand for the work: a failed proof leaves one for each of its steps. */
+static void a_chain_of_broadcasts_costs_little_for_each_input(void **state)
+{
+    enum { INPUTS = 1000, DIMS_FOR_EACH = 20 };
+    Arena *arena = arena_create();
+    Text model = {.arena = arena};
+
+    (void)state;
+    text_append(&model, "input y0 f32[n0]\n");
+    for (int i = 1; i < INPUTS; i++)
+        text_format(&model, "y%d = Add(y%d, f32[n%d])\n", i, i - 1, i);
+    Editing editing = editing_open(text_string(&model), false);
+    assert_holds(conditions_of(&editing), "n1 equals n0, unless one of them is 1 (Add); "
+                                          "max(n0, n1) equals n2, unless one of them is 1 (Add)");
+    assert_in_range(dim_pool_count(analysis_of(&editing)->pool), INPUTS, INPUTS * DIMS_FOR_EACH);
+    editing_close(&editing);
+    arena_destroy(arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -265,6 +284,7 @@ int main(void)
         cmocka_unit_test(a_pinned_dim_is_an_error_only_if_an_edit_freed_it),
         cmocka_unit_test(requirements_that_exclude_each_other_are_an_error),
         cmocka_unit_test(follows_a_long_chain_of_inputs),
+        cmocka_unit_test(a_chain_of_broadcasts_costs_little_for_each_input),
         cmocka_unit_test(leaves_out_requirements_beyond_the_limit),
         cmocka_unit_test(says_when_it_ran_out_of_trials),
     };

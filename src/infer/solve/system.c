@@ -193,6 +193,23 @@ static void contradict(System *system, Constraint *constraint)
         system->contradiction = constraint->requirement;
 }
 
+/* A broadcast holds while one of its sides can be 1, so it says nothing of a variable that that side lacks.
+ */
+static bool may_narrow(const System *system, const Constraint *constraint, int variable)
+{
+    const Dim *symbol = system->variables.items[variable].symbol;
+    const Dim *sides[] = {constraint->a, constraint->b};
+    int count = constraint->kind == REQUIRE_BROADCAST ? 2 : constraint->kind == REQUIRE_BROADCAST_TO;
+    bool lighter = count == 2 && constraint->b->weight < constraint->a->weight;
+
+    for (int i = 0; i < count; i++) {
+        const Dim *side = sides[i ^ lighter];
+        if (!dim_mentions(side, symbol) && bounds_hold(system_bounds(system, side), 1))
+            return false;
+    }
+    return true;
+}
+
 static void revise(System *system, int index)
 {
     Constraint *constraint = &system->constraints.items[index];
@@ -212,6 +229,8 @@ static void revise(System *system, int index)
     constraint = &system->constraints.items[index];
     for (int i = 0; i < constraint->variables.count; i++) {
         int variable = constraint->variables.items[i];
+        if (!may_narrow(system, constraint, variable))
+            continue;
         Bounds narrowed = constraint_narrow(system, constraint, variable);
         if (!system_restrict(system, variable, narrowed, constraint->requirement)) {
             contradict(system, constraint);
