@@ -175,10 +175,11 @@ static void run_all(void *context)
         text_format(&names, " %s", family->name);
         if (bench->only && strcmp(bench->only, family->name) != 0)
             continue;
-        int first = bench->size ? bench->size : family->heavy ? MEGABYTES : FEWEST_NODES;
+        int scale = family->costly ? 10 : 1;
+        int first = bench->size ? bench->size : family->heavy ? MEGABYTES : FEWEST_NODES / scale;
         Cost cost = {0};
-        for (int size = first; size == first || (!bench->size && !family->heavy && size <= MOST_NODES);
-             size *= 10)
+        for (int size = first;
+             size == first || (!bench->size && !family->heavy && size <= MOST_NODES / scale); size *= 10)
             cost = measure(bench->program, (Order){bench->arena, family, size}, cost);
         ran = true;
     }

@@ -140,7 +140,7 @@ const Family *family_at(int index)
         {"doubling", doubling, false, {"check"}, 1},
         {"solve", deep, false, {"solve"}},
         {"solve-symbols", symbols, false, {"solve"}},
-        {"solve-chain", broadcasts, false, {"solve"}},
+        {"solve-chain", broadcasts, false, {"solve"}, .costly = true},
         {"repair", baked, false, {"edit", "--batch", "N", "--repair", "-o", "saved.onnx"}},
         {"fold", deep, false, {"edit", "-i", "2,8,16", "--fold", "-o", "saved.onnx"}},
         {"raw_data", raw_weights, true, {"check"}},

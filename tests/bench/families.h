@@ -13,6 +13,7 @@ typedef struct {
     bool heavy;
     const char *command[MOST_WORDS]; /* What is timed; the model's path follows. */
     int status;                      /* What it exits with. */
+    bool costly; /* It needs so much memory for a node that it runs at a tenth of the usual sizes. */
 } Family;
 
 /* NULL after the last. */
