@@ -12,6 +12,8 @@ typedef struct {
     void (*write)(Text *out, int size);
     bool heavy;
     const char *command[MOST_WORDS]; /* What is timed; the model's path follows. */
+    int status;                      /* What it exits with. */
+    bool costly; /* It needs so much memory for a node that it runs at a tenth of the usual sizes. */
 } Family;
 
 /* NULL after the last. */
