@@ -62,6 +62,16 @@ static const RuleCase CASES[] = {
     {"com.microsoft.GroupQueryAttention(f32[1,1,16], f32[1,1,8], f32[1,1,8], f32[1,1,64,8], f32[1,1,64,8], "
      "i32[1], i32{9}, num_heads=2, kv_num_heads=1) -> 2",
      "f32[1, 1, 16]; f32[1, 1, 64, 8]"},
+    {"com.microsoft.GroupQueryAttention(f32[1,3,24], _, _, f32[1,1,6,8], f32[1,1,6,8], i32[1], i32{9}, "
+     "num_heads=1, kv_num_heads=1) -> 2",
+     "f32[1, 3, 8]; f32[1, 1, 9, 8]"},
+    {"com.microsoft.GroupQueryAttention(f32[1,3,24], _, _, f32[1,1,6,8], f32[1,1,6,8], i32[1], i32{10}, "
+     "num_heads=1, kv_num_heads=1)",
+     "shape-conflict: past + sequence"},
+    /* A first prompt may come in a batch, into a buffer that the present shares. */
+    {"com.microsoft.GroupQueryAttention(f32[2,3,24], _, _, f32[2,1,64,8], f32[2,1,64,8], i32[2], i32{3}, "
+     "num_heads=1, kv_num_heads=1) -> 2",
+     "f32[2, 3, 8]; f32[2, 1, 64, 8]"},
     {"com.microsoft.GroupQueryAttention(f32[2,3,24], _, _, _, _, i32[2], i32{5}, num_heads=1, "
      "kv_num_heads=1)",
      "shape-conflict: batch of 1"},

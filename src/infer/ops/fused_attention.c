@@ -244,7 +244,31 @@ static Heads grouped(Op *op, Heads *key)
     return query;
 }
 
-/* The same, with caches [B, H, max(past, total), D], where an operand gives the total. */
+/* The kernel takes one sample, one token, or a first prompt, which is all of the total. */
+static void require_decoding_step(Op *op, Heads query, Size past, Size total)
+{
+    const char *reason = "several tokens can follow a past only in a batch of 1";
+    Size one = number(op, 1);
+    bool has_samples = surely_less(op, one, query.batch), has_tokens = surely_less(op, one, query.length);
+    if (has_tokens && is_number(query.length) && is_number(total) && total.dim != query.length.dim) {
+        equal_because(op, query.batch, one, reason);
+    } else if (has_samples && has_tokens) {
+        equal_because(op, total, query.length, "several tokens in a batch of several need an empty past");
+    } else if (!size_is(query.batch, 1) && !size_is(query.length, 1) && total.dim != query.length.dim) {
+        Size fewest = has_samples  ? query.length
+                      : has_tokens ? query.batch
+                                   : minimum(op, query.batch, query.length);
+        Size least = minimum(op, minus(op, fewest, one), minus(op, total, query.length));
+        /* That is least <= 0. The solver lets the past be empty only if it finds it in a sum. */
+        Size added = is_number(past) || is_number(total) ? number(op, 0) : past;
+        at_most_because(op, plus(op, least, added), added, reason);
+    }
+}
+
+/*
+ * The same, with caches [B, H, max(past, total), D], where an operand gives the total. That is past + S, or
+ * less where the past is a buffer of the greatest length that the present shares.
+ */
 static void group_query_attention(Op *op)
 {
     for (int i = 1; i <= 2; i++)
@@ -258,10 +282,10 @@ static void group_query_attention(Op *op)
         key.width = ceil_divide(op, key.width, number(op, 2));
     Size past = caches_length(op, 3, key, key), total = input_scalar(op, 6);
     at_most_because(op, query.length, total, "the total length must include the queries");
-    if (is_number(query.length) && number_of(query.length) > 1 && is_number(total) &&
-        total.dim != query.length.dim)
-        equal_because(op, query.batch, number(op, 1),
-                      "several tokens can follow a past only in a batch of 1");
+    if (has_input(op, 3))
+        at_most_because(op, total, plus(op, past, query.length),
+                        "the total length must not exceed past + sequence");
+    require_decoding_step(op, query, past, total);
     require_score_bias(op, 10, query, total);
     require_input_count(op, 5, query.batch, "there must be one sequence length for each of the batch");
     if (has_input(op, 7))

@@ -88,18 +88,44 @@ static Sides sides_of(DimPool *pool, const Dim *difference)
     return (Sides){dim_add(pool, difference, right), right};
 }
 
-static const char *comparison_text(Solver *solver, const Constraint *constraint)
+static const char *comparison_text(Solver *solver, RequirementKind kind, const Dim *difference)
 {
-    Sides sides = sides_of(solver->system->pool, constraint->difference);
+    Sides sides = sides_of(solver->system->pool, difference);
     bool swap = dim_is_constant(sides.left);
 
     if (sides.left->hidden || sides.right->hidden)
         return NULL;
     const char *verb = swap || dim_is_constant(sides.right) ? "is" : "equals";
-    if (constraint->kind == REQUIRE_AT_MOST)
+    if (kind == REQUIRE_AT_MOST)
         verb = swap ? "is at least" : "is at most";
-    return arena_format(solver->arena, "%s %s %s", spelled(solver, swap ? sides.right : sides.left), verb,
-                        spelled(solver, swap ? sides.left : sides.right));
+    const char *left = spelled(solver, swap ? sides.right : sides.left);
+    const char *right = spelled(solver, swap ? sides.left : sides.right);
+    /* An equation that has been stated the other way round is the same condition. */
+    const char *turned = arena_format(solver->arena, "%s equals %s", right, left);
+    if (kind == REQUIRE_EQUAL && map_get(&solver->condition_texts, turned) != MAP_ABSENT)
+        return turned;
+    return arena_format(solver->arena, "%s %s %s", left, verb, right);
+}
+
+/* That the difference is at most 0. For min(a, b) + k, that is "a + k is at most 0, or b + k is". */
+static const char *limit_text(Solver *solver, const Dim *difference)
+{
+    DimPool *pool = solver->system->pool;
+    const Dim *offset = dim_constant(pool, difference->kind == DIM_SUM ? difference->constant : 0);
+    const Dim *least = dim_subtract(pool, difference, offset);
+    bool is_never_negative = !difference->bounds[USUALLY].low || !difference->bounds[ALWAYS].low;
+
+    if (least->kind != DIM_MIN)
+        return comparison_text(solver, is_never_negative ? REQUIRE_EQUAL : REQUIRE_AT_MOST, difference);
+    const char *parts[2] = {NULL, NULL};
+    for (int i = 0; i < 2; i++) {
+        const Dim *part = dim_add(pool, least->operands[i], offset);
+        parts[i] = part->bounds[ALWAYS].low > 0 ? "" : limit_text(solver, part);
+        if (!parts[i])
+            return NULL;
+    }
+    return arena_format(solver->arena, "%s%s%s", parts[0], parts[0][0] && parts[1][0] ? ", or " : "",
+                        parts[1]);
 }
 
 static const char *broadcast_text(Solver *solver, const Constraint *constraint)
@@ -122,7 +148,9 @@ void solver_state_constraint(Solver *solver, const Constraint *constraint)
         return;
     if (constraint->kind == REQUIRE_EQUAL || constraint->kind == REQUIRE_AT_MOST) {
         kind = constraint->kind == REQUIRE_EQUAL ? CONDITION_OTHER : CONDITION_RANGE;
-        text = comparison_text(solver, constraint);
+        text = constraint->kind == REQUIRE_EQUAL
+                   ? comparison_text(solver, REQUIRE_EQUAL, constraint->difference)
+                   : limit_text(solver, constraint->difference);
     } else if (constraint->kind == REQUIRE_MULTIPLE) {
         kind = CONDITION_MULTIPLE;
         text = arena_format(solver->arena, "%s is a multiple of %s", spelled(solver, constraint->a),
