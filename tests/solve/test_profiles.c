@@ -23,6 +23,11 @@ static void a_profile_can_ask_for_anything_that_the_format_has(void **state)
         {"operators: [Relu, ai.onnx.Cast, com.microsoft.Gelu]",
          "Tile grow is in the graph, and Mine needs a model without Tile"},
         {"refused_operators: com.microsoft.Gelu", "a model without com.microsoft.Gelu"},
+        {"refused_operators: [tile]", "a model without Tile"},
+        {"refused_operators: ['onnx::Tile', EfficientNMS_TRT, .Mine, vendor.Tila]", "a model without Tile"},
+        {"refused_operators: [Microsoft.GELU]", "a model without com.microsoft.Gelu"},
+        {"operators: [relu, cast, com.microsoft.Gelu, MyPlugin]", "a model without Tile"},
+        {"opset: {domain: onnx, min: 22}", "ai.onnx opset 21"},
         {"domains: [ai.onnx]", "a model without com.microsoft"},
         {"types: [float, int64]", "Cast narrow is the first node out of line: its output h is f16"},
         {"{max_size: '10', of: tensors}", "Tile grow is the first node"},
@@ -42,6 +47,11 @@ static void a_profile_can_ask_for_anything_that_the_format_has(void **state)
                     arena_format(shell->arena, "version: 1\ntitle: Mine\nrules:\n  - %s\n", cases[i][0]));
         shell_expect(shell, "onnxed check --target p.yaml m.onnx", 1, cases[i][1], NULL);
     }
+    shell_write(shell, "p.yaml", "version: 1\nrules:\n- domains: [ONNX, microsoft]\n");
+    shell_expect(shell, "onnxed check --target p.yaml m.onnx", 0, "Not checked", NULL);
+    shell_write_model(shell, "bare.onnx", "input x f32[4]; Sofmax(com.microsoft.QuickGelu(x))");
+    shell_write(shell, "p.yaml", "version: 1\nrules:\n- refused_operators: [QuickGelu, .Sofmax]\n");
+    shell_expect(shell, "onnxed check --target p.yaml bare.onnx | grep -c 'a model without'", 1, "2\n", NULL);
     shell_write(shell, "p.yaml",
                 "\xef\xbb\xbfversion: '1'\r\nextends: tvm\r\nrules:\r\n- max_rank: 1\r\n  verified: no\r\n");
     shell_expect(shell, "onnxed check --target p.yaml --dim N=2 m.onnx", 0,
@@ -64,6 +74,15 @@ static void a_faulty_profile_gets_its_line_and_cause(void **state)
         {"version: 1\nrules:\n- advice: none", "p.yaml:3: this rule asks for nothing"},
         {"version: 1\nrules:\n- types: [real]", "p.yaml:3: \"real\" is no element type"},
         {"version: 1\nrules:\n- operators: If, Loop", "p.yaml:3: \"If, Loop\" is no operator's name"},
+        {"version: 1\nrules:\n- refused_operators:\n  - If\n  - Sigmiod",
+         "p.yaml:5: \"Sigmiod\" is no known operator; did you mean Sigmoid?"},
+        {"version: 1\nrules:\n- refused_operators: Convolution",
+         "p.yaml:3: \"Convolution\" is no known operator"},
+        {"version: 1\nrules:\n- operators: Mat_Mul", "did you mean MatMul?"},
+        {"version: 1\nrules:\n- operators: com.microsoft.Gelo", "did you mean com.microsoft.Gelu?"},
+        {"version: 1\nrules:\n- opset: {domain: ai.onxx, max: 9}",
+         "p.yaml:3: \"ai.onxx\" is no known domain; did you mean ai.onnx?"},
+        {"version: 1\nrules:\n- domains: com.mircosoft", "did you mean com.microsoft?"},
         {"version: 1\nrules:\n- opset: {min: 9, max: 7}", "p.yaml:3: min is above max"},
         {"version: 1\nrules:\n- dims: declared\n  of: tensors", "p.yaml:4: \"of\" goes only with"},
     };

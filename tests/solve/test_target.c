@@ -142,6 +142,8 @@ static void writes_the_line_that_a_consumer_needs(void **state)
         {"flux", ODD, "(missing, Symbol(\"\\$n\"))"},
         {"tensorrt", ODD, "The consumer's command line has no way to spell the input name a'\"$b,."},
         {"tensorrt", "input x f32[2]; Relu(x)", "Every input is fixed, so trtexec needs no shape flags."},
+        {"tvm", "input x f32[N,3]; MatMul(x, weight f32[4,2])",
+         "No sizes were found that the graph allows: fix the dynamic dims with --input."},
         {"tvm", "input x f32; Relu(x)", "The rank of x is not known: give a shape with --input."},
         {"matlab", "input x f32[T,N,2]; LSTM(x, weight f32[1,4,2], weight f32[1,4,1], hidden_size=1)",
          "InputDataFormats=\"TBC\""},
@@ -157,12 +159,67 @@ static void writes_the_line_that_a_consumer_needs(void **state)
     }
 }
 
+/* One flag's sizes, such as "x:1x3,y:2", as the edit that declares them. */
+static const char *profile_as_edit(Arena *arena, const char *line, const char *flag)
+{
+    const char *sizes = strstr(line, flag) + strlen(flag);
+
+    return arena_format(arena, "input %.*s", (int)strcspn(sizes, " "), sizes);
+}
+
+#define DECODER(tokens)                                                                           \
+    "input q f32[" tokens ",24], past f32[B,1,past_seq,8], lengths i32[B], mask f32[total_seq]\n" \
+    "com.microsoft.GroupQueryAttention(q, _, _, past, past, lengths, Cast(Shape(mask), to=i32), " \
+    "num_heads=1, kv_num_heads=1)"
+/* What a branch needs is no requirement of the model, so only inference with numbers finds it. */
+#define EITHER_WAY(call) "c bool[]; If(c, then_branch={ " call " }, else_branch={ " call " })"
+
+static void example_sizes_fit_together_and_pass_the_check(void **state)
+{
+    static const char *const FLAGS[] = {"--minShapes=", "--optShapes=", "--maxShapes="};
+    static const char *const cases[][2] = {
+        {DECODER("B,seq"), "--minShapes=q:1x1x24,past:1x1x0x8,lengths:1,mask:1 "
+                           "--optShapes=q:1x128x24,past:1x1x128x8,lengths:1,mask:256 "
+                           "--maxShapes=q:1x512x24,past:1x1x512x8,lengths:1,mask:1024"},
+        {DECODER("B,1"), "--minShapes=q:1x1x24,past:1x1x0x8,lengths:1,mask:1 "
+                         "--optShapes=q:1x1x24,past:1x1x128x8,lengths:1,mask:129 "
+                         "--maxShapes=q:8x1x24,past:8x1x512x8,lengths:8,mask:513"},
+        {"input x f32[?,4], state f32[2,?], " EITHER_WAY("MatMul(state, x)"),
+         "--minShapes=x:1x4,state:2x1 --optShapes=x:1x4,state:2x1 --maxShapes=x:8x4,state:2x8"},
+        {"input x f32[1,seq,4], past f32[1,P,4], mask f32[1,T], " EITHER_WAY(
+             "MatMul(mask, Concat(past, x, axis=1))"),
+         "--minShapes=x:1x1x4,past:1x0x4,mask:1x1 --optShapes=x:1x128x4,past:1x128x4,mask:1x256 "
+         "--maxShapes=x:1x512x4,past:1x512x4,mask:1x1024"},
+        /* The mask is declared as long as the new tokens, which leaves no room for a past. */
+        {"input x f32[1,seq,4], past f32[1,P,4], mask f32[1,seq], " EITHER_WAY(
+             "MatMul(mask, Concat(past, x, axis=1))"),
+         "--minShapes=x:1x1x4,past:1x0x4,mask:1x1 --optShapes=x:1x128x4,past:1x0x4,mask:1x128 "
+         "--maxShapes=x:1x512x4,past:1x0x4,mask:1x512"},
+        /* A batch of 1 would be squeezed away. */
+        {"input x f32[N,4]; Gemm(Squeeze(x), weight f32[4,2])",
+         "--minShapes=x:2x4 --optShapes=x:2x4 --maxShapes=x:8x4"},
+    };
+
+    (void)state;
+    for (int i = 0; i < COUNT_OF(cases); i++)
+        for (int k = 0; k < COUNT_OF(FLAGS); k++) {
+            Editing editing = open_for("tensorrt", cases[i][0]);
+            Usage usage = target_usage(editing.arena, document_settings(editing.document).target,
+                                       document_state(editing.document)->analysis);
+            assert_string_equal(usage.line ? usage.line : usage.note, cases[i][1]);
+            assert_true(editing_apply(&editing, profile_as_edit(editing.arena, cases[i][1], FLAGS[k])));
+            assert_int_equal(state_blocking_errors(document_state(editing.document)), 0);
+            editing_close(&editing);
+        }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finds_what_a_consumer_refuses),
         cmocka_unit_test(proposes_folding_a_decided_if),
         cmocka_unit_test(writes_the_line_that_a_consumer_needs),
+        cmocka_unit_test(example_sizes_fit_together_and_pass_the_check),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,7 +8,7 @@ const Solution *audit_solution(Audit *audit)
 {
     if (!audit->solution) {
         audit->solution = solve(audit->scratch, audit->analysis, audit->progress);
-        audit->example = solution_example(audit->scratch, audit->solution, EXAMPLE_TYPICAL);
+        audit->examples = examples_create(audit->scratch, audit->solution);
     }
     return audit->solution;
 }
@@ -19,7 +19,9 @@ static const char *usage_in_advice(Audit *audit)
     enum { LONGEST = 160 };
 
     if (!audit->usage) {
-        audit->usage = usage_from(audit->scratch, audit->target, audit->analysis, audit_solution(audit)).line;
+        const Solution *solution = audit_solution(audit);
+        audit->usage =
+            usage_from(audit->scratch, audit->target, audit->analysis, solution, audit->examples).line;
         if (!audit->usage || strlen(audit->usage) > LONGEST)
             audit->usage =
                 arena_format(audit->scratch, "the line that info --target %s prints", audit->target->name);

@@ -116,13 +116,14 @@ static const char *fixed_shape(const Subject *subject, int from)
 {
     Audit *audit = subject->audit;
     const SolvedInput *solved = &audit_solution(audit)->inputs[subject->position];
+    InputSizes sizes = examples_pick(audit->examples, EXAMPLE_TYPICAL);
 
-    if (!audit->example || solved->rank == UNKNOWN_RANK)
+    if (!sizes || solved->rank == UNKNOWN_RANK)
         return NULL;
     DeclaredDim *dims = NEW_ARRAY(audit->scratch, DeclaredDim, solved->rank);
     for (int axis = 0; axis < solved->rank; axis++)
         dims[axis] = axis < from ? solved->axes[axis].dim
-                                 : (DeclaredDim){DECLARED_FIXED, audit->example[subject->position][axis]};
+                                 : (DeclaredDim){DECLARED_FIXED, sizes[subject->position][axis]};
     return declaration(subject, solved->rank, dims);
 }
 
@@ -146,6 +147,18 @@ static const char *renaming(const Subject *subject, const char *name)
     return printed(subject, (Edit){EDIT_DIM, name, .dim = dim});
 }
 
+static bool takes_size(const Subject *subject, Arena *scratch, int axis, int64_t size)
+{
+    const Audit *audit = subject->audit;
+    const int64_t **sizes = NEW_ARRAY(scratch, const int64_t *, audit->inputs.count);
+    int64_t *own = NEW_ARRAY(scratch, int64_t, subject->type.rank);
+
+    for (int i = 0; i < subject->type.rank; i++)
+        own[i] = i == axis ? size : NO_SIZE;
+    sizes[subject->position] = own;
+    return !conflict_at_sizes(scratch, audit->analysis, sizes, audit->progress);
+}
+
 static const char *nearest_size(const Subject *subject, const Demand *demand, int axis)
 {
     Audit *audit = subject->audit;
@@ -155,9 +168,10 @@ static const char *nearest_size(const Subject *subject, const Demand *demand, in
     int64_t size = nearest.valid                     ? demand->limit
                    : demand->kind == DEMAND_MIN_SIZE ? nearest.above
                                                      : nearest.below;
+    bool works = size != NO_SIZE && takes_size(subject, scratch, axis, size);
 
     arena_destroy(scratch);
-    if (size == NO_SIZE)
+    if (!works)
         return NULL;
     return printed(subject, (Edit){EDIT_AXIS, subject->name, axis, {DECLARED_FIXED, size}});
 }

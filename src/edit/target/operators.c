@@ -14,11 +14,6 @@ typedef struct {
 
 typedef VECTOR(Use) Uses;
 
-static const char *domain_title(const char *domain)
-{
-    return domain[0] ? domain : "ai.onnx";
-}
-
 static void check_version(Audit *audit, const Demand *demand, const char *subject, int64_t version)
 {
     Bounds allowed = demand->versions;

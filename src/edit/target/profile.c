@@ -5,8 +5,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "base/yaml_tree.h"
-
 enum { PROFILE_VERSION = 1 };
 
 static const char *const DIMS_WORDS[] = {
@@ -93,17 +91,14 @@ static bool read_type(const Reader *reader, const Tree *tree)
     return true;
 }
 
-static const char *canonical_domain(const char *domain)
-{
-    return strcmp(domain, "ai.onnx") == 0 ? "" : domain;
-}
-
 static bool read_domain(const Reader *reader, const Tree *tree)
 {
     if (!tree_expect(tree, TREE_SCALAR, "a domain", reader->error))
         return false;
-    map_put(&reader->demand->names, canonical_domain(tree->text), 0);
-    return true;
+    const char *domain = profile_domain(tree, tree->text, reader->error);
+    if (domain)
+        map_put(&reader->demand->names, domain, 0);
+    return domain != NULL;
 }
 
 static bool read_operator(const Reader *reader, const Tree *tree)
@@ -115,10 +110,11 @@ static bool read_operator(const Reader *reader, const Tree *tree)
     if (strpbrk(name, ",; "))
         return tree_fail(tree, reader->error, "\"%s\" is no operator's name; write a list as [If, Loop]",
                          name);
-    if (strncmp(name, "ai.onnx.", strlen("ai.onnx.")) == 0 && !strchr(name + strlen("ai.onnx."), '.'))
-        name += strlen("ai.onnx.");
-    map_put(&reader->demand->names, name, 0);
-    return true;
+    name = profile_operator(reader->arena, tree, reader->demand->kind == DEMAND_REFUSED_OPERATORS,
+                            reader->error);
+    if (name)
+        map_put(&reader->demand->names, name, 0);
+    return name != NULL;
 }
 
 static bool read_shape(const Reader *reader, const Tree *tree)
@@ -152,7 +148,9 @@ static bool read_versions(const Reader *reader, const Tree *tree)
         (most && !read_count(most, "max", &demand->versions.high, reader->error)) ||
         (domain && !tree_expect(domain, TREE_SCALAR, "domain", reader->error)))
         return false;
-    demand->domain = domain ? canonical_domain(domain->text) : "";
+    demand->domain = domain ? profile_domain(domain, domain->text, reader->error) : "";
+    if (!demand->domain)
+        return false;
     if (!least && !most)
         return tree_fail(tree, reader->error, "%s needs min, max or both", reader->key);
     return demand->versions.low <= demand->versions.high ||

@@ -2,8 +2,9 @@
 #ifndef ONNXED_EDIT_TARGET_PROFILE_H
 #define ONNXED_EDIT_TARGET_PROFILE_H
 
+#include "base/yaml_tree.h"
 #include "edit/target/target.h"
-#include "infer/solve/solve.h"
+#include "infer/solve/example.h"
 
 typedef struct {
     const char *name;
@@ -78,9 +79,9 @@ typedef struct {
     const Progress *progress;
     Arena *scratch;
     Ids inputs;
-    const Solution *solution;      /* NULL until first needed. */
-    const int64_t *const *example; /* Typical sizes, found with the solution; may be NULL. */
-    const char *usage;             /* NULL until first needed. */
+    const Solution *solution; /* NULL until first needed. */
+    Examples *examples;       /* Made with the solution. */
+    const char *usage;        /* NULL until first needed. */
 } Audit;
 
 /* ---- audit.c ---- */
@@ -105,8 +106,18 @@ bool demand_allows_rank(const Demand *demand, int rank);
 bool demand_allows_size(const Demand *demand, int64_t size);
 bool demand_allows_type(const Demand *demand, ElementType element);
 
+/* ---- known_names.c ---- */
+
+/* "ai.onnx" for the empty domain. */
+const char *domain_title(const char *domain);
+/* These give a name as nodes have it; or NULL, with the cause at the tree's line, if it is misspelt. */
+const char *profile_domain(const Tree *tree, const char *typed, Error *error);
+/* "Name" or "domain.Name". An unknown name does no harm among those allowed, but does among the `refused`. */
+const char *profile_operator(Arena *arena, const Tree *tree, bool refused, Error *error);
+
 /* ---- usage.c ---- */
 
-Usage usage_from(Arena *arena, const Target *target, const Analysis *analysis, const Solution *solution);
+Usage usage_from(Arena *arena, const Target *target, const Analysis *analysis, const Solution *solution,
+                 Examples *examples);
 
 #endif

@@ -8,6 +8,7 @@ typedef struct {
     Arena *arena;
     const View *view;
     const Solution *solution;
+    Examples *examples;
     Text line;
     const char *note;
 } Writer;
@@ -28,9 +29,9 @@ static bool is_dynamic(const Writer *writer, int input)
     return solved->rank_deduced;
 }
 
-static const int64_t *const *example_sizes(Writer *writer, ExampleKind kind)
+static InputSizes typical_sizes(Writer *writer)
 {
-    const int64_t *const *sizes = solution_example(writer->arena, writer->solution, kind);
+    InputSizes sizes = examples_pick(writer->examples, EXAMPLE_TYPICAL);
 
     if (!sizes)
         writer->note = "No sizes were found that the graph allows: fix the dynamic dims with --input.";
@@ -68,7 +69,7 @@ static bool can_spell(Writer *writer, int input, const char *reserved)
 }
 
 /* x:1x3,'y:0':2 */
-static const char *trtexec_shapes(Writer *writer, const int64_t *const *sizes)
+static const char *trtexec_shapes(Writer *writer, InputSizes sizes)
 {
     Text text = {.arena = writer->arena};
 
@@ -82,23 +83,11 @@ static const char *trtexec_shapes(Writer *writer, const int64_t *const *sizes)
     return text_string(&text);
 }
 
-static bool is_within(const Writer *writer, const int64_t *const *small, const int64_t *const *large)
-{
-    for (int i = 0; small && large && i < writer->solution->input_count; i++)
-        for (int axis = 0; axis < writer->solution->inputs[i].rank; axis++)
-            if (small[i][axis] > large[i][axis])
-                return false;
-    return small && large;
-}
-
 static bool write_trtexec(Writer *writer)
 {
     static const char *const FLAGS[] = {"--minShapes=", " --optShapes=", " --maxShapes="};
-    const int64_t *const *least = solution_example(writer->arena, writer->solution, EXAMPLE_LEAST);
-    const int64_t *const *large = solution_example(writer->arena, writer->solution, EXAMPLE_LARGE);
-    const int64_t *const *typical = example_sizes(writer, EXAMPLE_TYPICAL);
-    const int64_t *const *sizes[] = {is_within(writer, least, typical) ? least : typical, typical,
-                                     is_within(writer, typical, large) ? large : typical};
+    static const ExampleKind KINDS[] = {EXAMPLE_LEAST, EXAMPLE_TYPICAL, EXAMPLE_LARGE};
+    InputSizes typical = typical_sizes(writer);
     int dynamic = 0;
 
     for (int i = 0; i < writer->solution->input_count; i++) {
@@ -110,14 +99,14 @@ static bool write_trtexec(Writer *writer)
         writer->note = "Every input is fixed, so trtexec needs no shape flags.";
     for (int i = 0; dynamic && typical && i < COUNT_OF(FLAGS); i++) {
         text_append(&writer->line, FLAGS[i]);
-        escape_for_shell(&writer->line, trtexec_shapes(writer, sizes[i]));
+        escape_for_shell(&writer->line, trtexec_shapes(writer, examples_pick(writer->examples, KINDS[i])));
     }
     return dynamic && typical;
 }
 
 static bool write_python(Writer *writer, const char *start, bool with_names, const char *end)
 {
-    const int64_t *const *sizes = example_sizes(writer, EXAMPLE_TYPICAL);
+    InputSizes sizes = typical_sizes(writer);
 
     text_append(&writer->line, start);
     for (int i = 0; sizes && i < writer->solution->input_count; i++) {
@@ -261,9 +250,10 @@ static bool write_line(Writer *writer, UsageKind kind)
     return false;
 }
 
-Usage usage_from(Arena *arena, const Target *target, const Analysis *analysis, const Solution *solution)
+Usage usage_from(Arena *arena, const Target *target, const Analysis *analysis, const Solution *solution,
+                 Examples *examples)
 {
-    Writer writer = {arena, analysis->view, solution, {.arena = arena}};
+    Writer writer = {arena, analysis->view, solution, examples, {.arena = arena}};
     Text undeclared = {.arena = arena};
 
     for (int i = 0; i < solution->input_count; i++)
@@ -282,5 +272,6 @@ Usage target_usage(Arena *arena, const Target *target, const Analysis *analysis)
 {
     if (target->usage == USAGE_NONE)
         return (Usage){NULL, "The consumer reads the inputs' shapes from the file, and needs no line."};
-    return usage_from(arena, target, analysis, solve(arena, analysis, NULL));
+    const Solution *solution = solve(arena, analysis, NULL);
+    return usage_from(arena, target, analysis, solution, examples_create(arena, solution));
 }
