@@ -53,9 +53,28 @@ static void add_observations(Editor *editor, Pane *pane, const RunResult *result
 
 static void add_summary(const Editor *editor, Line *line)
 {
+    const RunResult *result = editor->trial->result;
     Text summary = {.arena = line->arena};
-    run_print_summary(&summary, editor->trial->result, editor_view(editor));
-    line_add(line, run_passed(editor->trial->result) ? INK_GOOD : INK_ERROR, text_string(&summary));
+    run_print_summary(&summary, result, editor_view(editor));
+    line_add(line,
+             !run_passed(result)  ? INK_ERROR
+             : result->not_finite ? INK_WARNING
+                                  : INK_GOOD,
+             text_string(&summary));
+}
+
+static void add_not_finite(Editor *editor, Pane *pane, const RunResult *result)
+{
+    pane_heading(pane, "Not finite");
+    for (int i = 0; i < result->observed.count; i++) {
+        Text counts = {.arena = pane->arena};
+        run_print_not_finite(&counts, &result->observed.items[i]);
+        if (counts.count)
+            line_add(add_observation(editor, pane, &result->observed.items[i]), INK_WARNING,
+                     text_string(&counts));
+    }
+    if (result->not_finite_note)
+        line_add(pane_field(pane, NOWHERE, "", 2), INK_PLAIN, result->not_finite_note);
 }
 
 static void build(Editor *editor, Pane *pane)
@@ -72,6 +91,10 @@ static void build(Editor *editor, Pane *pane)
     if (result->numbers_note)
         line_add(pane_line(pane, NOWHERE), result->numbers == NUMBERS_DIFFER ? INK_ERROR : INK_PLAIN,
                  result->numbers_note);
+    if (result->note)
+        line_add(pane_line(pane, NOWHERE), INK_PLAIN, result->note);
+    if (result->not_finite)
+        add_not_finite(editor, pane, result);
     if (result->feeds.count)
         pane_heading(pane, "Fed");
     for (int i = 0; i < result->feeds.count; i++) {

@@ -34,16 +34,18 @@ static const char *container_remark(Arena *arena, const Tensor *tensor)
 static void add_row(Listing *listing, const Observation *seen)
 {
     Arena *arena = listing->table->report->arena;
-    Text shape = {.arena = arena};
+    Text shape = {.arena = arena}, remark = {.arena = arena};
 
     if (++listing->count > MOST_ROWS)
         return;
     text_append(&shape, element_short_name(seen->element) ? element_short_name(seen->element) : "?");
     run_print_dims(&shape, seen->rank, seen->dims, listing->analysis->column_major);
     const Tensor *tensor = view_tensor(listing->analysis->view, seen->tensor);
+    if (seen->disagrees)
+        text_format(&remark, "inferred %s%s", seen->expected, seen->nans || seen->infinities ? "; " : "");
+    run_print_not_finite(&remark, seen);
     add_cells(listing, tensor->name, text_string(&shape),
-              seen->disagrees ? arena_format(arena, "inferred %s", seen->expected)
-                              : container_remark(arena, tensor));
+              remark.count ? text_string(&remark) : container_remark(arena, tensor));
 }
 
 /* Ends the present rows, and starts others. */
@@ -86,11 +88,15 @@ static void report_tensors(Report *report, const Analysis *analysis, const RunRe
 void report_run(Report *report, const Analysis *analysis, const RunResult *result)
 {
     Text summary = {.arena = report->arena};
-    const char *details[] = {result->failure, result->numbers_note, result->note};
+    const char *details[] = {result->failure, result->not_finite_note, result->numbers_note, result->note};
 
     report_tensors(report, analysis, result);
     run_print_summary(&summary, result, analysis->view);
-    report_line(report, run_passed(result) ? STYLE_GOOD : STYLE_ERROR, "%s", text_string(&summary));
+    report_line(report,
+                !run_passed(result)  ? STYLE_ERROR
+                : result->not_finite ? STYLE_WARNING
+                                     : STYLE_GOOD,
+                "%s", text_string(&summary));
     for (int i = 0; i < COUNT_OF(details); i++)
         if (details[i])
             report_line(report, STYLE_PLAIN, "  %s", details[i]);
@@ -110,6 +116,10 @@ static void json_observations(Json *json, const char *key, const View *view, con
         json_close(json);
         if (seen[i].disagrees)
             json_string(json, "inferred", seen[i].expected);
+        if (seen[i].nans || seen[i].infinities) {
+            json_integer(json, "nan", seen[i].nans);
+            json_integer(json, "inf", seen[i].infinities);
+        }
         json_close(json);
     }
     json_close(json);
@@ -128,6 +138,7 @@ void json_run(Json *json, const View *view, const RunResult *result)
     json_string(json, "failure", result->failure);
     json_string(json, "node", result->node == NO_ID ? NULL : view_node_label(view, result->node));
     json_integer(json, "disagreements", result->disagreements);
+    json_integer(json, "not_finite", result->not_finite);
     json_string(json, "numbers", VERDICTS[result->numbers]);
     json_string(json, "numbers_note", result->numbers_note);
     json_string(json, "note", result->note);

@@ -1,4 +1,5 @@
 /* Tensors' values: making them up, reading them and cutting samples from them. */
+#include <math.h>
 #include <string.h>
 
 #include "base/limits.h"
@@ -85,25 +86,47 @@ Array array_generate(Arena *arena, const Analysis *analysis, TensorId input, int
     return array;
 }
 
+static Data data_of(const Array *array)
+{
+    return (Data){DATA_IN_MEMORY,       array->element, array->rank,
+                  array->dims,          array->count,   .length = array_size(array),
+                  .bytes = array->bytes};
+}
+
 const double *array_numbers(Arena *arena, const Model *model, const Array *array)
 {
-    Data data = {DATA_IN_MEMORY,       array->element, array->rank,
-                 array->dims,          array->count,   .length = array_size(array),
-                 .bytes = array->bytes};
+    Data data = data_of(array);
 
     return array->bytes ? data_reals(arena, model, &data) : NULL;
 }
 
-Array array_take(Arena *arena, const Array *array, int axis, int64_t first, int64_t count)
+void array_count_not_finite(Arena *arena, const Model *model, Array *array)
+{
+    if (!array->bytes || !element_is_float(array->element))
+        return;
+    Arena *scratch = arena_child(arena);
+    Data data = data_of(array);
+    Error error = {0};
+    DataReader *reader = data_open(scratch, model, &data, &error);
+    double numbers[512];
+    for (int count; reader && (count = data_read_reals(reader, numbers, COUNT_OF(numbers), &error)) > 0;)
+        for (int i = 0; i < count; i++) {
+            array->nans += isnan(numbers[i]) != 0;
+            array->infinities += isinf(numbers[i]) != 0;
+        }
+    error_clear(&error);
+    arena_destroy(scratch);
+}
+
+Array array_take(Arena *arena, const Array *array, SampleAxis along, int64_t first, int64_t count)
 {
     int64_t *dims = COPY_ARRAY(arena, int64_t, array->dims, array->rank);
-    int64_t length = dims[axis], outer = 1;
+    int64_t length = along.samples, each = dims[along.axis] / length, outer = along.interleaved ? each : 1;
 
-    for (int i = 0; i < axis; i++)
+    for (int i = 0; i < along.axis; i++)
         outer *= dims[i];
-    dims[axis] = count;
-    Array part = {array->tensor, array->element, array->rank, dims,
-                  length ? array->count / length * count : 0};
+    dims[along.axis] = count * each;
+    Array part = {array->tensor, array->element, array->rank, dims, array->count / length * count};
     part.bytes = NEW_ARRAY(arena, uint8_t, array_size(&part));
     size_t row = part.count ? array_size(array) / outer / length : 0;
     for (int64_t i = 0; row && i < outer; i++)

@@ -38,7 +38,8 @@ void say(int pipe, Saying tag, const char *text)
 
 void say_array(int pipe, const Array *array)
 {
-    int64_t head[] = {SAY_ARRAY, array->element, array->rank, array->bytes != NULL};
+    int64_t head[] = {SAY_ARRAY,   array->element,   array->rank, array->bytes != NULL,
+                      array->nans, array->infinities};
 
     send_bytes(pipe, head, sizeof head);
     send_bytes(pipe, array->dims, array->rank > 0 ? array->rank * sizeof *array->dims : 0);
@@ -62,8 +63,7 @@ static void serve(void *context)
     session_serve(conversation->arena, conversation->job, conversation->pipe);
 }
 
-/* The editor's signal handlers and terminal are not the child's to touch, and a crash leaves no core file. */
-static void detach(pid_t parent)
+void child_detach(void)
 {
     int nowhere = open("/dev/null", O_RDWR);
 
@@ -71,19 +71,20 @@ static void detach(pid_t parent)
         signal(number, SIG_DFL);
     for (int descriptor = STDIN_FILENO; nowhere >= 0 && descriptor <= STDERR_FILENO; descriptor++)
         dup2(nowhere, descriptor);
+}
+
+/* A crash leaves no core file, and the child ends with its parent. */
+static _Noreturn void be_child(Conversation *conversation, pid_t parent)
+{
+    Error error = {0};
+
+    child_detach();
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
     if (getppid() != parent)
         _exit(1);
-}
-
-static _Noreturn void be_child(Conversation *conversation, pid_t parent)
-{
-    Error error = {0};
-
-    detach(parent);
     if (!guard_run(serve, conversation, &error))
         say(conversation->pipe, SAY_TROUBLE, error_message(&error));
     _exit(0);
@@ -120,12 +121,12 @@ static const char *receive_text(Conversation *conversation)
 
 static bool receive_array(Conversation *conversation, Array *array)
 {
-    int64_t head[3];
+    int64_t head[5];
 
     if (!receive(conversation, head, sizeof head) || head[1] < UNKNOWN_RANK || head[1] > INT16_MAX)
         return false;
     int64_t *dims = NEW_ARRAY(conversation->arena, int64_t, head[1] + 1);
-    *array = (Array){array->tensor, (ElementType)head[0], head[1], dims, 1};
+    *array = (Array){array->tensor, (ElementType)head[0], head[1], dims, 1, NULL, head[3], head[4]};
     if (array->rank > 0 && !receive(conversation, dims, array->rank * sizeof *dims))
         return false;
     for (int axis = 0; axis < array->rank; axis++)

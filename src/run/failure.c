@@ -118,8 +118,12 @@ static const char *tidied(Arena *arena, const char *message)
 Failure failure_read(Arena *arena, const View *view, const char *message)
 {
     static const char STATUS[] = "Status Message: ";
-    NodeId node = named_node(arena, view, &message);
+    static const char LOADING[] = "Load model from ", FAILED[] = " failed:";
 
+    /* That path is a temporary one. */
+    if (strncmp(message, LOADING, strlen(LOADING)) == 0 && strstr(message, FAILED))
+        message = strstr(message, FAILED) + strlen(FAILED);
+    NodeId node = named_node(arena, view, &message);
     for (const char *status; node != NO_ID && (status = strstr(message, STATUS));)
         message = status + strlen(STATUS);
     return (Failure){node == NO_ID ? unregistered_node(arena, view, message) : node, tidied(arena, message)};

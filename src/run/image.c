@@ -1,8 +1,11 @@
-/* The model as the runtime gets it: as it would be saved, with every node named and more outputs. */
+/*
+ * The model as the runtime gets it: as it would be saved, with every node named and more outputs. The runtime
+ * finds external data only from a model's path, and follows no link out of that folder, so the data is
+ * copied.
+ */
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "base/escape.h"
 #include "edit/records.h"
@@ -54,31 +57,29 @@ static Text more_outputs(Arena *arena, const View *view, Ids wanted)
     return model;
 }
 
-static _Noreturn void fail_to_write(void)
+static _Noreturn void fail_to_write(const char *cause)
 {
-    guard_fail("cannot write a temporary copy of the model: %s", strerror(errno));
+    guard_fail("cannot write a temporary copy of the model, for which TMPDIR names the folder: %s", cause);
 }
 
-const void *image_create(Arena *arena, const Job *job, size_t *size)
+const char *image_create(Arena *arena, const Job *job)
 {
     const View *view = job->state->view;
+    const char *path = arena_format(arena, "%s/onnxed-run.onnx", job->folder);
     Notes warnings = {0};
     SaveOptions options = records_save_options(arena, job->state, SHAPES_KEEP, &warnings);
     Text more = more_outputs(arena, view, job->wanted);
     Error error = {0};
-    FILE *file = tmpfile();
 
+    /* The copy of an earlier job would take up room until this one is whole. */
+    remove(path);
+    if (!view_save(with_all_nodes_named(arena, view), path, &options, &error))
+        fail_to_write(error_message(&error));
+    FILE *file = fopen(path, "ab");
     if (!file)
-        fail_to_write();
-    if (!view_write(with_all_nodes_named(arena, view), fileno(file), &options, &error))
-        guard_pass_on(&error);
-    if (fseek(file, 0, SEEK_END) != 0 ||
-        fwrite(text_string(&more), 1, more.count, file) != (size_t)more.count || fflush(file) != 0)
-        fail_to_write();
-    *size = ftell(file);
-    const void *image = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, fileno(file), 0);
-    if (image == MAP_FAILED)
-        fail_to_write();
-    fclose(file);
-    return image;
+        fail_to_write(strerror(errno));
+    size_t written = fwrite(text_string(&more), 1, more.count, file);
+    if (fclose(file) != 0 || written != (size_t)more.count)
+        fail_to_write(strerror(errno));
+    return path;
 }

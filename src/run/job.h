@@ -2,6 +2,8 @@
 #ifndef ONNXED_RUN_JOB_H
 #define ONNXED_RUN_JOB_H
 
+#include <sys/types.h>
+
 #include "run/run.h"
 
 /* A tensor's value. Elements lie as in raw_data; those of a string tensor are left out. */
@@ -11,16 +13,21 @@ typedef struct {
     int rank; /* UNKNOWN_RANK for what is no tensor. */
     const int64_t *dims;
     int64_t count;
-    uint8_t *bytes; /* NULL where only the shape is wanted. */
+    uint8_t *bytes;           /* NULL where only the shape is wanted. */
+    int64_t nans, infinities; /* Of a result, if the job counts them. */
 } Array;
 
 typedef VECTOR(Array) Arrays;
 
+/* What comes back of each wanted tensor, beside its type and shape. */
+typedef enum { DETAIL_NONE, DETAIL_NOT_FINITE, DETAIL_VALUES } Detail;
+
 typedef struct {
+    const char *folder; /* Where the model is written for the runtime. */
     const State *state; /* Run as it would be saved. */
     bool optimized;     /* As users run it. Otherwise each node runs as it stands. */
     Ids wanted;         /* Tensors of the main graph; they become outputs if they are none. */
-    bool with_values;
+    Detail detail;
     int feed_count;
     const Arrays *feeds; /* It runs once for each. */
 } Job;
@@ -37,11 +44,27 @@ typedef struct {
 /* Runs under a guard, which it leaves if it is cancelled or the runtime cannot be started. */
 Reply job_run(Arena *arena, const Job *job, const Progress *progress);
 
+/* In a new process: lets go of the terminal and the signal handlers of the program. */
+void child_detach(void);
+
 /* What the child sends: a tag, then a string, or for SAY_ARRAY an array, or nothing. */
 typedef enum { SAY_TROUBLE, SAY_VERSION, SAY_LOADED, SAY_ARRAY, SAY_FAILED, SAY_DONE } Saying;
 
 void say(int pipe, Saying tag, const char *text);
 void say_array(int pipe, const Array *array);
+
+/* ---- folder.c ---- */
+
+/* Start with {0}, and always end with folder_remove, which needs no guard. */
+typedef struct {
+    const char *path;
+    pid_t remover;
+    int pipe;
+} RunFolder;
+
+/* Makes a private folder in TMPDIR. */
+void folder_create(Arena *arena, RunFolder *folder);
+void folder_remove(RunFolder *folder);
 
 /* ---- session.c ---- */
 
@@ -56,8 +79,8 @@ void session_serve(Arena *arena, const Job *job, int pipe);
 
 /* ---- image.c ---- */
 
-/* In the child, whose copy of the view it changes: the model's file in memory. */
-const void *image_create(Arena *arena, const Job *job, size_t *size);
+/* In the child: saves the model, with its external data, in the job's folder. Returns its path. */
+const char *image_create(Arena *arena, const Job *job);
 /* The runtime's messages give nothing but a name to find a node by, so the nameless get this, id and "#". */
 #define MADE_UP_NAME "onnxed#"
 
@@ -83,8 +106,18 @@ const Type *fed_tensor(const Type *type);
 size_t array_size(const Array *array);
 /* NULL unless it holds numbers. */
 const double *array_numbers(Arena *arena, const Model *model, const Array *array);
-/* `count` places along an axis, from `first` on and round again from 0. */
-Array array_take(Arena *arena, const Array *array, int axis, int64_t first, int64_t count);
+/* Sets `nans` and `infinities` from the bytes. */
+void array_count_not_finite(Arena *arena, const Model *model, Array *array);
+
+/* An axis that holds `samples`, each with as many entries: one sample after another, or interleaved. */
+typedef struct {
+    int axis;
+    int64_t samples;
+    bool interleaved;
+} SampleAxis;
+
+/* `count` samples, from `first` on and round again from 0. */
+Array array_take(Arena *arena, const Array *array, SampleAxis along, int64_t first, int64_t count);
 
 /* ---- integers.c ---- */
 
@@ -96,7 +129,7 @@ int integers_allowed(const Analysis *analysis, TensorId input);
 /* Holds real tensors, in graph order, against the analysis. They replace what agreed before. */
 void run_observe(Arena *arena, RunResult *result, const Analysis *analysis, Arrays feeds, Arrays real);
 void run_compare_numbers(Arena *arena, RunResult *result, const State *original, const State *edited,
-                         const Progress *progress);
+                         const char *folder, const Progress *progress);
 /* The outputs of the main graph, each once. */
 Ids run_outputs(Arena *arena, const View *view);
 

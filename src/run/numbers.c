@@ -6,7 +6,7 @@
 #include <math.h>
 
 #include "edit/batch.h"
-#include "infer/solve/solve.h"
+#include "infer/solve/example.h"
 #include "run/job.h"
 
 enum { NO_AXIS = -1, MOST_ROUNDS = 16 };
@@ -15,11 +15,15 @@ typedef struct {
     Arena *arena;
     RunResult *result;
     const State *original, *edited;
+    const char *folder;
+    const Progress *progress;
     Arrays feeds;           /* For the edited model. */
     int *batch_axes;        /* By feed: the axis whose size the original does not take, or NO_AXIS. */
     int64_t batch, at_once; /* Samples in the feeds, and in one run of the original. */
     int rounds;
-    bool plain; /* The integers are all 1, since the original took no others. */
+    bool merged;      /* A feed has several entries for each sample on its batch axis, as in [33*N, 16]. */
+    bool interleaved; /* Those are taken to lie as in [33, N], not as in [N, 33]. */
+    bool plain;       /* The integers are all 1, since the original took no others. */
 } Comparison;
 
 PRINTF_LIKE(3, 4)
@@ -56,6 +60,30 @@ static const int *original_batch_axes(Arena *arena, const Model *model, const Pr
     return by_tensor;
 }
 
+/* The size that the original fixes for an axis, if the feed has another; else NO_SIZE. */
+static int64_t former_size(const SolvedInput *before, const Observation *fed, int axis)
+{
+    if (axis == NO_AXIS || before->rank != fed->rank)
+        return NO_SIZE;
+    DeclaredDim old = before->axes[axis].dim;
+    return old.kind == DECLARED_FIXED && old.size != fed->dims[axis] ? old.size : NO_SIZE;
+}
+
+/* Of the batch axes that changed, the shortest holds the batch alone. */
+static void find_batch(Comparison *comparison, const Solution *solution, const int *batch_axes)
+{
+    for (int i = 0; i < comparison->result->feeds.count; i++) {
+        const Observation *fed = &comparison->result->feeds.items[i];
+        const SolvedInput *before = solution_input(solution, fed->tensor);
+        int64_t old = before ? former_size(before, fed, batch_axes[fed->tensor]) : NO_SIZE;
+        if (old > 0 && fed->dims[batch_axes[fed->tensor]] > 0 &&
+            (comparison->batch == comparison->at_once || old < comparison->at_once)) {
+            comparison->batch = fed->dims[batch_axes[fed->tensor]];
+            comparison->at_once = old;
+        }
+    }
+}
+
 static bool plan_feed(Comparison *comparison, int position, const SolvedInput *before, int batch_axis)
 {
     const Observation *fed = &comparison->result->feeds.items[position];
@@ -66,18 +94,16 @@ static bool plan_feed(Comparison *comparison, int position, const SolvedInput *b
 
     comparison->batch_axes[position] = NO_AXIS;
     for (int axis = 0; fits && axis < before->rank; axis++) {
-        DeclaredDim old = before->axes[axis].dim;
-        if (old.kind != DECLARED_FIXED || old.size == dims[axis])
+        int64_t old = former_size(before, fed, axis);
+        if (old == NO_SIZE)
             continue;
-        bool is_first = comparison->batch == comparison->at_once;
-        if (axis == batch_axis && old.size > 0 && dims[axis] > 0 &&
-            (is_first || (comparison->batch == dims[axis] && comparison->at_once == old.size))) {
+        if (axis == batch_axis && old % comparison->at_once == 0 && dims[axis] % comparison->batch == 0 &&
+            old / comparison->at_once == dims[axis] / comparison->batch) {
             comparison->batch_axes[position] = axis;
-            comparison->batch = dims[axis];
-            comparison->at_once = old.size;
+            comparison->merged |= old != comparison->at_once;
         } else {
             fits = axis >= now.rank || !dim_is_constant(now.sizes[axis].dim);
-            dims[axis] = old.size;
+            dims[axis] = old;
         }
     }
     if (!fits)
@@ -90,14 +116,32 @@ static bool plan_feed(Comparison *comparison, int position, const SolvedInput *b
     return true;
 }
 
-static bool plan_feeds(Comparison *comparison, const Progress *progress)
+/* Putting back the original's sizes on some axes can break what ties them to others. */
+static bool edited_takes_feeds(Comparison *comparison)
 {
+    const int64_t **sizes = NEW_ARRAY(comparison->arena, const int64_t *, comparison->feeds.count);
+    Arena *scratch = arena_child(comparison->arena);
+
+    for (int i = 0; i < comparison->feeds.count; i++)
+        sizes[i] = comparison->feeds.items[i].dims;
+    bool takes = comparison->batch == comparison->at_once ||
+                 !conflict_at_sizes(scratch, comparison->edited->analysis, sizes, comparison->progress);
+    arena_destroy(scratch);
+    return takes || conclude(comparison, NUMBERS_NOT_COMPARED,
+                             "the numbers were not compared: the inputs cannot be cut into samples that the "
+                             "original takes");
+}
+
+static bool plan_feeds(Comparison *comparison)
+{
+    const Progress *progress = comparison->progress;
     const Solution *solution = solve(comparison->arena, comparison->original->analysis, progress);
     const int *batch_axes =
         original_batch_axes(comparison->arena, comparison->original->view->model, progress);
     int count = comparison->result->feeds.count;
 
     comparison->batch_axes = NEW_ARRAY(comparison->arena, int, count);
+    find_batch(comparison, solution, batch_axes);
     for (int i = 0; i < count; i++) {
         TensorId input = comparison->result->feeds.items[i].tensor;
         const SolvedInput *before = solution_input(solution, input);
@@ -106,7 +150,7 @@ static bool plan_feeds(Comparison *comparison, const Progress *progress)
     }
     int64_t rounds = (comparison->batch + comparison->at_once - 1) / comparison->at_once;
     comparison->rounds = rounds < MOST_ROUNDS ? rounds : MOST_ROUNDS;
-    return true;
+    return edited_takes_feeds(comparison);
 }
 
 /* For a model that takes its integers as lengths or sizes. Returns whether there were any. */
@@ -130,9 +174,10 @@ static const Arrays *feeds_by_round(const Comparison *comparison)
     for (int round = 0; round < comparison->rounds; round++)
         for (int i = 0; i < comparison->feeds.count; i++) {
             Array array = comparison->feeds.items[i];
-            if (comparison->batch_axes[i] != NO_AXIS)
-                array = array_take(comparison->arena, &array, comparison->batch_axes[i],
-                                   round * comparison->at_once, comparison->at_once);
+            SampleAxis along = {comparison->batch_axes[i], comparison->batch, comparison->interleaved};
+            if (along.axis != NO_AXIS)
+                array = array_take(comparison->arena, &array, along, round * comparison->at_once,
+                                   comparison->at_once);
             PUSH(comparison->arena, rounds[round], array);
         }
     return rounds;
@@ -198,7 +243,18 @@ static double largest_distance(const Comparison *comparison, Layout layout, cons
     return largest;
 }
 
-/* The largest difference if it is more than rounding, else 0; negative if the two cannot be lined up. */
+static bool has_finite(const double *numbers, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++)
+        if (isfinite(numbers[i]))
+            return true;
+    return false;
+}
+
+/*
+ * The largest difference if it is more than rounding, else 0. Negative if the two cannot be lined up, or
+ * agree only in holding no finite number.
+ */
 static double difference(const Comparison *comparison, const Array *whole, const Array *part, int round)
 {
     const Model *model = comparison->edited->view->model;
@@ -219,7 +275,7 @@ static double difference(const Comparison *comparison, const Array *whole, const
         outer *= part->dims[axis] / comparison->at_once;
         least = fmin(least, largest_distance(comparison, (Layout){outer, per_sample / outer}, a, b, round));
     }
-    return least > tolerance(part, b) ? least : 0;
+    return least > tolerance(part, b) ? least : has_finite(a, whole->count) ? 0 : -1;
 }
 
 static void compare_outputs(Comparison *comparison, Arrays whole, const Arrays *parts)
@@ -243,7 +299,7 @@ static void compare_outputs(Comparison *comparison, Arrays whole, const Arrays *
     if (comparison->plain)
         text_append(&rest, ", though only with all integers 1");
     if (compared < whole.count)
-        text_format(&rest, "; %d of %d outputs could not be lined up", whole.count - compared, whole.count);
+        text_format(&rest, "; %d of %d outputs could not be compared", whole.count - compared, whole.count);
     if (compared)
         conclude(comparison, NUMBERS_SAME, "the numbers are the original's%s", text_string(&rest));
     else
@@ -251,28 +307,42 @@ static void compare_outputs(Comparison *comparison, Arrays whole, const Arrays *
                  "the numbers were not compared: no output has numbers for each sample");
 }
 
-void run_compare_numbers(Arena *arena, RunResult *result, const State *original, const State *edited,
-                         const Progress *progress)
+static Reply run_original(const Comparison *comparison)
 {
-    Comparison comparison = {arena, result, original, edited, .batch = 1, .at_once = 1};
+    Ids outputs = run_outputs(comparison->arena, comparison->original->view);
+    Job job = {comparison->folder, comparison->original,      false, outputs, DETAIL_VALUES,
+               comparison->rounds, feeds_by_round(comparison)};
+
+    return job_run(comparison->arena, &job, comparison->progress);
+}
+
+void run_compare_numbers(Arena *arena, RunResult *result, const State *original, const State *edited,
+                         const char *folder, const Progress *progress)
+{
+    Comparison comparison = {arena, result, original, edited, folder, progress, .batch = 1, .at_once = 1};
     Ids old_outputs = run_outputs(arena, original->view), outputs = run_outputs(arena, edited->view);
 
-    if (outputs.count != old_outputs.count || !plan_feeds(&comparison, progress))
+    if (outputs.count != old_outputs.count || !plan_feeds(&comparison))
         return;
-    Job old_job = {original, false, old_outputs, true, comparison.rounds, feeds_by_round(&comparison)};
-    Reply parts = job_run(arena, &old_job, progress);
-    if (parts.outcome == RUN_FAILED && make_integers_plain(&comparison)) {
-        old_job.feeds = feeds_by_round(&comparison);
-        parts = job_run(arena, &old_job, progress);
-    }
+    Reply parts = run_original(&comparison);
+    if (parts.outcome == RUN_FAILED && make_integers_plain(&comparison))
+        parts = run_original(&comparison);
     if (parts.outcome != RUN_RAN) {
         conclude(&comparison, NUMBERS_NOT_COMPARED, "the numbers were not compared: the original does not %s",
                  parts.outcome == RUN_NOT_LOADED ? "load" : "run on such data");
         return;
     }
-    Reply whole = job_run(arena, &(Job){edited, false, outputs, true, 1, &comparison.feeds}, progress);
-    if (whole.outcome == RUN_RAN)
-        compare_outputs(&comparison, whole.results[0], parts.results);
-    else
+    Job job = {folder, edited, false, outputs, DETAIL_VALUES, 1, &comparison.feeds};
+    Reply whole = job_run(arena, &job, progress);
+    if (whole.outcome != RUN_RAN) {
         conclude(&comparison, NUMBERS_DIFFER, "it fails on data that the original takes: %s", whole.failure);
+        return;
+    }
+    compare_outputs(&comparison, whole.results[0], parts.results);
+    if (result->numbers == NUMBERS_DIFFER && comparison.merged) {
+        comparison.interleaved = true;
+        parts = run_original(&comparison);
+        if (parts.outcome == RUN_RAN)
+            compare_outputs(&comparison, whole.results[0], parts.results);
+    }
 }

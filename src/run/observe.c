@@ -95,7 +95,7 @@ void run_observe(Arena *arena, RunResult *result, const Analysis *analysis, Arra
     const RunResult before = *result;
 
     result->observed.items = NULL;
-    result->observed.count = result->observed.capacity = result->disagreements = 0;
+    result->observed.count = result->observed.capacity = result->disagreements = result->not_finite = 0;
     for (int i = 0; i < real.count; i++) {
         const Array *array = &real.items[i];
         if (array->rank == UNKNOWN_RANK)
@@ -109,6 +109,12 @@ void run_observe(Arena *arena, RunResult *result, const Analysis *analysis, Arra
             seen.expected = expectation(arena, &sizes, analysis, fact);
         else if (earlier && earlier->disagrees)
             seen = *earlier;
+        /* An output keeps the counts of its first run, which is the one that users make. */
+        if (view_tensor(analysis->view, array->tensor)->is_output) {
+            seen.nans = earlier ? earlier->nans : array->nans;
+            seen.infinities = earlier ? earlier->infinities : array->infinities;
+            result->not_finite += seen.nans || seen.infinities;
+        }
         learn(&sizes, fact->shape, array);
         result->disagreements += seen.disagrees;
         PUSH(arena, result->observed, seen);

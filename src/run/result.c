@@ -40,8 +40,24 @@ void run_print_summary(Text *out, const RunResult *result, const View *view)
         return;
     text_append(out, "; ");
     print_shape_counts(out, result);
+    if (result->not_finite) {
+        text_append(out, "; NaN or Inf in ");
+        text_append_counted(out, result->not_finite, "output");
+    }
     if (result->numbers != NUMBERS_NOT_COMPARED)
         text_append(out, result->numbers == NUMBERS_SAME ? "; same numbers" : "; other numbers");
+}
+
+void run_print_not_finite(Text *out, const Observation *seen)
+{
+    if (seen->nans) {
+        text_append_grouped(out, seen->nans);
+        text_append(out, seen->infinities ? " NaN, " : " NaN");
+    }
+    if (seen->infinities) {
+        text_append_grouped(out, seen->infinities);
+        text_append(out, " Inf");
+    }
 }
 
 void run_print_dims(Text *out, int rank, const int64_t *dims, bool column_major)

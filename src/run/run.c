@@ -4,7 +4,7 @@
  */
 #include <string.h>
 
-#include "infer/solve/solve.h"
+#include "infer/solve/example.h"
 #include "run/job.h"
 
 typedef struct {
@@ -13,7 +13,9 @@ typedef struct {
     const State *state;
     const Progress *progress;
     const Solution *solution;
+    Examples *examples;
     RunResult *result;
+    RunFolder folder;
 } Run;
 
 typedef VECTOR(TensorId) Tensors;
@@ -86,7 +88,7 @@ static const int64_t *any_sizes(const Run *run, const SolvedInput *input)
 }
 
 /* The size that a plain input with a dim of that name was given, or else 2. */
-static int64_t size_of_name(const Run *run, const int64_t *const *sizes, const char *name)
+static int64_t size_of_name(const Run *run, InputSizes sizes, const char *name)
 {
     for (int i = 0; sizes && i < run->solution->input_count; i++) {
         const SolvedInput *input = &run->solution->inputs[i];
@@ -99,7 +101,7 @@ static int64_t size_of_name(const Run *run, const int64_t *const *sizes, const c
 }
 
 /* The solver knows nothing of what containers hold. A map gets one entry, and an item of no rank one axis. */
-static Array make_item(const Run *run, const int64_t *const *sizes, TensorId input)
+static Array make_item(const Run *run, InputSizes sizes, TensorId input)
 {
     const Type *declared = view_tensor(run->state->view, input)->declared, *item = fed_tensor(declared);
     bool is_map = declared->kind == TYPE_MAP || declared->inner->kind == TYPE_MAP;
@@ -118,7 +120,7 @@ static Array make_item(const Run *run, const int64_t *const *sizes, TensorId inp
 }
 
 /* `sizes` may be NULL. */
-static Arrays make_feeds(const Run *run, const int64_t *const *sizes)
+static Arrays make_feeds(const Run *run, InputSizes sizes)
 {
     Arrays feeds = {0};
 
@@ -136,11 +138,15 @@ static Arrays make_feeds(const Run *run, const int64_t *const *sizes)
 
 static Arrays first_feeds(const Run *run)
 {
-    const int64_t *const *sizes = solution_example(run->arena, run->solution, EXAMPLE_TELLING);
-    Arrays feeds = make_feeds(run, sizes);
+    InputSizes sizes = examples_pick(run->examples, EXAMPLE_TELLING);
 
     if (!sizes)
+        sizes = examples_pick(run->examples, EXAMPLE_TYPICAL);
+    if (!sizes) {
         run->result->note = "no sizes were found that meet all requirements; give some with --input";
+        sizes = solution_example(run->arena, run->solution, EXAMPLE_TELLING);
+    }
+    Arrays feeds = make_feeds(run, sizes);
     for (int i = 0; i < feeds.count; i++) {
         const Array *array = &feeds.items[i];
         PUSH(run->arena, run->result->feeds,
@@ -150,7 +156,7 @@ static Arrays first_feeds(const Run *run)
 }
 
 /* The inputs that have other sizes than those that failed, as "x=[1, 512], y=[1]". */
-static const char *changed_sizes(const Run *run, const int64_t *const *sizes)
+static const char *changed_sizes(const Run *run, InputSizes sizes)
 {
     enum { LONGEST = 200 };
     Text text = {.arena = run->arena};
@@ -169,12 +175,13 @@ static const char *changed_sizes(const Run *run, const int64_t *const *sizes)
 /* For a failure that inference did not foresee: whether it is the small sizes or the made-up values. */
 static const char *likely_cause(const Run *run)
 {
-    const int64_t *const *sizes = solution_example(run->arena, run->solution, EXAMPLE_TYPICAL);
+    InputSizes sizes = examples_pick(run->examples, EXAMPLE_TYPICAL);
     const char *changed = sizes ? changed_sizes(run, sizes) : "";
 
     if (changed[0]) {
         Arrays feeds = make_feeds(run, sizes);
-        Job job = {run->state, true, run_outputs(run->arena, run->state->view), false, 1, &feeds};
+        Job job = {run->folder.path, run->state, true,  run_outputs(run->arena, run->state->view),
+                   DETAIL_NONE,      1,          &feeds};
         if (job_run(run->arena, &job, run->progress).outcome == RUN_RAN)
             return arena_format(
                 run->arena, "it does run with %s, so it needs more of its sizes than was deduced", changed);
@@ -182,6 +189,15 @@ static const char *likely_cause(const Run *run)
     for (int i = 0; i < run->result->feeds.count; i++)
         if (element_is_integer(run->result->feeds.items[i].element))
             return "integer inputs were filled with 1, which may be what it refuses";
+    return NULL;
+}
+
+/* The runtime's words for data that could not be copied are about the temporary folder. */
+static const char *missing_data(const Analysis *analysis)
+{
+    for (int i = 0; i < analysis->findings.count; i++)
+        if (analysis->findings.items[i].code == FINDING_MISSING_DATA)
+            return analysis->findings.items[i].message;
     return NULL;
 }
 
@@ -198,6 +214,40 @@ static void note_failure(const Run *run, const Reply *optimized, const Reply *pl
         result->note = "it does run with the runtime's graph optimizations turned off";
     else if (result->outcome == RUN_FAILED && !result->note && !state_blocking_errors(run->state))
         result->note = likely_cause(run);
+    else if (result->outcome == RUN_NOT_LOADED && missing_data(run->state->analysis))
+        result->note = arena_string(run->arena, missing_data(run->state->analysis));
+}
+
+static bool holds_not_finite(const Reply *reply)
+{
+    for (int i = 0; reply->outcome == RUN_RAN && i < reply->results[0].count; i++)
+        if (reply->results[0].items[i].nans || reply->results[0].items[i].infinities)
+            return true;
+    return false;
+}
+
+/* Goes back from the first such output, for as long as an operand holds NaN or Inf too. */
+static const char *not_finite_source(const Run *run, Arrays tensors)
+{
+    const View *view = run->state->view;
+    NodeId *sources = NEW_ARRAY(run->arena, NodeId, view->tensors.count); /* One more than the id, or 0. */
+
+    for (int i = 0; i < tensors.count; i++) {
+        const Array *array = &tensors.items[i];
+        const Tensor *tensor = view_tensor(view, array->tensor);
+        if ((!array->nans && !array->infinities) || tensor->producer == NO_ID)
+            continue;
+        const Node *node = view_node(view, tensor->producer);
+        sources[array->tensor] = tensor->producer + 1;
+        for (int k = node->input_count - 1; k >= 0; k--)
+            if (node->inputs[k] != NO_ID && sources[node->inputs[k]])
+                sources[array->tensor] = sources[node->inputs[k]];
+        if (tensor->is_output)
+            return arena_format(run->arena,
+                                "the NaN or Inf in %s starts at %s; the made-up inputs may be the cause",
+                                tensor->name, node_title(run->arena, view, sources[array->tensor] - 1));
+    }
+    return NULL;
 }
 
 static bool asks_for_repair(const Document *document)
@@ -218,7 +268,7 @@ static void compare_numbers(const Run *run)
 
     if (!original)
         guard_pass_on(&error);
-    run_compare_numbers(run->arena, run->result, original, run->state, run->progress);
+    run_compare_numbers(run->arena, run->result, original, run->state, run->folder.path, run->progress);
 }
 
 static void run_all(void *context)
@@ -230,10 +280,14 @@ static void run_all(void *context)
     if (!run_is_built_in())
         guard_fail(RUNTIME_ABSENT);
     run->solution = solve(run->arena, state->analysis, run->progress);
+    run->examples = examples_create(run->arena, run->solution);
     Arrays feeds = first_feeds(run);
-    Job job = {state, true, run_outputs(run->arena, state->view), false, 1, &feeds};
+    folder_create(run->arena, &run->folder);
+    Job job = {run->folder.path,  state, true,  run_outputs(run->arena, state->view),
+               DETAIL_NOT_FINITE, 1,     &feeds};
     Reply optimized = job_run(run->arena, &job, run->progress);
     job.optimized = false;
+    job.detail = holds_not_finite(&optimized) ? DETAIL_NOT_FINITE : DETAIL_NONE;
     job.wanted = list_tensors(run->arena, state->view, true);
     Reply plain = job_run(run->arena, &job, run->progress);
 
@@ -246,6 +300,7 @@ static void run_all(void *context)
         note_failure(run, &optimized, &plain);
     if (plain.outcome == RUN_RAN) {
         run_observe(run->arena, result, state->analysis, feeds, plain.results[0]);
+        result->not_finite_note = not_finite_source(run, plain.results[0]);
     } else if (optimized.outcome == RUN_RAN) {
         Failure failure = failure_read(run->arena, state->view, plain.failure);
         result->note = arena_format(
@@ -258,6 +313,8 @@ static void run_all(void *context)
 RunResult *run_document(Arena *arena, Document *document, const Progress *progress, Error *error)
 {
     Run run = {arena, document, document_state(document), progress};
+    bool done = guard_run(run_all, &run, error);
 
-    return guard_run(run_all, &run, error) ? run.result : NULL;
+    folder_remove(&run.folder);
+    return done ? run.result : NULL;
 }

@@ -23,9 +23,10 @@ typedef struct {
     ElementType element;
     int rank;
     const int64_t *dims;
-    bool disagrees;       /* Inference says something else. */
-    bool informs;         /* Inference left some of it unknown: show this, marked as observed. */
-    const char *expected; /* If it disagrees: the inferred type and shape at the sizes that were fed. */
+    bool disagrees;           /* Inference says something else. */
+    bool informs;             /* Inference left some of it unknown: show this, marked as observed. */
+    const char *expected;     /* If it disagrees: the inferred type and shape at the sizes that were fed. */
+    int64_t nans, infinities; /* Of an output: how many of its values are such. */
 } Observation;
 
 typedef enum {
@@ -42,6 +43,8 @@ typedef struct {
     VECTOR(Observation) feeds;    /* The inputs as fed. */
     VECTOR(Observation) observed; /* By rising tensor id. */
     int disagreements;
+    int not_finite; /* Outputs that hold NaN or Inf, which made-up inputs can cause in a sound model. */
+    const char *not_finite_note; /* A sentence on where that starts, or NULL. */
     const char *note; /* Or NULL: what else bears on the result, such as why only outputs were observed. */
     NumbersVerdict numbers;   /* After a repair: against the original's outputs, sample by sample. */
     const char *numbers_note; /* A sentence on that comparison, or NULL. */
@@ -62,6 +65,8 @@ bool run_is_built_in(void);
 const Observation *run_observation(const RunResult *result, TensorId tensor);
 /* It ran, no shape disagrees and no number differs. */
 bool run_passed(const RunResult *result);
+/* "12 NaN, 3 Inf", or nothing. */
+void run_print_not_finite(Text *out, const Observation *seen);
 /* "[3, 10]" */
 void run_print_dims(Text *out, int rank, const int64_t *dims, bool column_major);
 /* One line: "ran in ONNX Runtime 1.26.0; all 41 shapes are as inferred". */

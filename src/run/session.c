@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/escape.h"
-#include "file/source.h"
 #include "src/run/found.h"
 
 #ifdef ONNXRUNTIME_LIBDIR
@@ -88,38 +87,73 @@ static bool succeeded(const Session *session, const OrtStatus *status)
 static bool load(Session *session)
 {
     const OrtApi *api = session->api;
-    const char *folder = realpath(path_folder(session->arena, session->job->state->view->model->path), NULL);
+    const char *path = image_create(session->arena, session->job);
     OrtSessionOptions *options = NULL;
     OrtEnv *environment = NULL;
-    size_t size = 0;
-    const void *image = image_create(session->arena, session->job, &size);
 
     must(session, api->CreateEnv(ORT_LOGGING_LEVEL_FATAL, "onnxed", &environment));
     must(session, api->DisableTelemetryEvents(environment));
     must(session, api->CreateSessionOptions(&options));
     if (!session->job->optimized)
         must(session, api->SetSessionGraphOptimizationLevel(options, ORT_DISABLE_ALL));
-    /* A model in memory finds its external data by the first, or in old releases by the second. */
-    if (folder) {
-        must(session, api->AddSessionConfigEntry(
-                          options, "session.model_external_initializers_file_folder_path", folder));
-        if (chdir(folder) != 0)
-            guard_fail("cannot enter the model's folder, %s", folder);
-    }
-    return succeeded(session,
-                     api->CreateSessionFromArray(environment, image, size, options, &session->session));
+    return succeeded(session, api->CreateSession(environment, path, options, &session->session));
+}
+
+/* The runtime numbers the element types as ONNX does, but for the order of these three. */
+static const struct {
+    ElementType element;
+    int number;
+} RENUMBERED[] = {{ELEMENT_UINT2, 24}, {ELEMENT_INT2, 25}, {ELEMENT_FLOAT8E8M0, 26}};
+
+static ONNXTensorElementDataType type_in_runtime(ElementType element)
+{
+    for (int i = 0; i < COUNT_OF(RENUMBERED); i++)
+        if (RENUMBERED[i].element == element)
+            return (ONNXTensorElementDataType)RENUMBERED[i].number;
+    return (ONNXTensorElementDataType)element;
+}
+
+static ElementType type_in_onnx(int number)
+{
+    for (int i = 0; i < COUNT_OF(RENUMBERED); i++)
+        if (RENUMBERED[i].number == number)
+            return RENUMBERED[i].element;
+    return (ElementType)number;
+}
+
+static ElementType element_of(const Session *session, const OrtValue *tensor)
+{
+    ONNXTensorElementDataType number = ONNX_TENSOR_ELEMENT_DATA_TYPE_UNDEFINED;
+    OrtTensorTypeAndShapeInfo *info = NULL;
+
+    must(session, session->api->GetTensorTypeAndShape(tensor, &info));
+    must(session, session->api->GetTensorElementType(info, &number));
+    session->api->ReleaseTensorTypeAndShapeInfo(info);
+    return type_in_onnx(number);
+}
+
+/* Releases 1.24 and 1.26 report their own numbers for the renumbered types, but take ONNX's here. */
+static OrtValue *empty_tensor(const Session *session, const Array *array)
+{
+    const OrtApi *api = session->api;
+    OrtAllocator *allocator = NULL;
+    OrtValue *value = NULL;
+
+    must(session, api->GetAllocatorWithDefaultOptions(&allocator));
+    if (api->CreateTensorAsOrtValue(allocator, array->dims, array->rank, type_in_runtime(array->element),
+                                    &value) ||
+        element_of(session, value) != array->element)
+        must(session, api->CreateTensorAsOrtValue(allocator, array->dims, array->rank,
+                                                  (ONNXTensorElementDataType)array->element, &value));
+    return value;
 }
 
 static OrtValue *tensor_of(const Session *session, const Array *array)
 {
     const OrtApi *api = session->api;
-    OrtAllocator *allocator = NULL;
-    OrtValue *value = NULL;
+    OrtValue *value = empty_tensor(session, array);
     void *elements = NULL;
 
-    must(session, api->GetAllocatorWithDefaultOptions(&allocator));
-    must(session, api->CreateTensorAsOrtValue(allocator, array->dims, array->rank,
-                                              (ONNXTensorElementDataType)array->element, &value));
     if (array->element == ELEMENT_STRING) {
         for (int64_t i = 0; i < array->count; i++)
             must(session, api->FillStringTensorElement(value, "a", i));
@@ -152,7 +186,6 @@ static OrtValue *value_of(const Session *session, const Array *array)
 static Array array_of(const Session *session, OrtValue *value)
 {
     const OrtApi *api = session->api;
-    ONNXTensorElementDataType element = ONNX_TENSOR_ELEMENT_DATA_TYPE_UNDEFINED;
     OrtTensorTypeAndShapeInfo *info = NULL;
     size_t rank = 0, count = 0;
     int is_tensor = 0, has_value = 0;
@@ -165,15 +198,20 @@ static Array array_of(const Session *session, OrtValue *value)
     if (!is_tensor)
         return (Array){.rank = UNKNOWN_RANK};
     must(session, api->GetTensorTypeAndShape(value, &info));
-    must(session, api->GetTensorElementType(info, &element));
     must(session, api->GetTensorShapeElementCount(info, &count));
     must(session, api->GetDimensionsCount(info, &rank));
     int64_t *dims = NEW_ARRAY(session->arena, int64_t, rank);
     must(session, api->GetDimensions(info, dims, rank));
     api->ReleaseTensorTypeAndShapeInfo(info);
-    if (session->job->with_values && element != ONNX_TENSOR_ELEMENT_DATA_TYPE_STRING)
+    ElementType element = element_of(session, value);
+    if (session->job->detail != DETAIL_NONE && element != ELEMENT_STRING)
         must(session, api->GetTensorMutableData(value, &elements));
-    return (Array){NO_ID, (ElementType)element, rank, dims, count, elements};
+    Array array = {NO_ID, element, rank, dims, count, elements};
+    if (session->job->detail == DETAIL_NOT_FINITE) {
+        array_count_not_finite(session->arena, session->job->state->view->model, &array);
+        array.bytes = NULL;
+    }
+    return array;
 }
 
 static const char *name_in_file(const Session *session, TensorId tensor)

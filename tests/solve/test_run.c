@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -55,6 +56,65 @@ static void finds_external_data_and_leaves_no_file(void **state)
                  "mkdir d t && mv m.onnx d && head -c 16 /dev/zero >d/w.bin && "
                  "TMPDIR=t onnxed run -i x=N,2 d/m.onnx && rmdir t && ls d",
                  0, "1 shape as inferred\nm.onnx\nw.bin\n", NULL);
+}
+
+static void runs_a_model_in_a_download_cache(void **state)
+{
+    need_runtime();
+    shell_write_model(
+        *state, "m.onnx",
+        "input x f32[1,8]; w = external(\"w.bin\", 0) f32[8,8]; y = MatMul(x, w); output y f32");
+    shell_expect(*state,
+                 "mkdir blobs snapshot && mv m.onnx blobs/a && head -c 256 /dev/zero >blobs/b && "
+                 "ln -s ../blobs/a snapshot/m.onnx && ln -s ../blobs/b snapshot/w.bin && chmod a-w blobs/* "
+                 "blobs snapshot && "
+                 "onnxed run snapshot/m.onnx >/dev/null && onnxed run -i x=N,8 --repair snapshot/m.onnx; "
+                 "chmod u+w blobs snapshot; ls blobs snapshot",
+                 0, "in a batch of 3\nblobs:\na\nb\n\nsnapshot:\nm.onnx\nw.bin\n", NULL);
+    shell_expect(*state, "rm -f blobs/b && onnxed run snapshot/m.onnx", 1, "w.bin is missing", NULL);
+}
+
+static void works_in_tmpdir_and_clears_it_when_killed(void **state)
+{
+    need_runtime();
+    shell_expect(*state, "TMPDIR=absent onnxed run samples/lenet-baked.onnx", 2, NULL,
+                 "cannot make a temporary folder in absent");
+    shell_write_model(*state, "m.onnx", ENDLESS);
+    shell_expect(*state,
+                 "exec 2>/dev/null; mkdir t; TMPDIR=t onnxed run m.onnx & "
+                 "for i in $(seq 600); do ls t/*/*.onnx && break; sleep 0.1; done; "
+                 "kill -KILL $!; wait; "
+                 "for i in $(seq 600); do rmdir t && break; sleep 0.1; done; test ! -e t",
+                 0, "t/onnxed-", NULL);
+}
+
+static void knows_the_two_bit_types(void **state)
+{
+    need_runtime();
+    shell_write_model(
+        *state, "m.onnx",
+        "ir 13; opset 25; input a int2[5], b uint2[5], x f32[5]\n"
+        "p = Cast(a, to=f32); q = Cast(b, to=f32); r = Cast(x, to=int2); s = Cast(x, to=uint2)\n"
+        "output p f32, q f32, r int2, s uint2");
+    Answer answer = shell_run(*state, "onnxed run m.onnx");
+    if (strstr(answer.out, "IR version"))
+        skip();
+    assert_holds(answer.out, "; 4 shapes as inferred");
+    assert_int_equal(answer.status, 0);
+}
+
+static void reports_nan_and_inf(void **state)
+{
+    need_runtime();
+    shell_write_model(
+        *state, "m.onnx",
+        "input x f32[4]; y = Neg(Div@ratio(Mul(Exp(x), [0.0,0.0,1.0,1.0]), [0.0,0.0,0.0,1.0]))\n"
+        "z = Exp(Div(Neg(Exp(x)), 0.0)); h = Cast(Add(x, 1000000.0), to=f16); output y f32, z f32, h f16");
+    Answer answer =
+        shell_expect(*state, "onnxed run m.onnx", 0,
+                     "y  f32[4]  2 NaN, 1 Inf\noutput  z  f32[4]\noutput  h  f16[4]  4 Inf\n", NULL);
+    assert_holds(answer.out, "; NaN or Inf in 2 outputs\n  the NaN or Inf in y starts at Div ratio;");
+    shell_expect(*state, "onnxed run --json m.onnx", 0, "\"shape\": [4], \"nan\": 2, \"inf\": 1}", NULL);
 }
 
 static void puts_a_failure_on_its_node(void **state)
@@ -128,8 +188,11 @@ static void assert_numbers(const char *original, const char *edited, NumbersVerd
 
     assert_non_null(result);
     assert_int_equal(result->outcome, RUN_RAN);
+    RunFolder folder = {0};
+    folder_create(after.arena, &folder);
     run_compare_numbers(after.arena, result, document_state(before.document), document_state(after.document),
-                        NULL);
+                        folder.path, NULL);
+    folder_remove(&folder);
     assert_holds(result->numbers_note, note);
     assert_int_equal(result->numbers, verdict);
     assert_int_equal(run_passed(result), verdict != NUMBERS_DIFFER);
@@ -153,6 +216,32 @@ static void compares_the_numbers_sample_by_sample(void **state)
     assert_numbers(TURNED("1,2,4", "2,4"), TURNED("1,L,4", "-1,4"), NUMBERS_SAME, "the original's");
     assert_numbers(TURNED("1,2,4", "2,4"), TURNED("1,5,4", "5,4"), NUMBERS_NOT_COMPARED,
                    "takes no x of this shape");
+}
+
+/* The RNN takes two rows for each sample: sample by sample with the order 0,1,2, and interleaved with 1,0,2.
+ */
+#define STATEFUL(batch, rows, order)                                                        \
+    "input x f32[" batch ",2,4], state f32[1," rows ",4]; w = f32[1,4,4]; k = f32[2,2,1]\n" \
+    "steps = Reshape(Transpose(Conv(x, k), perm=[" order "]), [1,-1,4])\n"                  \
+    "_, y = RNN(steps, w, w, _, _, state, hidden_size=4); output y f32"
+
+static void cuts_samples_from_an_axis_that_holds_more_than_the_batch(void **state)
+{
+    (void)state;
+    need_runtime();
+    assert_numbers(STATEFUL("1", "2", "0,1,2"), STATEFUL("N", "2*N", "0,1,2"), NUMBERS_SAME,
+                   "in a batch of 3");
+    assert_numbers(STATEFUL("1", "2", "1,0,2"), STATEFUL("N", "2*N", "1,0,2"), NUMBERS_SAME,
+                   "in a batch of 3");
+}
+
+static void takes_no_nan_for_agreement(void **state)
+{
+    const char *model = "input x f32[2]; y = Log(Neg(Exp(x))); output y f32";
+
+    (void)state;
+    need_runtime();
+    assert_numbers(model, model, NUMBERS_NOT_COMPARED, "not compared");
 }
 
 #define LOOKUP(dims, ids) \
@@ -205,16 +294,18 @@ static void can_be_cancelled_and_leaves_no_child(void **state)
     editing_close(&editing);
 }
 
-/* Linux lists a process's children, and this one has only the runtime's. */
+/* Linux lists a process's children. The first clears the temporary folder, and the second is the runtime's.
+ */
 static bool kill_the_child(void *context, int64_t done, int64_t total)
 {
     FILE *list = fopen(context, "r");
-    char number[32];
+    char numbers[64];
+    const char *second = list && fgets(numbers, sizeof numbers, list) ? strchr(numbers, ' ') : NULL;
 
     (void)done;
     (void)total;
-    if (list && fgets(number, sizeof number, list) && strtol(number, NULL, 10) > 0)
-        kill(strtol(number, NULL, 10), SIGKILL);
+    if (second && strtol(second, NULL, 10) > 0)
+        kill(strtol(second, NULL, 10), SIGKILL);
     return list && fclose(list) == 0;
 }
 
@@ -242,11 +333,17 @@ int main(void)
         SHELL_TEST(says_how_to_get_the_runtime),
         SHELL_TEST(runs_at_sizes_that_the_graph_allows),
         SHELL_TEST(finds_external_data_and_leaves_no_file),
+        SHELL_TEST(runs_a_model_in_a_download_cache),
+        SHELL_TEST(works_in_tmpdir_and_clears_it_when_killed),
+        SHELL_TEST(knows_the_two_bit_types),
+        SHELL_TEST(reports_nan_and_inf),
         SHELL_TEST(puts_a_failure_on_its_node),
         SHELL_TEST(observes_what_inference_cannot_know),
         SHELL_TEST(feeds_sequences_and_maps),
         SHELL_TEST(refuses_inputs_that_it_cannot_make_up),
         cmocka_unit_test(compares_the_numbers_sample_by_sample),
+        cmocka_unit_test(cuts_samples_from_an_axis_that_holds_more_than_the_batch),
+        cmocka_unit_test(takes_no_nan_for_agreement),
         cmocka_unit_test(varies_integers_as_far_as_the_graph_allows),
         SHELL_TEST(proves_a_repair_and_a_fold),
         cmocka_unit_test(can_be_cancelled_and_leaves_no_child),
