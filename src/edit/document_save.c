@@ -2,6 +2,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "edit/conditions.h"
 #include "edit/document.h"
 #include "edit/hazards.h"
 #include "edit/recipe.h"
@@ -28,6 +29,8 @@ static void save_model(void *context)
     SaveOptions options = records_save_options(saving->scratch, state, saving->shapes, &warnings);
     if (state->edited)
         hazards_find(saving->scratch, state->analysis, &warnings);
+    if (state->edited)
+        conditions_find(saving->scratch, state->analysis, &warnings);
     options.progress = saving->progress;
     saving->written = view_save(state->view, saving->path, &options, saving->error);
     for (int i = 0; saving->written && i < warnings.count; i++)
