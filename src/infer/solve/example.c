@@ -213,16 +213,23 @@ static bool find_tie(Examples *examples, ExampleKind kind, Attempt *attempt)
     return false;
 }
 
+/* An attempt infers the graph once, and solves for each requirement. */
+static int affordable_attempts(const Analysis *analysis)
+{
+    int64_t work = analysis->view->nodes.count + analysis->view->tensors.count + 1;
+
+    for (int i = 0; i < analysis->requirements.count; i++)
+        work += analysis->requirements.items[i].a.dim->weight + analysis->requirements.items[i].b.dim->weight;
+    int64_t attempts = LIMIT_SOLVE_TRIAL_WORK / 8 / work;
+    return attempts > MOST_ATTEMPTS ? MOST_ATTEMPTS : attempts < FEWEST_ATTEMPTS ? FEWEST_ATTEMPTS : attempts;
+}
+
 /* The ties from `kept` on are preferences: if no sizes pass with them, it searches again without. */
 static InputSizes search(Examples *examples, ExampleKind kind, int kept)
 {
-    const View *view = examples->analysis->view;
-    int affordable = LIMIT_SOLVE_TRIAL_WORK / 8 / (view->nodes.count + view->tensors.count + 1);
     bool has_preferences = examples->ties.count > kept;
 
-    examples->attempts_left = affordable > MOST_ATTEMPTS     ? MOST_ATTEMPTS
-                              : affordable < FEWEST_ATTEMPTS ? FEWEST_ATTEMPTS
-                                                             : affordable;
+    examples->attempts_left = affordable_attempts(examples->analysis);
     Attempt attempt = try_ties(examples, kind);
     while (attempt.sizes && !attempt.passed && find_tie(examples, kind, &attempt))
         continue;
