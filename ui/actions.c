@@ -2,6 +2,7 @@
 #include "ui/actions.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/escape.h"
@@ -96,7 +97,7 @@ static void export_weight(Editor *editor)
     char *name = arena_format(editor->scratch, "%.100s", place_name(editor, AT_TENSOR(weight)));
     for (char *at = name; *at; at++)
         *at = *at > 0 && (isalnum(*at) || (*at == '.' && at > name)) ? *at : '_';
-    prompt_command(editor, arena_format(editor->scratch, "npy %s.npy", name));
+    prompt_suggest(editor, "npy ", arena_format(editor->scratch, "%s.npy", name));
 }
 
 static void copy_name(Editor *editor)
@@ -113,12 +114,10 @@ static void copy_name(Editor *editor)
     Text safe = {.arena = editor->scratch};
     escape_for_terminal(&safe, name + (row.line ? strspn(name, " ") : 0));
     terminal_copy(text_string(&safe));
-    editor_say(editor, "Copied %s", text_string(&safe));
-}
-
-static void suggest(Editor *editor, const char *command, const char *ending)
-{
-    prompt_command(editor, arena_format(editor->scratch, "%s %s", command, files_suggest(editor, ending)));
+    /* A terminal gives no answer, and may ignore the request. */
+    editor_say(editor, "Asked the terminal to copy %s", text_string(&safe));
+    if (getenv("TMUX"))
+        line_add(&editor->status, INK_FAINT, " · tmux obeys only after: tmux set -s set-clipboard on");
 }
 
 static void act_on_editor(Editor *editor, Action action)
@@ -158,9 +157,10 @@ static void act_on_editor(Editor *editor, Action action)
     else if (action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH)
         search_next(editor, action == ACTION_NEXT_MATCH ? 1 : -1);
     else if (action == ACTION_SAVE_AS || action == ACTION_SAVE_RECIPE)
-        suggest(editor, "w", action == ACTION_SAVE_AS ? "-edited.onnx" : ".yaml");
+        prompt_suggest(editor, "w ",
+                       files_suggest(editor, action == ACTION_SAVE_AS ? "-edited.onnx" : ".yaml"));
     else if (action == ACTION_EXTRACT)
-        suggest(editor, "extract", "-part.onnx");
+        prompt_suggest(editor, "extract ", files_suggest(editor, "-part.onnx"));
 }
 
 static void act(Editor *editor, Action action)
@@ -180,6 +180,8 @@ static void answer(Editor *editor, Action action)
         question.yes(editor, argument);
     else if (action == ACTION_NO && question.no)
         question.no(editor, argument);
+    else if (action == ACTION_DISMISS && question.dismiss)
+        question.dismiss(editor, argument);
 }
 
 static void handle_key(Editor *editor, Key key)

@@ -19,6 +19,8 @@ static void add_state(Editor *editor, Line *line)
     const Digest *digest = &editor->digest;
     if (files_changed(editor))
         line_add(line, INK_WARNING, "  changed on disk");
+    if (files_undone_past_save(editor))
+        line_add(line, INK_WARNING, "  differs from its file");
     if (settings.column_major)
         line_add(line, INK_FAINT, "  column-major");
     if (settings.target)
@@ -65,7 +67,7 @@ static bool is_occasion(const Editor *editor, Occasion occasion)
 {
     switch (occasion) {
     case WHEN_EDITED:
-        return editor_edit_count(editor) > 0;
+        return editor_edit_count(editor) > 0 || document_unsaved(editor->document);
     case WHEN_REPAIRABLE:
         return editor->digest.open_repairs > 0;
     case WHEN_NESTED:

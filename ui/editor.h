@@ -28,6 +28,7 @@ typedef struct {
     void (*yes)(Editor *editor, const char *argument);
     void (*no)(Editor *editor, const char *argument); /* Or NULL. */
     const char *argument;
+    void (*dismiss)(Editor *editor, const char *argument); /* Or NULL. */
 } Question;
 
 /* What each redraw needs to know of the whole state, worked out once. */
@@ -48,7 +49,7 @@ struct Editor {
 
     Document *document;
     ShapePolicy shapes;
-    bool rescued;          /* The edits that an earlier run kept have been applied (ui/rescue.h). */
+    const char *rescued;   /* The kept recipe that has been applied (ui/rescue.h), or NULL. */
     const State *state;    /* What the panes show: the document's, or else the preview. */
     State *preview;        /* Or NULL. */
     const State *original; /* The state without edits, if that is another; else NULL. */

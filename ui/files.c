@@ -6,7 +6,9 @@
 #include <sys/stat.h>
 
 #include "edit/recipe.h"
+#include "file/format.h"
 #include "file/load.h"
+#include "file/source.h"
 #include "report/npy.h"
 #include "ui/change.h"
 #include "ui/graph/outline.h"
@@ -21,9 +23,7 @@ struct Files {
     TensorId exported;
     SourceState told;     /* What the user knows of the open file. */
     struct stat own_save; /* What the editor itself last wrote in the open file's place. */
-    int own_edit_count;   /* The edits that went into that, and their recipe. */
-    const char *own_recipe;
-    Document *reloaded; /* Or NULL. The first document is the caller's. */
+    Document *reloaded;   /* Or NULL. The first document is the caller's. */
 };
 
 Files *files_create(Arena *arena)
@@ -72,15 +72,20 @@ static bool ends_with(const char *text, const char *ending)
 const char *files_suggest(Editor *editor, const char *ending)
 {
     const char *path = is_piped(editor) ? "model" : model_path(editor);
+    /* Not in the folder of a download cache, whose files are links. */
+    if (path_links_elsewhere(editor->scratch, path))
+        path = path_name(path);
     int stem = strlen(path) - (ends_with(path, ".onnx") ? strlen(".onnx") : 0);
     return arena_format(editor->scratch, "%.*s%s", stem, path, ending);
 }
 
-static void confirm(Editor *editor, const char *path, int errors,
+static void confirm(Editor *editor, const char *path, WriteKind kind, int errors,
                     void (*write)(Editor *editor, const char *path))
 {
+    /* What would be refused anyway is not asked about. */
+    write_plan_add(write_plan_create(editor->scratch, document_model(editor->document)), path, kind);
     struct stat status;
-    bool exists = stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+    bool exists = stat(path, &status) == 0;
     if (!exists && !errors) {
         write(editor, path);
         return;
@@ -93,22 +98,15 @@ static void confirm(Editor *editor, const char *path, int errors,
     editor_ask(editor, (Question){write, NULL, path});
 }
 
-void files_confirm(Editor *editor, const char *path, void (*write)(Editor *editor, const char *path))
+void files_confirm(Editor *editor, const char *path, WriteKind kind,
+                   void (*write)(Editor *editor, const char *path))
 {
-    confirm(editor, files_expand(editor->scratch, path), 0, write);
+    confirm(editor, files_expand(editor->scratch, path), kind, 0, write);
 }
 
 static bool same_file(const struct stat *a, const struct stat *b)
 {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino && a->st_size == b->st_size &&
-           a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
-}
-
-static const char *recipe_text(Arena *arena, const Edit *edits, int count)
-{
-    Text text = {.arena = arena};
-    recipe_print(&text, edits, count);
-    return text_string(&text);
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino && !file_was_written(a, b);
 }
 
 static bool holds_own_save(const Editor *editor)
@@ -117,19 +115,25 @@ static bool holds_own_save(const Editor *editor)
     return stat(model_path(editor), &now) == 0 && same_file(&now, &editor->files->own_save);
 }
 
+bool files_undone_past_save(const Editor *editor)
+{
+    return document_edits_in_file(editor->document) < 0 && holds_own_save(editor);
+}
+
 const Edit *files_edits_to_replay(Editor *editor, int *count)
 {
-    const Files *files = editor->files;
     const Edit *edits = document_edits(editor->document, count);
-    if (!files->own_recipe || *count < files->own_edit_count || !holds_own_save(editor) ||
-        strcmp(recipe_text(editor->scratch, edits, files->own_edit_count), files->own_recipe) != 0)
+    int saved = document_edits_in_file(editor->document);
+    if (saved <= 0 || !holds_own_save(editor))
         return edits;
-    *count -= files->own_edit_count;
-    return *count ? edits + files->own_edit_count : NULL;
+    *count -= saved;
+    return edits + saved;
 }
 
 static void note_saved(Editor *editor)
 {
+    if (document_unsaved(editor->document))
+        return;
     editor->done = editor->files->quit_after_saving;
     rescue_settle(editor);
 }
@@ -153,12 +157,8 @@ static void write_model(Editor *editor, const char *path)
                        editor->scratch, &notes, &error))
         guard_pass_on(&error);
     struct stat written, opened;
-    if (stat(path, &written) == 0 && stat(model_path(editor), &opened) == 0 && same_file(&written, &opened)) {
+    if (stat(path, &written) == 0 && stat(model_path(editor), &opened) == 0 && same_file(&written, &opened))
         files->own_save = written;
-        files->own_recipe = NULL;
-        const Edit *edits = document_edits(editor->document, &files->own_edit_count);
-        files->own_recipe = recipe_text(editor->arena, edits, files->own_edit_count);
-    }
     note_saved(editor);
     files->save_path = arena_string(editor->arena, path);
     if (editor_context(editor) == IN_REVIEW)
@@ -177,11 +177,11 @@ static void save(Editor *editor, const char *path, bool ask, bool then_quit)
     if (!*path && !editor->files->save_path && is_piped(editor))
         guard_fail("the model came through a pipe; name a file, as in :w model.onnx");
     path = *path ? files_expand(editor->scratch, path) : files_save_path(editor);
-    bool is_recipe = ends_with(path, ".yaml") || ends_with(path, ".yml");
+    bool is_recipe = format_is_named(path, WRITE_RECIPE);
     editor->files->quit_after_saving = then_quit;
     if (ask)
-        confirm(editor, path, is_recipe ? 0 : state_blocking_errors(editor->state),
-                is_recipe ? write_recipe : write_model);
+        confirm(editor, path, is_recipe ? WRITE_RECIPE : WRITE_MODEL,
+                is_recipe ? 0 : state_blocking_errors(editor->state), is_recipe ? write_recipe : write_model);
     else
         (is_recipe ? write_recipe : write_model)(editor, path);
 }
@@ -216,36 +216,48 @@ void files_export(Editor *editor, const char *path)
     editor->files->exported = weight_at(editor, editor_place(editor));
     if (editor->files->exported == NO_ID)
         guard_fail("select a weight first; %s lists them", editor_key(editor, ACTION_WEIGHTS));
-    files_confirm(editor, path, write_weight);
+    files_confirm(editor, path, WRITE_ARRAY, write_weight);
 }
 
 typedef struct {
     Editor *editor;
+    const char *kept_model, *recipe; /* Or both NULL, for the open file and the edits in force. */
     Document *document;
     Outline *outline;
 } Reloading;
+
+/* Takes the bytes of the kept model for those of the open file, beside which its external data lies. */
+static Model *open_kept(const Editor *editor, const char *path, Error *error)
+{
+    Model *kept = model_open(path, error);
+    Model *model = kept ? model_from_bytes(kept->bytes, kept->size, model_path(editor), error) : NULL;
+    model_close(kept);
+    return model;
+}
 
 static void replay(void *context)
 {
     Reloading *reloading = context;
     Editor *editor = reloading->editor;
     Error error = {0};
-    Model *model = model_open(model_path(editor), &error);
+    Model *model = reloading->kept_model ? open_kept(editor, reloading->kept_model, &error)
+                                         : model_open(model_path(editor), &error);
     reloading->document = model ? document_create(model, document_settings(editor->document), &error) : NULL;
-    int count = 0;
-    const Edit *edits = files_edits_to_replay(editor, &count);
+    Edits kept = {0};
     if (!reloading->document ||
-        !document_apply(reloading->document, edits, count, progress_shown(editor, "Inferring"), &error))
+        (reloading->recipe && !recipe_read(editor->scratch, reloading->recipe,
+                                           view_create(editor->scratch, model), &kept, &error)))
+        guard_pass_on(&error);
+    int count = kept.count;
+    const Edit *edits = reloading->recipe ? kept.items : files_edits_to_replay(editor, &count);
+    if (!document_apply(reloading->document, edits, count, progress_shown(editor, "Inferring"), &error))
         guard_pass_on(&error);
     reloading->outline = outline_create(editor->arena, model, editor->outline->hiding);
 }
 
-void files_reload(Editor *editor, const char *argument)
+static void replace_document(Reloading reloading)
 {
-    (void)argument;
-    if (is_piped(editor))
-        guard_fail("the model came through a pipe, and cannot be read again");
-    Reloading reloading = {editor};
+    Editor *editor = reloading.editor;
     Error error = {0};
     if (!guard_run(replay, &reloading, &error)) {
         document_close(reloading.document);
@@ -262,7 +274,29 @@ void files_reload(Editor *editor, const char *argument)
     document_close(files->reloaded);
     *files = (Files){files->save_path, .reloaded = reloading.document};
     editor->document = reloading.document;
+    if (reloading.kept_model) {
+        document_mark_detached(editor->document);
+        stat(model_path(editor), &files->own_save);
+    }
     change_adopt(editor);
+}
+
+void files_restore(Editor *editor, const char *kept_model, const char *recipe)
+{
+    replace_document((Reloading){editor, kept_model, recipe});
+    editor_say(editor, "This is the model from before that save, with %s",
+               counted(editor->scratch, editor_edit_count(editor), "edit"));
+}
+
+void files_reload(Editor *editor, const char *argument)
+{
+    (void)argument;
+    if (is_piped(editor))
+        guard_fail("the model came through a pipe, and cannot be read again");
+    if (files_undone_past_save(editor))
+        guard_fail("the file holds edits that have been undone, and reading it would bring them back; "
+                   "save over it first, or redo them");
+    replace_document((Reloading){editor});
     editor_say(editor, "Read %s again, and applied %s", model_path(editor),
                counted(editor->scratch, editor_edit_count(editor), "edit"));
 }
@@ -279,7 +313,10 @@ void files_quit(Editor *editor, const char *argument)
         quit(editor, argument);
         return;
     }
-    line_add(editor_status(editor), INK_WARNING, "There are unsaved edits. Quit and lose them?");
+    line_add(editor_status(editor), INK_WARNING,
+             files_undone_past_save(editor)
+                 ? "The file still holds edits that have been undone. Quit without saving?"
+                 : "There are unsaved edits. Quit and lose them?");
     editor_ask(editor, (Question){quit});
 }
 

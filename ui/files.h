@@ -15,8 +15,13 @@ const char *files_save_path(const Editor *editor);
 /* The open model's path with this in place of ".onnx". */
 const char *files_suggest(Editor *editor, const char *ending);
 /* Calls `write` with the expanded path, after a question if that would overwrite a file. */
-void files_confirm(Editor *editor, const char *path, void (*write)(Editor *editor, const char *path));
+void files_confirm(Editor *editor, const char *path, WriteKind kind,
+                   void (*write)(Editor *editor, const char *path));
 
+/* Whether edits were saved over the open file and then undone, so that no recipe leads from it to here. */
+bool files_undone_past_save(const Editor *editor);
+/* Goes on with a copy of the open file from before it was saved over, and the recipe's edits. */
+void files_restore(Editor *editor, const char *kept_model, const char *recipe);
 /* The edits in force, less those that saving over the open file has put into it. */
 const Edit *files_edits_to_replay(Editor *editor, int *count);
 

@@ -72,14 +72,16 @@ static void write_part(Editor *editor, const char *path)
     Arena *arena = editor->scratch;
     Excerpt part = {0};
     Error error = {0};
-    if (!extract_save(editor->state, &editor->marks, path, progress_shown(editor, "Extracting"), arena, &part,
-                      &error))
+    if (!extract_save(editor->state, &editor->marks, path, NULL, progress_shown(editor, "Extracting"), arena,
+                      &part, &error))
         guard_pass_on(&error);
     Line *line = editor_status(editor);
     line_format(line, INK_GOOD, "Saved %s: %s, %s, %s", path, counted(arena, part.node_count, "node"),
                 counted(arena, part.inputs.count, "input"), counted(arena, part.outputs.count, "output"));
     if (part.error_count)
         line_format(line, INK_ERROR, ", with %s", counted(arena, part.error_count, "error"));
+    for (int i = 0; i < part.warnings.count; i++)
+        line_format(line, INK_WARNING, " · %s", part.warnings.items[i]);
     for (int i = 0; i < part.notes.count; i++)
         line_format(line, INK_WARNING, " · %s", part.notes.items[i]);
 }
@@ -89,5 +91,5 @@ void marks_extract(Editor *editor, const char *path)
     if (!count_marks(editor, MARK_TO))
         guard_fail("no end is marked; select the last node of the part and press %s",
                    editor_key(editor, ACTION_MARK));
-    files_confirm(editor, path, write_part);
+    files_confirm(editor, path, WRITE_PART, write_part);
 }

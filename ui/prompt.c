@@ -14,7 +14,8 @@ struct Prompt {
     Arena *arena;
     const PromptKind *kind; /* NULL while it is closed. */
     Text text;
-    int cursor; /* In bytes. */
+    int cursor;    /* In bytes. */
+    int suggested; /* How many bytes before the cursor are a suggestion, which typing replaces. */
     bool changed;
 
     History histories[2]; /* By is_command. */
@@ -52,13 +53,19 @@ void prompt_open(Editor *editor, const PromptKind *kind, const char *text)
     splice(editor, 0, prompt->text.count, text);
     prompt->kind = kind;
     prompt->changed = false;
-    prompt->recalled = prompt->completions.words.count = 0;
+    prompt->suggested = prompt->recalled = prompt->completions.words.count = 0;
 }
 
 void prompt_command(Editor *editor, const char *text)
 {
     static const PromptKind command = {":", true, command_run};
     prompt_open(editor, &command, text);
+}
+
+void prompt_suggest(Editor *editor, const char *command, const char *argument)
+{
+    prompt_command(editor, arena_format(editor->scratch, "%s%s", command, argument));
+    editor->prompt->suggested = strlen(argument);
 }
 
 bool prompt_is_open(const Editor *editor)
@@ -140,13 +147,16 @@ void prompt_act(Editor *editor, Action action, Key key)
 {
     Prompt *prompt = editor->prompt;
     const char *text = text_string(&prompt->text);
-    int cursor = prompt->cursor;
+    int cursor = prompt->cursor, start = cursor - prompt->suggested;
+    prompt->suggested = 0;
     if (action != ACTION_COMPLETE)
         prompt->completions.words.count = 0;
     if (action == ACTION_NONE) {
         Text typed = {.arena = editor->scratch};
         key_type(&typed, key);
-        splice(editor, cursor, cursor, text_string(&typed));
+        splice(editor, start, cursor, text_string(&typed));
+    } else if (start < cursor && (action == ACTION_ERASE || action == ACTION_DELETE)) {
+        splice(editor, start, cursor, "");
     } else if (action == ACTION_ACCEPT || action == ACTION_CANCEL || (action == ACTION_ERASE && !*text)) {
         finish(editor, action == ACTION_ACCEPT);
     } else if (action == ACTION_ERASE || action == ACTION_ERASE_WORD || action == ACTION_ERASE_ALL) {
@@ -182,7 +192,9 @@ int prompt_draw(const Editor *editor, Line *line, int width)
     const Prompt *prompt = editor->prompt;
     const char *text = text_string(&prompt->text);
     line_add(line, INK_KEY, prompt->kind->label);
-    line_add(line, INK_PLAIN, arena_substring(line->arena, text, prompt->cursor));
+    int start = prompt->cursor - prompt->suggested;
+    line_add(line, INK_PLAIN, arena_substring(line->arena, text, start));
+    line_add(line, INK_FIELD, arena_substring(line->arena, text + start, prompt->suggested));
     line_clip_start(line, width - 2);
     int column = line->width;
     line_add(line, INK_PLAIN, text + prompt->cursor);
@@ -197,6 +209,11 @@ void prompt_draw_hint(Editor *editor, Line *line)
         line_add(line, INK_FAINT, "words, or:");
         for (int i = 2; query_form(i); i++)
             line_format(line, INK_FAINT, " %s", query_form(i)->example);
+    } else if (editor->prompt->suggested) {
+        line_add(line, INK_FAINT, "Typing replaces the name  ");
+        present_key(editor, line, ACTION_LEFT, "edits it  ");
+        present_key(editor, line, ACTION_ACCEPT, "takes it  ");
+        present_key(editor, line, ACTION_CANCEL, "cancels");
     } else if (command) {
         line_format(line, INK_FAINT, "%s%s%s", command->usage, *command->usage ? "  " : "", command->help);
     } else {

@@ -16,6 +16,8 @@ Prompt *prompt_create(Arena *parent);
 void prompt_open(Editor *editor, const PromptKind *kind, const char *text);
 /* The : line, with this typed already. */
 void prompt_command(Editor *editor, const char *text);
+/* The same with the argument selected: typing or erasing replaces it, and any other key keeps it. */
+void prompt_suggest(Editor *editor, const char *command, const char *argument);
 bool prompt_is_open(const Editor *editor);
 /* With ACTION_NONE, the key is text to type. */
 void prompt_act(Editor *editor, Action action, Key key);

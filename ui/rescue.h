@@ -6,7 +6,7 @@
 
 /* Returns the recipe's path, in the scratch arena. */
 const char *rescue_keep(Editor *editor);
-/* Asks whether to apply the edits that were kept for this model, if any were. */
+/* Asks whether to apply the edits that were kept for this model, one set after another, the newest first. */
 void rescue_offer(Editor *editor);
 /* Call it when the edits have been saved or given up: it removes a kept recipe that was applied. */
 void rescue_settle(Editor *editor);

@@ -1,5 +1,6 @@
 /* What the commands share: opening a model and applying the edits that the options name. */
 #include <string.h>
+#include <strings.h>
 
 #include "cli/command.h"
 #include "edit/recipe.h"
@@ -115,7 +116,26 @@ const char *call_output(const Call *call)
     const char *path = call_value(call, OPTION_OUTPUT);
     if (!path || !*path)
         guard_fail("say where to write, with -o OUT");
-    if (strcmp(path, "-") == 0)
-        guard_fail("a model cannot be written to standard output; give -o a file");
     return path;
+}
+
+static bool is_builtin_target(const char *name)
+{
+    for (int i = 0; target_builtin_name(i); i++)
+        if (strcasecmp(name, target_builtin_name(i)) == 0)
+            return true;
+    return false;
+}
+
+WritePlan *call_write_plan(const Call *call)
+{
+    WritePlan *plan = write_plan_create(call->arena, document_model(call->document));
+    for (int i = 0; i < call->arguments.options.count; i++) {
+        Given given = call->arguments.options.items[i];
+        if (given.id == OPTION_RECIPE)
+            write_plan_protect(plan, given.value, "a recipe that is being read");
+        else if (given.id == OPTION_TARGET && !is_builtin_target(given.value))
+            write_plan_protect(plan, given.value, "the profile that is being read");
+    }
+    return plan;
 }

@@ -65,5 +65,7 @@ void call_mention_errors(Call *call, const State *state);
 ShapePolicy call_shape_policy(const Call *call);
 /* The value of -o, which must be given. */
 const char *call_output(const Call *call);
+/* After call_open: a plan that knows every file that the options have the command read. */
+WritePlan *call_write_plan(const Call *call);
 
 #endif

@@ -1,6 +1,4 @@
 /* onnxed edit. The files are written before anything is printed, so that a closed pipe cannot stop it. */
-#include <string.h>
-
 #include "cli/command.h"
 #include "report/changes.h"
 #include "report/findings.h"
@@ -17,13 +15,6 @@ static Outcome plan(const Call *call)
     Outcome outcome = {.recipe = call_value(call, OPTION_WRITE_RECIPE)};
     if (!outcome.recipe || call_value(call, OPTION_OUTPUT))
         outcome.model = call_output(call);
-    if (!outcome.recipe)
-        return outcome;
-    if (!*outcome.recipe || strcmp(outcome.recipe, "-") == 0)
-        guard_fail("--write-recipe needs the name of a file");
-    if (paths_name_one_file(outcome.recipe, call->arguments.operands.items[0]) ||
-        (outcome.model && paths_name_one_file(outcome.recipe, outcome.model)))
-        guard_fail("the recipe would overwrite the model %s; give it a name of its own", outcome.recipe);
     return outcome;
 }
 
@@ -39,14 +30,9 @@ static void count_errors(const State *state, Outcome *outcome)
 
 static void write_files(Call *call, ShapePolicy shapes, Outcome *outcome)
 {
-    if (outcome->model && !document_save(call->document, outcome->model, shapes, NULL, call->arena,
-                                         &outcome->warnings, &call->error))
+    SaveRequest request = {outcome->model, outcome->recipe, shapes, .plan = call_write_plan(call)};
+    if (!document_write(call->document, request, call->arena, &outcome->warnings, &call->error))
         call_fail(call);
-    if (!outcome->recipe || document_save_recipe(call->document, outcome->recipe, &call->error))
-        return;
-    if (outcome->model)
-        guard_fail("wrote %s, but not the recipe: %s", outcome->model, error_message(&call->error));
-    call_fail(call);
 }
 
 static void tell_refusal(Report *report, const State *state, const Outcome *outcome)

@@ -14,11 +14,14 @@ static Status run(Call *call)
             PUSH(call->arena, marks, (Mark){given.value, given.id == OPTION_FROM ? MARK_FROM : MARK_TO});
     }
     Excerpt excerpt;
-    if (!extract_save(call_open(call), &marks, path, NULL, call->arena, &excerpt, &call->error))
+    const State *state = call_open(call);
+    if (!extract_save(state, &marks, path, call_write_plan(call), NULL, call->arena, &excerpt, &call->error))
         call_fail(call);
     report_excerpt(&call->out, path, &excerpt);
     for (int i = 0; i < excerpt.notes.count; i++)
         report_line(&call->diagnostics, STYLE_FAINT, "note: %s", excerpt.notes.items[i]);
+    for (int i = 0; i < excerpt.warnings.count; i++)
+        report_line(&call->diagnostics, STYLE_WARNING, "warning: %s", excerpt.warnings.items[i]);
     if (excerpt.error_count)
         report_line(&call->diagnostics, STYLE_WARNING,
                     "warning: the part holds %d of the model's errors; see `onnxed check`",

@@ -19,7 +19,8 @@ struct Document {
     Step start;
     const Step *step;                   /* In force. */
     const Step *last;                   /* The furthest that redoing leads. */
-    const Step *saved;                  /* What a file holds. */
+    const Step *saved;                  /* What was last saved, or NULL. */
+    const Step *in_file;                /* What the model's own file holds, or NULL. */
     State *state, *previous, *original; /* The last two may be one. */
 };
 
@@ -46,7 +47,7 @@ Document *document_create(Model *model, Settings settings, Error *error)
     }
     Document *document = creation.document;
     *document = (Document){creation.arena, model, settings};
-    document->step = document->last = document->saved = &document->start;
+    document->step = document->last = document->in_file = &document->start;
     return document;
 }
 
@@ -96,12 +97,27 @@ const State *document_previous_state(const Document *document)
 
 bool document_unsaved(const Document *document)
 {
-    return document->step->count && document->step != document->saved;
+    return document->step != document->saved && document->step != document->in_file;
 }
 
-void document_mark_saved(Document *document)
+void document_mark_saved(Document *document, bool in_place)
 {
     document->saved = document->step;
+    if (in_place)
+        document->in_file = document->step;
+}
+
+void document_mark_detached(Document *document)
+{
+    document->saved = document->in_file = NULL;
+}
+
+int document_edits_in_file(const Document *document)
+{
+    const Step *step = document->step;
+    while (step && step != document->in_file)
+        step = step->before;
+    return step ? step->count : -1;
 }
 
 static bool move_to(Document *document, const Step *step, Settings settings, const Progress *progress,

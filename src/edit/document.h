@@ -3,6 +3,7 @@
 #define ONNXED_EDIT_DOCUMENT_H
 
 #include "edit/state.h"
+#include "file/destination.h"
 
 typedef enum { SHAPES_KEEP, SHAPES_ALL, SHAPES_NONE } ShapePolicy;
 
@@ -40,15 +41,30 @@ const State *document_original(Document *document, const Progress *progress, Err
 State *document_preview(const Document *document, const Edit *edits, int count, const Progress *progress,
                         Error *error);
 
-/* Whether there are edits that no file holds. */
+/* Whether no file holds this state. After saving over the model's file, that is so even with no edit left. */
 bool document_unsaved(const Document *document);
-void document_mark_saved(Document *document);
-/* Writes whatever errors remain: ask state_blocking_errors first. Warnings go to `notes`, in `arena`. */
+/* `in_place` says that it went into the model's own file. */
+void document_mark_saved(Document *document, bool in_place);
+/* Says that the model's file holds none of this document's states. */
+void document_mark_detached(Document *document);
+/* How many of the edits in force have been saved into the model's own file; -1 if that holds others too. */
+int document_edits_in_file(const Document *document);
+
+typedef struct {
+    const char *model, *recipe; /* The paths to write. One of them may be NULL. */
+    ShapePolicy shapes;
+    const Progress *progress;
+    WritePlan *plan; /* If the command has read other files than the model; else NULL. */
+} SaveRequest;
+
+/*
+ * Checks all paths first, and then writes whatever errors remain: ask state_blocking_errors. A recipe counts
+ * as saving. Warnings about a model go to `notes`, in `arena`.
+ */
+bool document_write(Document *document, SaveRequest request, Arena *arena, Notes *notes, Error *error);
+/* The same for a model alone, and for a recipe alone. */
 bool document_save(Document *document, const char *path, ShapePolicy shapes, const Progress *progress,
                    Arena *arena, Notes *notes, Error *error);
-/* Whether the two are spelt alike, or lead to the same existing file. */
-bool paths_name_one_file(const char *a, const char *b);
-/* Writing a recipe counts as saving. */
 bool document_save_recipe(Document *document, const char *path, Error *error);
 
 #endif

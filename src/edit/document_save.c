@@ -1,89 +1,111 @@
-/* Writing a document as a model or as a recipe. */
+/* Writing a document as a model, as a recipe, or as both. */
 #include <string.h>
-#include <sys/stat.h>
 
 #include "edit/document.h"
 #include "edit/hazards.h"
 #include "edit/recipe.h"
 #include "edit/records.h"
-#include "file/external.h"
+#include "file/output.h"
+#include "file/path.h"
+#include "file/sharding.h"
+#include "file/training.h"
 
 typedef struct {
     Arena *scratch;
     Document *document;
-    const char *path;
-    Error *error;
-    ShapePolicy shapes;
-    const Progress *progress;
+    SaveRequest request;
     Arena *arena;
     Notes *notes;
-    bool written;
+    Error *error;
+    bool wrote_model, wrote_recipe;
+    Notes warnings;
 } Saving;
 
-static void save_model(void *context)
+/* Of the parts of a model that describe its graph but are not inferred. */
+static void warn_of_annotations(Arena *arena, const View *view, Notes *warnings)
 {
-    Saving *saving = context;
+    if (training_present(view->model))
+        PUSH(arena, *warnings, "training_info is copied as it is, so its graphs still have the old shapes");
+    ShardingSummary sharding = sharding_summarize(arena, view);
+    if (sharding.states_sizes)
+        PUSH(arena, *warnings, "the sharding specs still state the old sizes of the axes that they split");
+    if (!sharding.lost)
+        return;
+    Text text = {.arena = arena};
+    text_append(&text, "repair or fold removed ");
+    text_append_counted(&text, sharding.lost, "node");
+    text_append(&text, ", or operands there, that had a device configuration; new nodes have none");
+    PUSH(arena, *warnings, text_string(&text));
+}
+
+static void save_model(Saving *saving, WritePlan *plan)
+{
     const State *state = document_state(saving->document);
+    const char *path = saving->request.model, *source = state->view->model->path;
+    bool in_place = strcmp(source, "-") != 0 &&
+                    strcmp(path_resolve(saving->scratch, path), path_resolve(saving->scratch, source)) == 0;
     Notes warnings = {0};
-    SaveOptions options = records_save_options(saving->scratch, state, saving->shapes, &warnings);
+    SaveOptions options = records_save_options(saving->scratch, state, saving->request.shapes, &warnings);
     if (state->edited)
         hazards_find(saving->scratch, state->analysis, &warnings);
-    options.progress = saving->progress;
-    saving->written = view_save(state->view, saving->path, &options, saving->error);
-    for (int i = 0; saving->written && i < warnings.count; i++)
-        PUSH(saving->arena, *saving->notes, arena_string(saving->arena, warnings.items[i]));
+    if (state->edited)
+        warn_of_annotations(saving->scratch, state->view, &warnings);
+    options.progress = saving->request.progress;
+    options.plan = plan;
+    if (!view_save(state->view, path, &options, saving->error))
+        guard_pass_on(saving->error);
+    saving->wrote_model = true;
+    saving->warnings = warnings;
+    document_mark_saved(saving->document, in_place);
 }
 
-bool paths_name_one_file(const char *a, const char *b)
+static void save_recipe(Saving *saving, Destination destination)
 {
-    struct stat first, second;
-    return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
-                                 first.st_dev == second.st_dev && first.st_ino == second.st_ino);
-}
-
-static void spare_external_data(Arena *arena, const Model *model, const char *path)
-{
-    const View *view = view_create(arena, model);
-    Map seen = {.arena = arena};
-    for (TensorId id = 0; id < view->tensors.count; id++) {
-        const Data *data = view_constant(view, id);
-        if (!data || data->place != DATA_EXTERNAL || !data->location ||
-            map_get(&seen, data->location) != MAP_ABSENT)
-            continue;
-        map_put(&seen, data->location, 0);
-        ExternalFile file = external_find(arena, model, data->location);
-        if (file.path && paths_name_one_file(file.path, path))
-            guard_fail("%s holds the model's external data; give the recipe a name of its own", path);
-    }
-}
-
-static void save_recipe(void *context)
-{
-    Saving *saving = context;
-    spare_external_data(saving->scratch, document_model(saving->document), saving->path);
     Text text = {.arena = saving->scratch};
     int count = 0;
     const Edit *edits = document_edits(saving->document, &count);
     recipe_print(&text, edits, count);
-    saving->written = file_write_atomically(saving->path, text_string(&text), text.count, saving->error);
+    output_whole(saving->scratch, destination, text_string(&text), text.count);
+    saving->wrote_recipe = true;
+    /* A recipe cannot take back what has been saved into the model's own file. */
+    if (document_edits_in_file(saving->document) >= 0)
+        document_mark_saved(saving->document, false);
 }
 
-/* Once the file is written it counts, even if there was no memory left for the warnings. */
-static bool save(Saving *saving, void (*work)(void *context))
+static void save(void *context)
 {
-    guard_run_with_arena(&saving->scratch, work, saving, saving->error);
-    if (saving->written)
-        document_mark_saved(saving->document);
-    return saving->written;
+    Saving *saving = context;
+    SaveRequest request = saving->request;
+    WritePlan *plan =
+        request.plan ? request.plan : write_plan_create(saving->scratch, document_model(saving->document));
+    Destination recipe =
+        request.recipe ? write_plan_add(plan, request.recipe, WRITE_RECIPE) : (Destination){0};
+    if (request.model)
+        save_model(saving, plan);
+    if (request.recipe)
+        save_recipe(saving, recipe);
+    for (int i = 0; i < saving->warnings.count; i++)
+        PUSH(saving->arena, *saving->notes, arena_string(saving->arena, saving->warnings.items[i]));
+}
+
+/* Once the files are written they count, even if there was no memory left for the warnings. */
+bool document_write(Document *document, SaveRequest request, Arena *arena, Notes *notes, Error *error)
+{
+    Saving saving = {NULL, document, request, arena, notes, error};
+    guard_run_with_arena(&saving.scratch, save, &saving, error);
+    if (saving.wrote_model && request.recipe && !saving.wrote_recipe)
+        return error_set(error, "wrote %s, but not the recipe: %s", request.model, error_message(error));
+    return saving.wrote_model || saving.wrote_recipe;
 }
 
 bool document_save(Document *document, const char *path, ShapePolicy shapes, const Progress *progress,
                    Arena *arena, Notes *notes, Error *error)
 {
-    return save(&(Saving){NULL, document, path, error, shapes, progress, arena, notes}, save_model);
+    return document_write(document, (SaveRequest){path, .shapes = shapes, .progress = progress}, arena, notes,
+                          error);
 }
 
 bool document_save_recipe(Document *document, const char *path, Error *error)
 {
-    return save(&(Saving){NULL, document, path, error}, save_recipe);
+    return document_write(document, (SaveRequest){.recipe = path}, NULL, NULL, error);
 }

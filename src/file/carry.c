@@ -7,46 +7,51 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/limits.h"
 #include "file/external.h"
-#include "file/payload.h"
+#include "file/path.h"
 #include "file/source.h"
 
 enum { COMPARE_BYTES = 1 << 18, STEP_BYTES = 1 << 23 };
 
-static void note_data(Map *locations, const Data *data)
+/* By location, whether some of the file's data stays outside the saved model. */
+typedef struct {
+    Map locations;
+    const Model *model;
+    bool embedded;
+} Uses;
+
+static void note_data(Uses *uses, const Data *data)
 {
     if (data && data->place == DATA_SPARSE) {
-        note_data(locations, data->values);
-        note_data(locations, data->indices);
+        note_data(uses, data->values);
+        note_data(uses, data->indices);
     } else if (data && data->place == DATA_EXTERNAL) {
-        /* The value tells whether the file holds something too large to be embedded. */
-        MapEntry *entry = map_entry(locations, data->location, strlen(data->location));
-        entry->value = entry->value > 0 || payload_size(data) < 0 || payload_size(data) > LIMIT_FILE_BYTES;
+        MapEntry *entry = map_entry(&uses->locations, data->location, strlen(data->location));
+        entry->value = entry->value > 0 || !uses->embedded ||
+                       !external_embeddable_path(uses->locations.arena, uses->model, data);
     }
 }
 
-static void note_attributes(Map *locations, const Attribute *attributes, int count)
+static void note_attributes(Uses *uses, const Attribute *attributes, int count)
 {
     for (int i = 0; i < count; i++)
         for (int k = 0; attributes[i].tensors && k < attributes[i].count; k++)
-            note_data(locations, &attributes[i].tensors[k]);
+            note_data(uses, &attributes[i].tensors[k]);
 }
 
-static Map locations_in_use(Arena *arena, const View *view)
+static Map locations_in_use(Arena *arena, const View *view, bool embedded)
 {
-    Map locations = {.arena = arena};
+    Uses uses = {{.arena = arena}, view->model, embedded};
     for (TensorId id = 0; id < view->tensors.count; id++)
         if (!view_tensor(view, id)->removed)
-            note_data(&locations, view_tensor(view, id)->data);
+            note_data(&uses, view_tensor(view, id)->data);
     for (NodeId id = 0; id < view->nodes.count; id++)
         if (!view_node(view, id)->removed)
-            note_attributes(&locations, view_node(view, id)->attributes,
-                            view_node(view, id)->attribute_count);
+            note_attributes(&uses, view_node(view, id)->attributes, view_node(view, id)->attribute_count);
     for (ScopeId id = 0; id < view->scopes.count; id++)
         if (!view_scope(view, id)->removed)
-            note_attributes(&locations, view_scope(view, id)->defaults, view_scope(view, id)->default_count);
-    return locations;
+            note_attributes(&uses, view_scope(view, id)->defaults, view_scope(view, id)->default_count);
+    return uses.locations;
 }
 
 static void close_file(int *descriptor)
@@ -78,21 +83,20 @@ static int64_t next_data(int descriptor, int64_t offset, int64_t size)
     return found >= 0 && found <= size ? found : found < 0 && errno != ENXIO ? offset : size;
 }
 
-static bool same_content(Carrier *carrier, Cargo cargo)
+static bool same_content(Carrier *carrier, const char *from, const char *to, int64_t size)
 {
     Arena *scratch = arena_child(carrier->arena);
     uint8_t *first = NEW_ARRAY(scratch, uint8_t, COMPARE_BYTES),
             *second = NEW_ARRAY(scratch, uint8_t, COMPARE_BYTES);
-    carrier->source = open_to_read(cargo.from);
-    carrier->twin = open_to_read(cargo.to);
+    carrier->source = open_to_read(from);
+    carrier->twin = open_to_read(to);
     bool same = true;
-    for (int64_t at = 0; same && at < cargo.size;) {
-        int64_t here = next_data(carrier->source, at, cargo.size),
-                there = next_data(carrier->twin, at, cargo.size);
+    for (int64_t at = 0; same && at < size;) {
+        int64_t here = next_data(carrier->source, at, size), there = next_data(carrier->twin, at, size);
         at = here < there ? here : there;
-        progress_report(carrier->progress, at, cargo.size);
+        progress_report(carrier->progress, at, size);
         ssize_t got = pread(carrier->source, first, COMPARE_BYTES, at);
-        same = at == cargo.size ||
+        same = at == size ||
                (got > 0 && pread(carrier->twin, second, got, at) == got && memcmp(first, second, got) == 0);
         at += got;
     }
@@ -101,46 +105,53 @@ static bool same_content(Carrier *carrier, Cargo cargo)
     return same;
 }
 
-static bool same_file(const char *first, const char *second)
-{
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
-static void plan_file(Carrier *carrier, Cargo cargo)
+static bool is_equal_file(Carrier *carrier, const ExternalFile *file, const char *path)
 {
     struct stat status;
-    if (lstat(cargo.to, &status) != 0)
-        PUSH(carrier->arena, carrier->cargo, cargo);
-    else if (!same_file(cargo.from, cargo.to) &&
-             (stat(cargo.to, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size != cargo.size ||
-              !same_content(carrier, cargo)))
-        guard_fail("the model's external data belongs at %s, but a different file is there; "
-                   "move that away, or save in another folder",
-                   cargo.to);
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size != file->status.st_size)
+        return false;
+    return (status.st_dev == file->status.st_dev && status.st_ino == file->status.st_ino) ||
+           same_content(carrier, file->path, path, status.st_size);
 }
 
-static const char *last_part(const char *path)
-{
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
-void carry_plan(Carrier *carrier, const View *view, const char *path, bool embedded)
+static void plan_file(Carrier *carrier, WritePlan *plan, const ExternalFile *file, const char *folder,
+                      const char *to)
 {
     Arena *arena = carrier->arena;
-    Map locations = locations_in_use(arena, view);
-    const char *folder = path_folder(arena, path);
+    struct stat status;
+    if (!path_is_below(path_resolve(arena, to), path_resolve(arena, folder)))
+        guard_fail("the model's external data belongs at %s, but that is a link out of the folder, as in a "
+                   "download cache, and ONNX Runtime would refuse it; save in another folder, and the data "
+                   "is copied along",
+                   to);
+    if (lstat(to, &status) != 0) {
+        Cargo cargo = {file->path, write_plan_add(plan, to, WRITE_DATA), file->status};
+        /* The copy takes the mode and the group, but belongs to whoever makes it. */
+        cargo.status.st_uid = -1;
+        PUSH(arena, carrier->cargo, cargo);
+    } else if (!is_equal_file(carrier, file, to)) {
+        guard_fail("the model's external data belongs at %s, but a different file is there; "
+                   "move that away, or save in another folder",
+                   to);
+    }
+}
+
+void carry_plan(Carrier *carrier, const View *view, WritePlan *plan, const Destination *model, bool embedded)
+{
+    Arena *arena = carrier->arena;
+    Map locations = locations_in_use(arena, view, embedded);
+    const char *folder = path_folder(arena, model->path);
     for (int i = 0; i < locations.entries.count; i++) {
         const char *location = locations.entries.items[i].key;
         ExternalFile file = external_find(arena, view->model, location);
+        if (file.lost)
+            guard_fail("nothing was saved: %s", file.problem);
+        if (!model->target || !locations.entries.items[i].value)
+            continue;
         const char *to = arena_format(arena, "%s/%s", folder, location);
-        bool stays_outside = !embedded || locations.entries.items[i].value || file.problem;
-        bool takes_its_place =
-            strcmp(last_part(to), last_part(path)) == 0 && same_file(path_folder(arena, to), folder);
-        if ((file.path && same_file(file.path, path)) || (stays_outside && takes_its_place))
-            guard_fail("%s is the name of the model's external data; save under another", path);
-        if (stays_outside && file.path)
-            plan_file(carrier, (Cargo){file.path, to, file.size});
+        write_plan_require_free_for_data(plan, to);
+        if (file.path)
+            plan_file(carrier, plan, &file, folder, to);
     }
 }
 
@@ -158,21 +169,22 @@ static void copy_file(Carrier *carrier, Cargo cargo)
 {
     Output *output = &carrier->output;
     carrier->source = open_to_read(cargo.from);
-    make_folders(carrier->arena, cargo.to);
-    output_open(output, carrier->arena, cargo.to);
-    while (output->written < cargo.size) {
-        int64_t at = output->written, start = next_data(carrier->source, at, cargo.size);
-        progress_report(carrier->progress, at, cargo.size);
+    int64_t size = cargo.status.st_size;
+    make_folders(carrier->arena, cargo.to.path);
+    cargo.to.like = &cargo.status;
+    output_open(output, carrier->arena, &cargo.to);
+    while (output->written < size) {
+        int64_t at = output->written, start = next_data(carrier->source, at, size);
+        progress_report(carrier->progress, at, size);
         if (start > at) {
             output_skip(output, start - at);
             continue;
         }
-        int64_t hole = lseek(carrier->source, at, SEEK_HOLE),
-                end = hole > at && hole < cargo.size ? hole : cargo.size;
+        int64_t hole = lseek(carrier->source, at, SEEK_HOLE), end = hole > at && hole < size ? hole : size;
         output_copy(output, carrier->source, at, end - at < STEP_BYTES ? end - at : STEP_BYTES);
     }
     struct stat status;
-    if (fstat(carrier->source, &status) != 0 || status.st_size != cargo.size)
+    if (fstat(carrier->source, &status) != 0 || file_was_written(&cargo.status, &status))
         guard_fail("another program changed %s while it was copied; save again", cargo.from);
     output_commit(output);
     carry_close(carrier);

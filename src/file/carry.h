@@ -7,8 +7,9 @@
 #include "graph/view.h"
 
 typedef struct {
-    const char *from, *to;
-    int64_t size;
+    const char *from;
+    Destination to;
+    struct stat status; /* Of `from`. */
 } Cargo;
 
 /* Start with CARRIER_IDLE, and always end with carry_close. */
@@ -23,10 +24,11 @@ typedef struct {
 #define CARRIER_IDLE ((Carrier){.source = -1, .twin = -1, .output = OUTPUT_CLOSED})
 
 /*
- * Decides what to copy for a model at `path`, and refuses if that or the model would overwrite anything but
- * an equal file. With `embedded`, data that can be read is left out.
+ * Decides what to copy for a model that goes to `model`, and adds that to the plan. Refuses if data has gone
+ * or changed since opening, or if the saved model would find anything but an equal file in its own folder.
+ * With `embedded`, data that can be read is left out.
  */
-void carry_plan(Carrier *carrier, const View *view, const char *path, bool embedded);
+void carry_plan(Carrier *carrier, const View *view, WritePlan *plan, const Destination *model, bool embedded);
 void carry_out(Carrier *carrier);
 /* Needs no guard. */
 void carry_close(Carrier *carrier);

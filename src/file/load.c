@@ -115,6 +115,7 @@ static void open_model(void *context)
     Model *model = NEW(arena, Model);
     Source *source = opening->source = NEW(arena, Source);
     source->descriptor = -1;
+    source->data_files.arena = arena;
     *model = (Model){.arena = arena, .source = source, .path = arena_string(arena, opening->path)};
     if (opening->in_memory)
         source_copy(source, arena, model->path, opening->bytes, opening->size);

@@ -5,6 +5,7 @@
 
 #include "base/guard.h"
 #include "base/limits.h"
+#include "file/external.h"
 #include "file/loader.h"
 #include "file/payload.h"
 
@@ -52,6 +53,7 @@ static bool set_external(Loader *loader, Data *data, const Onnx__TensorProto *pr
         else if (strcmp(key, "length") == 0)
             sound &= parse_size(loader_string(loader, value), &data->length);
     }
+    external_note(loader->model, data->location);
     /* ONNX Runtime takes a length of 0 for none. */
     return sound && (data->length <= 0 || payload_size(data) < 0 || data->length == payload_size(data));
 }

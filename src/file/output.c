@@ -4,38 +4,20 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/guard.h"
+#include "file/path.h"
 #include "file/save.h"
-#include "file/source.h"
 
-enum { MOST_LINKS = 40, MOST_NAMES = 1000, COPY_BUFFER = 1 << 20, FLUSH_BYTES = 1 << 23 };
+enum { MOST_NAMES = 1000, COPY_BUFFER = 1 << 20, FLUSH_BYTES = 1 << 23 };
 
 static _Noreturn void fail(const Output *output)
 {
     guard_fail("cannot write %s: %s%s", output->path, strerror(errno),
                output->target ? "; nothing there has changed" : "");
-}
-
-/* Also follows a link to a file that does not exist yet. */
-static const char *behind_links(Output *output)
-{
-    const char *path = output->path;
-    char link[PATH_MAX];
-    for (int i = 0; i < MOST_LINKS; i++) {
-        ssize_t length = readlink(path, link, sizeof link - 1);
-        if (length < 0)
-            return path;
-        link[length] = '\0';
-        path = link[0] == '/' ? arena_string(output->arena, link)
-                              : arena_format(output->arena, "%s/%s", path_folder(output->arena, path), link);
-    }
-    errno = ELOOP;
-    fail(output);
 }
 
 static const char *descriptor_path(const Output *output)
@@ -82,26 +64,20 @@ static void inherit(const Output *output, const struct stat *old)
     fchmod(output->descriptor, grouped ? mode : (mode & ~S_IRWXG) | (mode & S_IRWXO) << 3);
 }
 
-void output_open(Output *output, Arena *arena, const char *path)
+void output_open(Output *output, Arena *arena, const Destination *destination)
 {
-    *output = (Output){.descriptor = -1, .arena = arena, .path = path};
-    if (!path[0])
-        guard_fail("the file to write has no name");
-    struct stat old;
-    bool standard = strcmp(path, "-") == 0, exists = !standard && stat(path, &old) == 0;
-    if (standard || (exists && !S_ISREG(old.st_mode))) {
-        output->descriptor =
-            standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-        if (output->descriptor < 0)
-            fail(output);
+    *output = (Output){-1, arena, destination->path, destination->target};
+    if (output->target) {
+        create(output, destination->like ? S_IRUSR | S_IWUSR : destination->mode);
+        if (destination->like)
+            inherit(output, destination->like);
         return;
     }
-    output->target = behind_links(output);
-    if (exists && access(path, W_OK) != 0)
+    output->descriptor = open(output->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    if (output->descriptor < 0)
         fail(output);
-    create(output, exists ? S_IRUSR | S_IWUSR : DEFFILEMODE);
-    if (exists)
-        inherit(output, &old);
+    if (isatty(output->descriptor))
+        guard_fail("%s is a terminal; name a file", output->path);
 }
 
 /* Lets the disk work while the rest is copied, so that the sync at the end has little left to do. */
@@ -193,27 +169,42 @@ void output_close(Output *output)
 }
 
 typedef struct {
-    Output output;
     Arena *arena;
     const char *path;
+    const Destination *destination;
     const void *bytes;
     size_t size;
+    Output output;
 } Writing;
 
 static void write_whole(void *context)
 {
     Writing *writing = context;
-    output_open(&writing->output, writing->arena, writing->path);
+    output_open(&writing->output, writing->arena, writing->destination);
     output_write(&writing->output, writing->bytes, writing->size);
     output_commit(&writing->output);
 }
 
+void output_whole(Arena *arena, Destination destination, const void *bytes, size_t size)
+{
+    Writing writing = {arena, NULL, &destination, bytes, size, OUTPUT_CLOSED};
+    Error error = {0};
+    bool done = guard_run(write_whole, &writing, &error);
+    output_close(&writing.output);
+    if (!done)
+        guard_pass_on(&error);
+}
+
+static void plan_and_write(void *context)
+{
+    const Writing *writing = context;
+    WritePlan *plan = write_plan_create(writing->arena, NULL);
+    output_whole(writing->arena, write_plan_add(plan, writing->path, WRITE_BYTES), writing->bytes,
+                 writing->size);
+}
+
 bool file_write_atomically(const char *path, const void *bytes, size_t size, Error *error)
 {
-    Writing writing = {OUTPUT_CLOSED, arena_create(), path, bytes, size};
-    error_clear(error);
-    bool done = writing.arena && guard_run(write_whole, &writing, error);
-    output_close(&writing.output);
-    arena_destroy(writing.arena);
-    return done;
+    Writing writing = {.path = path, .bytes = bytes, .size = size};
+    return guard_run_with_arena(&writing.arena, plan_and_write, &writing, error);
 }

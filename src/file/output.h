@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-#include "base/arena.h"
+#include "file/destination.h"
 
 typedef struct {
     int descriptor;
@@ -22,8 +22,7 @@ typedef struct {
 
 #define OUTPUT_CLOSED ((Output){.descriptor = -1})
 
-/* "-" is standard output. */
-void output_open(Output *output, Arena *arena, const char *path);
+void output_open(Output *output, Arena *arena, const Destination *destination);
 void output_write(Output *output, const void *bytes, size_t length);
 /* From another file. Leaves the guard if that ends early. */
 void output_copy(Output *output, int descriptor, int64_t offset, int64_t length);
@@ -32,5 +31,8 @@ void output_skip(Output *output, int64_t length);
 void output_commit(Output *output);
 /* Removes what was not committed. Needs no guard. */
 void output_close(Output *output);
+
+/* Opens, writes, commits and closes. */
+void output_whole(Arena *arena, Destination destination, const void *bytes, size_t size);
 
 #endif

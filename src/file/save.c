@@ -9,6 +9,8 @@
 #include "file/carry.h"
 #include "file/load.h"
 #include "file/saver.h"
+#include "file/sharding.h"
+#include "file/training.h"
 
 typedef struct {
     const View *view;
@@ -37,6 +39,22 @@ static Splice *plan(const Saving *saving, bool embed)
     return splice;
 }
 
+static void check_and_open(Saving *saving, bool embed)
+{
+    const SaveOptions *options = saving->options;
+    Arena *arena = saving->arena;
+    WritePlan *writes = options->plan ? options->plan : write_plan_create(arena, saving->view->model);
+    Destination destination =
+        write_plan_add(writes, saving->path, options->excerpt ? WRITE_PART : WRITE_MODEL);
+    if (!options->excerpt)
+        training_require_intact(arena, saving->view);
+    sharding_require_intact(arena, saving->view);
+    saving->carrier.arena = arena;
+    saving->carrier.progress = options->progress;
+    carry_plan(&saving->carrier, saving->view, writes, &destination, embed);
+    output_open(&saving->output, arena, &destination);
+}
+
 static void save(void *context)
 {
     Saving *saving = context;
@@ -52,13 +70,7 @@ static void save(void *context)
                    splice->size);
 
     if (saving->output.descriptor < 0)
-        output_open(&saving->output, saving->arena, saving->path);
-    if (isatty(saving->output.descriptor))
-        guard_fail("a model is not written to a terminal; name a file");
-    saving->carrier.arena = saving->arena;
-    saving->carrier.progress = saving->options->progress;
-    if (saving->output.target)
-        carry_plan(&saving->carrier, saving->view, saving->path, embed);
+        check_and_open(saving, embed);
     splice_write(splice, &saving->output, &saving->other, saving->options->progress);
     carry_out(&saving->carrier);
     require_intact(model);

@@ -3,6 +3,7 @@
 #define ONNXED_FILE_SAVE_H
 
 #include "base/guard.h"
+#include "file/destination.h"
 #include "graph/view.h"
 
 typedef enum { RECORD_INPUT, RECORD_OUTPUT, RECORD_INTERMEDIATE } RecordRole;
@@ -19,14 +20,20 @@ typedef struct {
     const Progress *progress;
     /* For a part cut from a model: leaves training graphs out, and takes external data in if it fits. */
     bool excerpt;
+    /* What else the command reads and writes, or NULL. The model and its data files are added to it. */
+    WritePlan *plan;
 } SaveOptions;
 
-/* Brings external data files along to another folder, never overwriting a different file. */
+/*
+ * Brings external data files along to another folder, never overwriting a different file. Refuses, before the
+ * first byte, what file/destination.h refuses, and a patch that would break training graphs or sharding
+ * specs.
+ */
 bool view_save(const View *view, const char *path, const SaveOptions *options, Error *error);
-/* The same bytes to an open file, leaving external data where it is. */
+/* The same bytes to an open temporary file, without those checks, leaving external data where it is. */
 bool view_write(const View *view, int descriptor, const SaveOptions *options, Error *error);
 
-/* For any other file: writes beside the target, syncs and renames, keeping the target's mode and symlink. */
+/* For a file that has nothing to do with an open model. Needs no guard. */
 bool file_write_atomically(const char *path, const void *bytes, size_t size, Error *error);
 
 #endif

@@ -1,5 +1,4 @@
 /* Saving a constant. A payload that lies in a file is copied from there, unread. */
-#include "base/limits.h"
 #include "file/external.h"
 #include "file/payload.h"
 #include "file/saver.h"
@@ -18,10 +17,7 @@ static void save_dims(Saver *saver, uint32_t number, const Data *data)
 /* The file to take external data in from, or NULL if it stays outside. */
 static const char *embedded_path(const Saver *saver, const Data *data)
 {
-    if (!saver->embed || data->place != DATA_EXTERNAL || payload_size(data) < 0 ||
-        payload_size(data) > LIMIT_FILE_BYTES)
-        return NULL;
-    return external_find_data(saver->arena, saver->model, data).path;
+    return saver->embed ? external_embeddable_path(saver->arena, saver->model, data) : NULL;
 }
 
 static void save_raw(Saver *saver, const Data *data, const char *path)

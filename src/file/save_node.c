@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "file/saver.h"
+#include "file/sharding.h"
 #include "proto/onnx.pb-c.h"
 
 static void pack_plain_values(Saver *saver, const Attribute *attribute)
@@ -106,7 +107,8 @@ static FieldSet changed_fields(const Saver *saver, const Node *node, const Node 
     bool outputs = !same_operands(saver, (Ids){node->output_count, node->outputs},
                                   (Ids){old->output_count, old->outputs});
     return (inputs ? FIELD(IN_NODE_INPUT) : 0) | (outputs ? FIELD(IN_NODE_OUTPUT) : 0) |
-           (attributes ? FIELD(IN_NODE_ATTRIBUTE) : 0) | (node->name != old->name ? FIELD(IN_NODE_NAME) : 0) |
+           (inputs || outputs ? FIELD(IN_NODE_DEVICES) : 0) | (attributes ? FIELD(IN_NODE_ATTRIBUTE) : 0) |
+           (node->name != old->name ? FIELD(IN_NODE_NAME) : 0) |
            (node->op_type != old->op_type ? FIELD(IN_NODE_OP_TYPE) : 0) |
            (node->domain != old->domain ? FIELD(IN_NODE_DOMAIN) : 0) |
            (node->function != old->function ? FIELD(IN_NODE_OVERLOAD) : 0);
@@ -160,7 +162,11 @@ void save_node(Saver *saver, uint32_t number, NodeId id)
     }
     Opened opened = splice_begin(saver->splice, number);
     Span span = old ? old->span : (Span){0};
-    for (Rewrite rewrite = splice_rewrite(saver->splice, span, changed); splice_next(&rewrite);)
-        save_field(saver, rewrite.number, node, old);
+    for (Rewrite rewrite = splice_rewrite(saver->splice, span, changed); splice_next(&rewrite);) {
+        if (rewrite.number == IN_NODE_DEVICES)
+            sharding_save(saver->splice, saver->view, id);
+        else
+            save_field(saver, rewrite.number, node, old);
+    }
     splice_end(saver->splice, opened);
 }

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,25 +11,10 @@
 #include "base/guard.h"
 #include "base/limits.h"
 #include "file/load.h"
+#include "file/path.h"
 #include "file/sniff.h"
 
 enum { FIRST_READ = 1 << 16 };
-
-const char *path_folder(Arena *arena, const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return !slash ? "." : slash == path ? "/" : arena_substring(arena, path, slash - path);
-}
-
-const char *path_real(Arena *arena, const char *path)
-{
-    char real[PATH_MAX];
-    if (realpath(path, real))
-        return arena_string(arena, real);
-    if (errno == ENOMEM)
-        guard_out_of_memory();
-    return NULL;
-}
 
 static void set_folder(Source *source, Arena *arena, const char *folder)
 {
@@ -132,6 +116,12 @@ void source_close(Source *source)
         close(source->descriptor);
 }
 
+bool file_was_written(const struct stat *then, const struct stat *now)
+{
+    return now->st_size != then->st_size || now->st_mtim.tv_sec != then->st_mtim.tv_sec ||
+           now->st_mtim.tv_nsec != then->st_mtim.tv_nsec;
+}
+
 SourceState model_source_state(const Model *model)
 {
     const Source *source = model->source;
@@ -139,8 +129,7 @@ SourceState model_source_state(const Model *model)
     struct stat now;
     if (!source->mapped)
         return SOURCE_INTACT;
-    if (fstat(source->descriptor, &now) != 0 || now.st_size != then->st_size ||
-        now.st_mtim.tv_sec != then->st_mtim.tv_sec || now.st_mtim.tv_nsec != then->st_mtim.tv_nsec)
+    if (fstat(source->descriptor, &now) != 0 || file_was_written(then, &now))
         return SOURCE_ALTERED;
     if (source->home &&
         (stat(model->path, &now) != 0 || now.st_ino != then->st_ino || now.st_dev != then->st_dev))

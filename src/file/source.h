@@ -4,6 +4,7 @@
 
 #include <sys/stat.h>
 
+#include "file/path.h"
 #include "graph/model.h"
 
 enum { WINDOW_BYTES = 1 << 21, OPEN_WINDOWS = 4 };
@@ -17,6 +18,9 @@ struct Source {
     const char *folder; /* The real path of the folder that external data is relative to. */
     const char *home;   /* The real path of the file itself, behind any link; NULL if it has none. */
     uint32_t windows[OPEN_WINDOWS]; /* Those read last, the latest first; counted from 1. */
+    /* By each location of external data, a place in `data_status`; MAP_ABSENT if it could not be read. */
+    Map data_files;
+    VECTOR(struct stat) data_status; /* When the model was opened. */
 };
 
 /* Both fill a source that has no bytes and no descriptor yet, under a guard. */
@@ -37,9 +41,7 @@ static inline void source_visit(Source *source, uint32_t offset)
         source_open_window(source, offset / WINDOW_BYTES + 1);
 }
 
-/* "." for a bare file name. */
-const char *path_folder(Arena *arena, const char *path);
-/* Without links and dots; NULL, with errno, if it does not exist. */
-const char *path_real(Arena *arena, const char *path);
+/* Going by its size and time of modification. */
+bool file_was_written(const struct stat *then, const struct stat *now);
 
 #endif

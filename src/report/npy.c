@@ -87,7 +87,9 @@ static void write_pieces(void *context)
     uint8_t *bytes = arena_allocate(arena, PIECE, size);
     double *values = NEW_ARRAY(arena, double, PIECE);
     Text head = header(arena, data, element);
-    output_open(&export->output, arena, export->path);
+    Destination destination =
+        write_plan_add(write_plan_create(arena, export->model), export->path, WRITE_ARRAY);
+    output_open(&export->output, arena, &destination);
     output_write(&export->output, head.items, head.count);
     for (int64_t done = 0; done < data->count; done += PIECE) {
         int count = data->count - done < PIECE ? data->count - done : PIECE;

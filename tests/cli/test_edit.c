@@ -103,7 +103,7 @@ static void a_written_recipe_replays_the_edit(void **state)
     shell_expect(*state, "onnxed edit --recipe r.yaml -o b.onnx " SOUND " && cmp a.onnx b.onnx", 0,
                  "Wrote b.onnx", NULL);
     shell_expect(*state, "onnxed edit --batch 2 --write-recipe ./a.onnx a.onnx", 2, NULL,
-                 "would overwrite the model");
+                 "is the model that is being read");
     shell_expect(*state, "onnxed edit --batch 2 --write-recipe r.yaml a.onnx && cmp a.onnx b.onnx", 0,
                  "Wrote r.yaml", NULL);
 }
@@ -123,21 +123,9 @@ static void dropping_records_cures_a_wrong_one(void **state)
                  "y  [2, 1]  ->  [2]\nWrote o.onnx\n0 errors", NULL);
 }
 
-static void a_recipe_never_replaces_the_weights(void **state)
-{
-    shell_write_model(
-        *state, "m.onnx",
-        "input x f32[1,2]; w = external(\"w.bin\", 0) f32[2,2]; y = MatMul(x, w); output y f32");
-    shell_expect(*state,
-                 "head -c 16 /dev/zero >w.bin; onnxed edit --batch 2 --write-recipe ./w.bin m.onnx; "
-                 "echo $? $(wc -c <w.bin)",
-                 0, "2 16", "holds the model's external data");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SHELL_TEST(a_recipe_never_replaces_the_weights),
         SHELL_TEST(dropping_records_cures_a_wrong_one),
         SHELL_TEST(without_edits_the_bytes_stay),
         SHELL_TEST(it_prints_what_changes),

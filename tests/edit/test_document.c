@@ -136,6 +136,7 @@ static void edits_are_unsaved_until_a_file_holds_them(void **state)
     assert_true(document_undo(document, NULL, &editing.error));
     assert_true(editing_apply(&editing, "batch 4"));
     assert_true(document_unsaved(document));
+    path = arena_format(editing.arena, "%s/recipe", folder);
     assert_true(document_save_recipe(document, path, &editing.error));
     assert_false(document_unsaved(document));
     assert_string_equal((const char *)test_file_read(editing.arena, path).items,

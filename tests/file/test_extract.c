@@ -12,8 +12,8 @@ static bool extract(Files *files, const char *model, const char *from, const cha
         marks_set(files->arena, &marks, (char[]){*to, 0}, MARK_TO);
     const View *view = files_view(files, arena_format(files->arena, "%d.onnx", files->models.count), model);
     State *state = state_build(view->model, NULL, 0, (Settings){0}, NULL, &files->error);
-    bool saved =
-        extract_save(state, &marks, files_path(files, "part"), NULL, files->arena, excerpt, &files->error);
+    bool saved = extract_save(state, &marks, files_path(files, "part"), NULL, NULL, files->arena, excerpt,
+                              &files->error);
     state_destroy(state);
     return saved;
 }

@@ -75,7 +75,8 @@ static bool write_out(const Job *job, Document *document, Arena *arena, Error *e
     if (!job->extracts)
         return document_save(document, job->target, SHAPES_ALL, NULL, arena, &(Notes){0}, error);
     Marks marks = {&(Mark){"y", MARK_TO}, 1};
-    return extract_save(document_state(document), &marks, job->target, NULL, arena, &(Excerpt){0}, error);
+    return extract_save(document_state(document), &marks, job->target, NULL, NULL, arena, &(Excerpt){0},
+                        error);
 }
 
 static bool run_job(const Job *job, Fault fault, int countdown)

@@ -60,7 +60,7 @@ static void try_extract(Trial *trial, const State *state)
                       third == 1 ? MARK_FROM : MARK_TO);
     }
     Excerpt excerpt;
-    if (extract_save(state, &marks, trial->path, NULL, trial->arena, &excerpt, &trial->error))
+    if (extract_save(state, &marks, trial->path, NULL, NULL, trial->arena, &excerpt, &trial->error))
         trial_require(trial_load_saved(trial), "what is extracted loads", error_message(&trial->error));
 }
 

@@ -156,7 +156,10 @@ static void saving_asks_only_to_overwrite_or_with_an_error(void **state)
     console_wait_gone(console, "Overwrite");
     shell_expect(console->shell, "onnxed info out.onnx", 0, "[2, 4, 6, 6]", NULL);
     console_expect(console, "W", ":w model-edited.onnx");
+    console_wait_reversed(console, "model-edited.onnx");
     console_expect(console, "\r", "Saved model-edited.onnx");
+    console_expect(console, "Wtyped.onnx\r", "Saved typed.onnx");
+    console_expect(console, "W" LEFT LEFT LEFT LEFT LEFT "2\r", "Saved model-edited2.onnx");
     console_expect(console, ":input x[1]=5\r:w bad.onnx\r",
                    "The model has 1 error. Save to bad.onnx anyway?");
     console_expect(console, "y", "Saved bad.onnx with 1 error");

@@ -81,7 +81,7 @@ static void the_part_between_marks_is_extracted(void **state)
     console_expect(console, "M\r", "no end is marked");
     console_expect(console, "jjjmm", "pool1    from f32");
     console_expect(console, "jjm", "relu2    to f32");
-    console_expect(console, "M\025extract part.onnx\r", "Saved part.onnx: 2 nodes, 1 input, 1 output");
+    console_expect(console, "Mpart.onnx\r", "Saved part.onnx: 2 nodes, 1 input, 1 output");
     shell_expect(console->shell, "onnxed info part.onnx", 0, "[1, 16, 8, 8]", NULL);
     console_expect(console, "mm", "Unmarked");
     console_expect(console, ":to pool2\r", "pool2    to f32");

@@ -27,7 +27,7 @@ static void names_stay_text(void **state)
                                  "y = acme.Op@\"a\\nb\\xe2\\x80\\xae\"(\"x\\x1b[31m\")");
     console_wait(console, "x\\x1b[31m  f32 [n\\xff]");
     console_wait(console, "a\\x0ab\\u202e");
-    console_expect(console, "jy", "Copied a\\x0ab\\u202e");
+    console_expect(console, "jy", "to copy a\\x0ab\\u202e");
     console_expect(console, "o", "\\x1b]0;title\\x07");
     console_expect(console, "qv", "Neighbours");
     console_expect(console, "q:input \t", ":input x\\x1b[31m=");
@@ -84,6 +84,78 @@ static void kept_edits_are_not_made_twice(void **state)
     console_run(console, "exec onnxed samples/unet-even.onnx");
     console_wait(console, "Apply them?");
     console_expect(console, "y", "[2, 3, 16, 24]  was [2, 3, 16, W]");
+}
+
+static void every_rescue_is_kept_until_it_is_answered(void **state)
+{
+    Console *console = console_open(state, LENET);
+    console_expect(console, ":batch 5\r", "1 edit");
+    console_hang_up(console);
+    console_finish(console);
+    /* Release 0.1.0 ended the name after the hash. */
+    shell_expect(console->shell, "cd .local/state/onnxed; old=$(echo *); mv $old ${old%-*-*}.yaml", 0, NULL,
+                 NULL);
+    for (int batch = 6; batch <= 7; batch++) {
+        console_run(console, "exec onnxed " LENET);
+        for (int kept = batch - 1; kept >= 5; kept--) {
+            console_wait(console, arena_format(console->arena, ": batch %d.", kept));
+            console_type(console, "\003");
+        }
+        console_expect(console, arena_format(console->arena, ":batch %d\r", batch), "1 edit");
+        console_hang_up(console);
+        console_finish(console);
+    }
+    console_run(console, "exec onnxed " LENET);
+    console_wait(console, ": batch 7.");
+    console_expect(console, "n", ": batch 6.");
+    console_expect(console, "\003", ": batch 5.");
+    console_expect(console, "y", "f32 [5, 1, 28, 28]");
+    console_expect(console, "R", "2 edits");
+    console_hang_up(console);
+    console_finish(console);
+    assert_string_equal(shell_run(console->shell, "grep -h ' - ' .local/state/onnxed/*").out,
+                        "  - batch: 6\n  - batch: 5\n  - repair: true\n");
+}
+
+static void an_undo_after_saving_in_place_is_unsaved_and_rescued(void **state)
+{
+    Console *console = console_open_text(state, "input x f32[N,H]; y = Relu(x); output y f32[N,H]");
+    console_expect(console, ":dim N=2\r:w!\r", "Saved model.onnx");
+    console_expect(console, "u", "model.onnx*");
+    console_expect(console, "q", "The file still holds edits that have been undone");
+    console_expect(console, "n:reload\r", "save over it first");
+    console_expect(console, "\022", "Redone");
+    console_wait_gone(console, "model.onnx*");
+    console_expect(console, "u:dim N=3\r", "[3, H]");
+    for (int i = 0; i < 2; i++) {
+        console_hang_up(console);
+        assert_int_equal(console_finish(console), 2);
+        console_run(console, "exec onnxed model.onnx");
+        console_wait(console, "an undo after saving");
+        console_expect(console, "y", "[3, H]  was [N, H]");
+    }
+    console_type(console, "u:wq\ry");
+    assert_int_equal(console_finish(console), 0);
+    shell_expect(console->shell, "onnxed info model.onnx", 0, "[N, H]", NULL);
+    shell_expect(console->shell, "ls .local/state/onnxed", 0, NULL, NULL);
+}
+
+static void the_editor_writes_by_the_same_rules(void **state)
+{
+    Console *console = *state;
+    console->width = 200;
+    shell_write(console->shell, "w.bin", "1234");
+    console_open_text(state, "input x f32[N]; w = external(w.bin) f32[1]; y = Add(x, w)");
+    console_expect(console, ":w graph.svg\r", "only as binary ONNX");
+    console_expect(console, ":to y\r:extract model.onnx\r", "the model that is being read");
+    console_expect(console, "p:npy w.bin\r", "the model's external data");
+    console_expect(console, ":w! /dev/stdout\r", "is a terminal");
+    shell_expect(console->shell, "mv w.bin away", 0, NULL, NULL);
+    console_expect(console, ":w out.onnx\r", "w.bin has gone since the model was opened");
+    shell_write(console->shell, "w.bin", "12345");
+    console_expect(console, ":extract out.onnx\r", "w.bin has changed since the model was opened");
+    shell_expect(console->shell, "test ! -e out.onnx -a ! -e graph.svg && mv away w.bin", 0, NULL, NULL);
+    console_expect(console, ":w out.onnx\r", "Saved out.onnx");
 }
 
 static void a_crash_restores_the_terminal(void **state)
@@ -182,6 +254,9 @@ int main(void)
         CONSOLE_TEST(edits_outlive_a_signal),
         CONSOLE_TEST(edits_outlive_a_hang_up),
         CONSOLE_TEST(kept_edits_are_not_made_twice),
+        CONSOLE_TEST(every_rescue_is_kept_until_it_is_answered),
+        CONSOLE_TEST(an_undo_after_saving_in_place_is_unsaved_and_rescued),
+        CONSOLE_TEST(the_editor_writes_by_the_same_rules),
         CONSOLE_TEST(a_crash_restores_the_terminal),
         CONSOLE_TEST(a_replaced_file_is_noticed_and_reloaded),
         CONSOLE_TEST(a_truncated_file_is_never_saved),

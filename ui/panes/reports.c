@@ -55,6 +55,10 @@ static void build_review(Editor *editor, Pane *pane)
     const Edit *edits = document_edits(editor->document, &count);
     line_format(&pane->title, INK_FAINT, " · %s", files_save_path(editor));
     add_findings_left(editor, pane);
+    if (files_undone_past_save(editor))
+        line_format(pane_line(pane, NOWHERE), INK_WARNING,
+                    "%s holds edits that have been undone. Saving over it takes them back.",
+                    editor_view(editor)->model->path);
     if (!count) {
         line_add(pane_line(pane, NOWHERE), INK_PLAIN, "There are no edits.");
         return;

@@ -3,6 +3,7 @@
 
 #include "edit/inputs.h"
 #include "edit/records.h"
+#include "file/data.h"
 #include "graph/patch.h"
 
 typedef VECTOR(Record) RecordList;
@@ -12,6 +13,7 @@ typedef struct {
     const State *state;
     const Marks *marks;
     const char *path;
+    WritePlan *plan;
     const Progress *progress;
     Arena *arena;
     Excerpt *excerpt;
@@ -248,6 +250,24 @@ static void count_errors(Cutting *cutting)
     }
 }
 
+static void warn_of_missing_data(Cutting *cutting)
+{
+    const View *part = cutting->part;
+    Map told = {.arena = cutting->scratch};
+    for (TensorId id = 0; id < part->tensors.count; id++) {
+        const Data *data = view_tensor(part, id)->removed ? NULL : view_constant(part, id);
+        if (!data || data->place != DATA_EXTERNAL || map_get(&told, data->location) != MAP_ABSENT)
+            continue;
+        const char *problem = data_external_problem(cutting->scratch, part->model, data);
+        if (!problem)
+            continue;
+        map_put(&told, data->location, 1);
+        PUSH(cutting->arena, cutting->excerpt->warnings,
+             arena_format(cutting->arena, "the values of %s cannot be read: %s", view_tensor(part, id)->name,
+                          problem));
+    }
+}
+
 static void cut_and_save(void *context)
 {
     Cutting *cutting = context;
@@ -273,15 +293,16 @@ static void cut_and_save(void *context)
     declare_inputs(cutting, graph);
     declare_outputs(cutting, graph);
     count_errors(cutting);
-    SaveOptions options = {retype, cutting, cutting->progress, .excerpt = true};
+    warn_of_missing_data(cutting);
+    SaveOptions options = {retype, cutting, cutting->progress, .excerpt = true, .plan = cutting->plan};
     if (!view_save(cutting->part, cutting->path, &options, cutting->error))
         guard_pass_on(cutting->error);
 }
 
-bool extract_save(const State *state, const Marks *marks, const char *path, const Progress *progress,
-                  Arena *arena, Excerpt *excerpt, Error *error)
+bool extract_save(const State *state, const Marks *marks, const char *path, WritePlan *plan,
+                  const Progress *progress, Arena *arena, Excerpt *excerpt, Error *error)
 {
     *excerpt = (Excerpt){0};
-    Cutting cutting = {NULL, state, marks, path, progress, arena, excerpt, error};
+    Cutting cutting = {NULL, state, marks, path, plan, progress, arena, excerpt, error};
     return guard_run_with_arena(&cutting.scratch, cut_and_save, &cutting, error);
 }

@@ -3,6 +3,7 @@
 #define ONNXED_EDIT_SURGERY_EXTRACT_H
 
 #include "edit/state.h"
+#include "file/destination.h"
 
 typedef enum { MARK_NONE, MARK_TO, MARK_FROM } MarkKind;
 
@@ -35,14 +36,15 @@ typedef struct {
     int error_count; /* The model's errors that lie in the part. They are saved with it: tell the user. */
     Ports inputs, outputs;
     Notes notes;
+    Notes warnings; /* One for each data file that the part needs and that cannot be read. */
 } Excerpt;
 
 /*
  * Writes all that the MARK_TO tensors need, back to the MARK_FROM tensors or the model's inputs, as edited
  * and with inferred declarations. External weights are taken into the file where they fit. `excerpt` is
- * filled in `arena`. Needs no guard.
+ * filled in `arena`. `plan` is as in SaveOptions. Needs no guard.
  */
-bool extract_save(const State *state, const Marks *marks, const char *path, const Progress *progress,
-                  Arena *arena, Excerpt *excerpt, Error *error);
+bool extract_save(const State *state, const Marks *marks, const char *path, WritePlan *plan,
+                  const Progress *progress, Arena *arena, Excerpt *excerpt, Error *error);
 
 #endif
