@@ -56,6 +56,14 @@ static bool read_each(Config *config, const Tree *root, const char *key,
     return good;
 }
 
+static bool check_way_out(const Config *config, const Tree *root, Error *error)
+{
+    Action lacking = keymap_lacks_to_quit(&config->keymap);
+    return !lacking || tree_fail(tree_get(root, "keys"), error,
+                                 "these keys leave no way to quit; give '%s' a key that no other action has",
+                                 action_info(lacking)->name);
+}
+
 static bool read_flag(const Tree *root, const char *key, bool *flag, Error *error)
 {
     const Tree *value = tree_get(root, key);
@@ -65,12 +73,13 @@ static bool read_flag(const Tree *root, const char *key, bool *flag, Error *erro
 static bool read_settings(Config *config, const Tree *root, Error *error)
 {
     static const char *const keys[] = {"keys", "colours", "colors", "mouse", "hide-constants", NULL};
-    return root->kind == TREE_NULL || (tree_expect_keys(root, keys, "the settings", error) &&
-                                       read_each(config, root, "keys", read_binding, error) &&
-                                       read_each(config, root, "colours", read_colour, error) &&
-                                       read_each(config, root, "colors", read_colour, error) &&
-                                       read_flag(root, "mouse", &config->mouse, error) &&
-                                       read_flag(root, "hide-constants", &config->hide_constants, error));
+    return root->kind == TREE_NULL ||
+           (tree_expect_keys(root, keys, "the settings", error) &&
+            read_each(config, root, "keys", read_binding, error) && check_way_out(config, root, error) &&
+            read_each(config, root, "colours", read_colour, error) &&
+            read_each(config, root, "colors", read_colour, error) &&
+            read_flag(root, "mouse", &config->mouse, error) &&
+            read_flag(root, "hide-constants", &config->hide_constants, error));
 }
 
 void config_reset(Config *config)

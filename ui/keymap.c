@@ -2,6 +2,7 @@
 #include "ui/keymap.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum {
     PANES = IN_PORTS | IN_GRAPH | IN_DETAIL | IN_FINDINGS,
@@ -94,7 +95,7 @@ static const ActionInfo ACTIONS[ACTION_COUNT] = {
         "overview", IN_GRAPH, .command = "info"},
     [ACTION_EXPORT] = {"export", "E", BROWSING, "Write the selected weight as .npy", "export .npy",
         IN_WEIGHT},
-    [ACTION_COPY] = {"copy", "y", BROWSING, "Copy the selected name to the clipboard", "copy",
+    [ACTION_COPY] = {"copy", "y", BROWSING, "Ask the terminal to copy the selected name", "copy",
         IN_DETAIL | IN_WEIGHT},
     [ACTION_MARK] = {"mark", "m", BROWSING,
         "Mark the tensor as an end of the part to extract; again, as a start"},
@@ -165,7 +166,7 @@ const ActionInfo *action_info(Action action)
 Action action_from_name(const char *name)
 {
     for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++)
-        if (strcmp(ACTIONS[action].name, name) == 0)
+        if (strcasecmp(ACTIONS[action].name, name) == 0)
             return action;
     return ACTION_NONE;
 }
@@ -217,6 +218,44 @@ Action keymap_find(const Keymap *keymap, Context context, Key key)
             if (*at == key && (!found || breadth(action) < breadth(found)))
                 found = action;
     return found;
+}
+
+static bool has_key(const Keymap *keymap, Context context, Action action)
+{
+    for (const Key *key = keymap->keys[action]; *key; key++)
+        if (keymap_find(keymap, context, *key) == action)
+            return true;
+    return false;
+}
+
+/* The action that lacks a key for the user to get from there towards the end, or ACTION_NONE. */
+static Action lacking_in(const Keymap *keymap, Context context)
+{
+    bool types_quit = has_key(keymap, context, ACTION_COMMAND) && has_key(keymap, IN_LINE, ACTION_ACCEPT) &&
+                      !keymap_find(keymap, IN_LINE, 'q') && !keymap_find(keymap, IN_LINE, '!');
+    if (context & TYPING)
+        return has_key(keymap, context, ACTION_CANCEL) || has_key(keymap, context, ACTION_ACCEPT)
+                   ? ACTION_NONE
+                   : ACTION_CANCEL;
+    if (context == IN_QUESTION)
+        return has_key(keymap, context, ACTION_YES) || has_key(keymap, context, ACTION_NO) ||
+                       has_key(keymap, context, ACTION_DISMISS)
+                   ? ACTION_NONE
+                   : ACTION_YES;
+    if (types_quit || (!(context & PANES) && has_key(keymap, context, ACTION_CLOSE)))
+        return ACTION_NONE;
+    if (!has_key(keymap, context, ACTION_QUIT))
+        return ACTION_QUIT;
+    /* With unsaved edits, quitting asks first. */
+    return has_key(keymap, IN_QUESTION, ACTION_YES) ? ACTION_NONE : ACTION_YES;
+}
+
+Action keymap_lacks_to_quit(const Keymap *keymap)
+{
+    Action lacking = ACTION_NONE;
+    for (unsigned context = 1; !lacking && context & ANYWHERE; context <<= 1)
+        lacking = lacking_in(keymap, context);
+    return lacking;
 }
 
 const char *keymap_names(Arena *arena, const Keymap *keymap, Action action, int limit)

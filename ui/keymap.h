@@ -152,6 +152,8 @@ void keymap_reset(Keymap *keymap);
 void keymap_bind(Keymap *keymap, Action action, const Key *keys, int count);
 /* Of the actions that have the key there, the one that works in the fewest contexts. */
 Action keymap_find(const Keymap *keymap, Context context, Key key);
+/* An action that needs a key for the editor to be left from every context; ACTION_NONE if it can be. */
+Action keymap_lacks_to_quit(const Keymap *keymap);
 /* The action's first `limit` keys, with spaces between. */
 const char *keymap_names(Arena *arena, const Keymap *keymap, Action action, int limit);
 

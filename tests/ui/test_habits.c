@@ -82,7 +82,7 @@ static void the_line_has_history_and_completion(void **state)
 static void a_name_is_copied_with_osc_52(void **state)
 {
     Console *console = console_open(state, LENET);
-    console_expect(console, "jy", "Copied conv1");
+    console_expect(console, "jy", "Asked the terminal to copy conv1");
     console_wait_output(console, 0, "\033]52;c;Y29udjE=\a");
 }
 
@@ -151,9 +151,9 @@ static Console *open_with_settings(void **state, const char *settings)
 
 static void settings_bind_keys_and_set_colours(void **state)
 {
-    Console *console =
-        open_with_settings(state, "keys:\n  edit: [F2, j]\n  why: null\ncolours:\n  operator: red\n"
-                                  "mouse: false\nhide-constants: true\n");
+    Console *console = open_with_settings(state, "keys:\n  Edit: [f2, j, ctrl+e]\n  why: null\n  quit: "
+                                                 "null\ncolours:\n  Operator: RED\n  named: Bold On blue\n"
+                                                 "mouse: false\nhide-constants: true\n");
     console_wait(console, "F2 edit dims");
     console_wait(console, "0 hidden");
     VTermScreenCell cell = console_cell(console, "Conv", 0);
@@ -162,7 +162,7 @@ static void settings_bind_keys_and_set_colours(void **state)
     assert_null(strstr(text_string(&console->output), "1000h"));
     console_expect(console, "j", "axis 0 is fixed");
     console_type(console, ESCAPE "?/dims of the\r");
-    console_wait_row(console, "F2 j", "Edit the dims");
+    console_wait_row(console, "F2 j Ctrl-E", "Edit the dims");
 }
 
 static void bad_settings_are_told_and_ignored(void **state)
@@ -171,6 +171,10 @@ static void bad_settings_are_told_and_ignored(void **state)
         {"keys:\n  edit: F2\n  frob: x\n", "no action is called 'frob'"},
         {"keys:\n  edit: Hyper-Q\n", "'Hyper-Q' is no key"},
         {"colours:\n  named: mauve\n", "'mauve' is no colour"},
+        {"keys: {quit: null, command: null}\n", "no way to quit; give 'quit' a key"},
+        {"keys: {edit: [q, ':']}\n", "no way to quit; give 'quit' a key"},
+        {"keys: {yes: null, accept: null}\n", "no way to quit; give 'yes' a key"},
+        {"keys: {cancel: null, accept: null}\n", "no way to quit; give 'cancel' a key"},
         {"speed: 11\n", "speed"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {

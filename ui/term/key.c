@@ -27,14 +27,26 @@ bool key_is_text(Key key)
     return key >= ' ' && key < PRESS_UP && (key < PRESS_BACKSPACE || key >= 0xA0);
 }
 
+/* What follows "Ctrl-" or "Ctrl+", in any case; or NULL. */
+static const char *after_modifier(const char *name, const char *modifier)
+{
+    size_t length = strlen(modifier);
+    return strncasecmp(name, modifier, length) == 0 && (name[length] == '-' || name[length] == '+')
+               ? name + length + 1
+               : NULL;
+}
+
 Key key_from_name(const char *name)
 {
     for (int i = 0; i < COUNT_OF(NAMES); i++)
         if (strcasecmp(name, NAMES[i].name) == 0)
             return NAMES[i].key;
-    if (strncasecmp(name, "Ctrl-", 5) == 0 && isalpha(name[5] & 0x7F) && !name[6])
-        return name[5] & 0x1F;
-    if (name[0] == 'F' && name[1]) {
+    const char *shifted = after_modifier(name, "Shift"), *letter = after_modifier(name, "Ctrl");
+    if (shifted && strcasecmp(shifted, "Tab") == 0)
+        return PRESS_BACK_TAB;
+    if (letter && isalpha(*letter & 0x7F) && !letter[1])
+        return *letter & 0x1F;
+    if ((name[0] == 'F' || name[0] == 'f') && name[1]) {
         char *end;
         long number = strtol(name + 1, &end, 10);
         return !*end && number >= 1 && number <= 12 ? PRESS_F1 + number - 1 : PRESS_NONE;

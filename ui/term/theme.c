@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/arena.h"
 
@@ -51,7 +52,7 @@ const char *style_purpose(Ink style)
 static int find_word(const char *const *words, int count, const char *word, size_t length)
 {
     for (int i = 0; i < count; i++)
-        if (strlen(words[i]) == length && strncmp(words[i], word, length) == 0)
+        if (strlen(words[i]) == length && strncasecmp(words[i], word, length) == 0)
             return i;
     return -1;
 }
@@ -79,7 +80,7 @@ static bool read_look(const char *text, Look *look, Error *error)
         int attribute = find_word(attributes, COUNT_OF(attributes), text, length);
         if (attribute >= 0)
             look->attributes |= 1U << attribute;
-        else if (length == 2 && strncmp(text, "on", 2) == 0)
+        else if (length == 2 && strncasecmp(text, "on", 2) == 0)
             colour = &look->background;
         else if (!read_colour(text, length, colour))
             return error_set(error,
@@ -92,7 +93,7 @@ static bool read_look(const char *text, Look *look, Error *error)
 bool theme_set(Theme *theme, const char *style, const char *look, Error *error)
 {
     for (int i = 0; i < INK_COUNT; i++)
-        if (strcmp(STYLES[i].name, style) == 0)
+        if (strcasecmp(STYLES[i].name, style) == 0)
             return theme->chosen[i] = read_look(look, &theme->looks[i], error);
     return error_set(error, "no style is called '%s'; onnxed(5) lists them", style);
 }
