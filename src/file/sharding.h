@@ -8,8 +8,7 @@
 #include "file/splice.h"
 #include "graph/view.h"
 
-/* Leaves the guard if a spec splits a tensor that the patch has replaced by one that may have another shape.
- */
+/* Leaves the guard if a spec splits a tensor whose replacement may have another shape. */
 void sharding_require_intact(Arena *arena, const View *view);
 /* Adds the configurations of a node of the model. The spec of an operand that is gone is left out. */
 void sharding_save(Splice *splice, const View *view, NodeId id);
