@@ -93,7 +93,7 @@ bool document_write(Document *document, SaveRequest request, Arena *arena, Notes
 {
     Saving saving = {NULL, document, request, arena, notes, error};
     guard_run_with_arena(&saving.scratch, save, &saving, error);
-    if (saving.wrote_model && request.recipe && !saving.wrote_recipe)
+    if (request.model && request.recipe && saving.wrote_model && !saving.wrote_recipe)
         return error_set(error, "wrote %s, but not the recipe: %s", request.model, error_message(error));
     return saving.wrote_model || saving.wrote_recipe;
 }

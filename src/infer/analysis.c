@@ -24,10 +24,9 @@ const Fact *analysis_fact(const Analysis *analysis, const Frame *frame, TensorId
 const Frame *analysis_callee(const Analysis *analysis, const Frame *frame, NodeId call)
 {
     frame = frame_of_scope(analysis, frame, view_node(analysis->view, call)->scope);
-    for (int i = frame ? frame->callees.count - 1 : -1; i >= 0; i--)
-        if (frame->callees.items[i]->call == call)
-            return frame->callees.items[i];
-    return NULL;
+    int index = frame ? map_get_bytes(&analysis->callees, &(CallSite){frame->index, call}, sizeof(CallSite))
+                      : MAP_ABSENT;
+    return index == MAP_ABSENT ? NULL : analysis->frames.items[index];
 }
 
 static const Attribute *function_default(const Scope *function, const char *name)
@@ -49,11 +48,7 @@ static const Attribute *resolve(const View *view, const Frame *frame, const Attr
     return given ? given : function_default(view_scope(view, frame->root), found->reference);
 }
 
-const Attribute *analysis_attribute(const Analysis *analysis, const Frame *frame, const Node *node,
-                                    const char *name)
+const Attribute *frame_attribute(const View *view, const Frame *frame, const Node *node, const char *name)
 {
-    const Attribute *found = node_attribute(node, name);
-    if (!found || !found->reference)
-        return found;
-    return resolve(analysis->view, frame ? frame : frame_of_scope(analysis, NULL, node->scope), found);
+    return resolve(view, frame, node_attribute(node, name));
 }

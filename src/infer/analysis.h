@@ -13,8 +13,13 @@ struct Frame {
     NodeId call;                /* NO_ID for the main graph. */
     const Frame *caller;        /* Or NULL. */
     VECTOR(const Fact *) facts; /* By the tensors' slots; NULL where inference did not come. */
-    VECTOR(Frame *) callees;
+    int earlier; /* The index of the frame that the same call had before this one, or MAP_ABSENT. */
 };
+
+typedef struct {
+    int32_t caller; /* A frame's index. */
+    NodeId call;
+} CallSite;
 
 typedef enum {
     REQUIRE_EQUAL,        /* a == b */
@@ -40,6 +45,7 @@ typedef struct {
     struct Bindings *bindings; /* See infer/rule.h. */
     Frame *main;
     VECTOR(Frame *) frames; /* All, in the order of the calls; `main` is the first. */
+    Map callees;            /* By CallSite, the index of its latest frame. */
     Findings findings;
     VECTOR(Requirement) requirements; /* In graph order; of equal ones only the first. */
     Frame **first_frames;             /* By root scope: its first call, or NULL. */
@@ -52,12 +58,10 @@ typedef struct {
     const Progress *progress;
     /* Optional: gives the dim for an axis of a main input, in place of `declared`. */
     const Dim *(*input_dim)(void *context, DimPool *pool, TensorId input, int axis, const Dim *declared);
-    /*
-     * Optional: called in place of engine_run_node (infer/engine.h), and may patch the view. Such a run reads
-     * the Formulas of new constants, and its findings are not complete.
-     */
+    /* Optional: called in place of engine_run_node (infer/engine.h). It may patch the view. */
     void (*visit)(void *context, Engine *engine, NodeId node);
     void *context;
+    bool seeks_repairs; /* Reads the Formulas of new constants, and leaves the findings incomplete. */
 } InferOptions;
 
 /* Runs under a guard. `options` may be NULL. The view must be settled, and outlive the result. */
@@ -69,8 +73,7 @@ Analysis *infer(Arena *arena, const View *view, const InferOptions *options);
  */
 const Fact *analysis_fact(const Analysis *analysis, const Frame *frame, TensorId tensor);
 /* With a reference to the caller's attribute resolved in that frame. NULL if absent. */
-const Attribute *analysis_attribute(const Analysis *analysis, const Frame *frame, const Node *node,
-                                    const char *name);
+const Attribute *frame_attribute(const View *view, const Frame *frame, const Node *node, const char *name);
 /* The frame of that call, or NULL. A NULL `frame` means what it does above. */
 const Frame *analysis_callee(const Analysis *analysis, const Frame *frame, NodeId call);
 

@@ -1,5 +1,4 @@
 /* Nodes that run other graphs: subgraphs, local functions, and operators that have no rule. */
-#include "infer/expansion.h"
 #include "infer/internal.h"
 
 Frame *engine_open_frame(Engine *engine, ScopeId root, NodeId call)
@@ -10,16 +9,16 @@ Frame *engine_open_frame(Engine *engine, ScopeId root, NodeId call)
     RESERVE(engine->arena, frame->facts, view_scope(engine->view, root)->slot_count);
     frame->facts.count = view_scope(engine->view, root)->slot_count;
     PUSH(engine->arena, analysis->frames, frame);
-    if (engine->frame)
-        PUSH(engine->arena, engine->frame->callees, frame);
-    else
-        engine->exhausted = expansion_passes_limit(engine->view);
+    if (engine->frame) {
+        CallSite site = {engine->frame->index, call};
+        frame->earlier = map_get_bytes(&analysis->callees, &site, sizeof site);
+        map_put_bytes(&analysis->callees, &site, sizeof site, frame->index);
+    }
     engine->frame = frame;
     return frame;
 }
 
-/* Whether the limits let another graph open. Running out of them is reported once. Turns of loops count too.
- */
+/* Whether the limits let another graph open; turns of loops count too. Running out is reported once. */
 static bool may_open(Op *op)
 {
     Engine *engine = op->engine;

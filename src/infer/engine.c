@@ -1,6 +1,7 @@
 /* One pass over the nodes, producers first: each node's rule turns its operands' facts into its outputs'. */
 #include <string.h>
 
+#include "infer/expansion.h"
 #include "infer/internal.h"
 
 enum { PROGRESS_INTERVAL = 1024 };
@@ -153,7 +154,8 @@ void engine_rollback(Engine *engine, EngineMark mark)
     engine_drop_requirements(engine, mark.requirements);
     while (analysis->frames.count > mark.frames) {
         const Frame *frame = analysis->frames.items[--analysis->frames.count];
-        analysis->frames.items[frame->caller->index]->callees.count--;
+        CallSite site = {frame->caller->index, frame->call};
+        map_entry(&analysis->callees, &site, sizeof site)->value = frame->earlier;
     }
 }
 
@@ -200,7 +202,8 @@ Analysis *infer(Arena *arena, const View *view, const InferOptions *options)
                            bindings_create(arena)};
     Engine engine = {analysis, arena, view, analysis->pool, options ? *options : (InferOptions){0}};
     engine.input_names.arena = engine.required.arena = arena;
-    engine.loops.arena = engine.lesson_places.arena = arena;
+    engine.loops.arena = engine.lesson_places.arena = analysis->callees.arena = arena;
+    engine.exhausted = expansion_passes_limit(view);
     engine.scratch = arena_child(arena);
     analysis->main = engine_open_frame(&engine, MAIN_SCOPE, NO_ID);
     analysis->first_frames = NEW_ARRAY(arena, Frame *, view->scopes.count);
@@ -209,7 +212,7 @@ Analysis *infer(Arena *arena, const View *view, const InferOptions *options)
     engine_report_flaws(&engine);
     engine_declare_inputs(&engine);
     engine_run_scope(&engine, MAIN_SCOPE);
-    if (!engine.options.visit) {
+    if (!engine.options.seeks_repairs) {
         engine_check_records(&engine);
         engine_report_gaps(&engine);
         merge_findings(analysis);

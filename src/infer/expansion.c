@@ -7,7 +7,10 @@
 #include "base/limits.h"
 
 typedef struct {
-    Engine engine; /* Only its view, frame, depth and count of visits are used. */
+    const View *view;
+    const Frame *frame;
+    int depth;
+    int64_t visited;
     bool passed;
 } Walk;
 
@@ -15,25 +18,24 @@ static void walk_scope(Walk *walk, ScopeId id);
 
 static void walk_body(Walk *walk, ScopeId id)
 {
-    Engine *engine = &walk->engine;
-    if (engine->depth >= LIMIT_CALL_DEPTH)
+    if (walk->depth >= LIMIT_CALL_DEPTH)
         return;
-    walk->passed |= engine->visited++ - engine->view->nodes.count > LIMIT_EXPANSION;
-    engine->depth++;
+    walk->passed |= walk->visited++ - walk->view->nodes.count > LIMIT_EXPANSION;
+    walk->depth++;
     walk_scope(walk, id);
-    engine->depth--;
+    walk->depth--;
 }
 
 /* A recursive call is a finding of its own, and is not followed. */
 static void walk_call(Walk *walk, NodeId call, ScopeId function)
 {
-    Frame *caller = walk->engine.frame, frame = {.root = function, .call = call, .caller = caller};
+    const Frame *caller = walk->frame, frame = {.root = function, .call = call, .caller = caller};
     for (const Frame *open = caller; open; open = open->caller)
         if (open->root == function)
             return;
-    walk->engine.frame = &frame;
+    walk->frame = &frame;
     walk_body(walk, function);
-    walk->engine.frame = caller;
+    walk->frame = caller;
 }
 
 static void walk_subgraphs(Walk *walk, const Node *node)
@@ -41,7 +43,7 @@ static void walk_subgraphs(Walk *walk, const Node *node)
     for (int i = 0; i < node->attribute_count; i++) {
         const Attribute *held = &node->attributes[i];
         if (held->reference && held->kind == ATTRIBUTE_GRAPH)
-            held = engine_attribute(&walk->engine, node, held->name);
+            held = frame_attribute(walk->view, walk->frame, node, held->name);
         for (int k = 0; held && held->graphs && k < held->count; k++)
             walk_body(walk, held->graphs[k]);
     }
@@ -49,10 +51,10 @@ static void walk_subgraphs(Walk *walk, const Node *node)
 
 static void walk_scope(Walk *walk, ScopeId id)
 {
-    Ids order = view_scope(walk->engine.view, id)->order;
+    Ids order = view_scope(walk->view, id)->order;
     for (int i = 0; i < order.count && !walk->passed; i++) {
-        const Node *node = view_node(walk->engine.view, order.items[i]);
-        walk->engine.visited++;
+        const Node *node = view_node(walk->view, order.items[i]);
+        walk->visited++;
         if (node->function != NO_ID)
             walk_call(walk, order.items[i], node->function);
         else
@@ -63,7 +65,7 @@ static void walk_scope(Walk *walk, ScopeId id)
 bool expansion_passes_limit(const View *view)
 {
     Frame main_frame = {.root = MAIN_SCOPE, .call = NO_ID};
-    Walk walk = {{.view = view, .frame = &main_frame}};
+    Walk walk = {view, &main_frame};
     if (view->scopes.count > 1)
         walk_scope(&walk, MAIN_SCOPE);
     return walk.passed;

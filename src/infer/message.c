@@ -69,15 +69,6 @@ void op_warn_sizes(Op *op, const char *fallback, Size a, Size b)
     report(op, SEVERITY_WARNING, FINDING_IRREGULAR_GRAPH, reason, a, b);
 }
 
-void refused_when_folded(Op *op, const char *reason)
-{
-    report(op, op->after_edit ? SEVERITY_ERROR : SEVERITY_WARNING, FINDING_OPTIMISER_FAULT,
-           arena_format(op_scratch(op),
-                        "%s; now that their values are fixed, ONNX Runtime's optimiser refuses the model",
-                        reason),
-           (Size){0}, (Size){0});
-}
-
 #define FAIL_WITH_FORMAT(code)                  \
     Text text = {.arena = op_arena(op)};        \
     va_list arguments;                          \

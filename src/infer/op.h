@@ -185,11 +185,6 @@ void because(Op *op, const char *reason);
 _Noreturn void conflict(Op *op, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void type_conflict(Op *op, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void malformed(Op *op, const char *format, ...) PRINTF_LIKE(2, 3);
-/*
- * Something that the kernel accepts, but ONNX Runtime's optimiser refuses once the operands are constants. It
- * is an error where an edit has brought that about, and else a warning. The rule goes on.
- */
-void refused_when_folded(Op *op, const char *reason);
 
 /* ---- Outputs. Setting one that the node does not have does nothing. ---- */
 

@@ -18,7 +18,7 @@ Arena *op_arena(Op *op)
 
 const Attribute *attribute(Op *op, const char *name)
 {
-    return analysis_attribute(op->engine->analysis, op->engine->frame, op->node, name);
+    return frame_attribute(op->engine->view, op->engine->frame, op->node, name);
 }
 
 const Attribute *required_attribute(Op *op, const char *name)
@@ -85,7 +85,7 @@ Ints required_ints(Op *op, const char *name)
 
 Size attribute_entry(Op *op, const Attribute *list, int index)
 {
-    if (!list->formulas || !op->engine->options.visit || dim_is_constant(list->formulas[index]))
+    if (!list->formulas || !op->engine->options.seeks_repairs || dim_is_constant(list->formulas[index]))
         return number(op, list->ints[index]);
     return derived(op, list->formulas[index], (Size){0}, (Size){0});
 }

@@ -36,7 +36,10 @@ Shape result_shape(const Site *site, int index)
 
 const Attribute *site_attribute(const Site *site, const char *name)
 {
-    return analysis_attribute(site->analysis, site->frame, site->node, name);
+    const View *view = site->analysis->view;
+    const Frame *frame =
+        site->frame ? site->frame : site->analysis->first_frames[view_scope(view, site->node->scope)->root];
+    return frame_attribute(view, frame, site->node, name);
 }
 
 int64_t site_int(const Site *site, const char *name, int64_t fallback)

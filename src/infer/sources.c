@@ -29,9 +29,9 @@ static const Size *read_integers(Engine *engine, TensorId tensor, const Data *da
     Size *sizes = numbers ? NEW_ARRAY(engine->arena, Size, data->count) : NULL;
     for (int i = 0; sizes && i < data->count; i++) {
         bool wrapped = data->element == ELEMENT_UINT64 && numbers[i] < 0;
-        const Dim *dim = data->formulas && engine->options.visit ? data->formulas[i]
-                         : wrapped                               ? dim_hidden(engine->pool, BOUNDS_SIZE)
-                                                                 : dim_constant(engine->pool, numbers[i]);
+        const Dim *dim = data->formulas && engine->options.seeks_repairs ? data->formulas[i]
+                         : wrapped ? dim_hidden(engine->pool, BOUNDS_SIZE)
+                                   : dim_constant(engine->pool, numbers[i]);
         sizes[i] = engine_source_size(engine, ORIGIN_CONSTANT, tensor, i, dim);
     }
     return sizes;

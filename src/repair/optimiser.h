@@ -5,7 +5,7 @@
 
 #include "infer/analysis.h"
 
-/* Adds a finding for each If that an edit has decided, and that the optimiser would then fail to inline. */
+/* Adds a finding for each such node: an error where an edit has brought it about, and else a warning. */
 void report_optimiser_faults(Analysis *analysis);
 
 #endif

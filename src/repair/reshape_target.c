@@ -61,12 +61,21 @@ static const Dim **shortest_entries(const Goal *goal)
     return entries;
 }
 
-/* A cache is empty at the first step. A batch, or an image under a window, never is. */
+static bool is_divided(const Dim *dim)
+{
+    for (int i = 0; i < dim->count; i++)
+        if (is_divided(dim_part(dim, i)))
+            return true;
+    return dim->kind == DIM_FLOOR;
+}
+
+/* A cache is empty at the first step. A batch never is, nor an axis that is filtered or cut into patches. */
 static bool may_be_empty(const Goal *goal, int axis)
 {
-    const Change *change = change_in(goal->visit->search->changes, goal->to[axis]);
-    return change && !change->batch && !change->windowed && is_open(goal, axis) &&
-           goal->to[axis]->bounds[ALWAYS].low <= 0;
+    const Dim *dim = goal->to[axis];
+    const Change *change = change_in(goal->visit->search->changes, dim);
+    return change && !change->batch && !change->windowed && !is_divided(dim) && is_open(goal, axis) &&
+           dim->bounds[ALWAYS].low <= 0;
 }
 
 /* Beside an empty axis -1 cannot be worked out, and without allowzero a computed 0 means "as in the operand".

@@ -161,7 +161,8 @@ static bool find_period(Search *search, const Fact *fact, Wanted wanted, Period 
     }
     BatchPlace place;
     *period = (Period){1, first_period(search, fact, wanted.axis, 1)};
-    if (!period->data && batch_leads(search, wanted.size, &place) && dim_is_constant(place.inner))
+    if (!period->data && batch_leads(search, wanted.size, &place) && dim_is_constant(place.inner) &&
+        dim_exact_quotient(search->pool, wanted.size.dim, place.inner))
         *period =
             (Period){place.inner->constant, first_period(search, fact, wanted.axis, place.inner->constant)};
     return period->data;

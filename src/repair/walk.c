@@ -171,6 +171,9 @@ void search_for_repairs(Arena *arena, const View *declared, View *view, Changes 
         .revisit_budget = budget,
     };
     infer(arena, view,
-          &(InferOptions){
-              .progress = progress, .input_dim = on_input_dim, .visit = on_node, .context = &search});
+          &(InferOptions){.progress = progress,
+                          .input_dim = on_input_dim,
+                          .visit = on_node,
+                          .seeks_repairs = true,
+                          .context = &search});
 }

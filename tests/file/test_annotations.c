@@ -1,7 +1,7 @@
 /* Training graphs and sharding specs name tensors, and must not outlive those names. */
 #include "file/fields.h"
 #include "file/sharding.h"
-#include "graph/patch.h"
+#include "rewrite/builder.h"
 #include "tests/file/files.h"
 
 static Bytes text_field(Arena *arena, uint32_t number, const char *text)
@@ -32,8 +32,8 @@ static Bytes with_training(Arena *arena, const char *text, const char *algorithm
 static View *repaired(Files *files, Bytes bytes, int count)
 {
     View *view = files_view_bytes(files, arena_format(files->arena, "m%d", files->models.count), bytes);
-    const Data *data = data_of_integers(files->arena, 1, count, (int64_t[]){-1, 1, 1});
-    patch_set_input(view, 1, 1, patch_add_constant(view, 1, "fresh", data));
+    const Data *data = data_of_integers(files->arena, 1, &(int64_t){count}, (int64_t[]){-1, 1, 1});
+    patch_set_input(view, 1, 1, build_constant((Builder){view, 1}, "fresh", data));
     patch_sweep(view);
     return view;
 }

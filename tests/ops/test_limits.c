@@ -36,10 +36,10 @@ static int tear_down(void **state)
     return 0;
 }
 
-static void count_visit(void *context, Engine *engine, Ids order, int position)
+static void count_visit(void *context, Engine *engine, NodeId node)
 {
     ((Trial *)context)->visits++;
-    engine_run_node(engine, order.items[position]);
+    engine_run_node(engine, node);
 }
 
 /* Infers the text so far with this ending, and gives the first output. */

@@ -178,21 +178,14 @@ static void real_range(Op *op)
 /* The kernel takes a list of one for a scalar, but the check on loading does not once all are constants. */
 static void check_range_ranks(Op *op)
 {
-    bool lists = false, foldable = true;
-    int constants = 0;
+    bool lists = false, constants = true;
     for (int i = 0; i < 3; i++) {
         shape_operand(op, i);
         lists |= input_of_rank_between(op, i, 0, 1).rank == 1;
-        constants += has_input(op, i) && view_constant(op->engine->view, op->node->inputs[i]) != NULL;
-        const Fact *fact = input_with_values(op, i);
-        foldable = foldable && fact->value_count == 1 &&
-                   (fact->integers ? is_number(fact->integers[0]) : fact->reals[0].kind == REAL_NUMBER);
+        constants &= has_input(op, i) && view_constant(op->engine->view, op->node->inputs[i]);
     }
-    if (!lists || !foldable || op->engine->depth > 0)
-        return;
-    if (constants == 3)
+    if (lists && constants && op->engine->depth == 0)
         conflict(op, "its operands must be scalars");
-    refused_when_folded(op, "its operands must be scalars");
 }
 
 /* start [], limit [], delta [] -> [max(ceil((limit - start) / delta), 0)] */
