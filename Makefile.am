@@ -20,7 +20,8 @@ check_LIBRARIES =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = dev README.md docs/accuracy.md docs/architecture.md docs/repair.md
+EXTRA_DIST = dev README.md docs/accuracy.md docs/architecture.md docs/inference.md docs/limits.md docs/operators.md \
+	docs/repair.md docs/walkthroughs.md
 
 # What a test program links, and where it finds the sources and the program.
 LDADD = $(check_LIBRARIES) $(CORE_LIBS) $(CMOCKA_LIBS)
@@ -33,27 +34,27 @@ include src/dim/build.am
 include src/graph/build.am
 include src/file/build.am
 include src/infer/build.am
-include src/infer/ops/build.am
-include src/infer/solve/build.am
+include src/ops/build.am
 include src/edit/build.am
+include src/solve/build.am
+include src/analyze/build.am
 include src/rewrite/build.am
 include src/repair/build.am
-include src/edit/target/build.am
-include src/edit/surgery/build.am
+include src/target/build.am
+include src/document/build.am
 include src/run/build.am
 include src/report/build.am
 include src/cli/build.am
 include ui/build.am
 include man/build.am
-include tests/ops/build.am
+
+# This library uses libsupport, so it is listed before it.
+check_LIBRARIES += librulecases.a
+librulecases_a_SOURCES = tests/ops/cases.c tests/ops/cases.h
+
 include tests/support/build.am
 include samples/build.am
-include tests/core/build.am
-include tests/file/build.am
+include tests/build.am
 include tests/fuzz/build.am
 include tests/bench/build.am
-include tests/solve/build.am
-include tests/edit/build.am
-include tests/repair/build.am
-include tests/cli/build.am
 include tests/ui/build.am

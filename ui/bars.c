@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "edit/target/target.h"
+#include "target/target.h"
 #include "ui/dims/dim_editor.h"
 #include "ui/files.h"
 #include "ui/graph/outline.h"

@@ -5,7 +5,7 @@
 #include "ui/graph/outline.h"
 #include "ui/present.h"
 #include "ui/progress.h"
-#include "ui/trial.h"
+#include "ui/run_page.h"
 
 /* "412 shapes changed, 0 unknown, 1 error" */
 static void add_tally(Line *line, Tally tally, const State *state)

@@ -2,7 +2,7 @@
 #ifndef ONNXED_UI_COMPARE_H
 #define ONNXED_UI_COMPARE_H
 
-#include "edit/state.h"
+#include "document/state.h"
 
 /* Whether they would print the same. */
 bool dims_look_alike(const Dim *a, const Dim *b);

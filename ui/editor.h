@@ -7,8 +7,8 @@
 #ifndef ONNXED_UI_EDITOR_H
 #define ONNXED_UI_EDITOR_H
 
-#include "edit/document.h"
-#include "edit/surgery/extract.h"
+#include "document/document.h"
+#include "document/extract.h"
 #include "ui/config.h"
 #include "ui/pane.h"
 

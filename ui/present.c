@@ -8,7 +8,7 @@
 #include "ui/compare.h"
 #include "ui/files.h"
 #include "ui/marks.h"
-#include "ui/trial.h"
+#include "ui/run_page.h"
 
 enum { FEW_VALUES = 8 };
 

@@ -4,8 +4,8 @@
 
 #include "cli/command.h"
 #include "edit/recipe.h"
-#include "edit/target/target.h"
 #include "file/load.h"
+#include "target/target.h"
 
 const char *call_value(const Call *call, OptionId id)
 {

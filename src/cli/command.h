@@ -6,7 +6,7 @@
 #define ONNXED_CLI_COMMAND_H
 
 #include "cli/options.h"
-#include "edit/document.h"
+#include "document/document.h"
 #include "report/report.h"
 
 typedef enum {

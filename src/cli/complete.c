@@ -7,7 +7,7 @@
 
 #include "base/escape.h"
 #include "edit/inputs.h"
-#include "edit/target/target.h"
+#include "target/target.h"
 
 typedef struct {
     Call *call;

@@ -1,8 +1,8 @@
-/* Copying and printing an edit. parse.c reads one, and apply.c applies it. */
+/* Copying and printing an edit. parse.c reads one, and document/apply.c applies it. */
 #include "edit/edit.h"
 
 #include "base/quote.h"
-#include "edit/spelling.h"
+#include "edit/shape_syntax.h"
 
 const char *edit_verb(EditKind kind)
 {
@@ -20,19 +20,19 @@ void edit_print(Text *out, const Edit *edit, bool column_major)
     case EDIT_INPUT:
     case EDIT_DECLARE:
         text_format(out, " %s=", name);
-        spelling_print_type(out, edit->type, column_major);
+        syntax_print_type(out, edit->type, column_major);
         break;
     case EDIT_AXIS:
         text_format(out, " %s[%d]=", name, column_major ? -1 - edit->axis : edit->axis);
-        spelling_print_dim(out, edit->dim);
+        syntax_print_dim(out, edit->dim);
         break;
     case EDIT_DIM:
         text_format(out, " %s=", name);
-        spelling_print_dim(out, edit->dim);
+        syntax_print_dim(out, edit->dim);
         break;
     case EDIT_BATCH:
         text_append(out, " ");
-        spelling_print_dim(out, edit->dim);
+        syntax_print_dim(out, edit->dim);
         break;
     case EDIT_REPAIR:
         if (edit->name)

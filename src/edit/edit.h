@@ -3,7 +3,7 @@
 #define ONNXED_EDIT_EDIT_H
 
 #include "base/guard.h"
-#include "edit/batch.h"
+#include "graph/view.h"
 
 typedef enum {
     EDIT_INPUT,   /* The inputs that `name` matches get the shape of `type`. */
@@ -48,13 +48,5 @@ void edit_print(Text *out, const Edit *edit, bool column_major);
 /* "input", "dim", and so on. */
 const char *edit_verb(EditKind kind);
 Edit edit_copy(Arena *arena, const Edit *edit);
-
-/*
- * Applies the edits of declarations to the view, in order; repairs and folds are edit/state.h's to apply.
- * The axes that --batch chose are put in `batch`, and what the user should be told is added to `notes` in the
- * view's arena.
- */
-bool edits_apply(View *view, const Edit *edits, int count, const InferOptions *options, BatchAxes *batch,
-                 Notes *notes, Error *error);
 
 #endif

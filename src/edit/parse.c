@@ -11,7 +11,7 @@
 #include "base/typography.h"
 #include "edit/edit.h"
 #include "edit/inputs.h"
-#include "edit/spelling.h"
+#include "edit/shape_syntax.h"
 
 typedef struct {
     Arena *arena;
@@ -75,7 +75,7 @@ static const char *end_of_printed_name(const Parser *parser, const char *text)
     const char *dim = after_axis(end, &axis);
     Error ignored = {0};
     bool fits = dim ? edit_parse_dim(parser->arena, dim, &(DeclaredDim){0}, &ignored)
-                    : *end == '=' && spelling_read_type(parser->arena, end + 1, false, &ignored);
+                    : *end == '=' && syntax_read_type(parser->arena, end + 1, false, &ignored);
     error_clear(&ignored);
     return fits ? end : NULL;
 }
@@ -156,7 +156,7 @@ static bool parse_input(const Parser *parser, const char *text, Edit *edit)
     if (dim)
         return parse_axis(parser, axis, dim, edit);
     rest += *rest == '=' || (*rest == ':' && end != text);
-    edit->type = spelling_read_type(parser->arena, rest, parser->column_major, parser->error);
+    edit->type = syntax_read_type(parser->arena, rest, parser->column_major, parser->error);
     return edit->type != NULL;
 }
 
@@ -205,7 +205,7 @@ static bool parse_declare(const Parser *parser, const char *text, Edit *edit)
         return error_set(parser->error, "write it as TENSOR=TYPE[DIMS], such as boxes=float32[N,4]");
     bool exists = view_find_tensor_anywhere(parser->view, assignment.untrimmed) != NO_ID;
     edit->name = exists ? assignment.untrimmed : assignment.name;
-    edit->type = spelling_read_type(parser->arena, assignment.value, parser->column_major, parser->error);
+    edit->type = syntax_read_type(parser->arena, assignment.value, parser->column_major, parser->error);
     return edit->type != NULL;
 }
 

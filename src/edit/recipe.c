@@ -6,7 +6,7 @@
 
 #include "base/limits.h"
 #include "edit/inputs.h"
-#include "edit/spelling.h"
+#include "edit/shape_syntax.h"
 
 typedef struct {
     Arena *arena;
@@ -55,8 +55,8 @@ static bool read_dim(const Reader *reader, const Tree *tree, DeclaredDim *dim)
     if (!tree->quoted && !is_balanced(tree->text))
         return tree_fail(tree, reader->error, "YAML has split '%s' at a comma; put the whole dim in quotes",
                          tree->text);
-    return (tree->quoted ? spelling_read_word : edit_parse_dim)(reader->arena, tree->text, dim,
-                                                                reader->error) ||
+    return (tree->quoted ? syntax_read_word : edit_parse_dim)(reader->arena, tree->text, dim,
+                                                              reader->error) ||
            fail_at(reader, tree);
 }
 
@@ -64,7 +64,7 @@ static bool read_dim(const Reader *reader, const Tree *tree, DeclaredDim *dim)
 static bool read_type(const Reader *reader, const Tree *tree, const Type **type)
 {
     if (tree->kind == TREE_SCALAR) {
-        *type = spelling_read_type(reader->arena, tree->text, false, reader->error);
+        *type = syntax_read_type(reader->arena, tree->text, false, reader->error);
         return *type || fail_at(reader, tree);
     }
     if (!tree_expect(tree, TREE_LIST, "a shape", reader->error))

@@ -5,7 +5,7 @@
 
 #include "base/escape.h"
 #include "edit/recipe.h"
-#include "edit/spelling.h"
+#include "edit/shape_syntax.h"
 
 /* Whether every YAML reader takes it for this very string without quotes. */
 static bool is_plain(const char *name)
@@ -31,7 +31,7 @@ static void print_dim(Text *out, DeclaredDim dim)
     dim = declared_dim_meaning(dim);
     if (dim.kind == DECLARED_FIXED)
         text_append_integer(out, dim.size);
-    else if (dim.kind == DECLARED_NAMED && !spelling_is_name(out->arena, dim.name))
+    else if (dim.kind == DECLARED_NAMED && !syntax_is_name(out->arena, dim.name))
         escape_for_yaml(out, dim.name, true);
     else
         print_name(out, dim.kind == DECLARED_NAMED ? dim.name : "?");
@@ -41,7 +41,7 @@ static void print_type(Text *out, const Type *type)
 {
     if (type->element || type->inner || type->rank == UNKNOWN_RANK) {
         Text text = {.arena = out->arena};
-        spelling_print_type(&text, type, false);
+        syntax_print_type(&text, type, false);
         escape_for_yaml(out, text_string(&text), false);
         return;
     }

@@ -1,4 +1,4 @@
-/* The table of operator rules. Each file in infer/ops holds a family's rows. */
+/* The table of operator rules. Each file in src/ops holds a family's rows. */
 #ifndef ONNXED_INFER_RULE_H
 #define ONNXED_INFER_RULE_H
 

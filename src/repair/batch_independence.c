@@ -206,6 +206,12 @@ static void check_output(const Visit *visit, const Tensor *tensor, Shape shape)
         /* Interleaved samples are worse than a batch that has moved, or that shares its axis. */
         bool moved = axis != change->axis, shared = !dim_is(place.inner, 1),
              interleaved = !dim_is(place.outer, 1);
+        /* [7*N, 1, 3] was [7, 1, 3], whose 1 is the batch's own axis. Avoiding that axis only hides a fault.
+         */
+        bool own_axis_unused =
+            (!interleaved && shared && axis > 0 && size_is(shape.sizes[axis - 1], 1)) ||
+            (interleaved && !shared && axis + 1 < shape.rank && size_is(shape.sizes[axis + 1], 1));
+        search->score.faults += own_axis_unused;
         search->score.penalty += moved + shared + 2 * interleaved;
         if (interleaved && !search->trials)
             warn(visit,

@@ -1,6 +1,6 @@
 #include "repair/changes.h"
 
-#include "infer/solve/solve.h"
+#include "solve/solve.h"
 
 static Changes *create(Arena *arena, const View *view)
 {

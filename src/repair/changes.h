@@ -7,7 +7,7 @@
 #ifndef ONNXED_REPAIR_CHANGES_H
 #define ONNXED_REPAIR_CHANGES_H
 
-#include "edit/batch.h"
+#include "analyze/batch_axis.h"
 #include "infer/analysis.h"
 
 typedef struct {

@@ -1,10 +1,10 @@
 #include "repair/plan.h"
 
 #include "graph/patch.h"
-#include "infer/solve/solve.h"
 #include "repair/choose.h"
 #include "repair/optimiser.h"
 #include "repair/walk.h"
+#include "solve/solve.h"
 
 Analysis *examine(Arena *arena, const View *view, const InferOptions *options)
 {

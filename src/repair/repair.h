@@ -2,7 +2,7 @@
 #ifndef ONNXED_REPAIR_REPAIR_H
 #define ONNXED_REPAIR_REPAIR_H
 
-#include "edit/batch.h"
+#include "analyze/batch_axis.h"
 #include "infer/analysis.h"
 
 /* One change to the graph, made or on offer. Its texts are raw. */

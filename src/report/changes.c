@@ -1,8 +1,8 @@
 /* What a list of edits has done to a model, each thing as before and after. */
 #include "report/changes.h"
 
+#include "document/records.h"
 #include "edit/inputs.h"
-#include "edit/records.h"
 #include "report/findings.h"
 #include "report/info.h"
 

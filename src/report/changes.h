@@ -2,7 +2,7 @@
 #ifndef ONNXED_REPORT_CHANGES_H
 #define ONNXED_REPORT_CHANGES_H
 
-#include "edit/state.h"
+#include "document/state.h"
 #include "report/json.h"
 
 /* The edits with their notes, the inputs and outputs that changed, and the repairs that were applied. */

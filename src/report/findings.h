@@ -2,7 +2,7 @@
 #ifndef ONNXED_REPORT_FINDINGS_H
 #define ONNXED_REPORT_FINDINGS_H
 
-#include "edit/state.h"
+#include "document/state.h"
 #include "report/json.h"
 
 /* Whether a file saved from this state would be rid of it. */

@@ -2,7 +2,7 @@
 #ifndef ONNXED_REPORT_INFO_H
 #define ONNXED_REPORT_INFO_H
 
-#include "edit/state.h"
+#include "document/state.h"
 #include "report/json.h"
 
 void report_info(Report *report, const State *state);

@@ -2,9 +2,9 @@
 #ifndef ONNXED_REPORT_SOLVE_H
 #define ONNXED_REPORT_SOLVE_H
 
-#include "infer/solve/solve.h"
-#include "infer/solve/why.h"
 #include "report/json.h"
+#include "solve/solve.h"
+#include "solve/why.h"
 
 void report_solution(Report *report, const Analysis *analysis, const Solution *solution);
 /* The members "inputs", "contradiction" and "complete". */

@@ -2,8 +2,8 @@
 #ifndef ONNXED_REPORT_SURGERY_H
 #define ONNXED_REPORT_SURGERY_H
 
-#include "edit/surgery/diff.h"
-#include "edit/surgery/extract.h"
+#include "analyze/diff.h"
+#include "document/extract.h"
 #include "report/json.h"
 
 void report_excerpt(Report *report, const char *path, const Excerpt *excerpt);

@@ -1,7 +1,7 @@
 /* What `check` and `info` say of a target, beyond its findings. */
 #include "report/target.h"
 
-#include "edit/target/target.h"
+#include "target/target.h"
 
 void report_unchecked(Report *report, const Target *target, const State *state)
 {

@@ -2,7 +2,7 @@
 #ifndef ONNXED_REPORT_TARGET_H
 #define ONNXED_REPORT_TARGET_H
 
-#include "edit/state.h"
+#include "document/state.h"
 #include "report/json.h"
 
 /* What the profile does not cover, unless the model already breaks one of its rules. */

@@ -5,9 +5,9 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "edit/batch.h"
-#include "infer/solve/example.h"
+#include "analyze/batch_axis.h"
 #include "run/job.h"
+#include "solve/example.h"
 
 enum { NO_AXIS = -1, MOST_ROUNDS = 16 };
 

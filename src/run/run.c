@@ -4,8 +4,8 @@
  */
 #include <string.h>
 
-#include "infer/solve/example.h"
 #include "run/job.h"
+#include "solve/example.h"
 
 typedef struct {
     Arena *arena;

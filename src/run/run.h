@@ -5,7 +5,7 @@
 #ifndef ONNXED_RUN_RUN_H
 #define ONNXED_RUN_RUN_H
 
-#include "edit/document.h"
+#include "document/document.h"
 
 /* A sequence that is fed holds so many equal items. */
 enum { RUN_SEQUENCE_LENGTH = 2 };

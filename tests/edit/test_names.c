@@ -5,7 +5,7 @@
 #include "edit/recipe.h"
 #include "report/findings.h"
 #include "tests/cli/shell.h"
-#include "tests/edit/editing.h"
+#include "tests/document/editing.h"
 
 enum { MODELS = 1500, PASTED_MODELS = 40, INPUTS = 3 };
 

@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "edit/recipe.h"
-#include "tests/edit/editing.h"
+#include "tests/document/editing.h"
 
 #define MODEL "input x f32[1,3], \"in:0\" f32[N]; y = Relu(x)"
 #define HEAD "version: 1\nedits:\n"

@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "edit/document.h"
-#include "edit/surgery/extract.h"
+#include "document/document.h"
+#include "document/extract.h"
 #include "tests/file/files.h"
 
 typedef enum { NOTHING, ALLOCATION, WRITE, WRITES_FROM_THEN_ON, KILL } Fault;

@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-#include "edit/state.h"
+#include "document/state.h"
 
 /* Load, infer, report, solve, edit, repair, fold, save, load again, compare and extract. */
 void trial_model(const uint8_t *bytes, size_t size);

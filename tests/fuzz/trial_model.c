@@ -1,14 +1,14 @@
 /* The whole way from bytes to a saved file. */
 #include <string.h>
 
-#include "edit/records.h"
-#include "edit/surgery/diff.h"
-#include "edit/surgery/extract.h"
-#include "edit/target/target.h"
+#include "analyze/diff.h"
+#include "document/extract.h"
+#include "document/records.h"
 #include "report/findings.h"
 #include "report/info.h"
 #include "report/shapes.h"
 #include "report/solve.h"
+#include "target/target.h"
 #include "tests/fuzz/trial.h"
 
 static void report_all(Trial *trial, const State *state)

@@ -3,8 +3,8 @@
 
 #include "base/escape.h"
 #include "edit/recipe.h"
-#include "edit/target/target.h"
 #include "file/save.h"
+#include "target/target.h"
 #include "tests/fuzz/trial.h"
 #include "ui/config.h"
 

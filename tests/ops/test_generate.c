@@ -25,7 +25,7 @@ static const RuleCase CASES[] = {
     {"Range(0.0, 1.0, 0.3)", "f32[4]"},
     {"Range(0, i64[], 1)", "i64[?]"},
     {"Range(0, Shape(f32[S]), 1)", "i64[S]"},
-    {"Range(0, Shape(f32[9]), 1)", "irregular-graph: graph optimisation"},
+    {"Range(0, Shape(f32[9]), 1)", "i64[9]"},
     {"Range(0, [9], 1)", "shape-conflict: scalars"},
     {"EyeLike(f32[N,M], dtype=i64)", "i64[N, M]"},
     {"EyeLike(f32[N])", "shape-conflict: rank 2"},

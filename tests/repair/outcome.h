@@ -2,7 +2,7 @@
 #ifndef ONNXED_TESTS_REPAIR_OUTCOME_H
 #define ONNXED_TESTS_REPAIR_OUTCOME_H
 
-#include "tests/edit/editing.h"
+#include "tests/document/editing.h"
 #include "tests/repair/proof.h"
 
 typedef struct {

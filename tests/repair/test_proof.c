@@ -1,5 +1,5 @@
 /* The proofs themselves: each must refuse a model that has the right shapes and the wrong numbers. */
-#include "tests/edit/editing.h"
+#include "tests/document/editing.h"
 #include "tests/repair/proof.h"
 #include "tests/support/model.h"
 #include "tests/support/runtime.h"

@@ -63,7 +63,7 @@ static void a_reshape_gets_the_axis_where_the_order_of_elements_puts_it(void **s
            {BY_TWIN("Reshape(f32[3,5,8], [3,5,2,4])", "Reshape(f32[1,9,8], [1,9,2,4])")}},
           {"Reshape(Reshape(f32[1,5,7,8], [35,8]), [1,5,7,8])",
            "input [N,H,W,8] | repair",
-           "[-1, 8]; [-1, H, W, 8] => f32[N, H, W, 8]",
+           "[-1, 8]; [N, H, W, 8] => f32[N, H, W, 8]",
            {BY_TWIN("Reshape(Reshape(f32[2,3,4,8], [24,8]), [2,3,4,8])",
                     "Reshape(Reshape(f32[3,7,5,8], [105,8]), [3,7,5,8])")}},
           {"Reshape(f32[1,5,7], [1,35])",
@@ -76,30 +76,107 @@ static void a_reshape_gets_the_axis_where_the_order_of_elements_puts_it(void **s
 
 static void of_two_readings_the_one_that_keeps_samples_apart_is_taken(void **state)
 {
+    CHECK({"x = Transpose(f32[1,7,32], perm=[1,0,2]); q = Transpose(Reshape(x, [7,4,8]), perm=[1,0,2])\n"
+           "MatMul(q, Transpose(q, perm=[0,2,1]))",
+           BATCH_N,
+           "[7, -1, 8] => f32[4*N, 7, 7]",
+           {BY_SAMPLE}},
+          {"Gemm(Reshape(Transpose(f32[1,7,32], perm=[1,0,2]), [7,32]), weight f32[32,5])",
+           BATCH_N,
+           "[-1, 32] => f32[7*N, 5]",
+           {BY_SAMPLE, .before_batch = 7}},
+          {"y = Softmax(Reshape(f32[1,4], [1,4,1]), axis=0)", BATCH_N, "[-1, 4, 1] ! baked-dim@y"},
+          {"Transpose(Reshape(Transpose(f32[1,5]), [5,1,1]), perm=[2,0,1])",
+           BATCH_N,
+           "[5, 1, -1] => f32[N, 5, 1]",
+           {BY_SAMPLE}},
+          {"Concat(Expand(weight f32[1,1,2], [1,4,2]), f32[1,4,9], axis=2)",
+           "input [N,T,9] | repair",
+           "[1, T, 2]; repeated to [N, T, 2] => f32[N, T, 11]",
+           {BY_TWIN("Concat(Expand(weight f32[1,1,2], [2,3,2]), f32[2,3,9], axis=2)",
+                    "Concat(Expand(weight f32[1,1,2], [3,7,2]), f32[3,7,9], axis=2)")}},
+          {"LSTM(Reshape(f32[1,2], [1,1,2]), weight f32[1,12,2], weight f32[1,12,3], hidden_size=3)",
+           BATCH_N,
+           "[1, -1, 2] => f32[1, 1, N, 3]",
+           {BY_SAMPLE}});
+}
+
+static void a_target_holds_for_an_empty_cache(void **state)
+{
     CHECK(
-        {"x = Transpose(f32[1,7,32], perm=[1,0,2]); q = Transpose(Reshape(x, [7,4,8]), perm=[1,0,2])\n"
-         "MatMul(q, Transpose(q, perm=[0,2,1]))",
-         BATCH_N,
-         "[7, -1, 8] => f32[4*N, 7, 7]",
-         {BY_SAMPLE}},
-        {"Gemm(Reshape(Transpose(f32[1,7,32], perm=[1,0,2]), [7,32]), weight f32[32,5])",
-         BATCH_N,
-         "[-1, 32] => f32[7*N, 5]",
-         {BY_SAMPLE, .before_batch = 7}},
-        {"Softmax(Reshape(f32[1,4], [1,4,1]), axis=0)", BATCH_N, "[1, -1, 1] => f32[1, 4*N, 1]", {BY_SAMPLE}},
-        {"Transpose(Reshape(Transpose(f32[1,5]), [5,1,1]), perm=[2,0,1])",
-         BATCH_N,
-         "[5, 1, -1] => f32[N, 5, 1]",
-         {BY_SAMPLE}},
-        {"Concat(Expand(weight f32[1,1,2], [1,4,2]), f32[1,4,9], axis=2)",
-         "input [N,T,9] | repair",
-         "[1, T, 2]; repeated to [N, T, 2] => f32[N, T, 11]",
-         {BY_TWIN("Concat(Expand(weight f32[1,1,2], [2,3,2]), f32[2,3,9], axis=2)",
-                  "Concat(Expand(weight f32[1,1,2], [3,7,2]), f32[3,7,9], axis=2)")}},
-        {"LSTM(Reshape(f32[1,2], [1,1,2]), weight f32[1,12,2], weight f32[1,12,3], hidden_size=3)",
-         BATCH_N,
-         "[1, -1, 2] => f32[1, 1, N, 3]",
-         {BY_SAMPLE}});
+        {"Reshape(f32[1,2,5,4], [2,5,4])",
+         "input [N,2,P,4] | repair",
+         "[2*N, -1, 4] => f32[2*N, P, 4]",
+         {BY_TWIN("Reshape(f32[3,2,0,4], [6,0,4], allowzero=1)", "Reshape(f32[2,2,3,4], [4,3,4])")}},
+        {"Reshape(f32[1,2,5,4], [1,2,5,2,2])",
+         "input [N,2,P,4] | repair",
+         "[0, 2, 0, 2, 2] => f32[N, 2, P, 2, 2]",
+         {BY_TWIN("Reshape(f32[3,2,0,4], [3,2,0,2,2], allowzero=1)", "Reshape(f32[2,2,3,4], [2,2,3,2,2])")}},
+        {"Reshape(f32[1,2,3,5], [2,3,5])",
+         "input [1,2,T,P] | repair",
+         "[2, T, P] => f32[2, T, P]",
+         {BY_TWIN("Reshape(f32[1,2,4,0], [2,4,0], allowzero=1)",
+                  "Reshape(f32[1,2,0,7], [2,0,7], allowzero=1)", "Reshape(f32[1,2,6,2], [2,6,2])")}});
+}
+
+/* Sixty nodes of another branch. */
+#define TEN(x) "Neg(Neg(Neg(Neg(Neg(Neg(Neg(Neg(Neg(Neg(" x "))))))))))"
+#define SIXTY(x) TEN(TEN(TEN(TEN(TEN(TEN(x))))))
+
+static void only_the_nodes_that_a_candidate_reaches_decide(void **state)
+{
+    CHECK({"r = Reshape(f32[1,2], [1,1,2]); other = " SIXTY(
+               "in0") "\n"
+                      "y = LSTM(r, weight f32[1,12,2], weight f32[1,12,3], hidden_size=3); output y, other",
+           BATCH_N,
+           "[1, -1, 2] => f32[1, 1, N, 3]; f32[N, 2]",
+           {BY_SAMPLE}},
+          {"r = Reshape(f32[1,12], [1,3,4]); other = " SIXTY("in0") "; w = Relu(weight f32[4,2])\n"
+                                                                    "y = MatMul(r, w); output y, other",
+           "input [1,24] | repair",
+           "[1, 6, 4], giving [1, 6, 4] => f32[1, 6, 2]; f32[1, 24]",
+           {BY_TWIN("r = Reshape(f32[1,24], [1,6,4]); other = Identity(in0); w = Relu(weight f32[4,2])\n"
+                    "y = MatMul(r, w); output y, other")}});
+}
+
+#define TIME_FIRST(t, n)                                                                                 \
+    "Reshape(LSTM(f32[" t "," n ",8], weight f32[1,12,8], weight f32[1,12,3], hidden_size=3), [" t "," n \
+    ",3])"
+
+static void the_batch_stays_the_batch_when_time_is_freed_too(void **state)
+{
+    CHECK({TIME_FIRST("7", "1"),
+           "batch N | input in0[0]=T | repair",
+           "[-1, N, 3] => f32[T, N, 3]",
+           {BY_TWIN(TIME_FIRST("4", "3"), TIME_FIRST("9", "2"))}},
+          {"opset 11; y = Softmax(" TIME_FIRST("7", "1") ", axis=1)", "batch N | input in0[0]=T | repair",
+           "[-1, N, 3] ! baked-dim@y"},
+          {"opset 11; y = Softmax(" TIME_FIRST("7", "1") ", axis=1)", "input [T,N,8] | repair",
+           "[-1, N, 3] ! baked-dim@y"});
+}
+
+static void a_size_that_an_attribute_cannot_take_is_refused(void **state)
+{
+    CHECK({"opset 9; s = Slice(weight f32[1,64,2], starts=[0], ends=[5], axes=[1]); Add(f32[1,5,2], s)",
+           "input [1,L,2] | repair", " ! baked-dim@s"},
+          {"opset 9; u = Upsample(MaxPool(f32[1,1,8], kernel_shape=[2], strides=[2]), [1.0,1.0,2.0])\n"
+           "p = Pad(u, pads=[0,0,0,0,0,0]); Add(in0, p)",
+           "input [1,1,L] | repair", " ! baked-dim@p"});
+}
+
+#define DECIDED(width)                                                                        \
+    "input x f32[N," width                                                                    \
+    "]; y = If@pick(Equal(Gather(Shape(x), 0), 1), then_branch={t = Add(x, weight f32[" width \
+    "])}, else_branch={e = Neg(x)})"
+
+static void what_the_optimiser_would_refuse_is_an_error_with_a_repair(void **state)
+{
+    CHECK({DECIDED("32"), "dim N=1", " ! optimiser-fault@pick+"},
+          {DECIDED("32"), "dim N=1 | repair", "only the nodes of then_branch => f32[1, 32]", {BY_ORIGINAL}},
+          {DECIDED("31"), "dim N=1", " => f32[1, 31]", {BY_ORIGINAL}},
+          {DECIDED("32"), "dim N=2", " => f32[2, 32]", {BY_ORIGINAL}},
+          {"y = Range(0, Shape(f32[N]), 1)", "dim N=9", " ! optimiser-fault@y+"},
+          {"y = Range(0, Shape(f32[N]), 1)", "dim N=9 | repair", "scalars => i64[9]", {BY_ORIGINAL}});
 }
 
 static void the_constant_may_stand_anywhere(void **state)
@@ -125,9 +202,14 @@ static void the_constant_may_stand_anywhere(void **state)
            {BY_SAMPLE}},
           {"function local.F(a) -> (b) { b = Reshape(Reshape(a, [14,8]), [2,7,8]) }; local.F(f32[2,7,8])",
            "input [N,T,8] | repair",
-           "[-1, 8]; [-1, T, 8] => f32[N, T, 8]",
+           "[-1, 8]; [N, -1, 8] => f32[N, T, 8]",
            {BY_TWIN("Reshape(Reshape(f32[3,5,8], [15,8]), [3,5,8])",
                     "Reshape(Reshape(f32[1,9,8], [9,8]), [1,9,8])")}},
+          {"opset 8; function local.F(a) -> (b) { b = Flatten(Squeeze(a, axes=[0]), axis=1) }; "
+           "local.F(f32[1,3,4])",
+           BATCH_N,
+           "Reshape to [-1, 4] => f32[3*N, 4]",
+           {BY_SAMPLE}},
           {"function local.F(a, t) -> (b) { b = Reshape(a, t) }\n"
            "p = local.F(f32[1,6], [1,2,3]); q = local.F(in0, [1,3,2]); output p, q",
            BATCH_N,
@@ -442,6 +524,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_reshape_gets_the_axis_where_the_order_of_elements_puts_it),
         cmocka_unit_test(of_two_readings_the_one_that_keeps_samples_apart_is_taken),
+        cmocka_unit_test(a_target_holds_for_an_empty_cache),
+        cmocka_unit_test(only_the_nodes_that_a_candidate_reaches_decide),
+        cmocka_unit_test(the_batch_stays_the_batch_when_time_is_freed_too),
+        cmocka_unit_test(a_size_that_an_attribute_cannot_take_is_refused),
+        cmocka_unit_test(what_the_optimiser_would_refuse_is_an_error_with_a_repair),
         cmocka_unit_test(the_constant_may_stand_anywhere),
         cmocka_unit_test(flatten_and_squeeze_keep_the_batch),
         cmocka_unit_test(what_is_the_same_for_each_sample_is_repeated),

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "infer/solve/solve.h"
-#include "tests/edit/editing.h"
+#include "solve/solve.h"
+#include "tests/document/editing.h"
 
 enum { GRAPHS = 120, LARGEST = 16, MOST_NODES = 7 };
 

@@ -1,7 +1,7 @@
 /* What a save says of the sizes that a model needs, and that it says nothing of trivia. */
-#include "edit/conditions.h"
+#include "solve/conditions.h"
 #include "tests/cli/shell.h"
-#include "tests/edit/editing.h"
+#include "tests/document/editing.h"
 
 #define DECODER(batch, tokens, total)                                                             \
     "input q f32[" batch "," tokens ",24], past f32[" batch ",1,P,8], lengths i32[" batch         \

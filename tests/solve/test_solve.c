@@ -1,7 +1,7 @@
 /* What the solver deduces, and what it must not. */
 #include "base/limits.h"
-#include "infer/solve/solve.h"
-#include "tests/edit/editing.h"
+#include "solve/solve.h"
+#include "tests/document/editing.h"
 
 #define EVEN(size) \
     "Concat(x, Tile(MaxPool(x, kernel_shape=[" size "], strides=[" size "]), [1,1," size "]), axis=1)"

@@ -1,8 +1,8 @@
 /* The history of a size: as rows, and as `onnxed why` prints it. */
 #include "base/limits.h"
-#include "infer/solve/why.h"
+#include "solve/why.h"
 #include "tests/cli/shell.h"
-#include "tests/edit/editing.h"
+#include "tests/document/editing.h"
 
 static WhyRows rows_of(const Editing *editing, int axis)
 {

@@ -3,12 +3,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "analyze/cost.h"
+#include "analyze/modules.h"
+#include "analyze/statistics.h"
 #include "file/data.h"
 #include "file/load.h"
-#include "report/cost.h"
-#include "report/modules.h"
-#include "report/npy.h"
-#include "report/statistics.h"
+#include "file/npy.h"
 #include "tests/cli/shell.h"
 #include "tests/support/model.h"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "edit/recipe.h"
-#include "edit/target/target.h"
+#include "target/target.h"
 #include "ui/change.h"
 #include "ui/commands/diff.h"
 #include "ui/files.h"
@@ -13,7 +13,7 @@
 #include "ui/marks.h"
 #include "ui/panes/panes.h"
 #include "ui/present.h"
-#include "ui/trial.h"
+#include "ui/run_page.h"
 
 static int applied_repairs(const State *state)
 {

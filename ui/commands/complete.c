@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "edit/target/target.h"
+#include "target/target.h"
 #include "ui/commands/commands.h"
 #include "ui/files.h"
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "edit/records.h"
+#include "document/records.h"
 #include "file/load.h"
 #include "report/surgery.h"
 #include "ui/files.h"

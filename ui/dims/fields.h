@@ -2,7 +2,7 @@
 #ifndef ONNXED_UI_DIMS_FIELDS_H
 #define ONNXED_UI_DIMS_FIELDS_H
 
-#include "infer/solve/solve.h"
+#include "solve/solve.h"
 #include "ui/editor.h"
 
 typedef struct {

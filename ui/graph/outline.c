@@ -3,8 +3,8 @@
 
 #include <string.h>
 
+#include "analyze/cost.h"
 #include "base/limits.h"
-#include "report/cost.h"
 #include "ui/graph/noise.h"
 #include "ui/graph/query.h"
 #include "ui/present.h"

@@ -2,7 +2,7 @@
 #ifndef ONNXED_UI_GRAPH_OUTLINE_H
 #define ONNXED_UI_GRAPH_OUTLINE_H
 
-#include "report/modules.h"
+#include "analyze/modules.h"
 #include "ui/editor.h"
 #include "ui/graph/lanes.h"
 

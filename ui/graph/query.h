@@ -2,7 +2,7 @@
 #ifndef ONNXED_UI_GRAPH_QUERY_H
 #define ONNXED_UI_GRAPH_QUERY_H
 
-#include "report/modules.h"
+#include "analyze/modules.h"
 #include "ui/editor.h"
 
 typedef struct {

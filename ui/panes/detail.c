@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "report/cost.h"
+#include "analyze/cost.h"
 #include "ui/files.h"
 #include "ui/graph/outline.h"
 #include "ui/graph/travel.h"

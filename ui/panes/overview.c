@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "edit/target/target.h"
-#include "report/cost.h"
+#include "analyze/cost.h"
 #include "report/info.h"
+#include "target/target.h"
 #include "ui/graph/outline.h"
 #include "ui/panes/panes.h"
 #include "ui/present.h"

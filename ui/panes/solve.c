@@ -1,5 +1,5 @@
 /* What the graph requires of each input, with the nodes that demand it. */
-#include "infer/solve/solve.h"
+#include "solve/solve.h"
 #include "ui/panes/panes.h"
 #include "ui/present.h"
 #include "ui/progress.h"

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/statistics.h"
+#include "analyze/statistics.h"
 #include "ui/files.h"
 #include "ui/graph/travel.h"
 #include "ui/panes/panes.h"

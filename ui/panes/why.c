@@ -1,5 +1,5 @@
 /* Where sizes come from, as trees whose rows lead into the graph. */
-#include "infer/solve/why.h"
+#include "solve/why.h"
 #include "ui/graph/outline.h"
 #include "ui/graph/travel.h"
 #include "ui/panes/panes.h"

@@ -1,0 +1,111 @@
+/* Writing a document as a model, as a recipe, or as both. */
+#include <string.h>
+
+#include "document/document.h"
+#include "document/records.h"
+#include "edit/recipe.h"
+#include "file/output.h"
+#include "file/path.h"
+#include "file/sharding.h"
+#include "file/training.h"
+#include "solve/conditions.h"
+
+typedef struct {
+    Arena *scratch;
+    Document *document;
+    SaveRequest request;
+    Arena *arena;
+    Notes *notes;
+    Error *error;
+    bool wrote_model, wrote_recipe;
+    Notes warnings;
+} Saving;
+
+/* Of the parts of a model that describe its graph but are not inferred. */
+static void warn_of_annotations(Arena *arena, const View *view, Notes *warnings)
+{
+    if (training_present(view->model))
+        PUSH(arena, *warnings, "training_info is copied as it is, so its graphs still have the old shapes");
+    ShardingSummary sharding = sharding_summarize(arena, view);
+    if (sharding.states_sizes)
+        PUSH(arena, *warnings, "the sharding specs still state the old sizes of the axes that they split");
+    if (!sharding.lost)
+        return;
+    Text text = {.arena = arena};
+    text_append(&text, "repair or fold removed ");
+    text_append_counted(&text, sharding.lost, "node");
+    text_append(&text, ", or operands there, that had a device configuration; new nodes have none");
+    PUSH(arena, *warnings, text_string(&text));
+}
+
+static void save_model(Saving *saving, WritePlan *plan)
+{
+    const State *state = document_state(saving->document);
+    const char *path = saving->request.model, *source = state->view->model->path;
+    bool in_place = strcmp(source, "-") != 0 &&
+                    strcmp(path_resolve(saving->scratch, path), path_resolve(saving->scratch, source)) == 0;
+    Notes warnings = {0};
+    SaveOptions options = records_save_options(saving->scratch, state, saving->request.shapes, &warnings);
+    if (state->edited) {
+        conditions_find(saving->scratch, state->analysis, &warnings);
+        warn_of_annotations(saving->scratch, state->view, &warnings);
+    }
+    options.progress = saving->request.progress;
+    options.plan = plan;
+    if (!view_save(state->view, path, &options, saving->error))
+        guard_pass_on(saving->error);
+    saving->wrote_model = true;
+    saving->warnings = warnings;
+    document_mark_saved(saving->document, in_place);
+}
+
+static void save_recipe(Saving *saving, Destination destination)
+{
+    Text text = {.arena = saving->scratch};
+    int count = 0;
+    const Edit *edits = document_edits(saving->document, &count);
+    recipe_print(&text, edits, count);
+    output_whole(saving->scratch, destination, text_string(&text), text.count);
+    saving->wrote_recipe = true;
+    /* A recipe cannot take back what has been saved into the model's own file. */
+    if (document_edits_in_file(saving->document) >= 0)
+        document_mark_saved(saving->document, false);
+}
+
+static void save(void *context)
+{
+    Saving *saving = context;
+    SaveRequest request = saving->request;
+    WritePlan *plan =
+        request.plan ? request.plan : write_plan_create(saving->scratch, document_model(saving->document));
+    Destination recipe =
+        request.recipe ? write_plan_add(plan, request.recipe, WRITE_RECIPE) : (Destination){0};
+    if (request.model)
+        save_model(saving, plan);
+    if (request.recipe)
+        save_recipe(saving, recipe);
+    for (int i = 0; i < saving->warnings.count; i++)
+        PUSH(saving->arena, *saving->notes, arena_string(saving->arena, saving->warnings.items[i]));
+}
+
+/* Once the files are written they count, even if there was no memory left for the warnings. */
+bool document_write(Document *document, SaveRequest request, Arena *arena, Notes *notes, Error *error)
+{
+    Saving saving = {NULL, document, request, arena, notes, error};
+    guard_run_with_arena(&saving.scratch, save, &saving, error);
+    if (request.model && request.recipe && saving.wrote_model && !saving.wrote_recipe)
+        return error_set(error, "wrote %s, but not the recipe: %s", request.model, error_message(error));
+    return saving.wrote_model || saving.wrote_recipe;
+}
+
+bool document_save(Document *document, const char *path, ShapePolicy shapes, const Progress *progress,
+                   Arena *arena, Notes *notes, Error *error)
+{
+    return document_write(document, (SaveRequest){path, .shapes = shapes, .progress = progress}, arena, notes,
+                          error);
+}
+
+bool document_save_recipe(Document *document, const char *path, Error *error)
+{
+    return document_write(document, (SaveRequest){.recipe = path}, NULL, NULL, error);
+}

@@ -1,0 +1,280 @@
+/*
+ * Rewriting the records of a file. A runtime trusts them, and a stale one changes its results, so a record
+ * says only what inference has shown, or what no edit can have touched.
+ */
+#include "document/records.h"
+
+#include "edit/inputs.h"
+
+typedef VECTOR(const Frame *) Calls;
+
+typedef struct {
+    Arena *arena;
+    const State *state;
+    ShapePolicy shapes;
+    Notes *notes;
+    const bool *outdated; /* NULL until needed. */
+    Calls *calls;         /* By root scope. */
+    bool *warned;         /* By tensor. */
+} Rewriting;
+
+static DeclaredDim dim_of(Arena *arena, Size size, const DeclaredDim *old)
+{
+    DeclaredDim unknown = {.kind = DECLARED_UNKNOWN};
+    if (size.dim->hidden)
+        return unknown;
+    if (dim_is_constant(size.dim)) {
+        DeclaredDim number = {.kind = DECLARED_FIXED, .size = size.dim->constant};
+        bool sure = !size_is_assumed(size) || (old && declared_dim_equal(*old, number));
+        return sure && number.size >= 0 ? number : unknown;
+    }
+    if (size.dim->kind == DIM_SYMBOL)
+        return (DeclaredDim){.kind = DECLARED_NAMED, .name = size.dim->name};
+    Text text = {.arena = arena};
+    dim_print(&text, size.dim);
+    return (DeclaredDim){.kind = DECLARED_NAMED, .name = text_string(&text)};
+}
+
+static const DeclaredDim *dims_of(Arena *arena, Shape shape, const Type *old)
+{
+    DeclaredDim *dims = NEW_ARRAY(arena, DeclaredDim, has_rank(shape) ? shape.rank : 0);
+    for (int i = 0; i < shape.rank; i++)
+        dims[i] = dim_of(arena, shape.sizes[i], old && old->rank == shape.rank ? &old->dims[i] : NULL);
+    return dims;
+}
+
+const Type *records_type_of(Arena *arena, const Fact *fact, const Type *old)
+{
+    if (fact->kind == TYPE_UNKNOWN)
+        return NULL;
+    Type type = {.kind =
+                     old && old->kind == TYPE_SPARSE && fact->kind == TYPE_TENSOR ? TYPE_SPARSE : fact->kind};
+    old = old && old->kind == type.kind ? old : NULL;
+    if (old && type.kind == TYPE_OPAQUE)
+        return old;
+    type.element = fact->element || !old ? fact->element : old->element;
+    type.rank = UNKNOWN_RANK;
+    if (fact->contents) {
+        const Type *old_inner = old ? old->inner : NULL;
+        type.inner = records_type_of(arena, fact->contents->item, old_inner);
+        /* Exporters give a map's values no shape, and they need none. */
+        if (type.kind == TYPE_MAP && type.inner && old_inner && old_inner->rank == UNKNOWN_RANK &&
+            type.inner->kind == TYPE_TENSOR && type.inner->element == old_inner->element)
+            type.inner = old_inner;
+    } else if (type.kind == TYPE_TENSOR || type.kind == TYPE_SPARSE) {
+        type.rank = fact->shape.rank;
+        type.dims = dims_of(arena, fact->shape, old);
+    }
+    return COPY_ARRAY(arena, Type, &type, 1);
+}
+
+/* Whether a runtime would load it: every level has its kind, and the tensor its element type. */
+static bool is_whole(const Type *type)
+{
+    if (!type || type->kind == TYPE_UNKNOWN)
+        return false;
+    if (type->kind == TYPE_TENSOR || type->kind == TYPE_SPARSE)
+        return type->element != ELEMENT_UNKNOWN;
+    return type->kind == TYPE_OPAQUE || is_whole(type->inner);
+}
+
+static bool has_shape(const Type *type)
+{
+    return is_whole(type) && (!type_tensor(type) || type_tensor(type)->rank != UNKNOWN_RANK);
+}
+
+/* The same kinds and element type, with no sizes, and with no rank either unless asked. */
+static const Type *without_sizes(Arena *arena, const Type *old, bool keep_rank)
+{
+    if (!old)
+        return NULL;
+    Type *type = COPY_ARRAY(arena, Type, old, 1);
+    type->inner = without_sizes(arena, old->inner, keep_rank);
+    type->rank = keep_rank ? old->rank : UNKNOWN_RANK;
+    type->dims = NEW_ARRAY(arena, DeclaredDim, type->rank > 0 ? type->rank : 0);
+    return type;
+}
+
+static bool is_outdated(Rewriting *rewriting, TensorId id)
+{
+    if (!rewriting->outdated)
+        rewriting->outdated = records_outdated(rewriting->arena, rewriting->state->view);
+    return rewriting->outdated[id];
+}
+
+/* What holds in every call of the function that the tensor is part of; NULL if they differ. */
+static const Type *inferred_type(const Rewriting *rewriting, const Record *record, bool *differs)
+{
+    const View *view = rewriting->state->view;
+    Calls calls = rewriting->calls[view_scope(view, view_tensor(view, record->tensor)->scope)->root];
+    const Type *shared = NULL;
+    for (int i = 0; i < calls.count; i++) {
+        const Fact *fact = analysis_fact(rewriting->state->analysis, calls.items[i], record->tensor);
+        const Type *type = records_type_of(rewriting->arena, fact, record->type);
+        if (i && !type_equal(type, shared)) {
+            *differs = true;
+            return NULL;
+        }
+        shared = type;
+    }
+    return shared;
+}
+
+/* A runtime reads the rank of the turn counter and the condition to decide what it feeds. */
+static bool is_loop_control(const View *view, ScopeId id, const Record *record)
+{
+    const Scope *scope = view_scope(view, id);
+    if (scope->owner == NO_ID || !node_is(view_node(view, scope->owner), "Loop"))
+        return false;
+    for (int i = 0; i < 2 && i < scope->inputs.count; i++)
+        if (scope->inputs.items[i].tensor == record->tensor)
+            return true;
+    return false;
+}
+
+static void warn_of_rank(Rewriting *rewriting, const Record *record)
+{
+    const Type *declared = type_tensor(record->type);
+    if (rewriting->warned[record->tensor] || !declared || declared->rank == UNKNOWN_RANK)
+        return;
+    rewriting->warned[record->tensor] = true;
+    PUSH(rewriting->arena, *rewriting->notes,
+         arena_format(rewriting->arena,
+                      "the shape of the output %s cannot be inferred; it keeps its declared rank of %d, with "
+                      "unknown sizes",
+                      record->name, declared->rank));
+}
+
+/* Whether the record has another kind or element type than was inferred, at any level. */
+static bool is_mistyped(const Type *old, const Type *inferred)
+{
+    if (!old || !inferred || old->kind == TYPE_UNKNOWN)
+        return false;
+    return old->kind != inferred->kind || (old->element && old->element != inferred->element) ||
+           is_mistyped(old->inner, inferred->inner);
+}
+
+/* An input or output must stay, so what is not known of it is left open. */
+static const Type *retype_boundary(Rewriting *rewriting, ScopeId scope, const Record *record)
+{
+    bool differs = false;
+    const Type *type = inferred_type(rewriting, record, &differs);
+    if (has_shape(type) && (record->type || scope == MAIN_SCOPE || rewriting->shapes == SHAPES_ALL))
+        return type;
+    if (!record->type)
+        return scope == MAIN_SCOPE && is_whole(type) ? type : NULL;
+    bool mistyped = is_mistyped(record->type, type);
+    if (!differs && !mistyped && !is_outdated(rewriting, record->tensor))
+        return record->type;
+    if (mistyped && (type->inner || type->kind != record->type->kind))
+        return is_whole(type) ? type : NULL;
+    if (scope != MAIN_SCOPE)
+        return is_whole(type) ? type : without_sizes(rewriting->arena, record->type, false);
+    warn_of_rank(rewriting, record);
+    Type open = *without_sizes(rewriting->arena, record->type, true);
+    open.element = type && type->element && type->kind == open.kind ? type->element : open.element;
+    return COPY_ARRAY(rewriting->arena, Type, &open, 1);
+}
+
+/* In the subgraph of an operator such as BeamSearch, ONNX Runtime knows outer tensors only by their records.
+ */
+static bool is_needed_for_loading(const View *view, ScopeId scope, const Record *record)
+{
+    NodeId owner = view_scope(view, scope)->owner;
+    return record->type && owner != NO_ID && *view_node(view, owner)->domain &&
+           view_tensor(view, record->tensor)->scope != scope;
+}
+
+static const Type *retype_intermediate(Rewriting *rewriting, ScopeId scope, const Record *record)
+{
+    if (record->tensor == NO_ID)
+        return NULL;
+    const Tensor *tensor = view_tensor(rewriting->state->view, record->tensor);
+    bool wanted = rewriting->shapes == SHAPES_ALL || (rewriting->shapes == SHAPES_KEEP && record->type);
+    if (!tensor->removed && is_needed_for_loading(rewriting->state->view, scope, record))
+        return retype_boundary(rewriting, scope, record);
+    if (tensor->removed || !(wanted || tensor->asserted))
+        return NULL;
+    if (tensor->asserted)
+        return tensor->declared;
+    bool differs = false;
+    const Type *type = inferred_type(rewriting, record, &differs);
+    if (has_shape(type))
+        return type;
+    differs |= is_mistyped(record->type, type);
+    return record->type && !differs && !is_outdated(rewriting, record->tensor) ? record->type : NULL;
+}
+
+static bool describes(const Type *type, const Data *data)
+{
+    if ((type->kind != TYPE_TENSOR && type->kind != TYPE_SPARSE) ||
+        (type->element && type->element != data->element))
+        return false;
+    for (int i = 0; i < type->rank && i < data->rank; i++)
+        if (type->dims[i].kind == DECLARED_FIXED && type->dims[i].size >= 0 &&
+            type->dims[i].size != data->dims[i])
+            return false;
+    return type->rank == UNKNOWN_RANK || type->rank == data->rank;
+}
+
+/* An input is the user's to declare, unless its own initializer contradicts that. */
+static const Type *retype_input(Rewriting *rewriting, const Record *record)
+{
+    const View *view = rewriting->state->view;
+    const Tensor *tensor = view_tensor(view, record->tensor);
+    const Type *type =
+        view_tensor_patched(view, record->tensor) && tensor->declared ? tensor->declared : record->type;
+    if (!type || !tensor->data || describes(type, tensor->data))
+        return type;
+    return records_type_of(rewriting->arena, analysis_fact(rewriting->state->analysis, NULL, record->tensor),
+                           NULL);
+}
+
+/* It keeps its shape, unless that holds no single element. */
+static const Type *retype_loop_control(Rewriting *rewriting, const Record *record)
+{
+    bool differs = false;
+    const Type *old = record->type, *type = inferred_type(rewriting, record, &differs);
+    bool single = !old || old->rank < 1 ||
+                  (old->rank == 1 && (old->dims[0].kind != DECLARED_FIXED || old->dims[0].size == 1));
+    return !is_whole(type) || (single && !is_mistyped(old, type)) ? old : type;
+}
+
+static const Type *retype(void *context, ScopeId scope, RecordRole role, const Record *record)
+{
+    Rewriting *rewriting = context;
+    const View *view = rewriting->state->view;
+    if (role == RECORD_INTERMEDIATE)
+        return retype_intermediate(rewriting, scope, record);
+    if (role == RECORD_INPUT && scope == MAIN_SCOPE)
+        return retype_input(rewriting, record);
+    if (view_scope(view, scope)->kind == SCOPE_FUNCTION)
+        return record->type;
+    if (role == RECORD_INPUT && is_loop_control(view, scope, record))
+        return retype_loop_control(rewriting, record);
+    /* An output that is listed twice can keep only one rank: the one that the tensor is taken to have. */
+    const Tensor *tensor = record->tensor == NO_ID ? NULL : view_tensor(view, record->tensor);
+    Record first = *record;
+    if (role == RECORD_OUTPUT && record->type && tensor && tensor->scope == scope && !tensor->is_input &&
+        !tensor->asserted && tensor->declared)
+        first.type = tensor->declared;
+    return retype_boundary(rewriting, scope, &first);
+}
+
+SaveOptions records_save_options(Arena *arena, const State *state, ShapePolicy shapes, Notes *notes)
+{
+    if (!state->edited && shapes == SHAPES_KEEP)
+        return (SaveOptions){0};
+    Rewriting *rewriting = NEW(arena, Rewriting);
+    *rewriting = (Rewriting){arena,
+                             state,
+                             shapes,
+                             notes,
+                             .calls = NEW_ARRAY(arena, Calls, state->view->scopes.count),
+                             .warned = NEW_ARRAY(arena, bool, state->view->tensors.count)};
+    for (int i = 0; i < state->analysis->frames.count; i++) {
+        const Frame *frame = state->analysis->frames.items[i];
+        PUSH(arena, rewriting->calls[frame->root], frame);
+    }
+    return (SaveOptions){.retype = retype, .context = rewriting};
+}

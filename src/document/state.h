@@ -1,0 +1,33 @@
+/* All that follows from a model and a list of edits. It is built whole, never changed, and thrown away. */
+#ifndef ONNXED_DOCUMENT_STATE_H
+#define ONNXED_DOCUMENT_STATE_H
+
+#include "edit/edit.h"
+#include "repair/repair.h"
+
+typedef struct Target Target;
+
+typedef struct {
+    bool column_major;
+    const Target *target;  /* Or NULL. */
+    bool rewrites_records; /* Saving will rewrite them even if there is no edit. */
+} Settings;
+
+typedef struct {
+    Arena *arena;
+    bool edited;
+    View *view;
+    Analysis *analysis; /* Its findings are all there are, errors first. */
+    Repairs repairs;    /* In graph order. */
+    Notes notes;        /* What the edits did that the user should be told. */
+} State;
+
+/* NULL, with the cause, if an edit does not fit the model, memory ran out or the work was cancelled. */
+State *state_build(const Model *model, const Edit *edits, int count, Settings settings,
+                   const Progress *progress, Error *error);
+/* Accepts NULL. */
+void state_destroy(State *state);
+/* The errors that a file saved from this state would still have. */
+int state_blocking_errors(const State *state);
+
+#endif

@@ -1,0 +1,34 @@
+/* Operators that existed under another name or domain before the standard took them in, and share its rules.
+ */
+#include "infer/engine.h"
+#include "ops/families.h"
+
+static void as_standard(Op *op, const char *name, int opset)
+{
+    op->opset = opset;
+    rule_find("", name, opset)->infer(op);
+}
+
+static void dynamic_slice(Op *op)
+{
+    as_standard(op, "Slice", 10);
+}
+
+static void of_opset_14(Op *op)
+{
+    as_standard(op, op_type(op), 14);
+}
+
+static const Rule RULES[] = {
+    {"DynamicSlice", 1, "T index index index? > T", ANY_TYPE, dynamic_slice, NULL, 10},
+};
+
+static const Rule MICROSOFT[] = {
+    {"GatherND", 1, "T index > T", ANY_TYPE, of_opset_14},
+    {"Pad", 1, "T i64 T? > T", FLOATS, of_opset_14},
+    {"Range", 1, "T T T? > T", FLOATS | SIGNED_INTEGERS, of_opset_14},
+    {"Trilu", 1, "T i64? > T", ANY_TYPE, of_opset_14},
+};
+
+RULE_FAMILY(FORERUNNER_RULES, "", "Experimental", RULES);
+RULE_FAMILY(MICROSOFT_FORERUNNER_RULES, MICROSOFT_DOMAIN, "Fused activations and others", MICROSOFT);

@@ -1,0 +1,333 @@
+/*
+ * The solver proposes sizes, and inference checks them. Some requirements show only with numbers, or stand in
+ * a branch, so a proposal can fail. Then the input dims behind the conflict are tied to each other in one way
+ * after another (mask = past + seq, state[1] = batch) until the conflict is gone. Ties and preferences reach
+ * the solver as further requirements.
+ */
+#include "solve/example.h"
+
+#include <string.h>
+
+#include "base/limits.h"
+#include "infer/describe.h"
+#include "solve/solver.h"
+
+enum { MOST_SUSPECTS = 4, MOST_SOURCES = 16, MOST_ATTEMPTS = 64, FEWEST_ATTEMPTS = 4 };
+
+typedef VECTOR(Requirement) Requirements;
+
+struct Examples {
+    Arena *arena;
+    const Solution *solution;
+    const Analysis *analysis; /* The solver's, whose dims the ties use. */
+    Requirements ties;
+    int attempts_left; /* For the present kind. */
+    bool picked[EXAMPLE_LARGE + 1];
+    InputSizes sizes[EXAMPLE_LARGE + 1];
+};
+
+/* ---- Checking ---- */
+
+static const Dim *given_size(void *context, DimPool *pool, TensorId input, int axis, const Dim *declared)
+{
+    const int64_t *sizes = ((InputSizes)context)[input];
+
+    return sizes && sizes[axis] != NO_SIZE ? dim_constant(pool, sizes[axis]) : declared;
+}
+
+const Finding *conflict_at_sizes(Arena *arena, const Analysis *analysis, InputSizes sizes,
+                                 const Progress *progress)
+{
+    const int64_t **by_tensor = NEW_ARRAY(arena, const int64_t *, analysis->view->tensors.count);
+    Ids inputs = view_inputs(analysis->view, arena);
+
+    for (int i = 0; i < inputs.count; i++)
+        by_tensor[inputs.items[i]] = sizes[i];
+    InferOptions options = {analysis->column_major, progress, given_size, .context = by_tensor};
+    return new_conflict(infer(arena, analysis->view, &options), analysis);
+}
+
+/* ---- Proposing ---- */
+
+typedef struct {
+    const Dim *dim;
+    int input, axis;
+    bool is_cache; /* The length of a decoder's past, which is the one size that may well be 0. */
+} DynamicAxis;
+
+typedef VECTOR(DynamicAxis) DynamicAxes;
+
+static DynamicAxes dynamic_axes(Arena *arena, const Examples *examples)
+{
+    DynamicAxes axes = {0};
+
+    for (int i = 0; i < examples->solution->input_count; i++) {
+        TensorId input = examples->solution->inputs[i].tensor;
+        const char *name = view_tensor(examples->analysis->view, input)->name;
+        Shape shape = analysis_fact(examples->analysis, NULL, input)->shape;
+        bool holds_past = shape.rank > 2 && (strcasestr(name, "past") || strcasestr(name, "cache"));
+        for (int axis = 0; axis < shape.rank && axis < examples->solution->inputs[i].rank; axis++)
+            if (!dim_is_constant(shape.sizes[axis].dim))
+                PUSH(arena, axes,
+                     (DynamicAxis){shape.sizes[axis].dim, i, axis, holds_past && axis == shape.rank - 2});
+    }
+    return axes;
+}
+
+static void add_tie(Examples *examples, RequirementKind kind, const Dim *a, const Dim *b)
+{
+    PUSH(examples->arena, examples->ties, (Requirement){kind, NO_ID, examples->analysis->main, {a}, {b}});
+}
+
+static const Dim *constant(const Examples *examples, int64_t value)
+{
+    return dim_constant(examples->analysis->pool, value);
+}
+
+/* The solver's example for an analysis that has the ties among its requirements. */
+static InputSizes propose(Arena *scratch, const Examples *examples, ExampleKind kind)
+{
+    Analysis analysis = *examples->analysis;
+    Solver solver = *examples->solution->solver;
+    Solution solution = *examples->solution;
+
+    analysis.requirements.items =
+        COPY_ARRAY(scratch, Requirement, analysis.requirements.items, analysis.requirements.count);
+    analysis.requirements.capacity = analysis.requirements.count;
+    for (int i = 0; i < examples->ties.count; i++)
+        PUSH(scratch, analysis.requirements, examples->ties.items[i]);
+    solver.analysis = &analysis;
+    solution.solver = &solver;
+    return solution_example(examples->arena, &solution, kind);
+}
+
+/* ---- Searching ---- */
+
+typedef struct {
+    InputSizes sizes; /* NULL if the solver found none. */
+    bool passed;
+    NodeId node; /* Of the first conflict. */
+    int suspect_count;
+    DynamicAxis suspects[MOST_SUSPECTS]; /* The dims that it comes from. */
+} Attempt;
+
+static void add_suspect(Attempt *attempt, DynamicAxis axis)
+{
+    for (int i = 0; i < attempt->suspect_count; i++)
+        if (attempt->suspects[i].dim == axis.dim)
+            return;
+    if (attempt->suspect_count < MOST_SUSPECTS)
+        attempt->suspects[attempt->suspect_count++] = axis;
+}
+
+static void find_suspects(Arena *scratch, const Examples *examples, DynamicAxes axes, const Finding *conflict,
+                          Attempt *attempt)
+{
+    const Origin *sources[2 * MOST_SOURCES];
+    int count = 0;
+
+    for (int side = 0; side < 2; side++)
+        if (conflict->sides[side].dim)
+            count += size_sources(scratch, conflict->sides[side], sources + count, MOST_SOURCES);
+    for (int i = 0; i < axes.count; i++)
+        for (int k = 0; k < count; k++)
+            if (sources[k]->kind == ORIGIN_INPUT && sources[k]->index == axes.items[i].axis &&
+                sources[k]->tensor == examples->solution->inputs[axes.items[i].input].tensor)
+                add_suspect(attempt, axes.items[i]);
+    /* A conflict of ranks names no sizes. */
+    for (int i = 0, named = attempt->suspect_count; !named && i < axes.count; i++)
+        add_suspect(attempt, axes.items[i]);
+}
+
+static bool empties_an_input(DynamicAxes axes, InputSizes sizes)
+{
+    for (int i = 0; i < axes.count; i++)
+        if (!axes.items[i].is_cache && !sizes[axes.items[i].input][axes.items[i].axis])
+            return true;
+    return false;
+}
+
+static Attempt try_ties(Examples *examples, ExampleKind kind)
+{
+    Attempt attempt = {.node = NO_ID};
+
+    if (examples->attempts_left-- <= 0)
+        return attempt;
+    Arena *scratch = arena_child(examples->arena);
+    DynamicAxes axes = dynamic_axes(scratch, examples);
+    InputSizes sizes = propose(scratch, examples, kind);
+    if (sizes && !(examples->ties.count && empties_an_input(axes, sizes))) {
+        const Finding *conflict = axes.count ? conflict_at_sizes(scratch, examples->analysis, sizes,
+                                                                 examples->solution->solver->progress)
+                                             : NULL;
+        attempt = (Attempt){sizes, !conflict, conflict ? conflict->node : NO_ID};
+        if (conflict)
+            find_suspects(scratch, examples, axes, conflict, &attempt);
+    }
+    arena_destroy(scratch);
+    return attempt;
+}
+
+/* Keeps the tie, and replaces the attempt, if that gets inference past the conflict. */
+static bool helps(Examples *examples, ExampleKind kind, Attempt *attempt, RequirementKind relation,
+                  const Dim *a, const Dim *b)
+{
+    add_tie(examples, relation, a, b);
+    Attempt next = try_ties(examples, kind);
+    if (next.passed || (next.sizes && next.node > attempt->node)) {
+        *attempt = next;
+        return true;
+    }
+    examples->ties.count--;
+    return false;
+}
+
+/* Equations come first. The limits after them only get round a size that happens to fail. */
+static bool find_tie(Examples *examples, ExampleKind kind, Attempt *attempt)
+{
+    const DynamicAxis *suspects = attempt->suspects;
+    int count = attempt->suspect_count;
+
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < count; k++)
+            for (int m = 0; k != i && suspects[i].is_cache && m < count; m++)
+                if (m != i && m != k && suspects[k].axis && suspects[m].axis &&
+                    helps(examples, kind, attempt, REQUIRE_EQUAL, suspects[m].dim,
+                          dim_add(examples->analysis->pool, suspects[i].dim, suspects[k].dim)))
+                    return true;
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < i; k++)
+            if (helps(examples, kind, attempt, REQUIRE_EQUAL, suspects[i].dim, suspects[k].dim))
+                return true;
+    for (int i = 0; i < count; i++)
+        if (suspects[i].is_cache &&
+            helps(examples, kind, attempt, REQUIRE_EQUAL, suspects[i].dim, constant(examples, 0)))
+            return true;
+    for (int i = 0; i < count; i++) {
+        const Dim *dim = suspects[i].dim;
+        int64_t size = attempt->sizes[suspects[i].input][suspects[i].axis];
+        if (helps(examples, kind, attempt, REQUIRE_AT_MOST, constant(examples, size + 1), dim) ||
+            (size > 1 && helps(examples, kind, attempt, REQUIRE_AT_MOST, dim, constant(examples, 1))))
+            return true;
+    }
+    return false;
+}
+
+/* An attempt infers the graph once, and solves for each requirement. */
+static int affordable_attempts(const Analysis *analysis)
+{
+    int64_t work = analysis->view->nodes.count + analysis->view->tensors.count + 1;
+
+    for (int i = 0; i < analysis->requirements.count; i++)
+        work += analysis->requirements.items[i].a.dim->weight + analysis->requirements.items[i].b.dim->weight;
+    int64_t attempts = LIMIT_SOLVE_TRIAL_WORK / 8 / work;
+    return attempts > MOST_ATTEMPTS ? MOST_ATTEMPTS : attempts < FEWEST_ATTEMPTS ? FEWEST_ATTEMPTS : attempts;
+}
+
+/* The ties from `kept` on are preferences: if no sizes pass with them, it searches again without. */
+static InputSizes search(Examples *examples, ExampleKind kind, int kept)
+{
+    bool has_preferences = examples->ties.count > kept;
+
+    examples->attempts_left = affordable_attempts(examples->analysis);
+    Attempt attempt = try_ties(examples, kind);
+    while (attempt.sizes && !attempt.passed && find_tie(examples, kind, &attempt))
+        continue;
+    if (attempt.passed)
+        return attempt.sizes;
+    examples->ties.count = kept;
+    return has_preferences ? search(examples, kind, kept) : NULL;
+}
+
+/* ---- The kinds ---- */
+
+/* Such as past + seq, or past + 1. */
+static bool is_plain_sum(const Dim *dim)
+{
+    if (dim->kind != DIM_SUM || dim->hidden || dim->constant < 0)
+        return false;
+    for (int i = 0; i < dim->count; i++)
+        if (dim->terms[i].coefficient != 1 || dim->terms[i].dim->kind != DIM_SYMBOL)
+            return false;
+    return true;
+}
+
+/* Where the graph needs only total <= past + seq, or the reverse, it is meant to be used with the two equal.
+ */
+static void prefer_exact_sums(Examples *examples)
+{
+    for (int i = 0; i < examples->analysis->requirements.count; i++) {
+        const Requirement *requirement = &examples->analysis->requirements.items[i];
+        const Dim *a = requirement->a.dim, *b = requirement->b.dim;
+        if (requirement->kind == REQUIRE_AT_MOST &&
+            ((a->name && is_plain_sum(b)) || (b->name && is_plain_sum(a))))
+            add_tie(examples, REQUIRE_EQUAL, a, b);
+    }
+}
+
+/* The least and the large example keep the typical one's ties, and stay on their side of it. */
+static InputSizes pick_extreme(Examples *examples, ExampleKind kind)
+{
+    InputSizes typical = examples_pick(examples, EXAMPLE_TYPICAL);
+    int shared = examples->ties.count;
+
+    if (!typical)
+        return NULL;
+    DynamicAxes axes = dynamic_axes(examples->arena, examples);
+    for (int i = 0; i < axes.count; i++) {
+        const Dim *dim = axes.items[i].dim;
+        const Dim *size = constant(examples, typical[axes.items[i].input][axes.items[i].axis]);
+        add_tie(examples, REQUIRE_AT_MOST, kind == EXAMPLE_LEAST ? dim : size,
+                kind == EXAMPLE_LEAST ? size : dim);
+    }
+    int kept = examples->ties.count;
+    /* A decoder's first call has no past. */
+    for (int i = 0; kind == EXAMPLE_LEAST && i < axes.count; i++)
+        if (axes.items[i].is_cache)
+            add_tie(examples, REQUIRE_EQUAL, axes.items[i].dim, constant(examples, 0));
+    InputSizes sizes = search(examples, kind, kept);
+    examples->ties.count = shared;
+    return sizes ? sizes : typical;
+}
+
+static InputSizes pick_telling(Examples *examples)
+{
+    prefer_exact_sums(examples);
+    return search(examples, EXAMPLE_TELLING, 0);
+}
+
+/*
+ * Inference follows the values of small tensors only, so it sees more at the telling sizes. The equations
+ * that it took there are kept.
+ */
+static InputSizes pick_typical(Examples *examples)
+{
+    int count = 0;
+
+    if (!examples_pick(examples, EXAMPLE_TELLING))
+        prefer_exact_sums(examples);
+    for (int i = 0; i < examples->ties.count; i++)
+        if (examples->ties.items[i].kind == REQUIRE_EQUAL)
+            examples->ties.items[count++] = examples->ties.items[i];
+    examples->ties.count = count;
+    return search(examples, EXAMPLE_TYPICAL, 0);
+}
+
+Examples *examples_create(Arena *arena, const Solution *solution)
+{
+    Examples examples = {arena, solution, solution->solver->analysis};
+
+    return COPY_ARRAY(arena, Examples, &examples, 1);
+}
+
+InputSizes examples_pick(Examples *examples, ExampleKind kind)
+{
+    if (examples->picked[kind])
+        return examples->sizes[kind];
+    if (!examples->solution->contradiction || !dynamic_axes(examples->arena, examples).count)
+        examples->sizes[kind] = kind == EXAMPLE_TELLING   ? pick_telling(examples)
+                                : kind == EXAMPLE_TYPICAL ? pick_typical(examples)
+                                                          : pick_extreme(examples, kind);
+    examples->picked[kind] = true;
+    return examples->sizes[kind];
+}

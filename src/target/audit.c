@@ -1,0 +1,185 @@
+/* Checking a model against a profile: what the checks share, and what was left unchecked. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "target/profile.h"
+
+const Solution *audit_solution(Audit *audit)
+{
+    if (!audit->solution) {
+        audit->solution = solve(audit->scratch, audit->analysis, audit->progress);
+        audit->examples = examples_create(audit->scratch, audit->solution);
+    }
+    return audit->solution;
+}
+
+/* The line itself where it is short: it may stand in a finding for each of hundreds of inputs. */
+static const char *usage_in_advice(Audit *audit)
+{
+    enum { LONGEST = 160 };
+
+    if (!audit->usage) {
+        const Solution *solution = audit_solution(audit);
+        audit->usage =
+            usage_from(audit->scratch, audit->target, audit->analysis, solution, audit->examples).line;
+        if (!audit->usage || strlen(audit->usage) > LONGEST)
+            audit->usage =
+                arena_format(audit->scratch, "the line that info --target %s prints", audit->target->name);
+    }
+    return audit->usage;
+}
+
+static void append_advice(Audit *audit, Text *out, const char *advice)
+{
+    static const char MARK[] = "{usage}";
+    const char *mark = strstr(advice, MARK);
+
+    text_append(out, ": ");
+    if (mark) {
+        text_append_bytes(out, advice, mark - advice);
+        text_append(out, usage_in_advice(audit));
+        advice = mark + strlen(MARK);
+    }
+    text_append(out, advice);
+}
+
+Finding *audit_report(Audit *audit, const Demand *demand, const char *fact, const char *need)
+{
+    Analysis *analysis = audit->analysis;
+    Text message = {.arena = analysis->arena};
+    const char *verb = !demand->verified                    ? "may need"
+                       : demand->severity == SEVERITY_ERROR ? "needs"
+                                                            : "prefers";
+
+    if (demand->kind == DEMAND_REFUSED_SHAPES)
+        verb = demand->verified ? "refuses" : "may refuse";
+
+    text_format(&message, "%s, and %s %s %s", fact, demand->who ? demand->who : audit->target->title, verb,
+                need);
+    if (demand->advice)
+        append_advice(audit, &message, demand->advice);
+    PUSH(analysis->arena, analysis->findings,
+         (Finding){demand->severity, FINDING_TARGET, NO_ID, NO_ID, .message = text_string(&message)});
+    return &analysis->findings.items[analysis->findings.count - 1];
+}
+
+static bool is_listed(Numbers numbers, int64_t number)
+{
+    for (int i = 0; i < numbers.count; i++)
+        if (numbers.items[i] == number)
+            return true;
+    return false;
+}
+
+bool demand_allows_rank(const Demand *demand, int rank)
+{
+    if (rank == UNKNOWN_RANK)
+        return true;
+    if (demand->kind == DEMAND_RANKS)
+        return is_listed(demand->numbers, rank);
+    return demand->kind != DEMAND_MAX_RANK || rank <= demand->limit;
+}
+
+bool demand_allows_size(const Demand *demand, int64_t size)
+{
+    if (demand->kind == DEMAND_MIN_SIZE)
+        return size >= demand->limit;
+    return demand->kind != DEMAND_MAX_SIZE || size <= demand->limit;
+}
+
+bool demand_allows_type(const Demand *demand, ElementType element)
+{
+    if (element == ELEMENT_UNKNOWN || (demand->kind != DEMAND_TYPES && demand->kind != DEMAND_REFUSED_TYPES))
+        return true;
+    return is_listed(demand->numbers, element) == (demand->kind == DEMAND_TYPES);
+}
+
+static const char *listing(Arena *arena, const char *start, const Demand *demand)
+{
+    Text text = {.arena = arena};
+
+    text_append(&text, start);
+    for (int i = 0; i < demand->numbers.count; i++) {
+        text_append(&text, !i ? "" : i == demand->numbers.count - 1 ? " or " : ", ");
+        if (demand->kind == DEMAND_RANKS)
+            text_append_integer(&text, demand->numbers.items[i]);
+        else
+            text_append(&text, element_name((ElementType)demand->numbers.items[i]));
+    }
+    return text_string(&text);
+}
+
+const char *demand_need(Arena *arena, const Demand *demand)
+{
+    switch (demand->kind) {
+    case DEMAND_DECLARED:
+        return "a shape for each input";
+    case DEMAND_FIXED:
+        return "every dim fixed";
+    case DEMAND_FIXED_BUT_FIRST:
+        return "every dim but the batch fixed";
+    case DEMAND_DISTINCT:
+        return "a name for each dynamic dim";
+    case DEMAND_IDENTIFIERS:
+        return "dim names of letters, digits and underscores";
+    case DEMAND_RANKS:
+        return listing(arena, "a rank of ", demand);
+    case DEMAND_MAX_RANK:
+        return arena_format(arena, "a rank of at most %" PRId64, demand->limit);
+    case DEMAND_MIN_SIZE:
+        return arena_format(arena, "dims of at least %" PRId64, demand->limit);
+    case DEMAND_MAX_SIZE:
+        return arena_format(arena, "dims of at most %" PRId64, demand->limit);
+    case DEMAND_TYPES:
+        return listing(arena, "the type ", demand);
+    case DEMAND_REFUSED_TYPES:
+        return listing(arena, "a type other than ", demand);
+    default:
+        return "that shape";
+    }
+}
+
+void target_check(const Target *target, Analysis *analysis, const Progress *progress)
+{
+    Audit audit = {target, analysis, progress, arena_child(analysis->arena)};
+
+    audit.inputs = view_inputs(analysis->view, audit.scratch);
+    audit_inputs(&audit);
+    audit_tensors(&audit);
+    audit_operators(&audit);
+    arena_destroy(audit.scratch);
+}
+
+static bool has_demand(const Target *target, DemandKind first, DemandKind last, bool of_tensors)
+{
+    for (int i = 0; i < target->demands.count; i++) {
+        const Demand *demand = &target->demands.items[i];
+        if (demand->kind >= first && demand->kind <= last && (demand->of_tensors || !of_tensors))
+            return true;
+    }
+    return false;
+}
+
+const char *target_unchecked(Arena *arena, const Target *target)
+{
+    static const struct {
+        const char *subject;
+        DemandKind first, last;
+        bool of_tensors;
+    } SUBJECTS[] = {
+        {"input shapes", DEMAND_DECLARED, DEMAND_REFUSED_SHAPES},
+        {"shapes inside the graph", DEMAND_DECLARED, DEMAND_REFUSED_SHAPES, true},
+        {"the IR version", DEMAND_IR_VERSION, DEMAND_IR_VERSION},
+        {"opsets", DEMAND_OPSET, DEMAND_OPSET},
+        {"element types", DEMAND_TYPES, DEMAND_REFUSED_TYPES},
+        {"which operators it implements", DEMAND_OPERATORS, DEMAND_OPERATORS},
+    };
+    Text text = {.arena = arena};
+
+    text_format(&text, "Not checked for %s: ", target->title);
+    for (int i = 0; i < COUNT_OF(SUBJECTS); i++)
+        if (!has_demand(target, SUBJECTS[i].first, SUBJECTS[i].last, SUBJECTS[i].of_tensors))
+            text_format(&text, "%s, ", SUBJECTS[i].subject);
+    text_append(&text, "its limits on attributes.");
+    return text_string(&text);
+}

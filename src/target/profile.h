@@ -1,0 +1,123 @@
+/* A profile as read from YAML. For the files of this folder. */
+#ifndef ONNXED_TARGET_PROFILE_H
+#define ONNXED_TARGET_PROFILE_H
+
+#include "base/yaml_tree.h"
+#include "solve/example.h"
+#include "target/target.h"
+
+typedef struct {
+    const char *name;
+    const unsigned char *text;
+    size_t size;
+} Builtin;
+
+/* Made by embed.sh from the files in profiles/. Ends with a NULL name. */
+extern const Builtin BUILTIN_PROFILES[];
+
+typedef enum {
+    DEMAND_DECLARED,
+    DEMAND_FIXED,
+    DEMAND_FIXED_BUT_FIRST,
+    DEMAND_DISTINCT,
+    DEMAND_IDENTIFIERS,
+    DEMAND_RANKS,
+    DEMAND_MAX_RANK,
+    DEMAND_MIN_SIZE,
+    DEMAND_MAX_SIZE,
+    DEMAND_REFUSED_SHAPES,
+    DEMAND_IR_VERSION,
+    DEMAND_OPSET,
+    DEMAND_DOMAINS,
+    DEMAND_OPERATORS,
+    DEMAND_REFUSED_OPERATORS,
+    DEMAND_TYPES,
+    DEMAND_REFUSED_TYPES,
+} DemandKind;
+
+/* In a refused shape. */
+enum { PATTERN_DYNAMIC = -1, PATTERN_ANY = -2 };
+
+typedef VECTOR(int64_t) Numbers;
+
+/* One rule of a profile. */
+typedef struct {
+    DemandKind kind;
+    bool of_tensors; /* It holds for every tensor, not only for inputs. */
+    bool verified;   /* If not, its findings say "may". */
+    Severity severity;
+    const char *who;    /* Or NULL for the target. */
+    const char *advice; /* Or NULL. */
+    int64_t limit;      /* On a rank or a size. */
+    Bounds versions;
+    const char *domain;     /* An opset's. */
+    Numbers numbers;        /* Ranks, or element types. */
+    Map names;              /* Domains, or operators as "Name" and "domain.Name". */
+    VECTOR(Numbers) shapes; /* Sizes and patterns. */
+} Demand;
+
+typedef enum {
+    USAGE_NONE,
+    USAGE_TRTEXEC,
+    USAGE_TVM,
+    USAGE_MATLAB,
+    USAGE_OPENVINO,
+    USAGE_MXNET,
+    USAGE_FLUX,
+} UsageKind;
+
+struct Target {
+    const char *name, *title;
+    UsageKind usage;
+    VECTOR(Demand) demands;
+};
+
+/* One check of a model against a profile. */
+typedef struct {
+    const Target *target;
+    Analysis *analysis;
+    const Progress *progress;
+    Arena *scratch;
+    Ids inputs;
+    const Solution *solution; /* NULL until first needed. */
+    Examples *examples;       /* Made with the solution. */
+    const char *usage;        /* NULL until first needed. */
+} Audit;
+
+/* ---- audit.c ---- */
+
+const Solution *audit_solution(Audit *audit);
+/*
+ * Adds a finding that reads "`fact`; TITLE needs `need`: advice", with "may need" for a rule that is not
+ * verified. The caller fills in its node, tensor and remedy.
+ */
+Finding *audit_report(Audit *audit, const Demand *demand, const char *fact, const char *need);
+
+/* ---- inputs.c, tensors.c, operators.c ---- */
+
+void audit_inputs(Audit *audit);
+/* For the demands that are on every tensor. */
+void audit_tensors(Audit *audit);
+/* Versions, domains and operators. */
+void audit_operators(Audit *audit);
+/* What the demand asks of a shape or type, for a message: "a rank of at most 5". */
+const char *demand_need(Arena *arena, const Demand *demand);
+bool demand_allows_rank(const Demand *demand, int rank);
+bool demand_allows_size(const Demand *demand, int64_t size);
+bool demand_allows_type(const Demand *demand, ElementType element);
+
+/* ---- known_names.c ---- */
+
+/* "ai.onnx" for the empty domain. */
+const char *domain_title(const char *domain);
+/* These give a name as nodes have it; or NULL, with the cause at the tree's line, if it is misspelt. */
+const char *profile_domain(const Tree *tree, const char *typed, Error *error);
+/* "Name" or "domain.Name". An unknown name does no harm among those allowed, but does among the `refused`. */
+const char *profile_operator(Arena *arena, const Tree *tree, bool refused, Error *error);
+
+/* ---- usage.c ---- */
+
+Usage usage_from(Arena *arena, const Target *target, const Analysis *analysis, const Solution *solution,
+                 Examples *examples);
+
+#endif

@@ -1,0 +1,116 @@
+/* Profiles that users write, through the real program. */
+#include "target/target.h"
+#include "tests/cli/shell.h"
+
+static void every_built_in_profile_loads(void **state)
+{
+    const Shell *shell = *state;
+    int count = 0;
+
+    for (; target_builtin_name(count); count++) {
+        const char *command = arena_format(shell->arena, "onnxed check --target %s samples/lenet-baked.onnx",
+                                           target_builtin_name(count));
+        shell_expect(shell, command, 0, "Not checked for ", NULL);
+    }
+    assert_true(count > 0);
+    shell_expect(shell, "onnxed check --target tensorflow samples/lenet-baked.onnx", 2, NULL,
+                 "one of static, onnxruntime, qnn");
+}
+
+static void a_profile_can_ask_for_anything_that_the_format_has(void **state)
+{
+    static const char *const cases[][2] = {
+        {"operators: [Relu, ai.onnx.Cast, com.microsoft.Gelu]",
+         "Tile grow is in the graph, and Mine needs a model without Tile"},
+        {"refused_operators: com.microsoft.Gelu", "a model without com.microsoft.Gelu"},
+        {"refused_operators: [tile]", "a model without Tile"},
+        {"refused_operators: ['onnx::Tile', EfficientNMS_TRT, .Mine, vendor.Tila]", "a model without Tile"},
+        {"refused_operators: [Microsoft.GELU]", "a model without com.microsoft.Gelu"},
+        {"operators: [relu, cast, com.microsoft.Gelu, MyPlugin]", "a model without Tile"},
+        {"opset: {domain: onnx, min: 22}", "ai.onnx opset 21"},
+        {"domains: [ai.onnx]", "a model without com.microsoft"},
+        {"types: [float, int64]", "Cast narrow is the first node out of line: its output h is f16"},
+        {"{max_size: '10', of: tensors}", "Tile grow is the first node"},
+        {"opset: {min: 22}", "needs 22 or later"},
+        {"opset: {domain: com.microsoft, min: 2}", "com.microsoft opset 1"},
+        {"ranks: [3, 4]", "needs a rank of 3 or 4"},
+        {"{refused_shapes: [[null, any]], advice: see the manual}",
+         "Mine refuses that shape: see the manual"},
+    };
+    const Shell *shell = *state;
+
+    shell_write_model(
+        shell, "m.onnx",
+        "input x f32[N,4]; h = Cast@narrow(Tile@grow(com.microsoft.Gelu(Relu(x)), [1,3]), to=f16)");
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        shell_write(shell, "p.yaml",
+                    arena_format(shell->arena, "version: 1\ntitle: Mine\nrules:\n  - %s\n", cases[i][0]));
+        shell_expect(shell, "onnxed check --target p.yaml m.onnx", 1, cases[i][1], NULL);
+    }
+    shell_write(shell, "p.yaml", "version: 1\nrules:\n- domains: [ONNX, microsoft]\n");
+    shell_expect(shell, "onnxed check --target p.yaml m.onnx", 0, "Not checked", NULL);
+    shell_write_model(shell, "bare.onnx", "input x f32[4]; Sofmax(com.microsoft.QuickGelu(x))");
+    shell_write(shell, "p.yaml", "version: 1\nrules:\n- refused_operators: [QuickGelu, .Sofmax]\n");
+    shell_expect(shell, "onnxed check --target p.yaml bare.onnx | grep -c 'a model without'", 1, "2\n", NULL);
+    shell_write(shell, "p.yaml",
+                "\xef\xbb\xbfversion: '1'\r\nextends: tvm\r\nrules:\r\n- max_rank: 1\r\n  verified: no\r\n");
+    shell_expect(shell, "onnxed check --target p.yaml --dim N=2 m.onnx", 0,
+                 "TVM may need a rank of at most 1", NULL);
+    shell_expect(shell, "onnxed info --target p.yaml --dim N=2 m.onnx", 0, "shape={\"x\": (2, 4)}\n", NULL);
+}
+
+static void a_faulty_profile_gets_its_line_and_cause(void **state)
+{
+    static const char *const cases[][2] = {
+        {"", "p.yaml:1: a profile"},
+        {"rules: []", "p.yaml:1: a profile starts with \"version: 1\""},
+        {"version: 2\nnovelty: 1", "p.yaml:1: this onnxed reads profiles of version 1, not 2"},
+        {"version: 1\nrule: []", "p.yaml:2: "},
+        {"version: 1\nextends: p.yaml", "p.yaml:2: extends must name a built-in profile"},
+        {"version: 1\nusage: cobol", "p.yaml:2: usage must be none, trtexec"},
+        {"version: 1\nrules:\n- dims: static", "p.yaml:3: dims must be declared, fixed"},
+        {"version: 1\nrules:\n- max_rank: -1", "p.yaml:3: max_rank must not be negative"},
+        {"version: 1\nrules:\n- max_rank: 4\n  max_size: 9", "p.yaml:3: max_rank and max_size are two rules"},
+        {"version: 1\nrules:\n- advice: none", "p.yaml:3: this rule asks for nothing"},
+        {"version: 1\nrules:\n- types: [real]", "p.yaml:3: \"real\" is no element type"},
+        {"version: 1\nrules:\n- operators: If, Loop", "p.yaml:3: \"If, Loop\" is no operator's name"},
+        {"version: 1\nrules:\n- refused_operators:\n  - If\n  - Sigmiod",
+         "p.yaml:5: \"Sigmiod\" is no known operator; did you mean Sigmoid?"},
+        {"version: 1\nrules:\n- refused_operators: Convolution",
+         "p.yaml:3: \"Convolution\" is no known operator"},
+        {"version: 1\nrules:\n- operators: Mat_Mul", "did you mean MatMul?"},
+        {"version: 1\nrules:\n- operators: com.microsoft.Gelo", "did you mean com.microsoft.Gelu?"},
+        {"version: 1\nrules:\n- opset: {domain: ai.onxx, max: 9}",
+         "p.yaml:3: \"ai.onxx\" is no known domain; did you mean ai.onnx?"},
+        {"version: 1\nrules:\n- domains: com.mircosoft", "did you mean com.microsoft?"},
+        {"version: 1\nrules:\n- opset: {min: 9, max: 7}", "p.yaml:3: min is above max"},
+        {"version: 1\nrules:\n- dims: declared\n  of: tensors", "p.yaml:4: \"of\" goes only with"},
+    };
+    const Shell *shell = *state;
+
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        shell_write(shell, "p.yaml", cases[i][0]);
+        shell_expect(shell, "onnxed check --target p.yaml samples/lenet-baked.onnx", 2, NULL, cases[i][1]);
+    }
+}
+
+static void edit_refuses_what_the_target_does(void **state)
+{
+    shell_expect(*state,
+                 "onnxed edit --target qnn -o out.onnx samples/mlp-unknown.onnx >/dev/null 2>&1; test $? = 1 "
+                 "-a ! -e out.onnx",
+                 0, NULL, NULL);
+    shell_expect(*state, "onnxed edit --target qnn -i 1,4 -o out.onnx samples/mlp-unknown.onnx", 0, "Wrote",
+                 NULL);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SHELL_TEST(every_built_in_profile_loads),
+        SHELL_TEST(a_profile_can_ask_for_anything_that_the_format_has),
+        SHELL_TEST(a_faulty_profile_gets_its_line_and_cause),
+        SHELL_TEST(edit_refuses_what_the_target_does),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

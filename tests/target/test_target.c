@@ -1,0 +1,225 @@
+/* The built-in targets: their findings, that each remedy satisfies its target, and the consumers' lines. */
+#include <string.h>
+
+#include "target/target.h"
+#include "tests/document/editing.h"
+
+static Editing open_for(const char *target, const char *model)
+{
+    Editing editing = editing_open(model, false);
+    Settings settings = {.target = target_load(editing.arena, target, &editing.error)};
+
+    assert_non_null(settings.target);
+    assert_true(document_configure(editing.document, settings, NULL, &editing.error));
+    return editing;
+}
+
+/* The first, or NULL. */
+static const Finding *target_finding(const Editing *editing, int *count)
+{
+    const Findings *findings = &document_state(editing->document)->analysis->findings;
+    const Finding *first = NULL;
+
+    *count = 0;
+    for (int i = 0; i < findings->count; i++)
+        if (findings->items[i].code == FINDING_TARGET && !(*count)++)
+            first = &findings->items[i];
+    return first;
+}
+
+typedef struct {
+    const char *target, *model;
+    const char *message; /* A part of the only finding, after its severity; NULL for none. */
+    const char *remedy;
+} Case;
+
+static void check_case(const Case *row)
+{
+    Editing editing = open_for(row->target, row->model);
+    int count = 0;
+    const Finding *finding = target_finding(&editing, &count);
+
+    if (count != (row->message != NULL))
+        fail_msg("%d findings for %s on %s: %s", count, row->target, row->model,
+                 finding ? finding->message : "");
+    if (finding && row->message) {
+        assert_holds(
+            arena_format(editing.arena, "%s: %s", severity_name(finding->severity), finding->message),
+            row->message);
+        assert_string_equal(finding->remedy ? finding->remedy : "", row->remedy ? row->remedy : "");
+    }
+    if (row->remedy) {
+        assert_true(editing_apply(&editing, row->remedy));
+        finding = target_finding(&editing, &count);
+        assert_int_equal(state_blocking_errors(document_state(editing.document)), 0);
+        assert_true(!finding || !strstr(finding->message, row->message));
+    }
+    editing_close(&editing);
+}
+
+static void finds_what_a_consumer_refuses(void **state)
+{
+    static const Case cases[] = {
+        {"static", "input x f32[2,3]; Relu(x)"},
+        {"static", "input x f32[N,K]; MatMul(Relu(x), weight f32[5,2])",
+         "error: input x is f32[N, K], and a static consumer needs every dim fixed", "input x=[1, 5]"},
+        {"static", "input x f32; Conv(x, weight f32[4,3,1,1])", "input x has no shape",
+         "input x=[1, 3, 224, 224]"},
+        {"static", "input x f32[4]; Abs(Neg(NonZero@pick(Relu(x))))",
+         "error: NonZero pick is the first node that stays dynamic: its output t1 is i64[1, ?] (3 tensors in "
+         "all)"},
+        {"static", "function local.F(a) -> (y) { y = NonZero@inner(a) }; input x f32[4]; local.F(x)",
+         "NonZero inner is the first"},
+        {"qnn", "input x f32[4]; NonZero(x)"},
+        {"qnn", "input x f32[4], c bool[]; If@choose(c, then_branch={ Relu(x) }, else_branch={ Neg(x) })",
+         "error: If choose is in the graph, and QNN needs a model without If"},
+        {"coreml", "input x f32[1,1,1,1,16384]; Relu(x)"},
+        {"coreml", "input x f32[1,1,1,1,1,1]; Relu(x)", "needs a rank of at most 5"},
+        {"coreml", "input x f32[1,16385]; Reshape(x, [-1,5])", "needs dims of at most 16384",
+         "input x[1]=16380"},
+        {"tensorrt", "input x f32; Gemm(x, weight f32[5,2])", "error: input x has no shape",
+         "input x=[?, 5]"},
+        {"tensorrt", "input x f32[N,5]; Relu(x)", "warning: input x is f32[N, 5]", "input x=[1, 5]"},
+        {"opencv", "input x f32[N,L]; Relu(x)", "error: input x is f32[N, L]", "input x=[N, 128]"},
+        {"openvino", "input x f32[?,N]; Relu(x)"},
+        {"tvm", "input x f32[\"batch-size\",5]; Relu(x)", "Relax reads a name as arithmetic",
+         "dim batch-size=batch_size"},
+        {"tvm", "input x f32[?,-1]; Relu(x)", "Relax gives all unnamed dims one variable",
+         "input x=[x_0, x_1]"},
+        {"tvm", "input x f32[0,5]; Relu(x)", "Relay reads 0 as any size", "input x[0]=1"},
+        {"matlab", "input x f32[?,1]; Relu(x)",
+         "error: input x is f32[?, 1], and MATLAB may refuse that shape: tell its importer the data format: "
+         "InputDataFormats=\"BC\""},
+        {"matlab", "input x f32[N,3,8,8]; Relu(x)"},
+        {"onnxruntime", "ir 13; opset 26; input x f32; Relu(x)"},
+        {"onnxruntime", "ir 14; input x f32[1]; Relu(x)",
+         "error: the model has IR version 14, and ONNX Runtime 1.26 needs 13 or earlier"},
+        {"onnxruntime", "opset 27; input x f32[1]; Relu(x)", "ai.onnx opset 27"},
+        {"onnxruntime", "opset 6; input x f32[1]; Relu(x)",
+         "warning: the model has ai.onnx opset 6, and ONNX Runtime 1.26 may need"},
+        {"onnxruntime", "input x complex64[1]; Identity(Identity(x))",
+         "a type other than complex64 or complex128"},
+        /* These hold for every target. */
+        {"flux", "opset 17; input x f32[1]; Gelu(Gelu@act(x))",
+         "error: Gelu act (and 1 more) is not in the model's opset 17, and the standard needs opset 20 or "
+         "later"},
+        {"flux", "opset 13; input x f32[1,1]; Upsample(x, [1.0,2.0])", "needs opset 9 or earlier"},
+        {"flux", "opset 13, vendor 0; input x f32[1]; vendor.Thing(x)",
+         "is of the domain vendor, and the standard needs the model to import it"},
+    };
+
+    (void)state;
+    for (int i = 0; i < COUNT_OF(cases); i++)
+        check_case(&cases[i]);
+}
+
+static void proposes_folding_a_decided_if(void **state)
+{
+    Editing editing = open_for(
+        "qnn", "input x f32[4]; If(Equal(Size(x), 4), then_branch={ Relu(x) }, else_branch={ Neg(x) })");
+    int count = 0;
+
+    (void)state;
+    assert_string_equal(target_finding(&editing, &count)->remedy, "fold");
+    editing_close(&editing);
+}
+
+static void writes_the_line_that_a_consumer_needs(void **state)
+{
+    static const char TWO[] =
+        "input \"in:0\" f32[N,3,H,8], k i64[2]; Conv(\"in:0\", weight f32[4,3,5,5]); Neg(k)";
+    static const char ODD[] = "input \"a'\\\"$b,\" f32[\"$n\",?]; Relu(\"a'\\\"$b,\")";
+    static const char *const cases[][3] = {
+        {"tensorrt", TWO,
+         "--minShapes=''\\''in:0'\\'':1x3x5x8' --optShapes=''\\''in:0'\\'':1x3x224x8' "
+         "--maxShapes=''\\''in:0'\\'':8x3x1024x8'"},
+        {"tvm", TWO, "shape={\"in:0\": (1, 3, 224, 8), \"k\": (2,)}"},
+        {"mxnet", TWO, "in_shapes=[(1, 3, 224, 8), (2,)]"},
+        {"openvino", TWO, "--input 'in:0[?,3,?,8],k[2]'"},
+        {"matlab", TWO, "InputDataFormats=[\"BCSS\", \"U\"]"},
+        {"flux", TWO, "(8, :H, 3, :N), (2,)"},
+        {"tvm", ODD, "shape={\"a'\\\"$b,\": (1, 128)}"},
+        {"flux", ODD, "(missing, Symbol(\"\\$n\"))"},
+        {"tensorrt", ODD, "The consumer's command line has no way to spell the input name a'\"$b,."},
+        {"tensorrt", "input x f32[2]; Relu(x)", "Every input is fixed, so trtexec needs no shape flags."},
+        {"tvm", "input x f32[N,3]; MatMul(x, weight f32[4,2])",
+         "No sizes were found that the graph allows: fix the dynamic dims with --input."},
+        {"tvm", "input x f32; Relu(x)", "The rank of x is not known: give a shape with --input."},
+        {"matlab", "input x f32[T,N,2]; LSTM(x, weight f32[1,4,2], weight f32[1,4,1], hidden_size=1)",
+         "InputDataFormats=\"TBC\""},
+    };
+
+    (void)state;
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Editing editing = open_for(cases[i][0], cases[i][1]);
+        Usage usage = target_usage(editing.arena, document_settings(editing.document).target,
+                                   document_state(editing.document)->analysis);
+        assert_string_equal(usage.line ? usage.line : usage.note, cases[i][2]);
+        editing_close(&editing);
+    }
+}
+
+/* One flag's sizes, such as "x:1x3,y:2", as the edit that declares them. */
+static const char *profile_as_edit(Arena *arena, const char *line, const char *flag)
+{
+    const char *sizes = strstr(line, flag) + strlen(flag);
+
+    return arena_format(arena, "input %.*s", (int)strcspn(sizes, " "), sizes);
+}
+
+#define DECODER(tokens)                                                                           \
+    "input q f32[" tokens ",24], past f32[B,1,past_seq,8], lengths i32[B], mask f32[total_seq]\n" \
+    "com.microsoft.GroupQueryAttention(q, _, _, past, past, lengths, Cast(Shape(mask), to=i32), " \
+    "num_heads=1, kv_num_heads=1)"
+/* What a branch needs is no requirement of the model, so only inference with numbers finds it. */
+#define EITHER_WAY(call) "c bool[]; If(c, then_branch={ " call " }, else_branch={ " call " })"
+
+static void example_sizes_fit_together_and_pass_the_check(void **state)
+{
+    static const char *const FLAGS[] = {"--minShapes=", "--optShapes=", "--maxShapes="};
+    static const char *const cases[][2] = {
+        {DECODER("B,seq"), "--minShapes=q:1x1x24,past:1x1x0x8,lengths:1,mask:1 "
+                           "--optShapes=q:1x128x24,past:1x1x128x8,lengths:1,mask:256 "
+                           "--maxShapes=q:1x512x24,past:1x1x512x8,lengths:1,mask:1024"},
+        {DECODER("B,1"), "--minShapes=q:1x1x24,past:1x1x0x8,lengths:1,mask:1 "
+                         "--optShapes=q:1x1x24,past:1x1x128x8,lengths:1,mask:129 "
+                         "--maxShapes=q:8x1x24,past:8x1x512x8,lengths:8,mask:513"},
+        {"input x f32[?,4], state f32[2,?], " EITHER_WAY("MatMul(state, x)"),
+         "--minShapes=x:1x4,state:2x1 --optShapes=x:1x4,state:2x1 --maxShapes=x:8x4,state:2x8"},
+        {"input x f32[1,seq,4], past f32[1,P,4], mask f32[1,T], " EITHER_WAY(
+             "MatMul(mask, Concat(past, x, axis=1))"),
+         "--minShapes=x:1x1x4,past:1x0x4,mask:1x1 --optShapes=x:1x128x4,past:1x128x4,mask:1x256 "
+         "--maxShapes=x:1x512x4,past:1x512x4,mask:1x1024"},
+        /* The mask is declared as long as the new tokens, which leaves no room for a past. */
+        {"input x f32[1,seq,4], past f32[1,P,4], mask f32[1,seq], " EITHER_WAY(
+             "MatMul(mask, Concat(past, x, axis=1))"),
+         "--minShapes=x:1x1x4,past:1x0x4,mask:1x1 --optShapes=x:1x128x4,past:1x0x4,mask:1x128 "
+         "--maxShapes=x:1x512x4,past:1x0x4,mask:1x512"},
+        /* A batch of 1 would be squeezed away. */
+        {"input x f32[N,4]; Gemm(Squeeze(x), weight f32[4,2])",
+         "--minShapes=x:2x4 --optShapes=x:2x4 --maxShapes=x:8x4"},
+    };
+
+    (void)state;
+    for (int i = 0; i < COUNT_OF(cases); i++)
+        for (int k = 0; k < COUNT_OF(FLAGS); k++) {
+            Editing editing = open_for("tensorrt", cases[i][0]);
+            Usage usage = target_usage(editing.arena, document_settings(editing.document).target,
+                                       document_state(editing.document)->analysis);
+            assert_string_equal(usage.line ? usage.line : usage.note, cases[i][1]);
+            assert_true(editing_apply(&editing, profile_as_edit(editing.arena, cases[i][1], FLAGS[k])));
+            assert_int_equal(state_blocking_errors(document_state(editing.document)), 0);
+            editing_close(&editing);
+        }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(finds_what_a_consumer_refuses),
+        cmocka_unit_test(proposes_folding_a_decided_if),
+        cmocka_unit_test(writes_the_line_that_a_consumer_needs),
+        cmocka_unit_test(example_sizes_fit_together_and_pass_the_check),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
