@@ -1,7 +1,7 @@
 /* Every change of state passes through here. */
 #include "ui/change.h"
 
-#include "ui/compare.h"
+#include "document/tally.h"
 #include "ui/graph/outline.h"
 #include "ui/present.h"
 #include "ui/progress.h"

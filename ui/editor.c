@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "report/info.h"
-#include "ui/compare.h"
 #include "ui/graph/outline.h"
 #include "ui/panes/panes.h"
 #include "ui/prompt.h"

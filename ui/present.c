@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "file/data.h"
-#include "ui/compare.h"
 #include "ui/files.h"
 #include "ui/marks.h"
 #include "ui/run_page.h"
@@ -101,8 +100,7 @@ static void add_shape(const Editor *editor, Line *line, Shape shape, const Fact 
                  : dim_is_constant(dim) ? INK_FIXED
                                         : INK_NAMED,
                  text_string(&text));
-        if (old && !dim->hidden &&
-            (old->shape.rank != shape.rank || !dims_look_alike(dim, old->shape.sizes[axis].dim)))
+        if (old && !dim->hidden && (old->shape.rank != shape.rank || dim != old->shape.sizes[axis].dim))
             line_overlay(line, first, INK_CHANGED);
     }
     line_add(line, INK_PLAIN, "]");

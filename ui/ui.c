@@ -1,9 +1,9 @@
 /* The editor's one loop: draw, use a pause for work that can wait, and handle the next event. */
 #include "ui/ui.h"
 
+#include "document/tally.h"
 #include "ui/actions.h"
 #include "ui/change.h"
-#include "ui/compare.h"
 #include "ui/dims/dim_editor.h"
 #include "ui/files.h"
 #include "ui/graph/outline.h"

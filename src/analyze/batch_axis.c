@@ -286,7 +286,7 @@ bool batch_find_axes(View *view, const InferOptions *options, BatchAxes *axes, N
 {
     Arena *arena = arena_child(view->arena);
     Ids ids = view_inputs(view, arena);
-    const GraphSigns *signs = batch_signs(arena, view, ids, options->progress);
+    const GraphSigns *signs = batch_signs(arena, view, ids, options);
     Search search = {view,
                      arena,
                      options->column_major,

@@ -24,6 +24,6 @@ typedef struct {
 } GraphSigns;
 
 /* One for each of the inputs. */
-const GraphSigns *batch_signs(Arena *arena, View *view, Ids inputs, const Progress *progress);
+const GraphSigns *batch_signs(Arena *arena, View *view, Ids inputs, const InferOptions *options);
 
 #endif

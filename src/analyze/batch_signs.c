@@ -35,7 +35,7 @@ static void read_operand(SignSearch *search, const Site *site, int operand)
     }
 }
 
-static void read_layouts(SignSearch *search, Arena *arena, View *view, const Progress *progress)
+static void read_layouts(SignSearch *search, Arena *arena, View *view, const InferOptions *options)
 {
     for (NodeId id = 0; id < view->nodes.count; id++) {
         const Node *node = view_node(view, id);
@@ -43,7 +43,8 @@ static void read_layouts(SignSearch *search, Arena *arena, View *view, const Pro
             continue;
         if (!search->analysis) {
             patch_settle(view);
-            search->analysis = infer(arena, view, &(InferOptions){.progress = progress});
+            search->analysis = infer(
+                arena, view, &(InferOptions){.progress = options->progress, .earlier = options->earlier});
         }
         Site site = site_at(search->analysis, NULL, id);
         for (int i = 0; i < node->input_count; i++)
@@ -78,7 +79,7 @@ static NodeId find_steered(const SignSearch *search, TensorId tensor, int conver
     return NO_ID;
 }
 
-const GraphSigns *batch_signs(Arena *arena, View *view, Ids inputs, const Progress *progress)
+const GraphSigns *batch_signs(Arena *arena, View *view, Ids inputs, const InferOptions *options)
 {
     SignSearch search = {view, bindings_create(arena), .places = {.arena = arena},
                          .signs = NEW_ARRAY(arena, GraphSigns, inputs.count)};
@@ -91,6 +92,6 @@ const GraphSigns *batch_signs(Arena *arena, View *view, Ids inputs, const Progre
             (GraphSigns){batch_at, NO_ID, rank == 1 ? find_steered(&search, inputs.items[i], 0) : NO_ID};
         map_put(&search.places, view_tensor(view, inputs.items[i])->name, i);
     }
-    read_layouts(&search, arena, view, progress);
+    read_layouts(&search, arena, view, options);
     return search.signs;
 }

@@ -25,7 +25,7 @@
 #define LARGE 16384
 #endif
 
-enum { ALIGNMENT = 8, FIRST_BLOCK = 32768, LAST_BLOCK = 1 << 24, HUGE_PAGE = 1 << 21 };
+enum { ALIGNMENT = 8, FIRST_BLOCK = 32768, LAST_BLOCK = 1 << 23, HUGE_PAGE = 1 << 21 };
 
 typedef struct Block {
     struct Block *next, **link;

@@ -17,11 +17,12 @@ struct Document {
     Model *model;
     Settings settings;
     Step start;
-    const Step *step;                   /* In force. */
-    const Step *last;                   /* The furthest that redoing leads. */
-    const Step *saved;                  /* What was last saved, or NULL. */
-    const Step *in_file;                /* What the model's own file holds, or NULL. */
-    State *state, *previous, *original; /* The last two may be one. */
+    const Step *step;    /* In force. */
+    const Step *last;    /* The furthest that redoing leads. */
+    const Step *saved;   /* What was last saved, or NULL. */
+    const Step *in_file; /* What the model's own file holds, or NULL. */
+    DimPool *pool;       /* Of all its states. */
+    State *state, *previous, *original;
 };
 
 typedef struct {
@@ -33,6 +34,7 @@ static void create(void *context)
 {
     Creation *creation = context;
     creation->document = NEW(creation->arena, Document);
+    creation->document->pool = dim_pool_create(creation->arena);
 }
 
 Document *document_create(Model *model, Settings settings, Error *error)
@@ -46,15 +48,14 @@ Document *document_create(Model *model, Settings settings, Error *error)
         return NULL;
     }
     Document *document = creation.document;
-    *document = (Document){creation.arena, model, settings};
+    *document = (Document){creation.arena, model, settings, .pool = document->pool};
     document->step = document->last = document->in_file = &document->start;
     return document;
 }
 
 static void forget_original(Document *document)
 {
-    if (document->original != document->previous)
-        state_destroy(document->original);
+    state_destroy(document->original);
     document->original = NULL;
 }
 
@@ -123,13 +124,13 @@ int document_edits_in_file(const Document *document)
 static bool move_to(Document *document, const Step *step, Settings settings, const Progress *progress,
                     Error *error)
 {
-    State *state = state_build(document->model, step->edits, step->count, settings, progress, error);
+    State *state = state_build_sharing((Sharing){document->pool, document->state}, document->model,
+                                       step->edits, step->count, settings, progress, error);
     if (!state)
         return false;
-    if (document->previous != document->original)
-        state_destroy(document->previous);
+    state_destroy(document->previous);
     if (!document->original && !document->step->count && step->count)
-        document->original = document->state;
+        document->original = state_hold(document->state);
     document->previous = document->state;
     document->state = state;
     document->step = step;
@@ -203,7 +204,8 @@ bool document_redo(Document *document, const Progress *progress, Error *error)
 const State *document_original(Document *document, const Progress *progress, Error *error)
 {
     if (!document->original)
-        document->original = state_build(document->model, NULL, 0, document->settings, progress, error);
+        document->original = state_build_sharing((Sharing){document->pool}, document->model, NULL, 0,
+                                                 document->settings, progress, error);
     return document->original;
 }
 
@@ -220,8 +222,9 @@ static void preview(void *context)
     Preview *work = context;
     extend(&work->extension);
     const Step *step = work->extension.step;
-    work->state = state_build(work->document->model, step->edits, step->count, work->document->settings,
-                              work->progress, work->error);
+    work->state =
+        state_build_sharing((Sharing){work->document->pool, work->document->state}, work->document->model,
+                            step->edits, step->count, work->document->settings, work->progress, work->error);
 }
 
 State *document_preview(const Document *document, const Edit *edits, int count, const Progress *progress,

@@ -19,6 +19,7 @@ typedef struct {
     Error *error;
     bool wrote_model, wrote_recipe;
     Notes warnings;
+    State *rebuilt; /* Or NULL; see state_to_save. */
 } Saving;
 
 /* Of the parts of a model that describe its graph but are not inferred. */
@@ -38,9 +39,27 @@ static void warn_of_annotations(Arena *arena, const View *view, Notes *warnings)
     PUSH(arena, *warnings, text_string(&text));
 }
 
+/*
+ * The terms of a dim stand in the order in which the document first met them. A state with a history is built
+ * once more by itself, so that the editor and a recipe of the same edits write the same bytes.
+ */
+static const State *state_to_save(Saving *saving)
+{
+    const Document *document = saving->document;
+    int count = 0;
+    const Edit *edits = document_edits(document, &count);
+    if (!document_previous_state(document))
+        return document_state(document);
+    saving->rebuilt = state_build(document_model(document), edits, count, document_settings(document),
+                                  saving->request.progress, saving->error);
+    if (!saving->rebuilt)
+        guard_pass_on(saving->error);
+    return saving->rebuilt;
+}
+
 static void save_model(Saving *saving, WritePlan *plan)
 {
-    const State *state = document_state(saving->document);
+    const State *state = state_to_save(saving);
     const char *path = saving->request.model, *source = state->view->model->path;
     bool in_place = strcmp(source, "-") != 0 &&
                     strcmp(path_resolve(saving->scratch, path), path_resolve(saving->scratch, source)) == 0;
@@ -93,6 +112,7 @@ bool document_write(Document *document, SaveRequest request, Arena *arena, Notes
 {
     Saving saving = {NULL, document, request, arena, notes, error};
     guard_run_with_arena(&saving.scratch, save, &saving, error);
+    state_destroy(saving.rebuilt);
     if (request.model && request.recipe && saving.wrote_model && !saving.wrote_recipe)
         return error_set(error, "wrote %s, but not the recipe: %s", request.model, error_message(error));
     return saving.wrote_model || saving.wrote_recipe;

@@ -5,9 +5,17 @@
 #include "graph/patch.h"
 #include "target/target.h"
 
+/*
+ * States that share facts keep each other alive. A state's view and tables weigh about a quarter of its
+ * facts, and a chain that weighs more than two whole analyses is not added to, so memory does not grow with
+ * the history.
+ */
+enum { TABLES_PER_FACTS = 4, MOST_ANALYSES_KEPT = 2 };
+
 typedef struct {
     Arena *arena;
     State *state;
+    Sharing sharing;
     const Model *model;
     const Edit *edits;
     int count;
@@ -21,7 +29,10 @@ static RepairRequest declare(const Build *build)
 {
     State *state = build->state;
     RepairRequest request = {
-        .options = {.column_major = build->settings.column_major, .progress = build->progress}};
+        .options = {.column_major = build->settings.column_major,
+                    .progress = build->progress,
+                    .pool = build->sharing.pool,
+                    .earlier = build->sharing.earlier ? build->sharing.earlier->analysis : NULL}};
     if (!edits_apply(state->view, build->edits, build->count, &request.options, &request.batch, &state->notes,
                      build->error))
         guard_pass_on(build->error);
@@ -63,21 +74,45 @@ static void build_state(void *context)
     put_errors_first(state->analysis);
 }
 
+State *state_build_sharing(Sharing sharing, const Model *model, const Edit *edits, int count,
+                           Settings settings, const Progress *progress, Error *error)
+{
+    if (sharing.earlier && sharing.earlier->weight > (int64_t)MOST_ANALYSES_KEPT * model->nodes.count)
+        sharing.earlier = NULL;
+    Build build = {arena_create(), NULL, sharing, model, edits, count, settings, progress, error};
+    if (!build.arena)
+        error_clear(error);
+    if (!build.arena || !guard_run(build_state, &build, error)) {
+        arena_destroy(build.arena);
+        return NULL;
+    }
+    State *state = build.state;
+    state->earlier = state_hold(sharing.earlier);
+    state->weight = (sharing.earlier ? sharing.earlier->weight : 0) + state->analysis->rules_run + 1 +
+                    model->nodes.count / TABLES_PER_FACTS;
+    return state_hold(state);
+}
+
 State *state_build(const Model *model, const Edit *edits, int count, Settings settings,
                    const Progress *progress, Error *error)
 {
-    Build build = {arena_create(), NULL, model, edits, count, settings, progress, error};
-    if (!build.arena)
-        error_clear(error);
-    else if (guard_run(build_state, &build, error))
-        return build.state;
-    arena_destroy(build.arena);
-    return NULL;
+    return state_build_sharing((Sharing){0}, model, edits, count, settings, progress, error);
+}
+
+State *state_hold(State *state)
+{
+    if (state)
+        state->holders++;
+    return state;
 }
 
 void state_destroy(State *state)
 {
-    arena_destroy(state ? state->arena : NULL);
+    while (state && --state->holders == 0) {
+        State *earlier = state->earlier;
+        arena_destroy(state->arena);
+        state = earlier;
+    }
 }
 
 int state_blocking_errors(const State *state)

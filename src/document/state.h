@@ -13,19 +13,33 @@ typedef struct {
     bool rewrites_records; /* Saving will rewrite them even if there is no edit. */
 } Settings;
 
-typedef struct {
+typedef struct State {
     Arena *arena;
     bool edited;
     View *view;
     Analysis *analysis; /* Its findings are all there are, errors first. */
     Repairs repairs;    /* In graph order. */
     Notes notes;        /* What the edits did that the user should be told. */
+
+    struct State *earlier; /* Or NULL: the state whose facts this one shares. */
+    int holders;           /* Its creator, and each state that shares its facts. */
+    int64_t weight;        /* The memory of it and of its earlier states, in nodes inferred. */
 } State;
+
+/* What a new state may share with others. {0} is nothing. */
+typedef struct {
+    DimPool *pool;  /* Must outlive the state. */
+    State *earlier; /* Of that pool, or NULL. Inference then runs only where the two differ. */
+} Sharing;
 
 /* NULL, with the cause, if an edit does not fit the model, memory ran out or the work was cancelled. */
 State *state_build(const Model *model, const Edit *edits, int count, Settings settings,
                    const Progress *progress, Error *error);
-/* Accepts NULL. */
+State *state_build_sharing(Sharing sharing, const Model *model, const Edit *edits, int count,
+                           Settings settings, const Progress *progress, Error *error);
+/* Makes the caller one more holder, who has to call state_destroy too. Accepts NULL. */
+State *state_hold(State *state);
+/* It goes with its last holder. Accepts NULL. */
 void state_destroy(State *state);
 /* The errors that a file saved from this state would still have. */
 int state_blocking_errors(const State *state);

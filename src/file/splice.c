@@ -9,7 +9,12 @@
 #include "base/escape.h"
 #include "file/source.h"
 
-enum { HEADER_BYTES = 2 * VARINT_MAX_BYTES, BUFFER_BYTES = 1 << 18, STEP_BYTES = 1 << 23 };
+enum {
+    HEADER_BYTES = 2 * VARINT_MAX_BYTES,
+    SHORT_BYTES = 1024,
+    BUFFER_BYTES = 1 << 18,
+    STEP_BYTES = 1 << 23
+};
 
 static void add(Splice *splice, Piece piece)
 {
@@ -88,6 +93,18 @@ Opened splice_begin(Splice *splice, uint32_t number)
     return (Opened){number, splice->pieces.count - 1, splice->size};
 }
 
+/* Moves a short body of new bytes to behind its header, so that the two merge with their neighbours. */
+static void end_in_place(Splice *splice, Opened opened, Piece body)
+{
+    uint8_t bytes[HEADER_BYTES + SHORT_BYTES];
+    size_t header = make_header(bytes, opened.number, WIRE_BYTES, body.length);
+    memcpy(bytes + header, splice->fresh.items + body.offset, body.length);
+    text_truncate(&splice->fresh, body.offset);
+    splice->pieces.count = opened.piece;
+    splice->size = opened.size;
+    splice_bytes(splice, bytes, header + body.length);
+}
+
 void splice_end(Splice *splice, Opened opened)
 {
     Piece last = splice->pieces.items[splice->pieces.count - 1];
@@ -95,6 +112,11 @@ void splice_end(Splice *splice, Opened opened)
         splice->pieces.count = opened.piece;
         splice->size = opened.size;
         splice_message(splice, opened.number, (Span){last.offset, last.length});
+        return;
+    }
+    if (splice->pieces.count == opened.piece + 2 && last.from == FROM_FRESH && last.length <= SHORT_BYTES &&
+        last.offset + last.length == splice->fresh.count) {
+        end_in_place(splice, opened, last);
         return;
     }
     uint8_t header[HEADER_BYTES];

@@ -20,8 +20,12 @@ struct Patch {
     VECTOR(Placement) placements;
     VECTOR(TensorId) initializers;
     bool unsettled;
-    Map taken;  /* Every name of a tensor or node, to the last number put after it. */
-    Map placed; /* The names of added, moved and renamed tensors, to their ids. */
+    uint32_t *name_hashes; /* A table of the names of all tensors and nodes, made when the first new one is
+                              needed. */
+    uint32_t name_slots;
+    Map taken;        /* The names given since, to the last number put after each. */
+    Map placed;       /* The names of added, moved and renamed tensors, to their ids. */
+    Scope *last_root; /* The copy that counts the slots of new tensors, as long as the view has it. */
     int open_checkpoints;
     VECTOR(Undo) undo; /* Kept only while a checkpoint is open. */
 };

@@ -111,20 +111,43 @@ static void take_name(View *view, const char *name, int number)
     entry->value = number;
 }
 
+/* Where the name's hash is in the table, or belongs. Two names with one hash only cost a needless number. */
+static uint32_t *hash_slot(const Patch *patch, const char *name, uint32_t *tag)
+{
+    uint64_t hash = hash_bytes(name, strlen(name));
+    *tag = (uint32_t)(hash >> 32) | 1U;
+    uint32_t at = hash % patch->name_slots;
+    while (patch->name_hashes[at] && patch->name_hashes[at] != *tag)
+        at = (at + 1) % patch->name_slots;
+    return &patch->name_hashes[at];
+}
+
+static void hash_names(View *view)
+{
+    Patch *patch = patch_of(view);
+    patch->name_slots = 2 * ((uint32_t)view->tensors.count + view->nodes.count) + 1;
+    patch->name_hashes = NEW_ARRAY(view->arena, uint32_t, patch->name_slots);
+    for (int i = 0; i < view->tensors.count + view->nodes.count; i++) {
+        uint32_t tag;
+        uint32_t *slot = hash_slot(patch,
+                                   i < view->tensors.count ? view_tensor(view, i)->name
+                                                           : view_node(view, i - view->tensors.count)->name,
+                                   &tag);
+        *slot = tag;
+    }
+}
+
 const char *patch_fresh_name(View *view, const char *wanted)
 {
-    Map *taken = &patch_of(view)->taken;
-    if (!taken->entries.count) {
-        map_reserve(taken, view->tensors.count + view->nodes.count);
-        for (TensorId id = 0; id < view->tensors.count; id++)
-            map_put(taken, view_tensor(view, id)->name, 1);
-        for (NodeId id = 0; id < view->nodes.count; id++)
-            map_put(taken, view_node(view, id)->name, 1);
-    }
-    const char *name = arena_string(view->arena, wanted);
-    for (int number = map_get(taken, wanted); map_get(taken, name) != MAP_ABSENT;) {
-        take_name(view, wanted, ++number);
-        name = arena_format(view->arena, "%s_%d", wanted, number);
+    Patch *patch = patch_of(view);
+    if (!patch->name_hashes)
+        hash_names(view);
+    const char *first = arena_string(view->arena, wanted), *name = first;
+    int number = map_get(&patch->taken, first);
+    number = number == MAP_ABSENT ? 1 : number;
+    while (map_get(&patch->taken, name) != MAP_ABSENT || *hash_slot(patch, name, &(uint32_t){0})) {
+        take_name(view, first, ++number);
+        name = arena_format(view->arena, "%s_%d", first, number);
     }
     take_name(view, name, 1);
     return name;
@@ -143,18 +166,33 @@ void patch_rename_tensor(View *view, TensorId id, const char *wanted)
         patch_node(view, consumers.items[i]);
 }
 
-TensorId patch_add_tensor(View *view, ScopeId scope, const char *name)
+/* A rollback need not give a slot back, so one copy of the root serves for many new tensors. */
+static int new_slot(View *view, ScopeId root)
+{
+    Patch *patch = patch_of(view);
+    if (view_scope(view, root) != patch->last_root)
+        patch->last_root = patch_scope(view, root);
+    return patch->last_root->slot_count++;
+}
+
+static TensorId add_tensor(View *view, ScopeId scope, const char *name, const Data *data)
 {
     Tensor *tensor = NEW(view->arena, Tensor);
     *tensor = (Tensor){.name = patch_fresh_name(view, name),
                        .scope = scope,
-                       .slot = patch_scope(view, view_scope(view, scope)->root)->slot_count++,
-                       .producer = NO_ID};
+                       .slot = new_slot(view, view_scope(view, scope)->root),
+                       .producer = NO_ID,
+                       .data = data};
     TensorId id = view->tensors.count;
     PUSH(view->arena, view->tensors, tensor);
     map_put(&patch_of(view)->placed, tensor->name, id);
     patch_of(view)->unsettled = true;
     return id;
+}
+
+TensorId patch_add_tensor(View *view, ScopeId scope, const char *name)
+{
+    return add_tensor(view, scope, name, NULL);
 }
 
 static void place_node(View *view, NodeId id, NodeId before)
@@ -190,8 +228,7 @@ NodeId patch_add_node(View *view, NodeId before, Node node)
 
 TensorId patch_add_initializer(View *view, const char *name, const Data *data)
 {
-    TensorId id = patch_add_tensor(view, MAIN_SCOPE, name);
-    patch_tensor(view, id)->data = data;
+    TensorId id = add_tensor(view, MAIN_SCOPE, name, data);
     place_initializer(view, id);
     return id;
 }

@@ -37,7 +37,7 @@ typedef struct {
     Size a, b;
 } Requirement;
 
-typedef struct {
+typedef struct Analysis {
     Arena *arena;
     const View *view;
     bool column_major; /* How its messages print shapes and count axes. */
@@ -49,6 +49,8 @@ typedef struct {
     Findings findings;
     VECTOR(Requirement) requirements; /* In graph order; of equal ones only the first. */
     Frame **first_frames;             /* By root scope: its first call, or NULL. */
+    bool *self_contained;             /* By node: its rule did nothing but give facts. See reuse.c. */
+    int64_t rules_run;
 } Analysis;
 
 typedef struct Engine Engine;
@@ -62,6 +64,11 @@ typedef struct {
     void (*visit)(void *context, Engine *engine, NodeId node);
     void *context;
     bool seeks_repairs; /* Reads the Formulas of new constants, and leaves the findings incomplete. */
+    /* Optional: where the dims go, so that they can be compared with those of other analyses. */
+    DimPool *pool;
+    /* Optional: an analysis of the same model to take the pool and unchanged facts from. It has to live on.
+     */
+    const Analysis *earlier;
 } InferOptions;
 
 /* Runs under a guard. `options` may be NULL. The view must be settled, and outlive the result. */

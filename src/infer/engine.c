@@ -44,8 +44,11 @@ const Fact *engine_fact(Engine *engine, TensorId id)
         return frame->facts.items[tensor->slot];
     if (!tensor->data)
         return &UNKNOWN_FACT;
-    Fact *fact = NEW(engine->arena, Fact);
-    *fact = engine_constant_fact(engine, id, tensor->data);
+    const Fact *fact = engine_earlier_fact(engine, id);
+    if (!fact) {
+        Fact constant = engine_constant_fact(engine, id, tensor->data);
+        fact = COPY_ARRAY(engine->arena, Fact, &constant, 1);
+    }
     engine_set_fact(engine, id, fact);
     return fact;
 }
@@ -62,6 +65,7 @@ static bool run_rule(Op *op)
     const Binding *binding = binding_of(op->engine->analysis->bindings, op->engine->view, op->node);
     op->opset = binding->opset;
     if (!binding->rule) {
+        op->engine->side_effects = true;
         run_unknown_operator(op);
         return true;
     }
@@ -96,12 +100,9 @@ bool op_is_followed(const Op *op)
     return op->followed || op->after_followed;
 }
 
-void engine_run_node(Engine *engine, NodeId id)
+static void infer_outputs(Engine *engine, NodeId id, bool unreached)
 {
-    if (++engine->visited % PROGRESS_INTERVAL == 0) {
-        int64_t total = engine->view->nodes.count;
-        progress_report(engine->options.progress, engine->visited < total ? engine->visited : total, total);
-    }
+    engine->analysis->rules_run++;
     Op op;
     start_op(&op, engine, id);
     EngineMark mark = engine_mark(engine);
@@ -121,10 +122,30 @@ void engine_run_node(Engine *engine, NodeId id)
         fact->followed |= op_is_followed(&op);
         if (view_tensor(engine->view, tensor)->asserted)
             engine_assert(engine, tensor, fact);
-        engine_set_fact(engine, tensor, fact);
+        engine_set_fact(engine, tensor, unreached ? engine_reuse_if_same(engine, tensor, fact) : fact);
     }
     if (engine->depth == 0)
         arena_reset(engine->scratch);
+}
+
+void engine_run_node(Engine *engine, NodeId id)
+{
+    if (++engine->visited % PROGRESS_INTERVAL == 0) {
+        int64_t total = engine->view->nodes.count;
+        progress_report(engine->options.progress, engine->visited < total ? engine->visited : total, total);
+    }
+    bool unreached = engine_is_unreached(engine, id);
+    engine->side_effects = false;
+    if (unreached && engine->options.earlier->self_contained[id]) {
+        const Node *node = view_node(engine->view, id);
+        for (int i = 0; i < node->output_count; i++)
+            if (node->outputs[i] != NO_ID)
+                engine_set_fact(engine, node->outputs[i], engine_earlier_fact(engine, node->outputs[i]));
+    } else {
+        infer_outputs(engine, id, unreached);
+    }
+    if (!engine->options.seeks_repairs)
+        engine->analysis->self_contained[id] = !engine->side_effects;
 }
 
 void engine_run_scope(Engine *engine, ScopeId id)
@@ -184,6 +205,7 @@ void engine_commit(Engine *engine)
 Finding *engine_report(Engine *engine, Severity severity, FindingCode code, NodeId node, TensorId tensor,
                        const char *format, ...)
 {
+    engine->side_effects = true;
     Text message = {.arena = engine->arena};
     va_list arguments;
     va_start(arguments, format);
@@ -198,15 +220,18 @@ Finding *engine_report(Engine *engine, Severity severity, FindingCode code, Node
 Analysis *infer(Arena *arena, const View *view, const InferOptions *options)
 {
     Analysis *analysis = NEW(arena, Analysis);
-    *analysis = (Analysis){arena, view, options && options->column_major, dim_pool_create(arena),
-                           bindings_create(arena)};
+    DimPool *pool = options && options->earlier ? options->earlier->pool
+                    : options && options->pool  ? options->pool
+                                                : dim_pool_create(arena);
+    *analysis = (Analysis){arena, view, options && options->column_major, pool, bindings_create(arena)};
     Engine engine = {analysis, arena, view, analysis->pool, options ? *options : (InferOptions){0}};
     engine.input_names.arena = engine.required.arena = arena;
-    engine.loops.arena = engine.lesson_places.arena = analysis->callees.arena = arena;
+    engine.loops.arena = engine.bound_places.arena = analysis->callees.arena = arena;
     engine.exhausted = expansion_passes_limit(view);
     engine.scratch = arena_child(arena);
     analysis->main = engine_open_frame(&engine, MAIN_SCOPE, NO_ID);
     analysis->first_frames = NEW_ARRAY(arena, Frame *, view->scopes.count);
+    analysis->self_contained = NEW_ARRAY(arena, bool, view->nodes.count);
     analysis->first_frames[MAIN_SCOPE] = analysis->main;
 
     engine_report_flaws(&engine);

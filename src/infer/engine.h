@@ -12,8 +12,8 @@ typedef struct {
     const Dim *dim;
     int64_t least;
     int requirements; /* How many there were when it was learned. */
-    int32_t previous; /* The weaker lesson about the same dim, or MAP_ABSENT. */
-} Lesson;
+    int32_t previous; /* The weaker bound of the same dim, or MAP_ABSENT. */
+} LowerBound;
 
 /* A fact as it was before a change that a checkpoint can take back. */
 typedef struct {
@@ -39,8 +39,9 @@ struct Engine {
     int repeating;   /* Open loops that are inferring their bodies again. */
     Map loops;       /* Each Loop node, to the place in `loop_states` of the state that it last found. */
     VECTOR(const Fact **) loop_states;
-    Map lesson_places; /* A dim's id, to the place of its latest lesson. */
-    VECTOR(Lesson) lessons;
+    Map bound_places; /* A dim's id, to the place of its latest lower bound. */
+    VECTOR(LowerBound) lower_bounds;
+    bool side_effects; /* The running rule has done more than give facts; see Analysis.self_contained. */
     int open_checkpoints;
     VECTOR(OldFact) old_facts; /* Kept only while a checkpoint is open. */
 };

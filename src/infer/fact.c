@@ -27,6 +27,18 @@ bool facts_have_same_sizes(const Fact *a, const Fact *b)
            same_dims(a->integers, b->integers, a->value_count);
 }
 
+bool facts_look_alike(const Fact *a, const Fact *b)
+{
+    if (a->kind != b->kind || a->element != b->element || a->shape.rank != b->shape.rank)
+        return false;
+    for (int axis = 0; axis < a->shape.rank; axis++) {
+        const Dim *first = a->shape.sizes[axis].dim, *second = b->shape.sizes[axis].dim;
+        if (first != second && !(first->hidden && second->hidden))
+            return false;
+    }
+    return !a->contents || !b->contents || facts_look_alike(a->contents->item, b->contents->item);
+}
+
 int64_t shape_fixed_count(Shape shape)
 {
     int64_t count = has_rank(shape) ? 1 : -1;

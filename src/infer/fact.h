@@ -67,7 +67,7 @@ typedef struct Fact {
     TypeKind kind;
     ElementType element; /* A tensor's elements, or a map's keys. */
     Shape shape;
-    Basis basis;
+    uint8_t basis;    /* A Basis. */
     bool after_error; /* An error upstream may be why it is not fully known. */
     bool after_edit;  /* An edit upstream may have outdated what the file records of it. */
     bool followed;    /* Known only by following computed values, which a runtime does not do when loading. */
@@ -120,6 +120,8 @@ static inline bool size_is_assumed(Size size)
 bool fact_is_known(const Fact *fact);
 /* Whether the shapes and the known integers are the same dims. Both facts are of one pool. */
 bool facts_have_same_sizes(const Fact *a, const Fact *b);
+/* Whether the types and shapes would print the same. Both facts are of one pool. */
+bool facts_look_alike(const Fact *a, const Fact *b);
 /* The number of elements, or -1 unless every dim is a number and the product fits. */
 int64_t shape_fixed_count(Shape shape);
 

@@ -41,7 +41,7 @@ Fact engine_relabel(Engine *engine, const Fact *fact, TensorId tensor, int hops)
 const Size *engine_relabel_sizes(Engine *engine, const Size *sizes, int count, TensorId tensor, bool elements,
                                  int hops);
 
-/* lessons.c */
+/* lower_bounds.c */
 /* The latest requirement implies that a <= b. */
 void engine_learn(Engine *engine, const Dim *a, const Dim *b);
 /* Whether what has been required so far shows that a + gap <= b. */
@@ -50,6 +50,14 @@ bool engine_has_learned(Engine *engine, const Dim *a, const Dim *b, int64_t gap)
 const Dim *engine_settle(Engine *engine, const Dim *dim);
 /* Keeps only the first `count` requirements, and what was learned from them. */
 void engine_drop_requirements(Engine *engine, int count);
+
+/* reuse.c */
+/* The fact of a tensor of the main graph in InferOptions.earlier, if that had the same tensor; else NULL. */
+const Fact *engine_earlier_fact(const Engine *engine, TensorId tensor);
+/* Whether the node and all that is known of its operands are as they were then. */
+bool engine_is_unreached(Engine *engine, NodeId node);
+/* The earlier fact if it says the same, so that the nodes after it count as unreached; else `fact`. */
+const Fact *engine_reuse_if_same(const Engine *engine, TensorId tensor, const Fact *fact);
 
 /* records.c */
 /* Fills in what the user asserts of a node's output. */

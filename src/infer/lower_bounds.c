@@ -8,29 +8,30 @@
 /* No size is searched for beyond this. */
 enum { LARGEST_LEAST_SIZE = 1 << 20 };
 
-static const Lesson *lesson_about(const Engine *engine, const Dim *dim)
+static const LowerBound *bound_of(const Engine *engine, const Dim *dim)
 {
-    int32_t at = map_get_bytes(&engine->lesson_places, &dim->id, sizeof dim->id);
-    return at == MAP_ABSENT ? NULL : &engine->lessons.items[at];
+    int32_t at = map_get_bytes(&engine->bound_places, &dim->id, sizeof dim->id);
+    return at == MAP_ABSENT ? NULL : &engine->lower_bounds.items[at];
 }
 
 static void remember(Engine *engine, const Dim *dim, int64_t least)
 {
-    const Lesson *known = lesson_about(engine, dim);
+    const LowerBound *known = bound_of(engine, dim);
     if (least <= dim->bounds[ALWAYS].low || (known && least <= known->least))
         return;
-    Lesson lesson = {dim, least, engine->analysis->requirements.count,
-                     known ? known - engine->lessons.items : MAP_ABSENT};
-    map_put_bytes(&engine->lesson_places, &dim->id, sizeof dim->id, engine->lessons.count);
-    PUSH(engine->arena, engine->lessons, lesson);
+    LowerBound bound = {dim, least, engine->analysis->requirements.count,
+                        known ? known - engine->lower_bounds.items : MAP_ABSENT};
+    map_put_bytes(&engine->bound_places, &dim->id, sizeof dim->id, engine->lower_bounds.count);
+    PUSH(engine->arena, engine->lower_bounds, bound);
 }
 
 void engine_drop_requirements(Engine *engine, int count)
 {
     engine->analysis->requirements.count = count;
-    while (engine->lessons.count && engine->lessons.items[engine->lessons.count - 1].requirements > count) {
-        const Lesson *lesson = &engine->lessons.items[--engine->lessons.count];
-        map_put_bytes(&engine->lesson_places, &lesson->dim->id, sizeof lesson->dim->id, lesson->previous);
+    while (engine->lower_bounds.count &&
+           engine->lower_bounds.items[engine->lower_bounds.count - 1].requirements > count) {
+        const LowerBound *bound = &engine->lower_bounds.items[--engine->lower_bounds.count];
+        map_put_bytes(&engine->bound_places, &bound->dim->id, sizeof bound->dim->id, bound->previous);
     }
 }
 
@@ -86,20 +87,23 @@ void engine_learn(Engine *engine, const Dim *a, const Dim *b)
 static const Dim *raised(void *context, const Dim *symbol)
 {
     const Engine *engine = context;
-    const Lesson *lesson = symbol->bounds[ALWAYS].low == 0 ? lesson_about(engine, symbol) : NULL;
-    return lesson ? dim_add(engine->pool, symbol, dim_constant(engine->pool, lesson->least)) : symbol;
+    const LowerBound *bound = symbol->bounds[ALWAYS].low == 0 ? bound_of(engine, symbol) : NULL;
+    return bound ? dim_add(engine->pool, symbol, dim_constant(engine->pool, bound->least)) : symbol;
 }
 
 bool engine_has_learned(Engine *engine, const Dim *a, const Dim *b, int64_t gap)
 {
-    if (!engine->lessons.count || (dim_is_constant(a) && dim_is_constant(b)))
+    if (dim_is_constant(a) && dim_is_constant(b))
+        return false;
+    engine->side_effects = true;
+    if (!engine->lower_bounds.count)
         return false;
     DimPool *pool = engine->pool;
     const Dim *margin = dim_subtract(pool, dim_subtract(pool, b, a), dim_constant(pool, gap));
     if (margin->overflowed || margin->constant == INT64_MIN || margin->bounds[ALWAYS].high < 0)
         return false;
-    const Lesson *lesson = lesson_about(engine, without_constant(pool, margin));
-    if (lesson && lesson->least >= -margin->constant)
+    const LowerBound *bound = bound_of(engine, without_constant(pool, margin));
+    if (bound && bound->least >= -margin->constant)
         return true;
     int64_t before = dim_pool_assumptions(pool);
     const Dim *shifted = dim_substitute(pool, margin, raised, engine);
@@ -118,7 +122,8 @@ static const Dim *decide_extreme(void *context, DimKind kind, const Dim *a, cons
 
 const Dim *engine_settle(Engine *engine, const Dim *dim)
 {
-    return dim->has_extreme && engine->lessons.count
+    engine->side_effects |= dim->has_extreme;
+    return dim->has_extreme && engine->lower_bounds.count
                ? dim_decide_extremes(engine->pool, dim, decide_extreme, engine)
                : dim;
 }

@@ -17,6 +17,7 @@ static void record(Op *op, RequirementKind kind, Size a, Size b)
 {
     Engine *engine = op->engine;
     Analysis *analysis = engine->analysis;
+    engine->side_effects = true;
     if (engine->uncertain)
         return;
     int32_t key[] = {kind, a.dim->id, b.dim->id};

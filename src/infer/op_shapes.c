@@ -69,8 +69,19 @@ Shape join_shapes(Op *op, Shape a, Shape b)
     return has_rank(a) && has_rank(b) ? splice(op, a, a.rank, 0, b) : UNKNOWN_SHAPE;
 }
 
+/* One origin in place of one for each factor. The search for repairs never explains a size step by step. */
+static Size count_in_one_step(Op *op, Shape shape)
+{
+    const Dim *count = number(op, 1).dim;
+    for (int i = 0; i < shape.rank; i++)
+        count = dim_multiply(op_pool(op), count, shape.sizes[i].dim);
+    return derived(op, count, shape.sizes[0], shape.sizes[shape.rank - 1]);
+}
+
 Size element_count(Op *op, Shape shape)
 {
+    if (op->engine->options.seeks_repairs && shape.rank > 2)
+        return count_in_one_step(op, shape);
     Size count = has_rank(shape) ? number(op, 1) : unknown_size(op);
     for (int i = 0; i < shape.rank; i++)
         count = times(op, count, shape.sizes[i]);

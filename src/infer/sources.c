@@ -25,7 +25,7 @@ Fact engine_constant_fact(Engine *engine, TensorId tensor, const Data *data)
 
 static const Size *read_integers(Engine *engine, TensorId tensor, const Data *data)
 {
-    const int64_t *numbers = data_integers(engine->arena, engine->view->model, data);
+    const int64_t *numbers = data_integers(engine->scratch, engine->view->model, data);
     Size *sizes = numbers ? NEW_ARRAY(engine->arena, Size, data->count) : NULL;
     for (int i = 0; sizes && i < data->count; i++) {
         bool wrapped = data->element == ELEMENT_UINT64 && numbers[i] < 0;
@@ -39,7 +39,7 @@ static const Size *read_integers(Engine *engine, TensorId tensor, const Data *da
 
 static const Real *read_reals(Engine *engine, TensorId tensor, const Data *data)
 {
-    const double *numbers = data_reals(engine->arena, engine->view->model, data);
+    const double *numbers = data_reals(engine->scratch, engine->view->model, data);
     Real *reals = numbers ? NEW_ARRAY(engine->arena, Real, data->count) : NULL;
     for (int i = 0; reals && i < data->count; i++)
         reals[i] =
@@ -188,6 +188,21 @@ static void check_declaration(Engine *engine, TensorId id)
     }
 }
 
+/* Each inference makes new symbols for unknown dims, but the earlier ones will do as well. */
+static const Fact *input_as_before(const Engine *engine, TensorId id, const Fact *fact)
+{
+    const Fact *old = engine_earlier_fact(engine, id);
+    if (!old || old->shape.rank != fact->shape.rank || old->contents ||
+        (fact->after_edit && engine->options.seeks_repairs))
+        return fact;
+    for (int i = 0; i < fact->shape.rank; i++) {
+        const Dim *now = fact->shape.sizes[i].dim, *then = old->shape.sizes[i].dim;
+        if (now != then && (engine->options.seeks_repairs || !now->hidden || !then->hidden))
+            return fact;
+    }
+    return old;
+}
+
 void engine_declare_inputs(Engine *engine)
 {
     const View *view = engine->view;
@@ -201,7 +216,7 @@ void engine_declare_inputs(Engine *engine)
         *fact = engine_declared_fact(engine, id, type, ORIGIN_INPUT);
         fact->after_edit =
             id >= view->model->tensors.count || !type_equal(type, view->model->tensors.items[id].declared);
-        engine_set_fact(engine, id, fact);
+        engine_set_fact(engine, id, input_as_before(engine, id, fact));
         check_declaration(engine, id);
     }
 }

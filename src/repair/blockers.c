@@ -155,7 +155,7 @@ void add_blockers(Plan *plan, const Analysis *analysis)
 {
     for (int i = 0; i < analysis->findings.count; i++) {
         Item item;
-        if (!item_for(plan->arena, analysis, &analysis->findings.items[i], &item))
+        if (!item_for(plan->declared->arena, analysis, &analysis->findings.items[i], &item))
             continue;
         int32_t key[] = {item.is_declaration, item.repair.node, item.repair.tensor};
         if (map_get_bytes(&plan->blockers, key, sizeof key) != MAP_ABSENT)

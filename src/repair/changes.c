@@ -62,7 +62,7 @@ static bool looks_like_batch(const Changes *changes, const Change *change, const
 }
 
 Changes *changes_find(Arena *arena, View *view, const Analysis *pinned, BatchAxes batch,
-                      const Progress *progress)
+                      const InferOptions *options)
 {
     Changes *changes = create(arena, view);
     Arena *scratch = arena_child(arena);
@@ -77,8 +77,9 @@ Changes *changes_find(Arena *arena, View *view, const Analysis *pinned, BatchAxe
         find_in_input(changes, inputs.items[i], pinned, pins);
         for (int k = first; k < changes->list.count; k++) {
             Change *change = &changes->list.items[k];
+            change->per_sample = chosen && change->axis == chosen->axis ? chosen->per_sample : 0;
             if (!chosen && !signs)
-                signs = batch_signs(scratch, view, inputs, progress);
+                signs = batch_signs(scratch, view, inputs, options);
             change->batch =
                 chosen ? change->axis == chosen->axis
                        : looks_like_batch(changes, change, &signs[i], changes->list.count == first + 1);
@@ -101,8 +102,8 @@ Changes *changes_without_stuck(const Changes *changes)
         Change change = changes->list.items[i];
         const Change *first = change.symbol ? change_of(changes, change.symbol) : NULL;
         if (change.edited || !first || !first->stuck)
-            add(rest,
-                (Change){change.input, change.axis, change.old, change.now, change.edited, change.batch});
+            add(rest, (Change){change.input, change.axis, change.old, change.now, change.edited, change.batch,
+                               .per_sample = change.per_sample});
     }
     return rest->list.count < changes->list.count ? rest : NULL;
 }
@@ -126,6 +127,21 @@ static const Dim *symbol_of_group(Changes *changes, Change *change, const Dim *d
     return dim_symbol(changes->pool, arena_format(changes->arena, "%s[%d]", input, change->axis));
 }
 
+/* For an axis that holds several positions of each sample, that multiple of an earlier input's batch; or
+ * NULL. */
+static const Dim *multiple_of_batch(Changes *changes, const Change *change, const Dim *declared)
+{
+    for (const Change *batch = changes->list.items; change->per_sample > 1 && batch < change; batch++) {
+        if (batch->per_sample != 1 || !batch->symbol)
+            continue;
+        const Dim *factor = dim_constant(changes->pool, change->per_sample);
+        bool agree = declared->hidden ? batch->new_dim->hidden
+                                      : declared == dim_multiply(changes->pool, factor, batch->new_dim);
+        return agree ? dim_multiply(changes->pool, factor, batch->symbol) : NULL;
+    }
+    return NULL;
+}
+
 const Dim *changes_input_dim(Changes *changes, DimPool *pool, TensorId input, int axis, const Dim *declared)
 {
     changes->pool = pool;
@@ -133,6 +149,9 @@ const Dim *changes_input_dim(Changes *changes, DimPool *pool, TensorId input, in
     if (at == MAP_ABSENT)
         return declared;
     Change *change = &changes->list.items[at];
+    const Dim *multiple = multiple_of_batch(changes, change, declared);
+    if (multiple)
+        return multiple;
     const Change *namesake = change_of(changes, declared);
     bool own_name = change->now.kind == DECLARED_NAMED && declared->kind == DIM_SYMBOL &&
                     (!namesake || namesake->old == change->old);

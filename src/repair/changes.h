@@ -13,14 +13,15 @@
 typedef struct {
     TensorId input;
     int axis;
-    int64_t old;     /* The size that the file declared, or that its graph pins. */
-    DeclaredDim now; /* Its meaning. */
-    bool edited;     /* Else the file itself names a dim that its graph pins. */
-    bool batch;      /* An axis of independent samples, until a node is seen to combine them. */
-    bool stuck;      /* Something that no repair can change holds it to its old size. */
-    bool windowed;   /* A window slides along it, so it is never empty. */
-    bool doubted;    /* The user has been warned that the samples may not be independent. */
-    const Dim *symbol, *new_dim;
+    int64_t old;                 /* The size that the file declared, or that its graph pins. */
+    DeclaredDim now;             /* Its meaning. */
+    bool edited;                 /* Else the file itself names a dim that its graph pins. */
+    bool batch;                  /* An axis of independent samples, until a node is seen to combine them. */
+    bool stuck;                  /* Something that no repair can change holds it to its old size. */
+    bool windowed;               /* A window slides along it, so it is never empty. */
+    bool doubted;                /* The user has been warned that the samples may not be independent. */
+    int64_t per_sample;          /* See BatchAxis; 0 unless --batch chose this axis. */
+    const Dim *symbol, *new_dim; /* NULL for an axis that is a multiple of the batch. */
 } Change;
 
 typedef struct {
@@ -39,7 +40,7 @@ typedef struct {
 /* `pinned` is an analysis of the unedited model, or NULL. `batch` holds the axes that --batch chose, if any.
  */
 Changes *changes_find(Arena *arena, View *view, const Analysis *pinned, BatchAxes batch,
-                      const Progress *progress);
+                      const InferOptions *options);
 /* A fresh copy without the pinned axes that stayed stuck, or NULL if there were none. */
 Changes *changes_without_stuck(const Changes *changes);
 /* For InferOptions.input_dim. */

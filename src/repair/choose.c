@@ -29,9 +29,22 @@ static void infer_candidate(Visit *visit, const Candidate *candidate)
     if (!candidate->factors || !has_rank(result))
         return;
     Size *labels = NEW_ARRAY(visit->search->scratch, Size, result.rank);
-    for (int i = 0; i < result.rank; i++)
-        labels[i] = size_of_factors(visit, result.sizes[i].dim, candidate->factors[i]);
-    label_sizes(visit->search, site_result(&visit->site, 0), (Shape){result.rank, labels});
+    bool any = false;
+    for (int i = 0; i < result.rank; i++) {
+        Size size = result.sizes[i];
+        /* Only what this very inference computed: a label may be older than the checkpoint, and has no
+         * parents. */
+        bool is_own = size.origin && size.origin->node == visit->site.id && size.origin->parents[0];
+        if (!dim_varies(visit->search->changes, size.dim))
+            continue;
+        if (is_own)
+            note_factors(visit->search, size, candidate->factors[i]);
+        else
+            labels[i] = size_of_factors(visit, size.dim, candidate->factors[i]);
+        any |= !is_own;
+    }
+    if (any)
+        label_sizes(visit->search, site_result(&visit->site, 0), (Shape){result.rank, labels});
 }
 
 /* The node has been patched. Faults are counted only until there are more than `most_faults`. */

@@ -20,12 +20,10 @@ Factors factors_of(Search *search, Size size)
     return (Factors){1, COPY_ARRAY(search->scratch, Factor, &whole, 1)};
 }
 
-Size size_of_factors(const Visit *visit, const Dim *dim, Factors factors)
+void note_factors(Search *search, Size size, Factors factors)
 {
-    Search *search = visit->search;
-    Size size = made_size(visit, dim);
     if (factors.count < 2)
-        return size;
+        return;
     if (!search->factor_orders) {
         search->factor_orders = NEW(search->arena, FactorOrders);
         search->factor_orders->places.arena = search->arena;
@@ -34,6 +32,12 @@ Size size_of_factors(const Visit *visit, const Dim *dim, Factors factors)
     factors.items = COPY_ARRAY(search->arena, Factor, factors.items, factors.count);
     map_put_bytes(&known->places, &size.origin, sizeof size.origin, known->orders.count);
     PUSH(search->arena, known->orders, factors);
+}
+
+Size size_of_factors(const Visit *visit, const Dim *dim, Factors factors)
+{
+    Size size = made_size(visit, dim);
+    note_factors(visit->search, size, factors);
     return size;
 }
 

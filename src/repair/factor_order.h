@@ -21,7 +21,9 @@ typedef struct {
 
 /* The size as one factor, if nothing else is known. */
 Factors factors_of(Search *search, Size size);
-/* A size that the node makes, with a copy of those factors. */
+/* Keeps a copy of the factors for a size that the node under visit has just computed. */
+void note_factors(Search *search, Size size, Factors factors);
+/* A new size that the node makes, with those factors. */
 Size size_of_factors(const Visit *visit, const Dim *dim, Factors factors);
 /* Says that an axis of a tensor has this size, with its factors, whenever it is inferred to have its dim. */
 void label_axis(Search *search, TensorId tensor, int rank, int axis, Size size);

@@ -161,8 +161,8 @@ static Outcome search(Plan *plan, Arena *scratch, Changes *changes, const Repair
             map_put(&answers, request->choices.items[i].key, request->choices.items[i].reading);
     Outcome outcome = {plan->arena};
     plan->changes = changes;
-    plan->searched = view_copy(arena_child(plan->arena), plan->declared);
-    search_for_repairs(scratch, plan->declared, plan->searched, changes, &answers, request->options.progress,
+    plan->searched = view_copy(arena_child(plan->declared->arena), plan->declared);
+    search_for_repairs(scratch, plan->declared, plan->searched, changes, &answers, &request->options,
                        &outcome);
     return outcome;
 }
@@ -172,15 +172,18 @@ Plan *plan_make(Arena *arena, View *declared, const Analysis *analysis, const Re
     Plan *plan = NEW(arena, Plan);
     Arena *scratch = arena_child(arena);
     const Analysis *pinning = pinning_analysis(scratch, declared, analysis, &request->options);
-    Changes *changes = changes_find(arena, declared, pinning, request->batch, request->options.progress);
+    Changes *changes = changes_find(arena, declared, pinning, request->batch, &request->options);
     *plan = (Plan){arena, declared, NULL, changes, .blockers = {.arena = arena}};
 
     if (changes->list.count || !analysis || has_finding(analysis, FINDING_SHAPE_CONFLICT, "Gemm")) {
         Outcome outcome = search(plan, scratch, changes, request);
         /* A pinned dim that cannot be freed is left alone altogether. */
         Changes *rest = changes_without_stuck(changes);
-        if (rest)
+        if (rest) {
+            arena_destroy(plan->searched->arena);
             outcome = search(plan, scratch, rest, request);
+        }
+        arena_reset(scratch);
         add_items(plan, scratch, outcome.fixes);
         plan->notes = outcome.notes;
         plan->warnings = outcome.warnings;

@@ -25,7 +25,8 @@ struct Item {
 };
 
 typedef struct {
-    Arena *arena;
+    Arena *arena; /* Goes when the repairs are done. What a patch refers to is in a child of the declared
+                     view's. */
     const View *declared;
     View *searched; /* With the repair of every node; NULL if there was no search. */
     const Changes *changes;

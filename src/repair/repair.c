@@ -86,7 +86,7 @@ static void examine_again(Repaired *result, const InferOptions *options)
 static void apply_chosen(Repaired *result, Plan *plan, const RepairRequest *request)
 {
     Arena *arena = result->view->arena;
-    Selection selection = selection_of(arena, request);
+    Selection selection = selection_of(plan->arena, request);
     bool changed = select_new_items(&selection, plan);
     /* The plan needs the declared view as it is, so whatever may be changed is a copy. */
     if (request->choices.count || request->fold)
@@ -108,7 +108,7 @@ static void apply_chosen(Repaired *result, Plan *plan, const RepairRequest *requ
 
 /* The analysis after every repair, each in its first reading; or NULL if none that changes the graph is left.
  */
-static const Analysis *examine_fully_repaired(Arena *arena, const Plan *plan, const InferOptions *options)
+static const Analysis *examine_fully_repaired(const Plan *plan, const InferOptions *options)
 {
     bool pending = false;
     for (int i = 0; i < plan->items.count; i++)
@@ -116,10 +116,22 @@ static const Analysis *examine_fully_repaired(Arena *arena, const Plan *plan, co
                    !plan->items.items[i].is_declaration;
     if (!pending)
         return NULL;
-    View *view = plan_view(arena, plan, true);
+    View *view = plan_view(plan->arena, plan, true);
     apply_blockers(plan, view, 0, true);
     patch_sweep(view);
-    return examine(arena, view, options);
+    return examine(plan->arena, view, options);
+}
+
+static Repair copy_repair(Arena *arena, Repair repair)
+{
+    const char **texts[] = {&repair.key, &repair.subject, &repair.before, &repair.after};
+    for (int i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = arena_string(arena, *texts[i]);
+    const char **readings = NEW_ARRAY(arena, const char *, repair.reading_count);
+    for (int i = 0; i < repair.reading_count; i++)
+        readings[i] = arena_string(arena, repair.readings[i]);
+    repair.readings = readings;
+    return repair;
 }
 
 Repaired repair_view(View *declared, const RepairRequest *request, Notes *notes)
@@ -128,21 +140,21 @@ Repaired repair_view(View *declared, const RepairRequest *request, Notes *notes)
     Repaired result = {declared};
     if (!is_resized_static_model(declared))
         examine_again(&result, &request->options);
-    Plan *plan = plan_make(arena, declared, result.analysis, request);
+    Plan *plan = plan_make(arena_child(arena), declared, result.analysis, request);
     apply_chosen(&result, plan, request);
     for (int i = 0; i < plan->notes.count; i++)
-        PUSH(arena, *notes, plan->notes.items[i]);
+        PUSH(arena, *notes, arena_string(arena, plan->notes.items[i]));
 
-    Arena *scratch = arena_child(arena);
-    const Analysis *fully_repaired = examine_fully_repaired(scratch, plan, &request->options);
+    const Analysis *fully_repaired = examine_fully_repaired(plan, &request->options);
     if (request->fold && fold_sizes(result.view, result.analysis, notes))
         examine_again(&result, &request->options);
     result.analysis->view = result.view;
     describe_declarations(plan, fully_repaired ? fully_repaired : result.analysis);
     report_plan(plan, result.analysis, fully_repaired);
-    arena_destroy(scratch);
+    RESERVE(arena, result.repairs, plan->items.count);
     for (int i = 0; i < plan->items.count; i++)
         if (!plan->items.items[i].obstacle)
-            PUSH(arena, result.repairs, plan->items.items[i].repair);
+            PUSH(arena, result.repairs, copy_repair(arena, plan->items.items[i].repair));
+    arena_destroy(plan->arena);
     return result;
 }

@@ -160,9 +160,12 @@ void report_plan(const Plan *plan, Analysis *analysis, const Analysis *fully_rep
             analysis->findings.items[kept++] = finding;
     }
     analysis->findings.count = kept;
-    for (int i = 0; i < plan->warnings.count; i++)
-        if (!view_node(analysis->view, plan->warnings.items[i].node)->removed)
-            PUSH(analysis->arena, analysis->findings, plan->warnings.items[i]);
+    for (int i = 0; i < plan->warnings.count; i++) {
+        Finding warning = plan->warnings.items[i];
+        warning.message = arena_string(analysis->arena, warning.message);
+        if (!view_node(analysis->view, warning.node)->removed)
+            PUSH(analysis->arena, analysis->findings, warning);
+    }
     if (fully_repaired)
         report_hidden_errors(&reporter, fully_repaired);
 }

@@ -103,7 +103,8 @@ Shape shape_with(const Visit *visit, Shape shape, int axis, Size size)
 
 static void apply_labels(Search *search, TensorId tensor)
 {
-    Shape labels = tensor_notes(search, tensor).labels;
+    TensorNotes notes = tensor_notes(search, tensor);
+    Shape labels = {notes.rank, notes.labels};
     const Fact *fact = engine_fact(search->engine, tensor);
     if (!labels.sizes || labels.rank != fact->shape.rank)
         return;
@@ -120,11 +121,12 @@ void label_sizes(Search *search, TensorId tensor, Shape labels)
 {
     if (tensor == NO_ID || !has_rank(labels))
         return;
-    Shape *known = &change_tensor_notes(search, tensor)->labels;
+    TensorNotes *known = change_tensor_notes(search, tensor);
     Size *sizes = COPY_ARRAY(search->arena, Size, labels.sizes, labels.rank);
-    for (int i = 0; known->sizes && known->rank == labels.rank && i < labels.rank; i++)
-        sizes[i] = sizes[i].dim ? sizes[i] : known->sizes[i];
-    *known = (Shape){labels.rank, sizes};
+    for (int i = 0; known->labels && known->rank == labels.rank && i < labels.rank; i++)
+        sizes[i] = sizes[i].dim ? sizes[i] : known->labels[i];
+    known->rank = labels.rank;
+    known->labels = sizes;
     apply_labels(search, tensor);
 }
 
@@ -140,8 +142,8 @@ static void set_sources(Search *search, TensorId tensor, TensorNotes sources)
     TensorNotes known = tensor_notes(search, tensor);
     if (tensor == NO_ID || (known.from_inputs == sources.from_inputs && known.counts == sources.counts))
         return;
-    sources.labels = known.labels;
-    *change_tensor_notes(search, tensor) = sources;
+    *change_tensor_notes(search, tensor) =
+        (TensorNotes){sources.from_inputs, sources.counts, known.rank, known.labels};
 }
 
 /* What the node's values are computed from. One with graphs may compute anything from all that they are

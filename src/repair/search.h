@@ -25,7 +25,8 @@ typedef struct {
 typedef struct {
     bool from_inputs; /* Its values depend on an input's values, not merely on its shape. */
     bool counts;      /* Its values come from a count along a changed axis, so they can tell samples apart. */
-    Shape labels;     /* See label_sizes. */
+    int16_t rank;
+    const Size *labels; /* Or NULL; see label_sizes. */
 } TensorNotes;
 
 typedef struct {

@@ -150,7 +150,7 @@ static const Dim *at_new_sizes(void *changes, const Dim *dim)
 }
 
 void search_for_repairs(Arena *arena, const View *declared, View *view, Changes *changes, const Map *answers,
-                        const Progress *progress, Outcome *outcome)
+                        const InferOptions *options, Outcome *outcome)
 {
     int64_t budget = (int64_t)BUDGET_PER_NODE * view->nodes.count + BUDGET_BESIDES;
     Search search = {
@@ -170,8 +170,10 @@ void search_for_repairs(Arena *arena, const View *declared, View *view, Changes 
         .trial_budget = budget,
         .revisit_budget = budget,
     };
+    RESERVE(arena, search.nodes, view->nodes.count);
     infer(arena, view,
-          &(InferOptions){.progress = progress,
+          &(InferOptions){.progress = options->progress,
+                          .earlier = options->earlier,
                           .input_dim = on_input_dim,
                           .visit = on_node,
                           .seeks_repairs = true,

@@ -10,6 +10,6 @@
  * under its key, or else the first. Dims in `changes` and in the view's formulas last as long as `arena`.
  */
 void search_for_repairs(Arena *arena, const View *declared, View *view, Changes *changes, const Map *answers,
-                        const Progress *progress, Outcome *outcome);
+                        const InferOptions *options, Outcome *outcome);
 
 #endif

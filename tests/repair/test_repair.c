@@ -123,6 +123,10 @@ static void a_target_holds_for_an_empty_cache(void **state)
 #define TEN(x) "Neg(Neg(Neg(Neg(Neg(Neg(Neg(Neg(Neg(Neg(" x "))))))))))"
 #define SIXTY(x) TEN(TEN(TEN(TEN(TEN(TEN(x))))))
 
+#define LEVELS(n, h)                                                                    \
+    "input x f32[" n ",2," h ",4]; p = MaxPool(x, kernel_shape=[2,2], strides=[2,2])\n" \
+    "Reshape(Concat(Reshape(x, [" n ",2,-1]), Reshape(p, [" n ",2,-1]), axis=2), [" n ",2,1,-1])"
+
 static void only_the_nodes_that_a_candidate_reaches_decide(void **state)
 {
     CHECK({"r = Reshape(f32[1,2], [1,1,2]); other = " SIXTY(
@@ -136,7 +140,12 @@ static void only_the_nodes_that_a_candidate_reaches_decide(void **state)
            "input [1,24] | repair",
            "[1, 6, 4], giving [1, 6, 4] => f32[1, 6, 2]; f32[1, 24]",
            {BY_TWIN("r = Reshape(f32[1,24], [1,6,4]); other = Identity(in0); w = Relu(weight f32[4,2])\n"
-                    "y = MatMul(r, w); output y, other")}});
+                    "y = MatMul(r, w); output y, other")}},
+          /* Trying [1, 2, 4*N] for the second level goes back to the first, which must leave no trace. */
+          {LEVELS("1", "4"),
+           "input [N,2,H,4] | repair",
+           "[0, 2, -1]; [0, 2, -1]; [0, 2, 1, -1] => f32[N, 2, 1, 4*H + 2*(H//2)]",
+           {BY_TWIN(LEVELS("3", "6"), LEVELS("2", "8"))}});
 }
 
 #define TIME_FIRST(t, n)                                                                                 \
@@ -153,6 +162,20 @@ static void the_batch_stays_the_batch_when_time_is_freed_too(void **state)
            "[-1, N, 3] ! baked-dim@y"},
           {"opset 11; y = Softmax(" TIME_FIRST("7", "1") ", axis=1)", "input [T,N,8] | repair",
            "[-1, N, 3] ! baked-dim@y"});
+}
+
+#define BANDS(n, rows)                                                              \
+    "input x f32[" n ",3,2], h f32[1," rows ",4]; c = Conv(x, weight f32[3,3,1])\n" \
+    "_, y = GRU(Reshape(c, [1," rows                                                \
+    ",2]), weight f32[1,12,2], weight f32[1,12,4], _, _, h, hidden_size=4); output y"
+
+static void a_state_with_several_rows_for_each_sample_gets_a_multiple_of_the_batch(void **state)
+{
+    CHECK({BANDS("1", "3"),
+           BATCH_N,
+           "[1, -1, 2] => f32[1, 3*N, 4]",
+           {BY_TWIN(BANDS("2", "6"), BANDS("5", "15"))}},
+          {BANDS("1", "3"), "batch 4 | repair", "[1, 12, 2] => f32[1, 12, 4]", {BY_TWIN(BANDS("4", "12"))}});
 }
 
 static void a_size_that_an_attribute_cannot_take_is_refused(void **state)
@@ -527,6 +550,7 @@ int main(void)
         cmocka_unit_test(a_target_holds_for_an_empty_cache),
         cmocka_unit_test(only_the_nodes_that_a_candidate_reaches_decide),
         cmocka_unit_test(the_batch_stays_the_batch_when_time_is_freed_too),
+        cmocka_unit_test(a_state_with_several_rows_for_each_sample_gets_a_multiple_of_the_batch),
         cmocka_unit_test(a_size_that_an_attribute_cannot_take_is_refused),
         cmocka_unit_test(what_the_optimiser_would_refuse_is_an_error_with_a_repair),
         cmocka_unit_test(the_constant_may_stand_anywhere),

@@ -1,10 +1,10 @@
 /* Pages of the text that the subcommands print: the review before saving, the recipe, and any other. */
 #include <string.h>
 
+#include "document/tally.h"
 #include "edit/recipe.h"
 #include "report/changes.h"
 #include "report/findings.h"
-#include "ui/compare.h"
 #include "ui/files.h"
 #include "ui/panes/panes.h"
 #include "ui/present.h"

@@ -1,12 +1,8 @@
-/* Comparing the facts of two states, whose dims come from different pools. */
-#ifndef ONNXED_UI_COMPARE_H
-#define ONNXED_UI_COMPARE_H
+/* Counting the shapes of a state, and those that differ from another state of the same document. */
+#ifndef ONNXED_DOCUMENT_TALLY_H
+#define ONNXED_DOCUMENT_TALLY_H
 
 #include "document/state.h"
-
-/* Whether they would print the same. */
-bool dims_look_alike(const Dim *a, const Dim *b);
-bool facts_look_alike(const Fact *a, const Fact *b);
 
 typedef struct {
     int total, changed, unknown;
