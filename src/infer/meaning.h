@@ -19,7 +19,11 @@ typedef enum {
     ROLE_SETTING, /* A condition, a threshold, a quantisation scale. */
 } Role;
 
-/* What a node does along one axis of one operand. The letters are those of Meaning.operands. */
+/*
+ * What a node does along one axis of one operand. The letters are those of Meaning.operands. Positions are
+ * apart if changing one changes only that position of the results, and swapping two, in every operand that
+ * has the axis, swaps them in the results. tests/ops/test_meanings.c holds each such claim against a kernel.
+ */
 typedef enum {
     AXIS_UNKNOWN = '?',
     AXIS_APART = 'a',     /* Treats each position alike and by itself, as Relu does. */

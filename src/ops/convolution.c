@@ -288,15 +288,11 @@ static Quantity transposed_filter_cost(Arena *arena, const Site *site)
                       filters.rank);
 }
 
-static const Meaning FILTER = {"data:bcw* weight weight data:a*", NULL, filter_cost};
-static const Meaning FILTER_NHWC = {"data:bw*c weight weight data:a*", NULL, filter_cost};
+static const Meaning FILTER = {"data:bf* weight weight data:a?*", filtered_axis, filter_cost};
 static const Meaning INTEGER_FILTER = {"data:bcw* weight setting setting", NULL, filter_cost};
 static const Meaning QUANTIZED_FILTER = {
     "data:bf* setting setting weight setting setting setting setting weight", filtered_axis, filter_cost};
-static const Meaning QUANTIZED_FILTER_NHWC = {
-    "data:bw*c setting setting weight setting setting setting setting weight", NULL, filter_cost};
-static const Meaning TRANSPOSED_FILTER = {"data:bcw* weight weight", NULL, transposed_filter_cost};
-static const Meaning TRANSPOSED_FILTER_NHWC = {"data:bw*c weight weight", NULL, transposed_filter_cost};
+static const Meaning TRANSPOSED_FILTER = {"data:bf* weight weight", filtered_axis, transposed_filter_cost};
 static const Meaning PADDED_TRANSPOSED_FILTER = {"data:bcw* weight sizes weight", NULL,
                                                  transposed_filter_cost};
 static const Meaning DEFORMED_FILTER = {"data:bc* weight data:ac* weight data:ac*", NULL, filter_cost};
@@ -318,8 +314,8 @@ static const Rule MICROSOFT[] = {
     {"ConvTransposeWithDynamicPads", 1, "T T i64? T? > T", FLOATS, conv_transpose_dynamic_pads,
      &PADDED_TRANSPOSED_FILTER},
     {"FusedConv", 1, "T T T? T? > T", FLOATS, conv, &FILTER},
-    {"NhwcConv", 1, "T T T? > T", FLOATS, conv_nhwc_weights, &FILTER_NHWC},
-    {"NhwcFusedConv", 1, "T T T? T? > T", FLOATS, conv_nhwc, &FILTER_NHWC},
+    {"NhwcConv", 1, "T T T? > T", FLOATS, conv_nhwc_weights, &FILTER},
+    {"NhwcFusedConv", 1, "T T T? T? > T", FLOATS, conv_nhwc, &FILTER},
     {"QLinearConv", 1, QLINEAR_CONV, BYTES, qlinear_conv, &QUANTIZED_FILTER},
 };
 
@@ -328,9 +324,9 @@ static const Rule BLOCKED[] = {
 };
 
 static const Rule NHWC[] = {
-    {"Conv", 1, "T T T? > T", FLOATS, conv_nhwc, &FILTER_NHWC},
-    {"ConvTranspose", 1, "T T T? > T", FLOATS, conv_transpose_nhwc, &TRANSPOSED_FILTER_NHWC},
-    {"QLinearConv", 10, QLINEAR_CONV, BYTES, qlinear_conv_nhwc, &QUANTIZED_FILTER_NHWC},
+    {"Conv", 1, "T T T? > T", FLOATS, conv_nhwc, &FILTER},
+    {"ConvTranspose", 1, "T T T? > T", FLOATS, conv_transpose_nhwc, &TRANSPOSED_FILTER},
+    {"QLinearConv", 10, QLINEAR_CONV, BYTES, qlinear_conv_nhwc, &QUANTIZED_FILTER},
     {"QLinearConvTranspose", 1, QLINEAR_CONV, BYTES, qlinear_conv_transpose_nhwc},
 };
 

@@ -142,8 +142,24 @@ static void copy(Op *op)
     set_output_fact(op, 0, input_fact(op, 0));
 }
 
-static const Meaning SKIP_ADDITION = {"data:a* weight data:a*"};
-static const Meaning LOOKUP = {"weight indices:a* setting setting"};
+/* The router has a row for each token, so under [B, S, hidden] it has merged the first two axes. */
+static AxisUse routed_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    (void)axis;
+    (void)rank;
+    return operand_shape(site, 0).rank == 2 ? AXIS_APART : AXIS_UNKNOWN;
+}
+
+static AxisUse unfolded_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    int unfolded = axis_position(site_int(site, "dim", -1), rank);
+    return unfolded < 0 ? AXIS_UNKNOWN : axis == unfolded ? AXIS_SELECTED : AXIS_APART;
+}
+
+static const Meaning ROUTING = {"data:a*c data:fc weight...", routed_axis, uncounted};
+static const Meaning UNFOLDING = {"data:f*", unfolded_axis, .result = RESULT_COPIED};
 
 static const Rule RULES[] = {
     {"Affine", 1, "T > T", FLOATS, like_first_input, &ELEMENTWISE, 10},
@@ -156,22 +172,22 @@ static const Rule RULES[] = {
 };
 
 static const Rule MICROSOFT[] = {
-    {"BiasAdd", 1, "T T T > T", FLOATS, bias_add, &SKIP_ADDITION},
+    {"BiasAdd", 1, "T T T > T", FLOATS, bias_add, &ELEMENTWISE},
     {"BiasDropout", 1, "T T T? _? bool? > T bool?", FLOATS, bias_dropout},
     {"BiasGelu", 1, "T T > T", FLOATS, bias_activation, &ELEMENTWISE},
     {"BiasSplitGelu", 1, "T T > T", FLOATS, bias_split_gelu, &ROWWISE},
     {"BitmaskBiasDropout", 1, "T T T? _? bool? > T u32?", FLOATS, bitmask_dropout},
     {"BitmaskDropout", 1, "T _? bool? > T u32?", FLOATS, bitmask_dropout},
-    {"ExpandDims", 1, "T i32 > T", ANY_TYPE, expand_dims, &REGROUPING},
+    {"ExpandDims", 1, "T i32 > T", ANY_TYPE, expand_dims, &SQUEEZING},
     {"FastGelu", 1, "T T? > T", FLOATS, bias_activation, &ELEMENTWISE},
     {"Gelu", 1, "T > T", FLOATS, like_first_input, &ELEMENTWISE},
     {"IsAllFinite", 1, "T... > bool", FLOATS, is_all_finite, &COMBINATION},
-    {"MoE", 1, "T T T T? T T? T? T? > T", FLOATS, mixture_of_experts},
-    {"QMoE", 1, "T T U V T? U V T? U? V? T? U? U? U? T? > T", FLOATS, mixture_of_experts},
+    {"MoE", 1, "T T T T? T T? T? T? > T", FLOATS, mixture_of_experts, &ROUTING},
+    {"QMoE", 1, "T T U V T? U V T? U? V? T? U? U? U? T? > T", FLOATS, mixture_of_experts, &ROUTING},
     {"QuickGelu", 1, "T > T", FLOATS, like_first_input, &ELEMENTWISE},
     {"SampleOp", 1, "T > T", NUMBERS, like_first_input, &ELEMENTWISE},
     {"TorchEmbedding", 1, "T i64 i64? bool? > T", NUMBERS, torch_embedding, &LOOKUP},
-    {"UnfoldTensor", 1, "T > T", ANY_TYPE, unfold},
+    {"UnfoldTensor", 1, "T > T", ANY_TYPE, unfold, &UNFOLDING},
     {"Unique", 1, "T > T i64 i64", ANY_TYPE, unique, &COMBINATION},
     {"WordConvEmbedding", 1, "i32 T T T > T", FLOATS, word_conv_embedding},
 };

@@ -355,15 +355,43 @@ static Quantity self_attention_cost(Arena *arena, const Site *site)
     return sum;
 }
 
+/* A mask of rank 1 may hold two or three numbers for each sample, one list after the other. */
+static AxisUse mask_batch(const Site *site, Shape mask)
+{
+    Shape queries = operand_shape(site, 0);
+    bool one_each = mask.rank != 1 || size_is(mask.sizes[0], 1) ||
+                    (queries.rank > 0 && queries.sizes[0].dim == mask.sizes[0].dim);
+    return one_each ? AXIS_APART : AXIS_UNKNOWN;
+}
+
+/* In a beam search, a cache indirection lets each beam read the past of the others. */
+static AxisUse cache_batch(const Site *site)
+{
+    return site_operand(site, operand_with_role(site->meaning, ROLE_INDICES)) == NO_ID ? AXIS_APART
+                                                                                       : AXIS_UNKNOWN;
+}
+
+/* For the batch axis of a padding mask or of a cache. */
+static AxisUse batch_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)axis;
+    (void)rank;
+    return operand_role(site->meaning, operand) == ROLE_STATE
+               ? cache_batch(site)
+               : mask_batch(site, operand_shape(site, operand));
+}
+
 static const Meaning SELF_ATTENDING = {
-    "data:acc weight weight data:ac* state:cac* data:ac* sizes sizes indices:ac*", NULL, self_attention_cost};
+    "data:acc weight weight data:fc* state:cfc* data:ac* sizes sizes indices", batch_axis,
+    self_attention_cost};
 static const Meaning QUANTIZED_SELF_ATTENDING = {
-    "data:acc weight weight setting setting data:ac* setting setting state:cac*", NULL, self_attention_cost};
+    "data:acc weight weight setting setting data:fc* setting setting state:cac*", batch_axis,
+    self_attention_cost};
 static const Meaning MULTI_HEAD = {
-    "data:ac* data:ac* data:ac* weight data:ac* data:ac* state:ac* state:ac* sizes indices:ac*", NULL,
+    "data:ac* data:ac* data:ac* weight data:fc* data:ac* state:fc* state:fc* sizes indices", batch_axis,
     multi_head_cost};
 static const Meaning MASKED_MULTI_HEAD = {
-    "data:ac* data:ac* data:ac* data:ac* data:ac* state:ac* state:ac* sizes sizes indices:ac* weight", NULL,
+    "data:ac* data:ac* data:ac* data:fc* data:ac* state:fc* state:fc* sizes sizes indices weight", batch_axis,
     multi_head_cost};
 static const Meaning GROUPED_QUERIES = {"data:acc data:acc data:acc state:ac* state:ac* data:ac* sizes "
                                         "weight weight indices:ac data:ac* weight setting setting",

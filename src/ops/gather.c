@@ -291,7 +291,7 @@ static AxisUse written_axis(const Site *site, int operand, int axis, int rank)
 }
 
 static const Meaning GATHERING = {"data:f* indices:a*", selects_along_axis, .result = RESULT_COPIED};
-static const Meaning GATHERING_TUPLES = {"data:f* indices:a*c", indexed_by_tuples, .result = RESULT_COPIED};
+const Meaning GATHERING_TUPLES = {"data:f* indices:a*c", indexed_by_tuples, .result = RESULT_COPIED};
 static const Meaning SCATTERING = {"data:f* indices:f* data:f*", selects_along_axis};
 static const Meaning SCATTERING_TUPLES = {"data:f* indices:s* data:s*", indexed_by_tuples};
 static const Meaning CACHE_UPDATE = {"state:f* data:f* indices:a", written_axis};

@@ -232,7 +232,7 @@ static void multinomial(Op *op)
 
 static const Meaning LITERAL = {"-", .result = RESULT_CONSTANT};
 static const Meaning FILLING = {"sizes"};
-static const Meaning COUNTING = {"sizes sizes sizes", .result = RESULT_POSITIONS};
+const Meaning COUNTING = {"sizes sizes sizes", .result = RESULT_POSITIONS};
 static const Meaning IDENTITY_MATRIX = {"data:cc"};
 static const Meaning NOISE = {"data:m*", .result = RESULT_RANDOM};
 static const Meaning COIN_TOSS = {"data:a*", .result = RESULT_RANDOM};

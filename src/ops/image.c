@@ -246,15 +246,22 @@ static AxisUse cropped_axis(const Site *site, int operand, int axis, int rank)
     return where_resized(site, axis, AXIS_SELECTED);
 }
 
+static AxisUse sampled_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    return is_channel_axis(site, axis, rank) ? AXIS_APART : AXIS_SELECTED;
+}
+
 static const Meaning GRID = {"data:acc sizes"};
-static const Meaning SAMPLING = {"data:aas* data:a*c"};
-static const Meaning SAMPLING_NHWC = {"data:as*a data:a*c"};
+static const Meaning SAMPLING = {"data:af* data:a*c", sampled_axis};
 static const Meaning CROPPING = {"data:f* sizes", cropped_axis};
 static const Meaning IMAGE_CROPPING = {"data:aass"};
 static const Meaning REARRANGING = {"data:as*"};
 static const Meaning SUPPRESSION = {"data:scc data:scc sizes setting setting"};
 static const Meaning REGIONS = {"data:sac* data:ac indices:s sizes"};
-static const Meaning DETECTION = {"data:ac* data:ac* data:ac*"};
+static const Meaning DETECTION = {"data:?c*..."};
+/* An attribute holds a bias for each channel. */
+static const Meaning IMAGE_SCALING = {"data:a?aa"};
 
 static const Rule RULES[] = {
     {"AffineGrid", 20, "T i64 > T", FLOATS, affine_grid, &GRID},
@@ -264,7 +271,7 @@ static const Rule RULES[] = {
     {"EfficientNMS_TRT", 1, "T T T? > i32 T T i32", FLOATS, efficient_nms, &DETECTION},
     {"GridSample", 16, "T _ > T", ANY_TYPE, grid_sample, &SAMPLING},
     {"ImageDecoder", 20, "u8 > u8", ANY_TYPE, image_decoder},
-    {"ImageScaler", 1, "T > T", FLOATS, image_scaler, &ELEMENTWISE, 10},
+    {"ImageScaler", 1, "T > T", FLOATS, image_scaler, &IMAGE_SCALING, 10},
     {"MaxRoiPool", 1, "T T > T", FLOATS, max_roi_pool, &REGIONS},
     {"MultilevelCropAndResize_TRT", 1, "T T T T T > T", FLOATS, pyramid_regions},
     {"NonMaxSuppression", 10, "f32 f32 i64? f32? f32? > i64", ANY_TYPE, non_max_suppression, &SUPPRESSION},
@@ -285,7 +292,7 @@ static const Rule BLOCKED[] = {
 
 static const Rule NHWC[] = {
     {"DepthToSpace", 1, "T > T", ANY_TYPE, depth_to_space_nhwc, &REARRANGING},
-    {"GridSample", 16, "T _ > T", ANY_TYPE, grid_sample_nhwc, &SAMPLING_NHWC},
+    {"GridSample", 16, "T _ > T", ANY_TYPE, grid_sample_nhwc, &SAMPLING},
     {"SpaceToDepth", 1, "T > T", ANY_TYPE, space_to_depth_nhwc, &REARRANGING},
 };
 

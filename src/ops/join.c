@@ -210,7 +210,7 @@ static AxisUse padded_axis(const Site *site, int operand, int axis, int rank)
 }
 
 static const Meaning JOINING = {"data:f*...", joined_axis};
-static const Meaning PADDING = {"data:f* sizes setting axes", padded_axis};
+const Meaning PADDING = {"data:f* sizes setting axes", padded_axis};
 
 static const Rule RULES[] = {
     {"Concat", 1, "T... > T", ANY_TYPE, concat, &JOINING},

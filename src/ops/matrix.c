@@ -262,7 +262,9 @@ static AxisUse multiplied_axis(const Site *site, int operand, int axis, int rank
 static Quantity product_cost(Arena *arena, const Site *site)
 {
     Shape a = operand_shape(site, 0);
-    int inner = a.rank - (site_int(site, "transA", 0) ? 2 : 1);
+    /* With transBatchA, the rows stand before the batch axes. */
+    int rows = site_int(site, "transBatchA", 0) ? 0 : a.rank - 2;
+    int inner = a.rank > 1 && site_int(site, "transA", 0) ? rows : a.rank - 1;
     return times_axes(arena, site, count_elements(arena, site, result_shape(site, 0)), a, inner, inner + 1);
 }
 

@@ -1,6 +1,8 @@
 #include "ops/meanings.h"
 
-#include "infer/op.h"
+#include <string.h>
+
+#include "ops/families.h"
 
 const Meaning ELEMENTWISE = {"data:a*...", .any_rank = true};
 const Meaning ELEMENTWISE_WITH_SETTINGS = {"data:a* setting...", .any_rank = true};
@@ -8,6 +10,8 @@ const Meaning CONVERSION = {"data:a* data:m*", .result = RESULT_COPIED, .any_ran
 const Meaning ROWWISE = {"data:a*c weight..."};
 const Meaning COMBINATION = {"data:c*..."};
 const Meaning REGROUPING = {"data:r* sizes", .result = RESULT_COPIED};
+const Meaning SQUEEZING = {"data:r* axes", .result = RESULT_COPIED};
+const Meaning LOOKUP = {"weight indices:a* setting setting"};
 
 AxisUse along_axis(const Site *site, int64_t fallback, int axis, int rank, AxisUse use)
 {
@@ -52,13 +56,6 @@ AxisUse selects_along_axis(const Site *site, int operand, int axis, int rank)
     return along_axis(site, 0, axis, rank, AXIS_SELECTED);
 }
 
-AxisUse reduces_listed(const Site *site, int operand, int axis, int rank)
-{
-    (void)operand;
-    return along_listed(site, operand_with_role(site->meaning, ROLE_AXES), axis, rank, AXIS_COMBINED,
-                        site_int(site, "noop_with_empty_axes", 0) ? AXIS_APART : AXIS_COMBINED);
-}
-
 AxisUse combines_along_axis(const Site *site, int operand, int axis, int rank)
 {
     (void)operand;
@@ -67,7 +64,9 @@ AxisUse combines_along_axis(const Site *site, int operand, int axis, int rank)
 
 bool is_channel_axis(const Site *site, int axis, int rank)
 {
-    return axis == (site_int(site, "channels_last", 0) ? rank - 1 : 1);
+    bool last = site_int(site, "channels_last", 0) || strcmp(site->node->domain, NHWC_DOMAIN) == 0 ||
+                strncmp(site->node->op_type, "Nhwc", strlen("Nhwc")) == 0;
+    return axis == (last ? rank - 1 : 1);
 }
 
 Quantity times_axes(Arena *arena, const Site *site, Quantity product, Shape shape, int first, int end)

@@ -16,6 +16,13 @@ extern const Meaning ROWWISE;
 extern const Meaning COMBINATION;
 /* The same elements in the same order, in the shape that the second operand says. */
 extern const Meaning REGROUPING;
+/* The same, where the second operand names axes of size 1 to add or to remove. */
+extern const Meaning SQUEEZING;
+/* Each index picks a row of the weights in the first operand. */
+extern const Meaning LOOKUP;
+
+/* These stand beside the standard's rules, and ONNX Runtime's own forms of those operators share them. */
+extern const Meaning COUNTING, GATHERING_TUPLES, PADDING, REDUCING, SLICING, TRIANGLE;
 
 /* ---- For Meaning.axis_use. Each gives AXIS_APART for the axes that it does not name. ---- */
 
@@ -29,11 +36,9 @@ AxisUse along_listed(const Site *site, int operand, int axis, int rank, AxisUse 
 AxisUse where_resized(const Site *site, int axis, AxisUse use);
 /* Whole functions, for an operator that selects along its "axis", which is 0 unless given. */
 AxisUse selects_along_axis(const Site *site, int operand, int axis, int rank);
-/* For a reduction over its "axes". */
-AxisUse reduces_listed(const Site *site, int operand, int axis, int rank);
 /* For Softmax and the like, over their "axis", which is the last unless given. */
 AxisUse combines_along_axis(const Site *site, int operand, int axis, int rank);
-/* For an image that is [N, C, spatial...], or with the attribute channels_last [N, spatial..., C]. */
+/* For an image that is [N, C, spatial...], or [N, spatial..., C] by the node's attribute, domain or name. */
 bool is_channel_axis(const Site *site, int axis, int rank);
 
 /* ---- For Meaning.multiply_adds ---- */

@@ -6,7 +6,7 @@
 #include "ops/operand_types.h"
 #include "ops/operands.h"
 
-#define NUMERIC_FEATURES (TYPE_BIT(FLOAT32) | TYPE_BIT(FLOAT64) | TYPE_BIT(INT32) | TYPE_BIT(INT64))
+#define FEATURES (TYPE_BIT(FLOAT32) | TYPE_BIT(FLOAT64) | TYPE_BIT(INT32) | TYPE_BIT(INT64))
 
 /* The input as [rows, features]; a vector is one row. */
 typedef struct {
@@ -150,7 +150,7 @@ static void feature_vectorizer(Op *op)
     Size rows = table_of(op, 0, LIMIT_RANK).rows, total = number(op, 0);
     ElementType shared = ELEMENT_UNKNOWN;
     for (int i = 0; i < widths.count; i++) {
-        require_type_among(op, i, NUMERIC_FEATURES);
+        require_type_among(op, i, FEATURES);
         require_type_of(op, i, shared, "the other operands");
         shared = shared ? shared : input_type(op, i);
         Size own = table_of(op, i, LIMIT_RANK).rows;
@@ -173,6 +173,20 @@ static void scaler(Op *op)
         equal_because(op, x.features, number(op, scales),
                       "there must be one scale and offset for each feature");
     like_first_input(op);
+}
+
+/* [N, F] -> the same. The kernel takes any number of imputed values, and uses the first unless there are F.
+ */
+static void imputer(Op *op)
+{
+    bool floats = attribute_length(op, "imputed_value_floats") > 0;
+    if (floats == (attribute_length(op, "imputed_value_int64s") > 0))
+        malformed(op, "it needs either imputed_value_floats or imputed_value_int64s");
+    ElementType element = input_type(op, 0);
+    if (element_name(element) && element_is_float(element) != floats)
+        type_conflict(op, "%s is %s, so the node needs imputed_value_%s", input_name(op, 0),
+                      element_name(element), floats ? "int64s" : "floats");
+    set_output(op, 0, input_of_rank_between(op, 0, 1, LIMIT_RANK));
 }
 
 /* [F] or [N, F] -> the same */
@@ -277,10 +291,26 @@ static void zip_map(Op *op)
     set_output_fact(op, 0, container(op, TYPE_SEQUENCE, ELEMENT_UNKNOWN, map, x.rows));
 }
 
-#define FEATURES (TYPE_BIT(FLOAT32) | TYPE_BIT(FLOAT64) | TYPE_BIT(INT32) | TYPE_BIT(INT64))
 #define CATEGORIES (TYPE_BIT(STRING) | TYPE_BIT(INT64))
 
-static const Meaning FEATURE_ROWS = {"data:a*c..."};
+static bool has_several(const Site *site, const char *name)
+{
+    const Attribute *list = site_attribute(site, name);
+    return list && list->count > 1;
+}
+
+/* Features are not treated alike if an attribute has a value for each. */
+static AxisUse adjusted_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    bool each = has_several(site, "scale") || has_several(site, "imputed_value_floats") ||
+                has_several(site, "imputed_value_int64s");
+    return each && (axis > 0 || rank == 1) ? AXIS_UNKNOWN : AXIS_APART;
+}
+
+static const Meaning FEATURE_ROWS = {"data:a*c"};
+static const Meaning FEATURE_JOINING = {"data:as*s..."};
+static const Meaning FEATURE_ADJUSTING = {"data:f*", adjusted_axis};
 static const Meaning FEATURE_PICKING = {"data:a*s indices:s*"};
 static const Meaning EACH_FEATURE = {"data:a*"};
 static const Meaning PACKING = {"data:s*"};
@@ -292,8 +322,8 @@ static const Rule RULES[] = {
     {"CastMap", 1, "* > _", ANY_TYPE, cast_map, &PACKING},
     {"CategoryMapper", 1, "T > _", CATEGORIES, category_mapper, &EACH_FEATURE},
     {"DictVectorizer", 1, "* > _", ANY_TYPE, dict_vectorizer, &PACKING},
-    {"FeatureVectorizer", 1, "_... > f32", FEATURES, feature_vectorizer, &FEATURE_ROWS},
-    {"Imputer", 1, "T > T", FEATURES, like_first_input, &EACH_FEATURE},
+    {"FeatureVectorizer", 1, "_... > f32", FEATURES, feature_vectorizer, &FEATURE_JOINING},
+    {"Imputer", 1, "T > T", FEATURES, imputer, &FEATURE_ADJUSTING},
     {"LabelEncoder", 1, "T > _", CATEGORIES, category_mapper, &EACH_FEATURE},
     {"LabelEncoder", 2, "_ > _", ANY_TYPE, label_encoder, &EACH_FEATURE},
     {"LinearClassifier", 1, "T > _ f32", FEATURES, linear_classifier, &FEATURE_ROWS},
@@ -302,7 +332,7 @@ static const Rule RULES[] = {
     {"OneHotEncoder", 1, "T > f32", FEATURES | TYPE_BIT(STRING), one_hot_encoder, &EACH_FEATURE},
     {"SVMClassifier", 1, "T > _ f32", FEATURES, svm_classifier, &FEATURE_ROWS},
     {"SVMRegressor", 1, "T > f32", FEATURES, svm_regressor, &FEATURE_ROWS},
-    {"Scaler", 1, "T > f32", FEATURES, scaler, &EACH_FEATURE},
+    {"Scaler", 1, "T > f32", FEATURES, scaler, &FEATURE_ADJUSTING},
     {"TreeEnsemble", 5, "T > T", FLOATS, tree_regressor, &FEATURE_ROWS},
     {"TreeEnsembleClassifier", 1, "T > _ f32", FEATURES, tree_classifier, &FEATURE_ROWS, 5},
     {"TreeEnsembleRegressor", 1, "T > f32", FEATURES, tree_regressor, &FEATURE_ROWS, 5},

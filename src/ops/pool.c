@@ -163,9 +163,7 @@ static AxisUse globally_pooled_axis(const Site *site, int operand, int axis, int
 }
 
 static const Meaning POOLING = {"data:af* setting...", pooled_axis};
-static const Meaning POOLING_NHWC = {"data:aw*a setting..."};
 static const Meaning GLOBAL_POOLING = {"data:af* setting...", globally_pooled_axis};
-static const Meaning GLOBAL_POOLING_NHWC = {"data:ac*a"};
 static const Meaning UNPOOLING = {"data:s* indices:s* sizes"};
 static const Meaning BLOCKED_POOLING = {"data:a?w*"};
 static const Meaning BLOCKED_GLOBAL_POOLING = {"data:a?c*"};
@@ -184,7 +182,7 @@ static const Rule RULES[] = {
 
 static const Rule MICROSOFT[] = {
     {"MaxpoolWithMask", 1, "T i32 > T", FLOATS, pool},
-    {"NhwcMaxPool", 1, "T > T", BYTES, pool_nhwc, &POOLING_NHWC},
+    {"NhwcMaxPool", 1, "T > T", BYTES, pool_nhwc, &POOLING},
     {"QLinearAveragePool", 1, QLINEAR_POOL, BYTES, qlinear_pool, &POOLING},
     {"QLinearGlobalAveragePool", 1, "T f32 T f32 T > T", BYTES, qlinear_global_pool, &GLOBAL_POOLING},
 };
@@ -197,14 +195,14 @@ static const Rule BLOCKED[] = {
 };
 
 static const Rule NHWC[] = {
-    {"AveragePool", 7, "T > T", FLOATS, pool_nhwc, &POOLING_NHWC},
-    {"GlobalAveragePool", 1, "T > T", FLOATS, global_pool_nhwc, &GLOBAL_POOLING_NHWC},
-    {"GlobalLpPool", 2, "T > T", FLOATS, global_pool_nhwc, &GLOBAL_POOLING_NHWC},
-    {"GlobalMaxPool", 1, "T > T", FLOATS, global_pool_nhwc, &GLOBAL_POOLING_NHWC},
-    {"LpPool", 11, "T > T", FLOATS, pool_nhwc, &POOLING_NHWC},
-    {"MaxPool", 1, "T > T i64?", FLOATS | BYTES, pool_nhwc, &POOLING_NHWC},
+    {"AveragePool", 7, "T > T", FLOATS, pool_nhwc, &POOLING},
+    {"GlobalAveragePool", 1, "T > T", FLOATS, global_pool_nhwc, &GLOBAL_POOLING},
+    {"GlobalLpPool", 2, "T > T", FLOATS, global_pool_nhwc, &GLOBAL_POOLING},
+    {"GlobalMaxPool", 1, "T > T", FLOATS, global_pool_nhwc, &GLOBAL_POOLING},
+    {"LpPool", 11, "T > T", FLOATS, pool_nhwc, &POOLING},
+    {"MaxPool", 1, "T > T i64?", FLOATS | BYTES, pool_nhwc, &POOLING},
     {"MaxUnpool", 9, "T i64 i64? > T", FLOATS, unpool_nhwc, &UNPOOLING},
-    {"QLinearAveragePool", 1, QLINEAR_POOL, BYTES, pool_nhwc, &POOLING_NHWC},
+    {"QLinearAveragePool", 1, QLINEAR_POOL, BYTES, pool_nhwc, &POOLING},
 };
 
 RULE_FAMILY(POOL_RULES, "", "Pools", RULES);

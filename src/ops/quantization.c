@@ -239,14 +239,20 @@ static AxisUse joined_axis(const Site *site, int operand, int axis, int rank)
     return operand % 3 == 2 ? selects_along_axis(site, operand, axis, rank) : AXIS_UNKNOWN;
 }
 
-static const Meaning QUANTIZATION = {"data:a* setting..."};
+/* With blocks, neighbours along the axis share a scale. */
+static AxisUse quantized_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    return site_int(site, "block_size", 0) > 1 ? along_axis(site, 1, axis, rank, AXIS_UNKNOWN) : AXIS_APART;
+}
+
+static const Meaning QUANTIZATION = {"data:f* setting...", quantized_axis};
 static const Meaning SELF_QUANTIZATION = {"data:a*", .shares_scale = true};
 static const Meaning QUANTIZED_PAIR = {"data:a* setting setting data:a* setting..."};
 static const Meaning QUANTIZED_CHOICE = {"data:a* data:a* setting setting data:a* setting..."};
 static const Meaning QUANTIZED_JOINING = {"setting setting -:f*...", joined_axis};
-static const Meaning QUANTIZED_REDUCTION = {"data:f* setting...", reduces_listed};
-static const Meaning QUANTIZED_GATHERING = {"weight indices:a* setting setting"};
-static const Meaning INTEGER_PAIR = {"data:a* setting data:a* setting"};
+static const Meaning QUANTIZED_REDUCTION = {"data setting..."};
+static const Meaning INTEGER_PAIR = {"data setting data setting"};
 
 static const Rule RULES[] = {
     {"DequantizeLinear", 10, "T f32 T? > _", QUANTIZED, dequantize, &QUANTIZATION},
@@ -258,7 +264,7 @@ static const Rule RULES[] = {
 static const Rule MICROSOFT[] = {
     {"DequantizeLinear", 1, "T _ T? > _", QUANTIZED, dequantize, &QUANTIZATION},
     {"DequantizeWithOrder", 1, "i8 f32 > _", ANY_TYPE, dequantize_with_order},
-    {"GatherBlockQuantized", 1, "U index T U? > T", FLOATS, gather_block_quantized, &QUANTIZED_GATHERING},
+    {"GatherBlockQuantized", 1, "U index T U? > T", FLOATS, gather_block_quantized, &LOOKUP},
     {"MulInteger", 1, "T T? T T? > i32", BYTES, mul_integer, &INTEGER_PAIR},
     {"QLinearAdd", 1, QLINEAR_BINARY, BYTES, qlinear_binary, &QUANTIZED_PAIR},
     {"QLinearConcat", 1, "f32 T _... > T", BYTES, qlinear_concat, &QUANTIZED_JOINING},
@@ -270,8 +276,8 @@ static const Rule MICROSOFT[] = {
     {"QOrderedGelu", 1, "i8 f32 f32 > i8", ANY_TYPE, qlinear_unary},
     {"QOrderedLayerNormalization", 1, "i8 f32 T T? f32 > i8", FLOATS, like_first_input},
     {"QuantizeLinear", 1, "T T _? > _", FLOATS, quantize, &QUANTIZATION},
-    {"QuantizeWithOrder", 1, "T f32 > i8", FLOATS, like_first_input},
-    {"ReduceSumInteger", 1, "T > _", BYTES, reduce_sum_integer, &QUANTIZED_REDUCTION},
+    {"QuantizeWithOrder", 1, "T f32 > i8", FLOAT32_OR_16, like_first_input},
+    {"ReduceSumInteger", 1, "T > _", BYTES, reduce_sum_integer, &REDUCING},
 };
 
 RULE_FAMILY(QUANTIZATION_RULES, "", "Quantisation", RULES);

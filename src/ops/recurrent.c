@@ -155,6 +155,9 @@ static Quantity recurrent_cost(Arena *arena, const Site *site)
 static const Meaning RECURRENCE = {RECURRENT_OPERANDS, recurrent_axis, recurrent_cost};
 static const Meaning QUANTIZED_RECURRENCE = {RECURRENT_OPERANDS, recurrent_axis, recurrent_cost,
                                              .shares_scale = true};
+static const Meaning ATTENDING_RECURRENCE = {"data:tbc weight weight weight data:b state:cbc state:cbc "
+                                             "weight weight weight weight data:bcc data:b weight",
+                                             NULL, uncounted};
 
 static const Rule RULES[] = {
     {"GRU", 1, "T T T T? i32? T? > T? T?", FLOATS, gru, &RECURRENCE},
@@ -164,7 +167,8 @@ static const Rule RULES[] = {
 };
 
 static const Rule MICROSOFT[] = {
-    {"AttnLSTM", 1, "T T T T? i32? T? T? T? T? T? T? T? i32? T? > T? T? T?", FLOATS, attention_lstm},
+    {"AttnLSTM", 1, "T T T T? i32? T? T? T? T? T? T? T? i32? T? > T? T? T?", FLOATS, attention_lstm,
+     &ATTENDING_RECURRENCE},
     {"DynamicQuantizeLSTM", 1, "T U U T? i32? T? T? T? T U T U > T? T? T?", FLOATS, quantized_lstm,
      &QUANTIZED_RECURRENCE},
 };

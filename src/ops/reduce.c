@@ -187,8 +187,15 @@ static AxisUse searched_axis(const Site *site, int operand, int axis, int rank)
     return along_axis(site, 0, axis, rank, AXIS_COMBINED);
 }
 
+static AxisUse reduced_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)operand;
+    return along_listed(site, 1, axis, rank, AXIS_COMBINED,
+                        site_int(site, "noop_with_empty_axes", 0) ? AXIS_APART : AXIS_COMBINED);
+}
+
+const Meaning REDUCING = {"data:f* axes", reduced_axis};
 static const Meaning EXTREME_POSITION = {"data:f*", searched_axis, .result = RESULT_COMPARED};
-static const Meaning REDUCING = {"data:f* axes", reduces_listed};
 static const Meaning RANKING = {"data:f* sizes", combines_along_axis};
 
 static const Rule RULES[] = {

@@ -328,7 +328,6 @@ static AxisUse tiled_axis(const Site *site, int operand, int axis, int rank)
 }
 
 static const Meaning MEASUREMENT = {"data:m*"};
-static const Meaning SQUEEZING = {"data:r* axes", .result = RESULT_COPIED};
 static const Meaning TRANSPOSITION = {"data:a*", .result = RESULT_COPIED};
 static const Meaning EXPANSION = {"data:a* sizes", .result = RESULT_COPIED};
 static const Meaning TILING = {"data:f* sizes axes", tiled_axis, .result = RESULT_COPIED};

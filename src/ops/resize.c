@@ -1,5 +1,6 @@
 /* Resize and Upsample. The kernel multiplies in float32 and truncates, and so do these rules. */
 #include <float.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/limits.h"
@@ -218,15 +219,56 @@ static void upsample(Op *op)
     enlarge(op, (Reals){given->count, scales});
 }
 
+/* Which entry of the scales or of the region speaks of that axis, or -1. */
+static int entry_of_axis(const Site *site, int axis, int rank)
+{
+    const Attribute *axes = site_attribute(site, "axes");
+    if (!axes || !axes->ints)
+        return axis;
+    for (int i = 0; i < axes->count; i++)
+        if (axis_position(axes->ints[i], rank) == axis)
+            return i;
+    return -1;
+}
+
+/* NAN unless that element is a known number. */
+static double known_real(const Fact *fact, int index)
+{
+    bool known = fact->reals && index < fact->value_count && fact->reals[index].kind == REAL_NUMBER;
+    return known ? fact->reals[index].number : NAN;
+}
+
+static double scale_of(const Site *site, int entry)
+{
+    const Attribute *scales = site_attribute(site, "scales");
+    if (scales && scales->floats && entry < scales->count)
+        return scales->floats[entry];
+    return known_real(operand_fact(site, site->opset < 11 ? 1 : 2), entry);
+}
+
+/* An axis that keeps its size is still resampled by a scale such as 1.2 on 3 positions, or by a crop. */
 static AxisUse resized_axis(const Site *site, int operand, int axis, int rank)
 {
     (void)operand;
-    (void)rank;
-    bool crops = strcmp(site_string(site, "coordinate_transformation_mode", ""), "tf_crop_and_resize") == 0;
-    return crops && axis > 1 ? AXIS_WINDOW : where_resized(site, axis, AXIS_WINDOW);
+    int entry = entry_of_axis(site, axis, rank);
+    if (entry < 0)
+        return AXIS_APART;
+    if (islessgreater(scale_of(site, entry), 1.0))
+        return AXIS_WINDOW;
+    if (strcmp(site_string(site, "coordinate_transformation_mode", ""), "tf_crop_and_resize") == 0) {
+        const Fact *region = operand_fact(site, 1);
+        double start = known_real(region, entry), end = known_real(region, region->value_count / 2 + entry);
+        if (isnan(start) || isnan(end))
+            return axis > 1 ? AXIS_WINDOW : AXIS_UNKNOWN;
+        if (start != 0 || end != 1)
+            return AXIS_WINDOW;
+    }
+    return where_resized(site, axis, AXIS_WINDOW);
 }
 
 static const Meaning RESIZING = {"data:f* sizes...", resized_axis};
+/* In memory, the channels are interleaved with the pixels. */
+static const Meaning BLOCKED_RESIZING = {"data:f?w*", resized_axis};
 
 static const Rule RULES[] = {
     {"Resize", 10, "T f32 > T", ANY_TYPE, resize_by_operand, &RESIZING},
@@ -237,7 +279,7 @@ static const Rule RULES[] = {
 };
 
 static const Rule BLOCKED[] = {
-    {"Upsample", 1, "T > T", FLOATS, upsample, &RESIZING},
+    {"Upsample", 1, "T > T", FLOATS, upsample, &BLOCKED_RESIZING},
 };
 
 static const Rule NHWC[] = {

@@ -237,7 +237,7 @@ static const Meaning ACCUMULATION = {"data:f* axes", accumulated_axis, .result =
 static const Meaning SEARCH = {"data:s*", .result = RESULT_POSITIONS};
 static const Meaning ONE_HOT = {"data:a* sizes setting"};
 static const Meaning REVERSAL = {"data:f* data:a", reversed_axis};
-static const Meaning TRIANGLE = {"data:a*cc setting"};
+const Meaning TRIANGLE = {"data:a*cc setting"};
 
 static const Rule RULES[] = {
     {"Compress", 9, "T bool > T", ANY_TYPE, compress, &COMPRESSION},

@@ -245,7 +245,7 @@ static AxisUse sliced_axis(const Site *site, int operand, int axis, int rank)
                         count < 0 || axis < count ? AXIS_SELECTED : AXIS_APART);
 }
 
-static const Meaning SLICING = {"data:f* sizes sizes axes sizes", sliced_axis, .result = RESULT_COPIED};
+const Meaning SLICING = {"data:f* sizes sizes axes sizes", sliced_axis, .result = RESULT_COPIED};
 static const Meaning SPLITTING = {"data:f* sizes", selects_along_axis, .result = RESULT_COPIED};
 
 static const Rule RULES[] = {

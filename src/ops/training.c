@@ -1,5 +1,7 @@
 /* Losses, optimisers and gradients. */
 #include "base/limits.h"
+#include <string.h>
+
 #include "ops/families.h"
 #include "ops/operands.h"
 
@@ -44,9 +46,19 @@ static void gradient(Op *op)
     }
 }
 
+/* Without a reduction, only the classes are combined. */
+static AxisUse scored_axis(const Site *site, int operand, int axis, int rank)
+{
+    (void)rank;
+    bool reduced = strcmp(site_string(site, "reduction", "mean"), "none") != 0;
+    return reduced || (operand == 0 && axis == 1) ? AXIS_COMBINED : AXIS_APART;
+}
+
+static const Meaning LOSS = {"data:f* data:f* weight", scored_axis};
+
 static const Rule RULES[] = {
-    {"NegativeLogLikelihoodLoss", 12, "T index T? > T", FLOATS, loss, &COMBINATION},
-    {"SoftmaxCrossEntropyLoss", 12, "T index T? > T T?", FLOATS, loss, &COMBINATION},
+    {"NegativeLogLikelihoodLoss", 12, "T index T? > T", FLOATS, loss, &LOSS},
+    {"SoftmaxCrossEntropyLoss", 12, "T index T? > T T?", FLOATS, loss, &LOSS},
 };
 
 static const Rule PREVIEW[] = {

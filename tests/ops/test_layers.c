@@ -81,6 +81,8 @@ static const RuleCase CASES[] = {
      "shape-conflict: rank 0"},
     {"com.microsoft.QLinearConcat(1.0, u8[], i8[N], 1.0, i8[], axis=0)", "type-conflict: zero point, uint8"},
     {"com.microsoft.QLinearConcat(1.0, u8[], u8[N], f16[], u8[], axis=0)", "type-conflict: must be float32"},
+    {"com.microsoft.QuantizeWithOrder(f16[N,3], 1.0)", "i8[N, 3]"},
+    {"com.microsoft.QuantizeWithOrder(f64[N,3], 1.0)", "type-conflict: in0 is float64"},
     {"com.microsoft.DequantizeWithOrder(i8[N,3], 1.0, to=f64)", "type-conflict: float32 or float16"},
     {"com.microsoft.GatherBlockQuantized(i8[9,32], [0], f32[9,2], block_size=16)", "type-conflict: is int8"},
     {"com.microsoft.GatherBlockQuantized(u8[9,24], [0], f32[9,3], u8[9,2], block_size=16)", "f32[1, 48]"},

@@ -72,6 +72,7 @@ static void multiply_adds_follow_each_operator(void **state)
         {"Conv(f32[N,1,H,W], weight f32[8,1,3,3], strides=[2,2], pads=[1,1,1,1])", "≈18*N*H*W"},
         {"ConvTranspose(f32[1,2,3,3], weight f32[2,5,2,2])", "360"},
         {"Gemm(f32[7,2], f32[7,3], transA=1)", "42"},
+        {"com.microsoft.FusedMatMul(f32[7,5,2], f32[5,7,3], transA=1, transBatchA=1)", "210"},
         {"MatMul(f32[B,S,8], f32[B,8,S])", "8*B*S^2"},
         {"GRU(f32[5,2,3], f32[1,12,3], f32[1,12,4], hidden_size=4)", "840"},
         {"Einsum(f32[2,3], f32[3,5], equation=\"ij,jk->ik\")", "30"},
