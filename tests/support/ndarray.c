@@ -49,6 +49,19 @@ NdArray ndarray_slice(Arena *arena, NdArray array, int axis, int64_t start, int6
     return slice;
 }
 
+NdArray ndarray_swapped(Arena *arena, NdArray array, int axis, int64_t first, int64_t second)
+{
+    NdArray swapped = ndarray_zeros(arena, array.element, array.rank, array.dims);
+    int64_t distance = (second - first) * product(array.dims, axis + 1, array.rank);
+    for (int64_t i = 0; i < array.count; i++) {
+        int64_t position = ndarray_position(array, i, axis);
+        swapped.values[i] = array.values[position == first    ? i + distance
+                                         : position == second ? i - distance
+                                                              : i];
+    }
+    return swapped;
+}
+
 int64_t ndarray_position(NdArray array, int64_t index, int axis)
 {
     return index / product(array.dims, axis + 1, array.rank) % array.dims[axis];

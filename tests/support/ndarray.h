@@ -19,6 +19,8 @@ NdArray ndarray_zeros(Arena *arena, ElementType element, int rank, const int64_t
 void ndarray_randomize(NdArray array, uint64_t *seed, double low, double high);
 /* A copy of `length` positions of the axis, from `start` on. */
 NdArray ndarray_slice(Arena *arena, NdArray array, int axis, int64_t start, int64_t length);
+/* A copy in which two positions of the axis have changed places. */
+NdArray ndarray_swapped(Arena *arena, NdArray array, int axis, int64_t first, int64_t second);
 /* The position along the axis of values[index]. */
 int64_t ndarray_position(NdArray array, int64_t index, int axis);
 

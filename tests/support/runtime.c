@@ -82,14 +82,24 @@ static bool succeeded(Runner *runner, OrtStatus *status)
     return !runner->error;
 }
 
-static void start_runtime(void)
+static const OrtApiBase *api_base(void)
 {
     const OrtApiBase *(*get_base)(void) = NULL;
     assert_null(runtime_absence());
     void *symbol = dlsym(library, "OrtGetApiBase");
     assert_non_null(symbol);
     memcpy(&get_base, &symbol, sizeof get_base);
-    api = get_base()->GetApi(API_VERSION);
+    return get_base();
+}
+
+int runtime_release(void)
+{
+    return strtol(api_base()->GetVersionString() + strlen("1."), NULL, 10);
+}
+
+static void start_runtime(void)
+{
+    api = api_base()->GetApi(API_VERSION);
     assert_non_null(api);
     must(api->GetAllocatorWithDefaultOptions(&allocator));
     must(api->CreateEnv(ORT_LOGGING_LEVEL_FATAL, "test", &environment));
@@ -245,6 +255,11 @@ NdArrays runner_run(Runner *runner, NdArrays inputs)
 const char *runtime_absence(void)
 {
     return "configure found no ONNX Runtime";
+}
+
+int runtime_release(void)
+{
+    return 0;
 }
 
 Runner *runner_open(Arena *arena, const char *path)

@@ -24,6 +24,8 @@
 const char *runtime_absence(void);
 /* Skips the test if there is none. */
 void runtime_require(void);
+/* 24 for ONNX Runtime 1.24.2. There must be one. */
+int runtime_release(void);
 
 enum { OPEN_DIM = -1 };
 
