@@ -1,4 +1,6 @@
 /* Which made-up integers an input can take, from what the graph does with them. */
+#include "infer/meaning.h"
+#include "infer/op.h"
 #include "run/job.h"
 
 enum { MOST_NODES = 64, MOST_VALUES = 100 };
@@ -10,49 +12,56 @@ typedef struct {
     bool indexes, unsure;
 } Walk;
 
-static bool is_any(const Node *node, const char *const *op_types)
+/* The indices choose positions on the axes of the first operand that the node selects from. */
+static void note_table(Walk *walk, const Site *site)
 {
-    while (*op_types && !node_is(node, *op_types))
-        op_types++;
-    return *op_types != NULL;
-}
+    Shape table = operand_shape(site, 0);
+    bool found = false;
 
-static void note_table(Walk *walk, const Node *gather)
-{
-    Shape table = analysis_fact(walk->analysis, NULL, gather->inputs[0])->shape;
-    const Attribute *attribute = node_attribute(gather, "axis");
-    int64_t axis = attribute && attribute->ints && attribute->count ? attribute->ints[0] : 0;
-
-    if (axis < 0)
-        axis += table.rank;
-    if (axis < 0 || axis >= table.rank || !dim_is_constant(table.sizes[axis].dim)) {
-        walk->unsure = true;
-        return;
+    for (int axis = 0; axis < table.rank; axis++) {
+        if (axis_use(site, 0, axis) != AXIS_SELECTED)
+            continue;
+        found = true;
+        if (!is_number(table.sizes[axis]))
+            walk->unsure = true;
+        else if (number_of(table.sizes[axis]) < walk->rows)
+            walk->rows = number_of(table.sizes[axis]);
     }
     walk->indexes = true;
-    if (table.sizes[axis].dim->constant < walk->rows)
-        walk->rows = table.sizes[axis].dim->constant;
+    walk->unsure |= !found;
+}
+
+static void follow(Walk *walk, TensorId tensor);
+
+static void follow_results(Walk *walk, const Node *node)
+{
+    walk->unsure |= walk->nodes_left-- <= 0;
+    for (int i = 0; i < node->output_count && !walk->unsure; i++)
+        if (node->outputs[i] != NO_ID)
+            follow(walk, node->outputs[i]);
+}
+
+static void follow_operand(Walk *walk, const Site *site, int operand)
+{
+    bool copies = site->meaning->result == RESULT_COPIED;
+
+    if (copies && operand == 0)
+        follow_results(walk, site->node);
+    else if (copies && operand_role(site->meaning, operand) == ROLE_INDICES)
+        note_table(walk, site);
+    else if (site->meaning->result != RESULT_COMPARED && !only_measures(site->meaning))
+        walk->unsure = true;
 }
 
 static void follow(Walk *walk, TensorId tensor)
 {
-    static const char *const MOVING[] = {"Cast",  "Expand",  "Flatten",   "Gather",    "Identity", "Reshape",
-                                         "Slice", "Squeeze", "Transpose", "Unsqueeze", NULL};
-    static const char *const HARMLESS[] = {"ArgMax", "Equal", "Greater", "Less", "Shape", "Size", NULL};
     Ids consumers = view_consumers(walk->analysis->view, tensor);
 
     for (int i = 0; i < consumers.count && !walk->unsure; i++) {
-        const Node *node = view_node(walk->analysis->view, consumers.items[i]);
-        if (is_any(node, HARMLESS))
-            continue;
-        if (node_is(node, "Gather") && node->input_count == 2 && node->inputs[0] != NO_ID &&
-            node->inputs[1] == tensor)
-            note_table(walk, node);
-        else if (is_any(node, MOVING) && node->inputs[0] == tensor && node->output_count == 1 &&
-                 node->outputs[0] != NO_ID && walk->nodes_left-- > 0)
-            follow(walk, node->outputs[0]);
-        else
-            walk->unsure = true;
+        Site site = site_at(walk->analysis, NULL, consumers.items[i]);
+        for (int operand = 0; operand < site.node->input_count; operand++)
+            if (site.node->inputs[operand] == tensor)
+                follow_operand(walk, &site, operand);
     }
 }
 

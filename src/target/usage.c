@@ -2,11 +2,12 @@
 #include <string.h>
 
 #include "base/escape.h"
+#include "infer/meaning.h"
 #include "target/profile.h"
 
 typedef struct {
     Arena *arena;
-    const View *view;
+    const Analysis *analysis;
     const Solution *solution;
     Examples *examples;
     Text line;
@@ -15,7 +16,7 @@ typedef struct {
 
 static const char *name_of(const Writer *writer, int input)
 {
-    return view_tensor(writer->view, writer->solution->inputs[input].tensor)->name;
+    return view_tensor(writer->analysis->view, writer->solution->inputs[input].tensor)->name;
 }
 
 /* By its declaration, whatever the graph forces. */
@@ -144,13 +145,19 @@ static bool write_openvino(Writer *writer)
     return true;
 }
 
-static bool feeds(const Writer *writer, const SolvedInput *input, const char *op_type)
+/* Whether a node takes the input with the batch on that axis, and puts the last axis to that use. */
+static bool is_read_as(const Writer *writer, const SolvedInput *input, int batch, AxisUse last)
 {
-    Ids consumers = view_consumers(writer->view, input->tensor);
+    Ids consumers = view_consumers(writer->analysis->view, input->tensor);
 
-    for (int i = 0; i < consumers.count; i++)
-        if (node_is(view_node(writer->view, consumers.items[i]), op_type))
-            return true;
+    for (int i = 0; i < consumers.count; i++) {
+        Site site = site_at(writer->analysis, NULL, consumers.items[i]);
+        for (int operand = 0; operand < site.node->input_count; operand++)
+            if (site.node->inputs[operand] == input->tensor &&
+                axis_use_at_rank(&site, operand, batch, input->rank) == AXIS_BATCH &&
+                axis_use_at_rank(&site, operand, input->rank - 1, input->rank) == last)
+                return true;
+    }
     return false;
 }
 
@@ -165,12 +172,11 @@ static void append_matlab_format(Writer *writer, const SolvedInput *input)
                          : input->rank == 4 ? "BCSS"
                          : input->rank == 5 ? "BCSSS"
                                             : "";
-    bool convolved = feeds(writer, input, "Conv");
+    bool convolved = is_read_as(writer, input, 0, AXIS_WINDOW);
 
     if (input->rank == 3)
         format = convolved ? "BCT" : "BTC";
-    if (input->rank == 3 &&
-        (feeds(writer, input, "LSTM") || feeds(writer, input, "GRU") || feeds(writer, input, "RNN")))
+    if (input->rank == 3 && is_read_as(writer, input, 1, AXIS_COMBINED))
         format = "TBC";
     if (input->rank == 4 && !convolved && looks_like_channels(input, 3) && !looks_like_channels(input, 1))
         format = "BSSC";
@@ -253,7 +259,7 @@ static bool write_line(Writer *writer, UsageKind kind)
 Usage usage_from(Arena *arena, const Target *target, const Analysis *analysis, const Solution *solution,
                  Examples *examples)
 {
-    Writer writer = {arena, analysis->view, solution, examples, {.arena = arena}};
+    Writer writer = {arena, analysis, solution, examples, {.arena = arena}};
     Text undeclared = {.arena = arena};
 
     for (int i = 0; i < solution->input_count; i++)

@@ -7,9 +7,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "file/load.h"
 #include "run/job.h"
 #include "tests/cli/shell.h"
 #include "tests/document/editing.h"
+#include "tests/support/model.h"
 
 static const char ENDLESS[] = "input x f32[2]; go = bool[]{1}\n"
                               "y = Loop(_, go, x, body={ input i i64[], c bool[], v f32[2]; d = Identity(c); "
@@ -265,6 +267,32 @@ static void varies_integers_as_far_as_the_graph_allows(void **state)
     assert_numbers(sized, sized, NUMBERS_SAME, "with all integers 1");
 }
 
+static void bounds_integers_by_the_tables_that_they_index(void **state)
+{
+    static const struct {
+        const char *model;
+        int allowed;
+    } cases[] = {
+        {"Gather(weight f32[9,7], Tile(i64[4], [2]), axis=-1)", 7},
+        {"a, b = Split(i64[4], num_outputs=2); Gather(weight f32[9], a); Gather(weight f32[5], b)", 5},
+        {"GatherND(weight f32[9,6,3], i64[4,2])", 6},
+        {"input x i64[4]; LessOrEqual(x, 3); Shape(x); Gather(weight f32[9], x)", 9},
+        {"input x i64[4]; Gather(weight f32[9], x); Reshape(weight f32[9], x)", 2},
+        {"Gather(weight f32[9], Add(i64[4], 1))", 2},
+        {"Gather(weight f32[9], vendor.Thing(i64[4]))", 2},
+    };
+
+    (void)state;
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Model *model = model_from_text(cases[i].model);
+        Arena *arena = arena_child(model->arena);
+        const View *view = view_create(arena, model);
+        assert_int_equal(integers_allowed(infer(arena, view, NULL), view_inputs(view, arena).items[0]),
+                         cases[i].allowed);
+        model_close(model);
+    }
+}
+
 static void proves_a_repair_and_a_fold(void **state)
 {
     need_runtime();
@@ -345,6 +373,7 @@ int main(void)
         cmocka_unit_test(cuts_samples_from_an_axis_that_holds_more_than_the_batch),
         cmocka_unit_test(takes_no_nan_for_agreement),
         cmocka_unit_test(varies_integers_as_far_as_the_graph_allows),
+        cmocka_unit_test(bounds_integers_by_the_tables_that_they_index),
         SHELL_TEST(proves_a_repair_and_a_fold),
         cmocka_unit_test(can_be_cancelled_and_leaves_no_child),
         cmocka_unit_test(outlives_a_crash),

@@ -147,6 +147,10 @@ static void writes_the_line_that_a_consumer_needs(void **state)
         {"tvm", "input x f32; Relu(x)", "The rank of x is not known: give a shape with --input."},
         {"matlab", "input x f32[T,N,2]; LSTM(x, weight f32[1,4,2], weight f32[1,4,1], hidden_size=1)",
          "InputDataFormats=\"TBC\""},
+        {"matlab",
+         "input x f32[N,T,2]; LSTM(x, weight f32[1,4,2], weight f32[1,4,1], hidden_size=1, layout=1)",
+         "InputDataFormats=\"BTC\""},
+        {"matlab", "input x f32[N,2,T]; ConvTranspose(x, weight f32[2,4,3])", "InputDataFormats=\"BCT\""},
     };
 
     (void)state;

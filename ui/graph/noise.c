@@ -1,16 +1,18 @@
 /* One pass in graph order: a constant stays one, and a size stays one while it is a small tensor. */
 #include "ui/graph/noise.h"
 
-#include <string.h>
+#include "infer/meaning.h"
 
 /* A node is made of the first of these that it reads. */
 typedef enum { MADE_OF_DATA, MADE_OF_SIZES, MADE_OF_CONSTANTS } Stuff;
 
-static Stuff stuff_of(const Editor *editor, const uint8_t *stuffs, const Node *node)
+static Stuff stuff_of(const Editor *editor, const uint8_t *stuffs, NodeId id)
 {
-    if (node_is(node, "Shape") || node_is(node, "Size"))
+    Site site = site_at(editor->state->analysis, NULL, id);
+    const Node *node = site.node;
+    if (only_measures(site.meaning))
         return MADE_OF_SIZES;
-    Stuff stuff = strncmp(node->op_type, "Random", strlen("Random")) == 0 ? MADE_OF_DATA : MADE_OF_CONSTANTS;
+    Stuff stuff = site.meaning->result == RESULT_RANDOM ? MADE_OF_DATA : MADE_OF_CONSTANTS;
     for (int i = 0; i < node->attribute_count; i++)
         stuff = node->attributes[i].graphs ? MADE_OF_DATA : stuff;
     for (int i = 0; i < node->input_count; i++) {
@@ -35,7 +37,7 @@ static void find_in(const Editor *editor, ScopeId id, uint8_t *stuffs, bool *noi
         find_in(editor, scope->parent, stuffs, noise);
     for (int i = 0; i < scope->order.count; i++) {
         NodeId node = scope->order.items[i];
-        stuffs[node] = stuff_of(editor, stuffs, view_node(view, node));
+        stuffs[node] = stuff_of(editor, stuffs, node);
         noise[node] = stuffs[node] != MADE_OF_DATA && !editor->digest.alarms[node];
     }
 }
