@@ -75,13 +75,13 @@ static void open_row(Editor *editor)
 static void declare(Editor *editor)
 {
     TensorId tensor = place_tensor(editor, editor_place(editor));
-    Text text = {.arena = editor->scratch};
+    Text text = editor_text(editor, editor->scratch);
     text_append(&text, "declare ");
     if (tensor != NO_ID) {
         const Fact *fact = editor_fact(editor, tensor);
         text_format(&text, "%s=", place_name(editor, AT_TENSOR(tensor)));
         if (fact->element && has_rank(fact->shape))
-            fact_print(&text, fact, editor_column_major(editor));
+            fact_print(&text, fact);
         else
             text_format(&text, "%s[", element_short_name(fact->element ? fact->element : ELEMENT_FLOAT32));
     }

@@ -9,11 +9,6 @@
 #include "ui/panes/panes.h"
 #include "ui/prompt.h"
 
-bool editor_column_major(const Editor *editor)
-{
-    return document_settings(editor->document).column_major;
-}
-
 int editor_edit_count(const Editor *editor)
 {
     int count = 0;

@@ -85,7 +85,12 @@ static inline const View *editor_view(const Editor *editor)
     return editor->state->view;
 }
 
-bool editor_column_major(const Editor *editor);
+/* An empty text, in which shapes stand in the order that the user chose. */
+static inline Text editor_text(const Editor *editor, Arena *arena)
+{
+    return analysis_text(editor->state->analysis, arena);
+}
+
 int editor_edit_count(const Editor *editor);
 
 /* The page on top, or else the pane with the focus. */

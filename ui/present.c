@@ -79,7 +79,7 @@ const char *const *data_texts(Arena *arena, const Model *model, const Data *data
 
 int shown_axis(const Editor *editor, int rank, int position)
 {
-    return editor_column_major(editor) ? rank - 1 - position : position;
+    return analysis_shown_axis(editor->state->analysis, rank, position);
 }
 
 static void add_shape(const Editor *editor, Line *line, Shape shape, const Fact *old)
@@ -116,8 +116,8 @@ void present_fact(const Editor *editor, Line *line, const Fact *fact, const Fact
         line_format(line, INK_FAINT, "%s ", element_text(fact->element));
         add_shape(editor, line, fact->shape, old);
     } else {
-        Text text = {.arena = line->arena};
-        fact_print(&text, fact, editor_column_major(editor));
+        Text text = editor_text(editor, line->arena);
+        fact_print(&text, fact);
         line_add(line, INK_PLAIN, text_string(&text));
     }
 }
@@ -169,11 +169,11 @@ void present_was(const Editor *editor, Line *line, TensorId tensor)
     const Fact *old = editor_old_fact(editor, tensor), *fact = editor_fact(editor, tensor);
     if (!old)
         return;
-    Text text = {.arena = line->arena};
+    Text text = editor_text(editor, line->arena);
     if (old->kind == TYPE_TENSOR && old->element == fact->element)
-        shape_print(&text, old->shape, editor_column_major(editor));
+        shape_print(&text, old->shape);
     else
-        fact_print(&text, old, editor_column_major(editor));
+        fact_print(&text, old);
     line_format(line, INK_FAINT, "  was %s", text_string(&text));
 }
 

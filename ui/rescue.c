@@ -77,8 +77,8 @@ const char *rescue_keep(Editor *editor)
 static bool same_edit(Arena *arena, const Edit *a, const Edit *b)
 {
     Text first = {.arena = arena}, second = first;
-    edit_print(&first, a, false);
-    edit_print(&second, b, false);
+    edit_print(&first, a);
+    edit_print(&second, b);
     return strcmp(text_string(&first), text_string(&second)) == 0;
 }
 
@@ -151,10 +151,10 @@ static void describe(Editor *editor, Line *line, const char *path)
     else if (!recipe_read(editor->scratch, path, editor_view(editor), &edits, &error))
         line_add(line, INK_PLAIN, "they no longer fit the model");
     error_clear(&error);
-    Text text = {.arena = editor->scratch};
+    Text text = editor_text(editor, editor->scratch);
     for (int i = 0; i < edits.count && i < SHOWN; i++) {
         text_append(&text, i ? "; " : "");
-        edit_print(&text, &edits.items[i], editor_column_major(editor));
+        edit_print(&text, &edits.items[i]);
     }
     line_format(line, INK_PLAIN, "%.80s", text_string(&text));
     if (edits.count > SHOWN)

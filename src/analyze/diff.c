@@ -125,14 +125,14 @@ static Listing list_properties(Walk *walk, const Model *model)
 static const char *type_text(Text *scratch, const Type *type)
 {
     text_truncate(scratch, 0);
-    type_print(scratch, type, false);
+    type_print(scratch, type);
     return type ? text_string(scratch) : NULL;
 }
 
 static const char *fact_text(Text *scratch, const Analysis *analysis, TensorId id)
 {
     text_truncate(scratch, 0);
-    fact_print(scratch, analysis_fact(analysis, NULL, id), false);
+    fact_print(scratch, analysis_fact(analysis, NULL, id));
     return text_string(scratch);
 }
 

@@ -52,7 +52,7 @@ static void print_data(Text *out, const Model *model, const Data *data)
     DeclaredDim *dims = NEW_ARRAY(out->arena, DeclaredDim, data->rank);
     for (int i = 0; i < data->rank; i++)
         dims[i] = (DeclaredDim){.kind = DECLARED_FIXED, .size = data->dims[i]};
-    type_print(out, &(Type){TYPE_TENSOR, data->element, data->rank, dims}, false);
+    type_print(out, &(Type){TYPE_TENSOR, data->element, data->rank, dims});
     if (data->count <= SHOWN_VALUES)
         print_elements(out, model, data);
 }
@@ -150,7 +150,7 @@ static void print_item(Text *out, const Model *model, const Attribute *attribute
     else if (attribute->tensors)
         print_data(out, model, &attribute->tensors[index]);
     else if (attribute->types)
-        type_print(out, &attribute->types[index], false);
+        type_print(out, &attribute->types[index]);
     else
         text_append(out, "a graph");
 }

@@ -10,7 +10,14 @@ typedef struct {
     Arena *arena;
     char *items;
     int count, capacity;
+    bool column_major; /* Shapes are written into it in reverse, and axes counted from the other end. */
 } Text;
+
+/* The number under which an axis is written; and the other way round, the axis that a number means. */
+static inline int text_shown_axis(const Text *text, int rank, int axis)
+{
+    return text->column_major ? rank - 1 - axis : axis;
+}
 
 void text_append(Text *text, const char *string);
 void text_append_bytes(Text *text, const void *bytes, size_t length);

@@ -75,8 +75,8 @@ static Status run(Call *call)
     WhyRows rows = {0};
 
     for (int axis = axes.low; axis <= axes.high; axis++) {
-        WhyRows more = why_axis(call->arena, analysis, NULL, question.tensor,
-                                analysis->column_major ? rank - 1 - axis : axis);
+        WhyRows more =
+            why_axis(call->arena, analysis, NULL, question.tensor, analysis_shown_axis(analysis, rank, axis));
         for (int i = 0; i < more.count; i++)
             PUSH(call->arena, rows, more.items[i]);
     }

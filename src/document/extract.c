@@ -162,8 +162,8 @@ static void add_port(Cutting *cutting, RecordList *records, Ports *ports, Record
     PUSH(cutting->scratch, *records, record);
     if (ports == &cutting->excerpt->inputs && view_tensor(cutting->part, record.tensor)->data)
         return;
-    Text type = {.arena = cutting->arena};
-    type_print(&type, record.type, cutting->state->analysis->column_major);
+    Text type = analysis_text(cutting->state->analysis, cutting->arena);
+    type_print(&type, record.type);
     PUSH(cutting->arena, *ports, (Port){arena_string(cutting->arena, record.name), text_string(&type)});
     if (!record.type || (type_tensor(record.type) && type_tensor(record.type)->rank == UNKNOWN_RANK))
         PUSH(cutting->arena, cutting->excerpt->notes,

@@ -12,7 +12,7 @@ const char *edit_verb(EditKind kind)
     return verbs[kind];
 }
 
-void edit_print(Text *out, const Edit *edit, bool column_major)
+void edit_print(Text *out, const Edit *edit)
 {
     const char *name = quoted_name(out->arena, edit->name ? edit->name : "");
     text_append(out, edit_verb(edit->kind));
@@ -20,10 +20,10 @@ void edit_print(Text *out, const Edit *edit, bool column_major)
     case EDIT_INPUT:
     case EDIT_DECLARE:
         text_format(out, " %s=", name);
-        syntax_print_type(out, edit->type, column_major);
+        syntax_print_type(out, edit->type);
         break;
     case EDIT_AXIS:
-        text_format(out, " %s[%d]=", name, column_major ? -1 - edit->axis : edit->axis);
+        text_format(out, " %s[%d]=", name, out->column_major ? -1 - edit->axis : edit->axis);
         syntax_print_dim(out, edit->dim);
         break;
     case EDIT_DIM:

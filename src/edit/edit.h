@@ -44,7 +44,7 @@ bool edit_parse_dim(Arena *arena, const char *text, DeclaredDim *dim, Error *err
  * As typed on the : line, "input x=[N, 3]", such that it reads back as the same edit whatever the names are.
  * Every edit that is proposed to the user is written by this. It is raw text (base/escape.h).
  */
-void edit_print(Text *out, const Edit *edit, bool column_major);
+void edit_print(Text *out, const Edit *edit);
 /* "input", "dim", and so on. */
 const char *edit_verb(EditKind kind);
 Edit edit_copy(Arena *arena, const Edit *edit);

@@ -41,7 +41,7 @@ static void print_type(Text *out, const Type *type)
 {
     if (type->element || type->inner || type->rank == UNKNOWN_RANK) {
         Text text = {.arena = out->arena};
-        syntax_print_type(&text, type, false);
+        syntax_print_type(&text, type);
         escape_for_yaml(out, text_string(&text), false);
         return;
     }

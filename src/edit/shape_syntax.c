@@ -341,11 +341,11 @@ void syntax_print_dim(Text *out, DeclaredDim dim)
         text_append(out, quoted(out->arena, dim.name, syntax_is_name(out->arena, dim.name) ? 0 : '`'));
 }
 
-void syntax_print_type(Text *out, const Type *type, bool column_major)
+void syntax_print_type(Text *out, const Type *type)
 {
     if (type->inner) {
         text_append(out, type->kind == TYPE_OPTIONAL ? "optional<" : "seq<");
-        syntax_print_type(out, type->inner, column_major);
+        syntax_print_type(out, type->inner);
         text_append(out, ">");
         return;
     }
@@ -355,7 +355,7 @@ void syntax_print_type(Text *out, const Type *type, bool column_major)
     text_append(out, "[");
     for (int i = 0; i < type->rank; i++) {
         text_append(out, i ? ", " : "");
-        syntax_print_dim(out, type->dims[column_major ? type->rank - 1 - i : i]);
+        syntax_print_dim(out, type->dims[text_shown_axis(out, type->rank, i)]);
     }
     text_append(out, "]");
 }

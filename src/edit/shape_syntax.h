@@ -19,6 +19,6 @@ bool syntax_is_name(Arena *arena, const char *text);
 
 /* These write what reads back as the same. */
 void syntax_print_dim(Text *out, DeclaredDim dim);
-void syntax_print_type(Text *out, const Type *type, bool column_major);
+void syntax_print_type(Text *out, const Type *type);
 
 #endif

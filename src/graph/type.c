@@ -123,7 +123,7 @@ bool type_equal(const Type *a, const Type *b)
     return true;
 }
 
-void declared_shape_print(Text *out, int rank, const DeclaredDim *dims, bool column_major)
+void declared_shape_print(Text *out, int rank, const DeclaredDim *dims)
 {
     if (rank == UNKNOWN_RANK) {
         text_append(out, "?");
@@ -131,7 +131,7 @@ void declared_shape_print(Text *out, int rank, const DeclaredDim *dims, bool col
     }
     text_append(out, "[");
     for (int i = 0; i < rank; i++) {
-        DeclaredDim dim = dims[column_major ? rank - 1 - i : i];
+        DeclaredDim dim = dims[text_shown_axis(out, rank, i)];
         text_append(out, i ? ", " : "");
         if (dim.kind == DECLARED_FIXED)
             text_append_integer(out, dim.size);
@@ -141,7 +141,7 @@ void declared_shape_print(Text *out, int rank, const DeclaredDim *dims, bool col
     text_append(out, "]");
 }
 
-void type_print(Text *out, const Type *type, bool column_major)
+void type_print(Text *out, const Type *type)
 {
     const char *element = type && element_short_name(type->element) ? element_short_name(type->element) : "?";
     switch (type ? type->kind : TYPE_UNKNOWN) {
@@ -156,7 +156,7 @@ void type_print(Text *out, const Type *type, bool column_major)
         text_append(out, type->kind == TYPE_SPARSE ? "sparse " : "");
         text_append(out, element);
         if (type->rank != UNKNOWN_RANK)
-            declared_shape_print(out, type->rank, type->dims, column_major);
+            declared_shape_print(out, type->rank, type->dims);
         return;
     case TYPE_MAP:
         text_format(out, "map<%s, ", element);
@@ -168,6 +168,6 @@ void type_print(Text *out, const Type *type, bool column_major)
         text_append(out, "optional<");
         break;
     }
-    type_print(out, type->inner, column_major);
+    type_print(out, type->inner);
     text_append(out, ">");
 }

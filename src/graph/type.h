@@ -88,8 +88,8 @@ typedef struct Type {
 /* Either may be NULL. */
 bool type_equal(const Type *a, const Type *b);
 /* "[N, 3, ?]", or "?" for an unknown rank. Names are raw. */
-void declared_shape_print(Text *out, int rank, const DeclaredDim *dims, bool column_major);
+void declared_shape_print(Text *out, int rank, const DeclaredDim *dims);
 /* "f32[N, 3]", "seq<f32[?]>", "map<i64, f32>"; "?" for NULL. */
-void type_print(Text *out, const Type *type, bool column_major);
+void type_print(Text *out, const Type *type);
 
 #endif

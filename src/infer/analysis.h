@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const View *view;
-    bool column_major; /* How its messages print shapes and count axes. */
+    bool column_major; /* Read it through the two functions below. */
     DimPool *pool;
     struct Bindings *bindings; /* See infer/rule.h. */
     Frame *main;
@@ -50,6 +50,18 @@ typedef struct {
     VECTOR(Requirement) requirements; /* In graph order; of equal ones only the first. */
     Frame **first_frames;             /* By root scope: its first call, or NULL. */
 } Analysis;
+
+/* An empty text for the user, in which shapes and axes stand in the order that the user chose. */
+static inline Text analysis_text(const Analysis *analysis, Arena *arena)
+{
+    return (Text){.arena = arena, .column_major = analysis->column_major};
+}
+
+/* As text_shown_axis, for such a text. */
+static inline int analysis_shown_axis(const Analysis *analysis, int rank, int axis)
+{
+    return text_shown_axis(&(Text){.column_major = analysis->column_major}, rank, axis);
+}
 
 typedef struct Engine Engine;
 
@@ -66,6 +78,8 @@ typedef struct {
 
 /* Runs under a guard. `options` may be NULL. The view must be settled, and outlive the result. */
 Analysis *infer(Arena *arena, const View *view, const InferOptions *options);
+/* The same, with messages that write shapes in the order that those of `other` do. */
+Analysis *infer_like(Arena *arena, const Analysis *other, const View *view, InferOptions options);
 
 /*
  * Never NULL. With a NULL frame, a tensor of a function is taken from the function's first call. In a loop's

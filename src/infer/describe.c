@@ -53,8 +53,8 @@ void describe_place(Text *out, const Analysis *analysis, const Frame *frame, Ten
         text_format(out, "entry %d of %s", -1 - index, name);
         return;
     }
-    int rank = analysis->column_major ? analysis_fact(analysis, frame, tensor)->shape.rank : 0;
-    text_format(out, "%s[%d]", name, index < rank ? rank - 1 - index : index);
+    int rank = analysis_fact(analysis, frame, tensor)->shape.rank;
+    text_format(out, "%s[%d]", name, index < rank ? analysis_shown_axis(analysis, rank, index) : index);
 }
 
 /* Where input axes are behind a size, the kernels and offsets that also shaped it would only distract. */

@@ -223,3 +223,9 @@ Analysis *infer(Arena *arena, const View *view, const InferOptions *options)
         analysis->first_frames[analysis->frames.items[i]->root] = analysis->frames.items[i];
     return analysis;
 }
+
+Analysis *infer_like(Arena *arena, const Analysis *other, const View *view, InferOptions options)
+{
+    options.column_major = other->column_major;
+    return infer(arena, view, &options);
+}

@@ -39,31 +39,31 @@ int64_t shape_fixed_count(Shape shape)
     return count;
 }
 
-void shape_print(Text *out, Shape shape, bool column_major)
+void shape_print(Text *out, Shape shape)
 {
     text_append(out, has_rank(shape) ? "[" : "?");
     for (int i = 0; i < shape.rank; i++) {
         text_append(out, i ? ", " : "");
-        dim_print(out, shape.sizes[column_major ? shape.rank - 1 - i : i].dim);
+        dim_print(out, shape.sizes[text_shown_axis(out, shape.rank, i)].dim);
     }
     text_append(out, has_rank(shape) ? "]" : "");
 }
 
-void fact_print(Text *out, const Fact *fact, bool column_major)
+void fact_print(Text *out, const Fact *fact)
 {
     const char *element = element_short_name(fact->element) ? element_short_name(fact->element) : "?";
     if (!fact->contents) {
         text_append(out, fact->kind == TYPE_SPARSE ? "sparse " : "");
         text_append(out, fact->kind == TYPE_OPAQUE ? "opaque" : element);
         if (has_rank(fact->shape))
-            shape_print(out, fact->shape, column_major);
+            shape_print(out, fact->shape);
         return;
     }
     if (fact->kind == TYPE_MAP)
         text_format(out, "map<%s, ", element);
     else
         text_append(out, fact->kind == TYPE_SEQUENCE ? "seq<" : "optional<");
-    fact_print(out, fact->contents->item, column_major);
+    fact_print(out, fact->contents->item);
     text_append(out, ">");
 }
 

@@ -124,9 +124,9 @@ bool facts_have_same_sizes(const Fact *a, const Fact *b);
 int64_t shape_fixed_count(Shape shape);
 
 /* "[N, 3, (H + 1)//2, ?]", or "?" for an unknown rank. Names are raw. */
-void shape_print(Text *out, Shape shape, bool column_major);
+void shape_print(Text *out, Shape shape);
 /* As type_print does. */
-void fact_print(Text *out, const Fact *fact, bool column_major);
+void fact_print(Text *out, const Fact *fact);
 /* "[N, -1]" or "0.5" for known values, else nothing. Returns whether there were any. */
 bool fact_print_values(Text *out, const Fact *fact);
 

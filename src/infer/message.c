@@ -16,7 +16,7 @@ static void list_operands(Text *text, Op *op)
         }
         const Fact *fact = input_fact(op, i);
         text_format(text, "%s%s ", listed == 1 ? ". Operands: " : ", ", input_name(op, i));
-        fact_print(text, fact, op->engine->analysis->column_major);
+        fact_print(text, fact);
         int before = text->count;
         text_append(text, " = ");
         if (fact->value_count > MOST_VALUES || !fact_print_values(text, fact))
@@ -27,7 +27,7 @@ static void list_operands(Text *text, Op *op)
 static void report(Op *op, Severity severity, FindingCode code, const char *reason, Size a, Size b)
 {
     Engine *engine = op->engine;
-    Text text = {.arena = engine->arena};
+    Text text = analysis_text(engine->analysis, engine->arena);
     text_format(&text, "%s %s", op_type(op), view_node_label(engine->view, op->id));
     if (engine->frame->caller)
         text_format(&text, " (called by %s)", view_node_label(engine->view, engine->frame->call));

@@ -34,11 +34,11 @@ static bool contradicts(const Type *type, const Fact *fact)
 static Finding *report_mismatch(Engine *engine, TensorId id, const char *verb, const Type *type,
                                 const Fact *fact)
 {
-    Text text = {.arena = engine->arena};
+    Text text = analysis_text(engine->analysis, engine->arena);
     text_format(&text, "%s is %s as ", view_tensor(engine->view, id)->name, verb);
-    type_print(&text, type, engine->analysis->column_major);
+    type_print(&text, type);
     text_append(&text, ", but the graph makes it ");
-    fact_print(&text, fact, engine->analysis->column_major);
+    fact_print(&text, fact);
     return engine_report(engine, SEVERITY_ERROR, FINDING_DECLARED_MISMATCH, NO_ID, id, "%s",
                          text_string(&text));
 }

@@ -165,7 +165,7 @@ static void check_declaration(Engine *engine, TensorId id)
     bool negative = false, placeholder = false, zero = false;
     for (int i = 0; type->dims && i < type->rank; i++) {
         DeclaredDim dim = type->dims[i];
-        int shown = engine->analysis->column_major ? type->rank - 1 - i : i;
+        int shown = analysis_shown_axis(engine->analysis, type->rank, i);
         if (dim.kind == DECLARED_FIXED && dim.size < 0 && !negative) {
             negative = true;
             engine_report(engine, SEVERITY_WARNING, FINDING_NEGATIVE_DIM, NO_ID, id,

@@ -6,10 +6,10 @@
 #include "repair/choose.h"
 #include "rewrite/inline.h"
 
-static const char *type_text(Arena *arena, const Type *type, bool column_major)
+static const char *type_text(Arena *arena, const Type *type, const Analysis *analysis)
 {
-    Text text = {.arena = arena};
-    type_print(&text, type, column_major);
+    Text text = analysis_text(analysis, arena);
+    type_print(&text, type);
     return text_string(&text);
 }
 
@@ -23,7 +23,7 @@ static Repair tensor_repair(Arena *arena, const View *view, TensorId id, const c
 static bool declaration_item(Arena *arena, const Analysis *analysis, TensorId id, Item *item)
 {
     *item = (Item){tensor_repair(arena, analysis->view, id, "declaration"), .is_declaration = true};
-    item->repair.before = type_text(arena, view_tensor(analysis->view, id)->declared, analysis->column_major);
+    item->repair.before = type_text(arena, view_tensor(analysis->view, id)->declared, analysis);
     return true;
 }
 
@@ -42,8 +42,8 @@ static bool placeholder_item(Arena *arena, const Analysis *analysis, TensorId id
         dims[i] = declared_dim_meaning(old->dims[i]);
     type->dims = dims;
     *item = (Item){tensor_repair(arena, analysis->view, id, "declaration"), .apply = declare, .type = type};
-    item->repair.before = type_text(arena, old, analysis->column_major);
-    item->repair.after = type_text(arena, type, analysis->column_major);
+    item->repair.before = type_text(arena, old, analysis);
+    item->repair.after = type_text(arena, type, analysis);
     return true;
 }
 
@@ -172,8 +172,8 @@ void describe_declarations(Plan *plan, const Analysis *repaired)
         Item *item = &plan->items.items[i];
         if (!item->is_declaration)
             continue;
-        Text after = {.arena = plan->arena};
-        fact_print(&after, analysis_fact(repaired, NULL, item->repair.tensor), repaired->column_major);
+        Text after = analysis_text(repaired, plan->arena);
+        fact_print(&after, analysis_fact(repaired, NULL, item->repair.tensor));
         item->repair.after = text_string(&after);
     }
 }

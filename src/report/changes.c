@@ -6,22 +6,20 @@
 #include "report/findings.h"
 #include "report/info.h"
 
-static const char *edit_text(Arena *arena, const Edit *edit, bool column_major)
+static const char *edit_text(Text text, const Edit *edit)
 {
-    Text text = {.arena = arena};
-    edit_print(&text, edit, column_major);
+    edit_print(&text, edit);
     return text_string(&text);
 }
 
 /* The element type is shown only if it is what changed. */
-static const char *type_text(Arena *arena, const Type *type, const Type *other, bool column_major)
+static const char *type_text(Text text, const Type *type, const Type *other)
 {
-    Text text = {.arena = arena};
     if (type && other && type->kind == TYPE_TENSOR && other->kind == TYPE_TENSOR &&
         type->element == other->element)
-        declared_shape_print(&text, type->rank, type->dims, column_major);
+        declared_shape_print(&text, type->rank, type->dims);
     else
-        type_print(&text, type, column_major);
+        type_print(&text, type);
     return text_string(&text);
 }
 
@@ -45,14 +43,14 @@ static void report_records(Report *report, const State *state, const SaveOptions
 {
     const Scope *graph = &state->view->model->scopes.items[MAIN_SCOPE];
     Records records = role == RECORD_INPUT ? graph->inputs : graph->outputs;
-    bool column_major = state->analysis->column_major;
+    Text empty = analysis_text(state->analysis, report->arena);
     Table table = {.report = report, .columns = 4, .indent = 2};
     for (int i = 0; i < records.count; i++) {
         const Record *record = &records.items[i];
         const Type *type = saving->retype(saving->context, MAIN_SCOPE, role, record);
         if (!type_equal(type, record->type))
-            add_change(&table, record->name, type_text(report->arena, record->type, type, column_major),
-                       type_text(report->arena, type, record->type, column_major));
+            add_change(&table, record->name, type_text(empty, record->type, type),
+                       type_text(empty, type, record->type));
     }
     print_section(&table, role == RECORD_INPUT ? "Inputs" : "Outputs");
 }
@@ -112,7 +110,7 @@ void report_changes(Report *report, const State *state, const Edit *edits, int c
         report_line(report, STYLE_HEADING, "Edits");
     for (int i = 0; i < count; i++)
         report_line(report, STYLE_PLAIN, "  %s",
-                    edit_text(report->arena, &edits[i], state->analysis->column_major));
+                    edit_text(analysis_text(state->analysis, report->arena), &edits[i]));
     for (int i = 0; i < state->notes.count; i++)
         report_line(report, STYLE_FAINT, "  (%s)", state->notes.items[i]);
     report_names_left(report, state->view);
@@ -136,7 +134,7 @@ void json_changes(Json *json, const State *state, const Edit *edits, int count)
 {
     json_array(json, "edits");
     for (int i = 0; i < count; i++)
-        json_string(json, NULL, edit_text(json->report->arena, &edits[i], false));
+        json_string(json, NULL, edit_text((Text){.arena = json->report->arena}, &edits[i]));
     json_close(json);
     json_strings(json, "notes", state->notes.items, state->notes.count);
     json_interface(json, state);

@@ -28,10 +28,10 @@ const char *command_as_option(Arena *arena, const char *command)
     return text_string(&text);
 }
 
-const char *edit_as_option(Arena *arena, const Edit *edit, bool column_major)
+const char *edit_as_option(Arena *arena, const Edit *edit)
 {
     Text command = {.arena = arena};
-    edit_print(&command, edit, column_major);
+    edit_print(&command, edit);
     return command_as_option(arena, text_string(&command));
 }
 
@@ -108,7 +108,7 @@ int report_choices(Report *report, const State *state)
         Table table = {.report = report, .columns = 2, .indent = 2};
         for (int k = 0; k < repair->reading_count; k++) {
             Edit edit = {.kind = EDIT_REPAIR, .name = repair->key, .reading = k + 1};
-            table_cell(&table, STYLE_GOOD, edit_as_option(report->arena, &edit, false));
+            table_cell(&table, STYLE_GOOD, edit_as_option(report->arena, &edit));
             table_cell(&table, STYLE_PLAIN, repair->readings[k]);
         }
         table_print(&table);

@@ -9,8 +9,8 @@
 bool finding_is_cured(const State *state, const Finding *finding);
 /* "input x=[1, 3]" as an option that a shell takes: "--input 'x=[1, 3]'". */
 const char *command_as_option(Arena *arena, const char *command);
-/* The same from an edit. It can be pasted into a shell whatever the names are. */
-const char *edit_as_option(Arena *arena, const Edit *edit, bool column_major);
+/* The same from an edit, in ONNX's order. It can be pasted into a shell whatever the names are. */
+const char *edit_as_option(Arena *arena, const Edit *edit);
 
 /* Each with its remedy; a long run of one code is cut short. With `saved`, only what saving would leave. */
 void report_findings(Report *report, const State *state, bool saved);

@@ -209,14 +209,14 @@ static void report_tensors(Report *report, const Analysis *analysis, const char 
         const Tensor *tensor = view_tensor(analysis->view, ids.items[i]);
         const Fact *fact = analysis_fact(analysis, NULL, ids.items[i]);
         table_cell(&table, STYLE_PLAIN, tensor->name);
-        table_fact(&table, fact, analysis->column_major);
+        table_fact(&table, analysis, fact);
         /* Where inference knows nothing, the file's word is all that there is. */
-        Text declared = {.arena = report->arena};
+        Text declared = analysis_text(analysis, report->arena);
         const Type *type = tensor->declared;
         if (!has_rank(fact->shape) && !fact->contents && type &&
             (type->rank != UNKNOWN_RANK || type->element != fact->element)) {
             text_append(&declared, "declared as ");
-            type_print(&declared, type, analysis->column_major);
+            type_print(&declared, type);
         }
         table_cell(&table, STYLE_FAINT, text_string(&declared));
     }

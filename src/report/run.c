@@ -34,12 +34,12 @@ static const char *container_remark(Arena *arena, const Tensor *tensor)
 static void add_row(Listing *listing, const Observation *seen)
 {
     Arena *arena = listing->table->report->arena;
-    Text shape = {.arena = arena}, remark = {.arena = arena};
+    Text shape = analysis_text(listing->analysis, arena), remark = {.arena = arena};
 
     if (++listing->count > MOST_ROWS)
         return;
     text_append(&shape, element_short_name(seen->element) ? element_short_name(seen->element) : "?");
-    run_print_dims(&shape, seen->rank, seen->dims, listing->analysis->column_major);
+    run_print_dims(&shape, seen->rank, seen->dims);
     const Tensor *tensor = view_tensor(listing->analysis->view, seen->tensor);
     if (seen->disagrees)
         text_format(&remark, "inferred %s%s", seen->expected, seen->nans || seen->infinities ? "; " : "");

@@ -41,14 +41,14 @@ static const char *basis_name(const Fact *fact)
     return fact->basis == BASIS_ASSERTED ? "asserted" : fact->basis == BASIS_RECORDED ? "recorded" : NULL;
 }
 
-void table_fact(Table *table, const Fact *fact, bool column_major)
+void table_fact(Table *table, const Analysis *analysis, const Fact *fact)
 {
-    Text text = {.arena = table->report->arena};
+    Text text = analysis_text(analysis, table->report->arena);
     bool is_tensor = fact->kind == TYPE_TENSOR || fact->kind == TYPE_UNKNOWN;
     if (is_tensor)
-        shape_print(&text, fact->shape, column_major);
+        shape_print(&text, fact->shape);
     else
-        fact_print(&text, fact, column_major);
+        fact_print(&text, fact);
     const char *element = element_name(fact->element) ? element_name(fact->element) : "?";
     table_cell(table, STYLE_PLAIN, is_tensor ? element : "");
     table_cell(table, fact_is_known(fact) ? STYLE_PLAIN : STYLE_WARNING, text_string(&text));
@@ -67,7 +67,7 @@ static void add_row(Table *table, const Analysis *analysis, TensorId id)
     const Fact *fact = analysis_fact(analysis, NULL, id);
     table_cell(table, STYLE_PLAIN, tensor->name);
     table_cell(table, STYLE_FAINT, source_of(analysis->view, tensor));
-    table_fact(table, fact, analysis->column_major);
+    table_fact(table, analysis, fact);
     Text remark = {.arena = table->report->arena};
     if (basis_name(fact)) {
         text_append(&remark, basis_name(fact));

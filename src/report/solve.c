@@ -23,9 +23,9 @@ static void report_input(Report *report, const Analysis *analysis, const Solutio
 {
     Type type = solved_type(report->arena, analysis->view, input);
     Table table = {.report = report, .columns = 2, .indent = 4};
-    Text text = {.arena = report->arena};
+    Text text = analysis_text(analysis, report->arena);
 
-    type_print(&text, &type, analysis->column_major);
+    type_print(&text, &type);
     report_text(report, STYLE_HEADING, view_tensor(analysis->view, input->tensor)->name);
     report_line(report, STYLE_PLAIN, "  %s%s", text_string(&text),
                 type.kind == TYPE_TENSOR && type.rank == UNKNOWN_RANK ? ", of no one rank" : "");
@@ -48,10 +48,10 @@ static void report_acceptance(Report *report, const Analysis *analysis, const So
         TensorId input = solution->inputs[i].tensor;
         Edit edit = {EDIT_INPUT, view_tensor(analysis->view, input)->name,
                      .type = solution_accept(report->arena, solution, input)};
-        Text command = {.arena = report->arena};
+        Text command = analysis_text(analysis, report->arena);
         if (!edit.type || ++count > MOST_ACCEPTED)
             continue;
-        edit_print(&command, &edit, analysis->column_major);
+        edit_print(&command, &edit);
         text_format(&options, " %s", command_as_option(report->arena, text_string(&command)));
     }
     if (count && count <= MOST_ACCEPTED) {

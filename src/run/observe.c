@@ -68,7 +68,7 @@ static Sizes sizes_fed(Arena *arena, const Analysis *analysis, Arrays feeds)
 
 static const char *expectation(Arena *arena, Sizes *sizes, const Analysis *analysis, const Fact *fact)
 {
-    Text text = {.arena = arena};
+    Text text = analysis_text(analysis, arena);
     DeclaredDim *dims = NEW_ARRAY(arena, DeclaredDim, fact->shape.rank + 1);
 
     for (int axis = 0; axis < fact->shape.rank; axis++) {
@@ -77,10 +77,9 @@ static const char *expectation(Arena *arena, Sizes *sizes, const Analysis *analy
             dims[axis] = (DeclaredDim){DECLARED_FIXED, bounds.low};
     }
     if (fact->contents)
-        fact_print(&text, fact, analysis->column_major);
+        fact_print(&text, fact);
     else
-        type_print(&text, &(Type){TYPE_TENSOR, fact->element, fact->shape.rank, dims},
-                   analysis->column_major);
+        type_print(&text, &(Type){TYPE_TENSOR, fact->element, fact->shape.rank, dims});
     return text_string(&text);
 }
 

@@ -60,12 +60,12 @@ void run_print_not_finite(Text *out, const Observation *seen)
     }
 }
 
-void run_print_dims(Text *out, int rank, const int64_t *dims, bool column_major)
+void run_print_dims(Text *out, int rank, const int64_t *dims)
 {
     text_append(out, "[");
     for (int axis = 0; axis < rank; axis++) {
         text_append(out, axis ? ", " : "");
-        text_append_integer(out, dims[column_major ? rank - 1 - axis : axis]);
+        text_append_integer(out, dims[text_shown_axis(out, rank, axis)]);
     }
     text_append(out, "]");
 }

@@ -159,7 +159,7 @@ static Arrays first_feeds(const Run *run)
 static const char *changed_sizes(const Run *run, InputSizes sizes)
 {
     enum { LONGEST = 200 };
-    Text text = {.arena = run->arena};
+    Text text = analysis_text(run->state->analysis, run->arena);
 
     for (int i = 0; i < run->result->feeds.count && text.count < LONGEST; i++) {
         const Observation *fed = &run->result->feeds.items[i];
@@ -167,7 +167,7 @@ static const char *changed_sizes(const Run *run, InputSizes sizes)
             memcmp(fed->dims, sizes[i], fed->rank * sizeof *fed->dims) == 0)
             continue;
         text_format(&text, "%s%s=", text.count ? ", " : "", view_tensor(run->state->view, fed->tensor)->name);
-        run_print_dims(&text, fed->rank, sizes[i], run->state->analysis->column_major);
+        run_print_dims(&text, fed->rank, sizes[i]);
     }
     return text_string(&text);
 }

@@ -68,7 +68,7 @@ bool run_passed(const RunResult *result);
 /* "12 NaN, 3 Inf", or nothing. */
 void run_print_not_finite(Text *out, const Observation *seen);
 /* "[3, 10]" */
-void run_print_dims(Text *out, int rank, const int64_t *dims, bool column_major);
+void run_print_dims(Text *out, int rank, const int64_t *dims);
 /* One line: "ran in ONNX Runtime 1.26.0; all 41 shapes are as inferred". */
 void run_print_summary(Text *out, const RunResult *result, const View *view);
 

@@ -60,8 +60,8 @@ static bool is_ruled_out(Cases *cases, Supposition first, Supposition second)
     Arena *arena = arena_child(solver->arena);
     cases->suppositions[0] = first;
     cases->suppositions[1] = second;
-    InferOptions options = {solver->column_major, solver->progress, supposed_dim, .context = cases};
-    const Analysis *analysis = infer(arena, solver->view, &options);
+    InferOptions options = {.progress = solver->progress, supposed_dim, .context = cases};
+    const Analysis *analysis = infer_like(arena, solver->given, solver->view, options);
     const Finding *conflict = new_conflict(analysis, solver->analysis);
     const Requirement *contradiction = conflict ? NULL : system_solve(arena, analysis)->contradiction;
     NodeId objector = conflict ? conflict->node : contradiction ? contradiction->node : NO_ID;

@@ -43,8 +43,8 @@ const Finding *conflict_at_sizes(Arena *arena, const Analysis *analysis, InputSi
 
     for (int i = 0; i < inputs.count; i++)
         by_tensor[inputs.items[i]] = sizes[i];
-    InferOptions options = {analysis->column_major, progress, given_size, .context = by_tensor};
-    return new_conflict(infer(arena, analysis->view, &options), analysis);
+    InferOptions options = {.progress = progress, given_size, .context = by_tensor};
+    return new_conflict(infer_like(arena, analysis, analysis->view, options), analysis);
 }
 
 /* ---- Proposing ---- */

@@ -2,15 +2,15 @@
 #include <string.h>
 
 #include "base/quote.h"
+#include "infer/describe.h"
 #include "solve/system.h"
 
 const char *axis_label(Arena *arena, const Analysis *analysis, const Frame *frame, TensorId tensor, int axis)
 {
-    int rank = analysis_fact(analysis, frame, tensor)->shape.rank;
+    Text text = {.arena = arena};
 
-    if (analysis->column_major && axis < rank)
-        axis = rank - 1 - axis;
-    return arena_format(arena, "%s[%d]", view_tensor(analysis->view, tensor)->name, axis);
+    describe_place(&text, analysis, frame, tensor, axis);
+    return text_string(&text);
 }
 
 const char *node_title(Arena *arena, const View *view, NodeId node)

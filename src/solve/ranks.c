@@ -175,8 +175,8 @@ static void state_last_axis(Solver *solver, const Candidate *candidate)
             return;
     if (size != NO_SIZE)
         state(solver, candidate,
-              arena_format(solver->arena, "the %s axis is %" PRId64, solver->column_major ? "first" : "last",
-                           size),
+              arena_format(solver->arena, "the %s axis is %" PRId64,
+                           analysis_shown_axis(solver->given, 2, 1) ? "last" : "first", size),
               candidate->last_demander);
 }
 

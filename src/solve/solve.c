@@ -112,7 +112,7 @@ static void add_recorded_names(Solver *solver)
 
 static int add_place(Solver *solver, TensorId input, int axis)
 {
-    int shown = solver->column_major ? declared_rank(solver->view, input) - 1 - axis : axis;
+    int shown = analysis_shown_axis(solver->given, declared_rank(solver->view, input), axis);
     const char *name = arena_format(solver->arena, "%s[%d]", view_tensor(solver->view, input)->name, shown);
 
     while (map_get(&solver->names, name) != MAP_ABSENT)
@@ -216,12 +216,12 @@ static void note_contradiction(Solver *solver, const char *message, NodeId node)
 
 static void run_rounds(Solver *solver)
 {
-    InferOptions options = {solver->column_major, solver->progress, solver_input_dim, .context = solver};
+    InferOptions options = {.progress = solver->progress, solver_input_dim, .context = solver};
     Arena *kept = NULL;
 
     for (int round = 0; round < ROUNDS; round++) {
         Arena *arena = arena_child(solver->arena);
-        Analysis *analysis = infer(arena, solver->view, &options);
+        Analysis *analysis = infer_like(arena, solver->given, solver->view, options);
         const Finding *conflict = new_conflict(analysis, solver->analysis);
         if (conflict)
             note_contradiction(solver, conflict->message, conflict->node);
@@ -331,7 +331,7 @@ static Solver *create_solver(Arena *arena, const Analysis *analysis, const Progr
     Solver *solver = NEW(arena, Solver);
     Ids inputs = view_inputs(analysis->view, arena);
 
-    *solver = (Solver){arena, NEW(arena, Solution), progress, analysis->column_major};
+    *solver = (Solver){arena, NEW(arena, Solution), progress, analysis};
     solver->view = copy_view(arena, analysis->view);
     solver->names.arena = solver->condition_texts.arena = arena;
     solver->input_count = inputs.count;

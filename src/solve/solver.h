@@ -27,8 +27,8 @@ struct Solver {
     Arena *arena;
     Solution *solution;
     const Progress *progress;
-    bool column_major;
-    View *view; /* A copy, in which the inputs' declarations may be replaced. */
+    const Analysis *given; /* The one that solving began with. */
+    View *view;            /* A copy, in which the inputs' declarations may be replaced. */
     int input_count;
     Input *inputs;
     int *input_places; /* By tensor: one more than its place in `inputs`, or 0. */

@@ -91,9 +91,9 @@ static bool breaks(const Subject *subject, const Demand *demand)
 
 static const char *printed(const Subject *subject, Edit edit)
 {
-    Text text = {.arena = subject->audit->analysis->arena};
+    Text text = analysis_text(subject->audit->analysis, subject->audit->analysis->arena);
 
-    edit_print(&text, &edit, subject->audit->analysis->column_major);
+    edit_print(&text, &edit);
     return text_string(&text);
 }
 
@@ -203,7 +203,7 @@ static const char *remedy_for(const Subject *subject, const Demand *demand)
 static void report(const Subject *subject, const Demand *demand)
 {
     Audit *audit = subject->audit;
-    Text fact = {.arena = audit->scratch};
+    Text fact = analysis_text(audit->analysis, audit->scratch);
     const char *remedy = remedy_for(subject, demand);
 
     text_format(&fact, "input %s ", subject->name);
@@ -211,7 +211,7 @@ static void report(const Subject *subject, const Demand *demand)
         text_append(&fact, "has no shape");
     } else {
         text_append(&fact, "is ");
-        type_print(&fact, &subject->type, audit->analysis->column_major);
+        type_print(&fact, &subject->type);
     }
     Finding *finding = audit_report(audit, demand, text_string(&fact), demand_need(audit->scratch, demand));
     finding->tensor = subject->tensor;

@@ -92,14 +92,13 @@ static void report(const Walk *walk)
 {
     Audit *audit = walk->audit;
     const View *view = audit->analysis->view;
-    Text fact = {.arena = audit->scratch};
+    Text fact = analysis_text(audit->analysis, audit->scratch);
 
     text_format(&fact, "%s is the first node %s: its output %s is ",
                 node_title(audit->scratch, view, walk->node),
                 walk->demand->kind == DEMAND_FIXED ? "that stays dynamic" : "out of line",
                 view_tensor(view, walk->tensor)->name);
-    fact_print(&fact, analysis_fact(audit->analysis, walk->frame, walk->tensor),
-               audit->analysis->column_major);
+    fact_print(&fact, analysis_fact(audit->analysis, walk->frame, walk->tensor));
     if (walk->count > 1) {
         text_append(&fact, " (");
         text_append_counted(&fact, walk->count, "tensor");

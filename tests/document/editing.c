@@ -46,7 +46,7 @@ const char *editing_inputs(const Editing *editing)
     Text text = {.arena = editing->arena};
     for (int i = 0; i < inputs.count; i++) {
         text_format(&text, "%s%s ", i ? "; " : "", view_tensor(view, inputs.items[i])->name);
-        type_print(&text, view_tensor(view, inputs.items[i])->declared, false);
+        type_print(&text, view_tensor(view, inputs.items[i])->declared);
     }
     return text_string(&text);
 }

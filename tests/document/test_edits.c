@@ -244,7 +244,7 @@ static void an_assertion_flows_on(void **state)
     assert_true(editing_apply(&editing, "declare boxes=int64[N,4] | dim N=7"));
     const State *now = document_state(editing.document);
     Text text = {.arena = editing.arena};
-    fact_print(&text, analysis_fact(now->analysis, NULL, view_find_tensor_anywhere(now->view, "y")), false);
+    fact_print(&text, analysis_fact(now->analysis, NULL, view_find_tensor_anywhere(now->view, "y")));
     assert_string_equal(text_string(&text), "i64[4, 7]");
     editing_close(&editing);
 }
@@ -287,8 +287,8 @@ static void a_printed_edit_reads_back(void **state)
         Edit edit;
         assert_true(edit_parse(editing.arena, document_state(editing.document)->view, verb,
                                space ? space + 1 : "", i % 2, &edit, &editing.error));
-        Text text = {.arena = editing.arena};
-        edit_print(&text, &edit, i % 2);
+        Text text = {.arena = editing.arena, .column_major = i % 2};
+        edit_print(&text, &edit);
         assert_string_equal(text_string(&text), commands[i / 2]);
         editing_close(&editing);
     }
@@ -302,7 +302,7 @@ static const char *reprinted(Editing *editing, const char *argument)
                         &edits, &editing->error))
         return NULL;
     Text text = {.arena = editing->arena};
-    edit_print(&text, &edits.items[0], false);
+    edit_print(&text, &edits.items[0]);
     return text_string(&text) + strlen("input ");
 }
 

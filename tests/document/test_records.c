@@ -16,7 +16,7 @@ static void print_records(Text *out, Records records)
 {
     for (int i = 0; i < records.count; i++) {
         text_format(out, "%s%s ", out->count ? "; " : "", records.items[i].name);
-        type_print(out, records.items[i].type, false);
+        type_print(out, records.items[i].type);
     }
 }
 

@@ -63,10 +63,10 @@ static void check_round_trips(Editing *editing, const Edit *edit, bool column_ma
 {
     Arena *arena = editing->arena;
     const View *view = document_state(editing->document)->view;
-    Text command = {.arena = arena}, recipe = {.arena = arena};
+    Text command = {.arena = arena, .column_major = column_major}, recipe = {.arena = arena};
     Edits typed = {0}, read = {0};
 
-    edit_print(&command, edit, column_major);
+    edit_print(&command, edit);
     /* The editor drops spaces at both ends of the argument. */
     const char *argument = strchr(text_string(&command), ' ') + 1;
     assert_true(*argument != ' ' && command.items[command.count - 1] != ' ');
@@ -180,7 +180,7 @@ static void the_fix_for_an_unknown_operator_works_in_a_shell(void **state)
 static void a_choice_is_an_option_whatever_its_key(void **state)
 {
     const Shell *shell = *state;
-    assert_string_equal(edit_as_option(shell->arena, &(Edit){EDIT_REPAIR, "--force", .reading = 2}, false),
+    assert_string_equal(edit_as_option(shell->arena, &(Edit){EDIT_REPAIR, "--force", .reading = 2}),
                         "--choose=--force=2");
 }
 

@@ -24,7 +24,7 @@ static void check_bytes(const char *bytes, size_t size, const char *expected)
     Text text = {.arena = editing.arena};
     for (int i = 0; i < edits.count; i++) {
         text_append(&text, i ? " | " : "");
-        edit_print(&text, &edits.items[i], false);
+        edit_print(&text, &edits.items[i]);
     }
     const char *result = read ? text_string(&text) : error_message(&editing.error);
     if (*expected == '!') {

@@ -140,7 +140,7 @@ static void types_are_kept_as_written(void **state)
                                   "optional<bool[1]>, f sparse<u8[3]>, g");
     Text text = {.arena = files->arena};
     for (TensorId id = 0; id < view->tensors.count; id++) {
-        type_print(&text, view_tensor(view, id)->declared, false);
+        type_print(&text, view_tensor(view, id)->declared);
         text_append(&text, "; ");
     }
     assert_string_equal(

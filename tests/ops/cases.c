@@ -19,7 +19,7 @@ static void print_outputs(Text *out, const Analysis *analysis, bool with_values)
     for (int i = 0; i < outputs.count; i++) {
         const Fact *fact = analysis_fact(analysis, NULL, outputs.items[i].tensor);
         text_append(out, i ? "; " : "");
-        fact_print(out, fact, false);
+        fact_print(out, fact);
         int end = out->count;
         text_append(out, " = ");
         if (!with_values || !fact_print_values(out, fact))

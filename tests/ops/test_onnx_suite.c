@@ -145,7 +145,7 @@ static void list_problems(Text *out, const Model *model, Onnx__TensorProto *cons
         if (!expected[i] || fits(fact, expected[i], is_data_dependent(model)))
             continue;
         text_format(out, "%s is inferred as ", outputs.items[i].name);
-        fact_print(out, fact, false);
+        fact_print(out, fact);
         text_format(out, ", but has type %d and the sizes", expected[i]->data_type);
         for (size_t k = 0; k < expected[i]->n_dims; k++)
             text_format(out, " %jd", (intmax_t)expected[i]->dims[k]);

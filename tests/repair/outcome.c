@@ -104,7 +104,7 @@ const char *outputs_of(Arena *arena, const State *state)
     Records outputs = view_scope(state->view, MAIN_SCOPE)->outputs;
     for (int i = 0; i < outputs.count; i++) {
         text_append(&text, i ? "; " : "");
-        fact_print(&text, analysis_fact(state->analysis, NULL, outputs.items[i].tensor), false);
+        fact_print(&text, analysis_fact(state->analysis, NULL, outputs.items[i].tensor));
     }
     return text_string(&text);
 }

@@ -27,8 +27,8 @@ static void run_edit(Editor *editor, const char *verb, const char *argument)
 {
     Edits edits = {0};
     Error error = {0};
-    if (!edit_parse_all(editor->scratch, editor_view(editor), verb, argument, editor_column_major(editor),
-                        &edits, &error))
+    if (!edit_parse_all(editor->scratch, editor_view(editor), verb, argument,
+                        document_settings(editor->document).column_major, &edits, &error))
         guard_pass_on(&error);
     change_apply(editor, edits.items, edits.count);
 }

@@ -54,8 +54,7 @@ static void compare(void *context)
     Comparing *comparing = context;
     Editor *editor = comparing->editor;
     Arena *arena = comparing->arena;
-    InferOptions options = {.column_major = editor_column_major(editor),
-                            .progress = progress_shown(editor, "Comparing")};
+    InferOptions options = {.progress = progress_shown(editor, "Comparing")};
     Diff diff = diff_models(arena, analysis_as_saved(arena, editor->state),
                             infer(arena, view_create(arena, comparing->other), &options));
     Report report = report_create(arena, -1);

@@ -161,7 +161,7 @@ static bool has_shape(const Match *match, Shape shape)
             depth += (at[length] == '(') - (at[length] == ')');
         if (position >= shape.rank)
             return false;
-        int axis = editor_column_major(match->editor) ? shape.rank - 1 - position : position;
+        int axis = analysis_shown_axis(match->editor->state->analysis, shape.rank, position);
         if ((length != 1 || *at != '*') && !dim_matches(match, shape.sizes[axis].dim, at, length))
             return false;
         at += length;

@@ -75,8 +75,8 @@ static void add_item(const Editor *editor, Line *line, const Attribute *attribut
         int nodes = view_scope(editor_view(editor), attribute->graphs[i])->order.count;
         line_format(line, INK_PLAIN, "a graph of %s", counted(line->arena, nodes, "node"));
     } else if (attribute->types) {
-        Text text = {.arena = line->arena};
-        type_print(&text, &attribute->types[i], editor_column_major(editor));
+        Text text = editor_text(editor, line->arena);
+        type_print(&text, &attribute->types[i]);
         line_add(line, INK_PLAIN, text_string(&text));
     }
 }
@@ -171,9 +171,9 @@ static void build_fold(const Editor *editor, Pane *pane, int index)
 
 static bool reads_as(const Editor *editor, Arena *arena, const Fact *fact, const char *text)
 {
-    Text printed = {.arena = arena};
+    Text printed = editor_text(editor, arena);
     if (fact)
-        fact_print(&printed, fact, editor_column_major(editor));
+        fact_print(&printed, fact);
     return strcmp(text_string(&printed), text) == 0;
 }
 
@@ -183,8 +183,8 @@ static void add_declaration(const Editor *editor, Pane *pane, TensorId tensor)
     const Model *model = editor_view(editor)->model;
     if (tensor >= model->tensors.count)
         return;
-    Text text = {.arena = pane->arena};
-    type_print(&text, model->tensors.items[tensor].declared, editor_column_major(editor));
+    Text text = editor_text(editor, pane->arena);
+    type_print(&text, model->tensors.items[tensor].declared);
     const char *declared = text_string(&text);
     if (reads_as(editor, pane->arena, editor_fact(editor, tensor), declared) ||
         reads_as(editor, pane->arena, editor_old_fact(editor, tensor), declared))

@@ -37,7 +37,7 @@ static const char *likeness(Editor *editor, TensorId id, bool is_output)
         return NULL;
     Text key = {.arena = editor->scratch};
     text_format(&key, "%d %.*s ", is_output, word, name);
-    fact_print(&key, fact, false);
+    fact_print(&key, fact);
     return text_string(&key);
 }
 

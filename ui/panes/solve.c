@@ -20,8 +20,8 @@ static void add_input(Editor *editor, Pane *pane, const Solution *solution, cons
     present_tensor(editor, line, input->tensor);
     const Type *deduced = solution_accept(pane->arena, solution, input->tensor);
     if (deduced) {
-        Text text = {.arena = pane->arena};
-        declared_shape_print(&text, deduced->rank, deduced->dims, editor_column_major(editor));
+        Text text = editor_text(editor, pane->arena);
+        declared_shape_print(&text, deduced->rank, deduced->dims);
         line_add(line, INK_FAINT, "  has to be ");
         line_add(line, INK_CHANGED, text_string(&text));
     }
