@@ -15,6 +15,7 @@ typedef struct {
     const View *a, *b;
     Matching matching;
     const char *graph; /* The path of the scope at hand. */
+    const SaveOptions *saving;
     Differences found[DIFF_KIND_COUNT];
     Text before, after; /* Scratch. */
     int unread;
@@ -321,6 +322,34 @@ static Listing list_records(Walk *walk, Records records, const TensorId *twins)
     return listing;
 }
 
+/* The first model's records as a save would write them, which may add one for any result that has none. */
+static Records as_saved(const Walk *walk, ScopeId id, RecordRole role, Records old)
+{
+    if (!walk->saving || !walk->saving->retype)
+        return old;
+    VECTOR(Record) records = {0};
+    for (int i = 0; i < old.count; i++)
+        PUSH(walk->arena, records, old.items[i]);
+    Map recorded = index_records(walk, old);
+    Ids nodes = role == RECORD_INTERMEDIATE ? view_scope(walk->a, id)->order : (Ids){0};
+    for (int i = 0; i < nodes.count; i++) {
+        const Node *node = view_node(walk->a, nodes.items[i]);
+        for (int k = 0; k < node->output_count; k++) {
+            const Tensor *tensor = node->outputs[k] == NO_ID ? NULL : view_tensor(walk->a, node->outputs[k]);
+            if (tensor && !tensor->is_output && map_get(&recorded, tensor->name) == MAP_ABSENT)
+                PUSH(walk->arena, records, (Record){tensor->name, node->outputs[k]});
+        }
+    }
+    int kept = 0;
+    for (int i = 0; i < records.count; i++) {
+        Record record = records.items[i];
+        record.type = walk->saving->retype(walk->saving->context, id, role, &records.items[i]);
+        if (record.type || role != RECORD_INTERMEDIATE)
+            records.items[kept++] = record;
+    }
+    return (Records){kept, records.items};
+}
+
 static const char *scope_path(const Walk *walk, const View *view, ScopeId id)
 {
     Text path = {.arena = walk->arena};
@@ -334,11 +363,14 @@ static void compare_scopes(Walk *walk, ScopeId a, ScopeId b)
     const char *outer = walk->graph;
     walk->graph = scope_path(walk, walk->b, b);
     match_scopes(&walk->matching, a, b);
-    compare_ports(walk, DIFF_INPUT, a == MAIN_SCOPE, first->inputs, second->inputs);
-    compare_ports(walk, DIFF_OUTPUT, a == MAIN_SCOPE, first->outputs, second->outputs);
+    compare_ports(walk, DIFF_INPUT, a == MAIN_SCOPE, as_saved(walk, a, RECORD_INPUT, first->inputs),
+                  second->inputs);
+    compare_ports(walk, DIFF_OUTPUT, a == MAIN_SCOPE, as_saved(walk, a, RECORD_OUTPUT, first->outputs),
+                  second->outputs);
     compare_nodes(walk, first, second);
     compare_weights(walk, first->initializers, second->initializers);
-    Listing before = list_records(walk, first->records, walk->matching.a.tensor_twins);
+    Listing before = list_records(walk, as_saved(walk, a, RECORD_INTERMEDIATE, first->records),
+                                  walk->matching.a.tensor_twins);
     Listing after = list_records(walk, second->records, NULL);
     compare_listings(walk, DIFF_RECORD, &before, &after);
     walk->graph = outer;
@@ -389,10 +421,11 @@ static void compare_functions(Walk *walk)
                  function_text(walk, walk->b, b.entries.items[i].value));
 }
 
-Diff diff_models(Arena *arena, const Analysis *first, const Analysis *second)
+Diff diff_models(Arena *arena, const Analysis *first, const SaveOptions *saving, const Analysis *second)
 {
-    Walk walk = {
-        arena, first, second, first->view, second->view, match_begin(arena, first->view, second->view), ""};
+    Walk walk = {arena,       first,        second,
+                 first->view, second->view, match_begin(arena, first->view, second->view),
+                 "",          saving};
     walk.before.arena = walk.after.arena = arena;
     Listing before = list_properties(&walk, walk.a->model), after = list_properties(&walk, walk.b->model);
     compare_listings(&walk, DIFF_MODEL, &before, &after);

@@ -2,6 +2,7 @@
 #ifndef ONNXED_ANALYZE_DIFF_H
 #define ONNXED_ANALYZE_DIFF_H
 
+#include "file/save.h"
 #include "infer/analysis.h"
 
 /* In the order in which they are reported. */
@@ -34,8 +35,10 @@ typedef struct {
 
 /* "input", "node". */
 const char *diff_kind_name(DiffKind kind);
-/* Reads the weights. How they are stored, the order of nodes and nodes' doc strings do not count. Under a
- * guard. */
-Diff diff_models(Arena *arena, const Analysis *first, const Analysis *second);
+/*
+ * Reads the weights. How they are stored, the order of nodes and nodes' doc strings do not count. Unless
+ * `saving` is NULL, the first model's records are those that saving with it would write. Under a guard.
+ */
+Diff diff_models(Arena *arena, const Analysis *first, const SaveOptions *saving, const Analysis *second);
 
 #endif

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "cli/command.h"
+#include "document/queries.h"
 #include "edit/recipe.h"
 #include "file/load.h"
 #include "target/target.h"
@@ -80,16 +81,6 @@ const State *call_open(Call *call)
     return state;
 }
 
-const Model *call_open_model(Call *call, const char *path)
-{
-    RESERVE(call->arena, call->models, call->models.count + 1);
-    Model *model = model_open(path, &call->error);
-    if (!model)
-        call_fail(call);
-    PUSH(call->arena, call->models, model);
-    return model;
-}
-
 void call_mention_errors(Call *call, const State *state)
 {
     int errors = state_blocking_errors(state);
@@ -101,14 +92,11 @@ void call_mention_errors(Call *call, const State *state)
 
 ShapePolicy call_shape_policy(const Call *call)
 {
-    static const char *const names[] = {[SHAPES_KEEP] = "keep", [SHAPES_ALL] = "all", [SHAPES_NONE] = "none"};
     const char *value = call_value(call, OPTION_SHAPES);
-    for (int i = 0; value && i < COUNT_OF(names); i++)
-        if (strcmp(value, names[i]) == 0)
-            return i;
-    if (value)
+    ShapePolicy shapes = SHAPES_KEEP;
+    if (value && !shape_policy_read(value, &shapes))
         guard_fail("--shapes takes keep, all or none, not '%s'; an input's shape is set with --input", value);
-    return SHAPES_KEEP;
+    return shapes;
 }
 
 const char *call_output(const Call *call)

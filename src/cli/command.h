@@ -17,7 +17,7 @@ typedef enum {
 
 typedef struct Command Command;
 
-/* One run of the program. Its arena, and what call_open and call_open_model return, last until the end. */
+/* One run of the program. Its arena, and what it opens, last until the end. */
 typedef struct {
     Arena *arena;
     const Command *command;
@@ -25,7 +25,7 @@ typedef struct {
     Report out, diagnostics;
     Error error; /* For a function that takes one; then call_fail. */
     Document *document;
-    VECTOR(Model *) models;
+    Model *other_model; /* The second operand of diff, or NULL. */
 } Call;
 
 struct Command {
@@ -57,8 +57,6 @@ _Noreturn void call_fail(Call *call);
 const State *call_open(Call *call);
 /* The same, for a command that prints the notes itself. */
 const State *call_open_quietly(Call *call);
-/* Opens a model without edits or inference. */
-const Model *call_open_model(Call *call, const char *path);
 /* Tells the diagnostics that errors in the model may be why something is unknown, if it has any. */
 void call_mention_errors(Call *call, const State *state);
 /* The value of --shapes. */

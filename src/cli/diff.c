@@ -2,24 +2,20 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "document/queries.h"
+#include "file/load.h"
 #include "report/surgery.h"
-
-static const Analysis *analyse(Call *call, const Model *model)
-{
-    return infer(call->arena, view_create(call->arena, model), NULL);
-}
 
 static Status run(Call *call)
 {
     const char *const *paths = call->arguments.operands.items;
     if (strcmp(paths[0], "-") == 0 && strcmp(paths[1], "-") == 0)
         guard_fail("only one of the models can come from standard input");
-    const Model *first = call_open_model(call, paths[0]), *second = call_open_model(call, paths[1]);
-    Diff diff = diff_models(call->arena, analyse(call, first), analyse(call, second));
-    if (!diff.differences.count &&
-        (first->size != second->size || memcmp(first->bytes, second->bytes, first->size) != 0))
-        PUSH(call->arena, diff.notes,
-             "the files differ only in what is not compared: storage, order, doc strings and annotations");
+    const State *state = call_open_quietly(call);
+    call->other_model = model_open(paths[1], &call->error);
+    if (!call->other_model)
+        call_fail(call);
+    Diff diff = query_diff(call->arena, state, SHAPES_KEEP, call->other_model, NULL);
     if (call_value(call, OPTION_JSON)) {
         Json json = json_begin(&call->out);
         json_diff(&json, &diff);

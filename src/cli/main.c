@@ -153,8 +153,7 @@ static void close_all(Program *program)
 {
     Call *call = &program->call;
     document_close(call->document);
-    for (int i = 0; i < call->models.count; i++)
-        model_close(call->models.items[i]);
+    model_close(call->other_model);
     arena_destroy(call->arena);
 }
 

@@ -4,14 +4,8 @@
 #include <string.h>
 
 #include "base/escape.h"
-#include "base/quote.h"
 
 enum { ERRORS_OF_A_CODE = 20, WARNINGS_OF_A_CODE = 6, REPAIRABLE_SHOWN = 3 };
-
-bool finding_is_cured(const State *state, const Finding *finding)
-{
-    return state->edited && finding->cured_by_saving;
-}
 
 const char *command_as_option(Arena *arena, const char *command)
 {
@@ -35,29 +29,13 @@ const char *edit_as_option(Arena *arena, const Edit *edit)
     return command_as_option(arena, text_string(&command));
 }
 
-/* Only the user knows what an operator without a rule makes, so the remedy has blanks. */
-static const char *remedy_of(Arena *arena, const State *state, const Finding *finding)
-{
-    if (finding->remedy || finding->code != FINDING_UNKNOWN_OPERATOR || finding->node == NO_ID)
-        return finding->remedy;
-    const Node *node = view_node(state->view, finding->node);
-    for (int i = 0; i < node->output_count; i++) {
-        const Fact *fact =
-            node->outputs[i] == NO_ID ? NULL : analysis_fact(state->analysis, NULL, node->outputs[i]);
-        if (fact && !has_rank(fact->shape) && !fact->contents && fact->basis != BASIS_ASSERTED)
-            return arena_format(arena, "declare %s=TYPE[DIMS]",
-                                quoted_name(arena, view_tensor(state->view, node->outputs[i])->name));
-    }
-    return NULL;
-}
-
 static void report_finding(Report *report, const State *state, const Finding *finding)
 {
     report_text(report, finding->severity == SEVERITY_ERROR ? STYLE_ERROR : STYLE_WARNING,
                 severity_name(finding->severity));
     report_format(report, STYLE_PLAIN, ": %s ", finding->message);
     report_line(report, STYLE_FAINT, "[%s]", finding_code_name(finding->code));
-    const char *remedy = remedy_of(report->arena, state, finding);
+    const char *remedy = finding_remedy(report->arena, state, finding);
     if (finding_is_cured(state, finding))
         report_line(report, STYLE_GOOD, "  fix: saving with these edits rewrites it");
     else if (finding->repairable)

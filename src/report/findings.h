@@ -2,11 +2,9 @@
 #ifndef ONNXED_REPORT_FINDINGS_H
 #define ONNXED_REPORT_FINDINGS_H
 
-#include "document/state.h"
+#include "document/queries.h"
 #include "report/json.h"
 
-/* Whether a file saved from this state would be rid of it. */
-bool finding_is_cured(const State *state, const Finding *finding);
 /* "input x=[1, 3]" as an option that a shell takes: "--input 'x=[1, 3]'". */
 const char *command_as_option(Arena *arena, const char *command);
 /* The same from an edit, in ONNX's order. It can be pasted into a shell whatever the names are. */

@@ -15,7 +15,8 @@ static const Analysis *analyse(Files *files, const char *text)
 static void check_rows(Files *files, const Row *rows, int count)
 {
     for (int i = 0; i < count; i++) {
-        Diff diff = diff_models(files->arena, analyse(files, rows[i].first), analyse(files, rows[i].second));
+        Diff diff =
+            diff_models(files->arena, analyse(files, rows[i].first), NULL, analyse(files, rows[i].second));
         Report report = report_create(files->arena, -1);
         report_diff(&report, &diff);
         assert_string_equal(text_string(&report.pending), rows[i].lines);
@@ -88,7 +89,7 @@ static void what_cannot_be_read_is_said(void **state)
 {
     Files *files = *state;
     const Analysis *analysis = analyse(files, "w = external(absent) f32[9]");
-    Diff diff = diff_models(files->arena, analysis, analysis);
+    Diff diff = diff_models(files->arena, analysis, NULL, analysis);
     assert_int_equal(diff.differences.count, 0);
     assert_contains(diff.notes.items[0],
                     "1 constant were not compared: external data file absent is missing");

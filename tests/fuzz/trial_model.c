@@ -43,7 +43,7 @@ static void try_unedited(Trial *trial, const State *state)
     trial_require(!saved ||
                       (saved->size == trial->size && memcmp(saved->bytes, trial->bytes, saved->size) == 0),
                   "an unedited save is the same file", NULL);
-    Diff diff = diff_models(trial->arena, state->analysis, state->analysis);
+    Diff diff = diff_models(trial->arena, state->analysis, NULL, state->analysis);
     trial_require(state->view->model->flaws.count || !diff.differences.count,
                   "a model does not differ from itself",
                   diff.differences.count ? diff.differences.items[0].name : NULL);
@@ -99,7 +99,7 @@ static void try_edited(Trial *trial, const State *original, unsigned choice)
         return;
     trial_require(state_blocking_errors(state) || !state_blocking_errors(again),
                   "a model that is saved without errors has none when opened", first_finding(again));
-    diff_models(trial->arena, original->analysis, again->analysis);
+    diff_models(trial->arena, original->analysis, NULL, again->analysis);
     try_extract(trial, state);
 }
 

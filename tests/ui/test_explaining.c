@@ -48,7 +48,34 @@ static void why_leads_back_to_the_sources(void **state)
     console_wait_gone(console, "Why ·");
     console_wait_row(console, "▸", "input  b ");
     console_expect(console, ":why k[1]\r", "Why · k");
-    console_expect(console, ":why k[2]\r", "[2] is no axis of that tensor, which has 2 dims");
+    console_expect(console, ":why k[2]\r", "k has rank 2, so it has no axis 2");
+}
+
+static void both_faces_read_a_question_alike(void **state)
+{
+    static const char *const cases[][2] = {{"join[0]", "Concat join"},
+                                           {"s", "s is a scalar"},
+                                           {"u", "u has no known rank: input u has no shape"},
+                                           {"k[x]", "the axis must be a number"},
+                                           {"nothing", "no tensor or node called 'nothing'"}};
+    Console *console = console_open_text(state, "input a f32[1,28], b f32[1,12], s f32[], u f32;"
+                                                "k = Concat@join(a, b, axis=1)");
+    console_expect(console, ":column-major\r", "shown in reverse");
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        const char *command =
+            arena_format(console->arena, "onnxed why --column-major model.onnx '%s' 2>&1", cases[i][0]);
+        assert_non_null(strstr(shell_run(console->shell, command).out, cases[i][1]));
+        console_expect(console, arena_format(console->arena, ":why %s\r", cases[i][0]), cases[i][1]);
+    }
+}
+
+static void both_faces_propose_to_declare_an_unknown_result(void **state)
+{
+    Console *console = console_open_text(state, "input x f32[2]; y = com.acme.Odd(x); Relu(y)");
+    shell_expect(console->shell, "onnxed check model.onnx", 0, "--declare 'y=TYPE[DIMS]'", NULL);
+    console_wait(console, "Try :declare y=TYPE[DIMS]");
+    console_expect(console, "\t\ta", "\n:declare y=");
+    console_expect(console, "f32[5]\r", "f32 [5] asserted");
 }
 
 static void a_target_proposes_an_edit(void **state)
@@ -92,6 +119,8 @@ int main(void)
         CONSOLE_TEST(one_key_takes_what_was_deduced),
         CONSOLE_TEST(solve_lists_conditions_with_their_nodes),
         CONSOLE_TEST(why_leads_back_to_the_sources),
+        CONSOLE_TEST(both_faces_read_a_question_alike),
+        CONSOLE_TEST(both_faces_propose_to_declare_an_unknown_result),
         CONSOLE_TEST(a_target_proposes_an_edit),
         CONSOLE_TEST(a_run_shows_observed_shapes),
         CONSOLE_TEST(an_input_is_its_own_source),

@@ -96,6 +96,21 @@ static void the_model_is_compared_with_a_file(void **state)
     console_wait(console, "From this model to " LENET);
 }
 
+static void both_faces_record_shapes_alike(void **state)
+{
+    Console *console =
+        console_open_text(state, "input x f32[2,3]; t = Relu(x); y = Neg(t); output y f32[2,4]");
+    shell_expect(console->shell, "onnxed edit --shapes all -o cli.onnx model.onnx", 0, "[2, 4]  ->  [2, 3]",
+                 NULL);
+    console_expect(console, ":shapes all\rw", "The saved model would have no errors");
+    console_wait_row(console, "y", "[2, 4]  ->  [2, 3]");
+    console_expect(console, ":w editor.onnx\r", "Saved editor.onnx");
+    shell_expect(console->shell, "cmp cli.onnx editor.onnx", 0, NULL, NULL);
+    console_expect(console, ":diff cli.onnx\r", "No differences");
+    console_expect(console, "q:shapes none\r:diff cli.onnx\r", "record t");
+    console_expect(console, "q:shapes keep\r:w again.onnx\r", "The model has 1 error");
+}
+
 static void a_repair_with_nothing_to_do_is_no_edit(void **state)
 {
     Console *console = console_open_text(state, "input x f32[1,16]; y = Reshape@square(x, [1,4,4])");
@@ -128,6 +143,7 @@ int main(void)
         CONSOLE_TEST(a_recipe_is_written_and_replayed),
         CONSOLE_TEST(the_part_between_marks_is_extracted),
         CONSOLE_TEST(the_model_is_compared_with_a_file),
+        CONSOLE_TEST(both_faces_record_shapes_alike),
         CONSOLE_TEST(a_repair_with_nothing_to_do_is_no_edit),
         CONSOLE_TEST(the_dim_editor_tells_of_repairs),
     };

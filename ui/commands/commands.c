@@ -1,9 +1,9 @@
 /* The commands, and those of them that are too small for a file of their own. */
 #include "ui/commands/commands.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "document/queries.h"
 #include "edit/recipe.h"
 #include "target/target.h"
 #include "ui/change.h"
@@ -131,45 +131,14 @@ static void run_column_major(Editor *editor, const char *argument)
 
 static void run_shapes(Editor *editor, const char *argument)
 {
-    static const char *const policies[] = {
-        [SHAPES_KEEP] = "keep", [SHAPES_ALL] = "all", [SHAPES_NONE] = "none"};
-    for (int i = 0; i < COUNT_OF(policies); i++) {
-        if (strcmp(argument, policies[i]) == 0) {
-            editor->shapes = i;
-            editor_touch(editor);
-            editor_say(editor, "Intermediate shapes when saving: %s", argument);
-            return;
-        }
-    }
-    guard_fail("usage: :shapes keep|all|none");
-}
-
-TensorId command_tensor(const Editor *editor, const char *name)
-{
-    TensorId tensor = view_find_tensor_anywhere(editor_view(editor), name);
-    if (tensor == NO_ID)
-        guard_fail("no tensor is called '%s'; Tab completes names", name);
-    return tensor;
-}
-
-static void run_why(Editor *editor, const char *argument)
-{
-    const char *bracket = strrchr(argument, '[');
-    if (!*argument) {
-        why_open_selected(editor);
-    } else if (!bracket || view_find_tensor_anywhere(editor_view(editor), argument) != NO_ID) {
-        why_open(editor, command_tensor(editor, argument), NO_AXIS);
-    } else {
-        TensorId tensor =
-            command_tensor(editor, arena_substring(editor->scratch, argument, bracket - argument));
-        char *end;
-        long position = strtol(bracket + 1, &end, 10);
-        int rank = editor_fact(editor, tensor)->shape.rank;
-        if (end == bracket + 1 || strcmp(end, "]") != 0 || position >= rank || position < -rank)
-            guard_fail("%s is no axis of that tensor, which has %s", bracket,
-                       rank < 0 ? "no known rank" : counted(editor->scratch, rank, "dim"));
-        why_open(editor, tensor, shown_axis(editor, rank, position < 0 ? position + rank : position));
-    }
+    ShapePolicy shapes = SHAPES_KEEP;
+    if (!shape_policy_read(argument, &shapes))
+        guard_fail("usage: :shapes keep|all|none");
+    Settings settings = document_settings(editor->document);
+    settings.rewrites_records = shapes != SHAPES_KEEP;
+    change_settings(editor, settings);
+    editor->shapes = shapes;
+    editor_say(editor, "Intermediate shapes when saving: %s", argument);
 }
 
 static void run_goto(Editor *editor, const char *argument)
@@ -181,7 +150,7 @@ static void run_goto(Editor *editor, const char *argument)
             return;
         }
     }
-    travel_to(editor, AT_TENSOR(command_tensor(editor, argument)), LAND_EXACTLY);
+    travel_to(editor, AT_TENSOR(query_tensor(view, argument)), LAND_EXACTLY);
 }
 
 static void run_abandon(Editor *editor, const char *argument)
@@ -213,7 +182,7 @@ static const CommandInfo COMMANDS[] = {
     {"info", "", "Show the overview, with the line that the target needs", .page = &OVERVIEW_PAGE},
     {"neighbours", "", "Show the selected node and its neighbours as boxes", .page = &NEIGHBOURS_PAGE},
     {"solve", "", "Show what the graph requires of each input", .page = &SOLVE_PAGE},
-    {"why", "[TENSOR[AXIS]]", "Show where a size comes from", ARGUMENT_TENSOR, run_why},
+    {"why", "[TENSOR[AXIS]]", "Show where a size comes from", ARGUMENT_TENSOR, why_run},
     {"goto", "NAME", "Go to the node or tensor of that name", ARGUMENT_TENSOR, run_goto},
     {"target", "[NAME|FILE]", "Check the model against what a consumer accepts, or stop doing so",
         ARGUMENT_TARGET, run_target},

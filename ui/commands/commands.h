@@ -30,7 +30,5 @@ const CommandInfo *command_info(int index);
 const CommandInfo *command_named(const char *name);
 /* A line as typed, without its colon. */
 void command_run(Editor *editor, const char *line);
-/* The tensor that an argument names. Leaves the guard if there is none. */
-TensorId command_tensor(const Editor *editor, const char *name);
 
 #endif

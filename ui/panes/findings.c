@@ -1,9 +1,12 @@
 /* What is wrong, errors first, each with the key that cures it. */
-#include "report/findings.h"
+#include <string.h>
+
+#include "document/queries.h"
 #include "ui/commands/commands.h"
 #include "ui/graph/travel.h"
 #include "ui/panes/panes.h"
 #include "ui/present.h"
+#include "ui/prompt.h"
 
 /* The pane's data. */
 typedef struct {
@@ -31,14 +34,15 @@ static void add_cure(Editor *editor, const Pane *pane, const Finding *finding, L
 {
     int index = map_get_bytes(&((const FindingList *)pane->data)->repairs, &finding->node, sizeof(NodeId));
     const Repair *repair = index == MAP_ABSENT ? NULL : &editor->state->repairs.items[index];
+    const char *remedy = finding_remedy(line->arena, editor->state, finding);
     if (finding_is_cured(editor->state, finding)) {
         line_add(line, INK_GOOD, "Saving cures it");
     } else if (repair || finding->repairable) {
         present_key(editor, line, ACTION_REPAIRS, "repairs it");
         if (repair && repair->reading_count < 2)
             line_format(line, INK_GOOD, ": %s → %s", repair->before, repair->after);
-    } else if (finding->remedy) {
-        line_format(line, INK_GOOD, "Try :%s", finding->remedy);
+    } else if (remedy) {
+        line_format(line, INK_GOOD, "Try :%s", remedy);
     }
 }
 
@@ -92,10 +96,13 @@ static bool act(Editor *editor, Pane *pane, Action action)
     const Finding *finding = findings_selected(editor);
     if (!finding || (action != ACTION_OPEN && action != ACTION_REMEDY))
         return false;
+    const char *remedy = finding_remedy(editor->scratch, editor->state, finding);
     if (action == ACTION_OPEN)
         go_to_selected(editor);
     else if (finding->remedy)
         command_run(editor, arena_string(editor->scratch, finding->remedy));
+    else if (remedy)
+        prompt_command(editor, arena_substring(editor->scratch, remedy, strlen(remedy) - strlen(TYPE_BLANK)));
     else
         editor_say(editor, "This finding proposes no edit");
     return true;

@@ -21,9 +21,7 @@ const char *ports_glob(Editor *editor, Ids inputs);
 const Finding *findings_selected(const Editor *editor);
 void findings_go_to_next(Editor *editor);
 
-/* With NO_AXIS, for every axis of the tensor. */
-enum { NO_AXIS = -1 };
-void why_open(Editor *editor, TensorId tensor, int axis);
+void why_run(Editor *editor, const char *argument);
 /* For what is selected: a finding's two sides, or a tensor. */
 void why_open_selected(Editor *editor);
 

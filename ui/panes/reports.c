@@ -59,10 +59,10 @@ static void build_review(Editor *editor, Pane *pane)
         line_format(pane_line(pane, NOWHERE), INK_WARNING,
                     "%s holds edits that have been undone. Saving over it takes them back.",
                     editor_view(editor)->model->path);
-    if (!count) {
+    if (!count)
         line_add(pane_line(pane, NOWHERE), INK_PLAIN, "There are no edits.");
+    if (!editor->state->edited)
         return;
-    }
     Report report = report_create(pane->arena, -1);
     report_changes(&report, editor->state, edits, count);
     pane_add_report(pane, text_string(&report.pending));

@@ -1,5 +1,6 @@
 /* Where sizes come from, as trees whose rows lead into the graph. */
 #include "solve/why.h"
+#include "document/queries.h"
 #include "ui/graph/outline.h"
 #include "ui/graph/travel.h"
 #include "ui/panes/panes.h"
@@ -84,11 +85,12 @@ static void build(Editor *editor, Pane *pane)
     int rank = editor_fact(editor, tensor)->shape.rank;
     const Frame *frame = outline_frame(editor->outline, analysis, place_scope(editor, pane->subject));
     for (int position = 0; position < rank; position++)
-        if (why->axis == NO_AXIS || why->axis == shown_axis(editor, rank, position))
+        if (why->axis == EVERY_AXIS || why->axis == shown_axis(editor, rank, position))
             add_rows(pane,
                      why_axis(pane->arena, analysis, frame, tensor, shown_axis(editor, rank, position)));
-    if (!pane->rows.count)
-        line_add(pane_line(pane, NOWHERE), INK_FAINT, rank ? "Its shape is not known." : "It is a scalar.");
+    const char *lack = query_lack_of_axes(pane->arena, analysis, frame, tensor);
+    if (lack)
+        line_add(pane_line(pane, NOWHERE), INK_FAINT, lack);
 }
 
 static bool act(Editor *editor, Pane *pane, Action action)
@@ -107,20 +109,25 @@ static void open_page(Editor *editor, Place subject, Why why)
     *(Why *)editor_open(editor, &WHY_PAGE, subject)->data = why;
 }
 
-void why_open(Editor *editor, TensorId tensor, int axis)
-{
-    open_page(editor, AT_TENSOR(tensor), (Why){axis});
-}
-
 void why_open_selected(Editor *editor)
 {
     Place place = editor_place(editor);
     bool of_node =
         place.node != NO_ID && (place.tensor == NO_ID || editor_pane(editor)->kind == &FINDINGS_PANE);
     if (of_node && finding_at(editor, place.node))
-        open_page(editor, AT_NODE(place.node), (Why){NO_AXIS, true});
+        open_page(editor, AT_NODE(place.node), (Why){EVERY_AXIS, true});
     else if (place_tensor(editor, place) != NO_ID)
-        why_open(editor, place_tensor(editor, place), NO_AXIS);
+        open_page(editor, AT_TENSOR(place_tensor(editor, place)), (Why){EVERY_AXIS});
     else
         guard_fail("select a tensor first, or type :why TENSOR[AXIS]");
+}
+
+void why_run(Editor *editor, const char *argument)
+{
+    if (!*argument) {
+        why_open_selected(editor);
+        return;
+    }
+    AxisChoice asked = query_axis(editor->scratch, editor->state->analysis, argument);
+    open_page(editor, AT_TENSOR(asked.tensor), (Why){asked.axis});
 }
