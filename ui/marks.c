@@ -49,11 +49,7 @@ void marks_present(const Editor *editor, Line *line, TensorId id)
 
 static void mark_named(Editor *editor, const char *name, MarkKind kind)
 {
-    Error error = {0};
-    TensorId tensor = extract_find_tensor(editor_view(editor), name, &error);
-    if (tensor == NO_ID)
-        guard_pass_on(&error);
-    name = place_name(editor, AT_TENSOR(tensor));
+    name = place_name(editor, AT_TENSOR(extract_find_tensor(editor_view(editor), name)));
     set_mark(editor, name, marks_get(&editor->marks, name) == kind ? MARK_NONE : kind);
 }
 

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/escape.h"
+#include "base/quote.h"
 #include "edit/inputs.h"
 
 enum { NO_AXIS = -1 };
@@ -25,7 +27,9 @@ typedef struct {
     View *view;
     Arena *arena;
     bool column_major;
-    Error *error;
+    Ids ids;
+    BatchAxes *axes;
+    Notes *notes;
     int count;
     Input *inputs;
     Map batch_names; /* Each name of a batch axis, to an input that has it there. */
@@ -48,28 +52,28 @@ static const char *describe_node(const Search *search, NodeId id)
                         view_node_label(search->view, id));
 }
 
-static bool disagree(const Search *search, const Input *input, const char *signs)
+static _Noreturn void disagree(const Search *search, const Input *input, const char *signs)
 {
-    return error_set(search->error,
-                     "the signs disagree on the batch axis of %s: %s; set that axis as an "
-                     "input, with '%s[AXIS]=DIM'",
-                     input->name, signs, input->name);
+    Text edit = {.arena = search->arena};
+    escape_for_shell(&edit,
+                     arena_format(search->arena, "%s[AXIS]=DIM", quoted_name(search->arena, input->name)));
+    guard_fail("the signs disagree on the batch axis of %s: %s; set that axis as an input, with %s",
+               input->name, signs, text_string(&edit));
 }
 
-static bool claim(Search *search, Input *input, int axis, const char *reason)
+static void claim(Search *search, Input *input, int axis, const char *reason)
 {
     if (input->axis == axis)
-        return true;
+        return;
     if (input->axis != NO_AXIS)
-        return disagree(search, input,
-                        arena_format(search->arena, "axis %d (%s) or axis %d (%s)",
-                                     shown_axis(search, input, input->axis), input->reason,
-                                     shown_axis(search, input, axis), reason));
+        disagree(search, input,
+                 arena_format(search->arena, "axis %d (%s) or axis %d (%s)",
+                              shown_axis(search, input, input->axis), input->reason,
+                              shown_axis(search, input, axis), reason));
     input->axis = axis;
     input->reason = reason;
     if (axis_name(input, axis))
         map_put(&search->batch_names, axis_name(input, axis), input - search->inputs);
-    return true;
 }
 
 /* But not "batch*heads". */
@@ -84,32 +88,28 @@ static bool says_time(const char *name)
                     strcasestr(name, "_len"));
 }
 
-static bool claim_by_own_signs(Search *search, Input *input)
+static void claim_by_own_signs(Search *search, Input *input)
 {
     for (int axis = 0; axis < input->rank; axis++) {
         NodeId node = input->signs->batch_at[axis];
         const char *name = axis_name(input, axis);
-        if (node != NO_ID &&
-            !claim(search, input, axis,
-                   arena_format(search->arena, "the batch of %s", describe_node(search, node))))
-            return false;
-        if (says_batch(name) && !claim(search, input, axis, arena_format(search->arena, "named %s", name)))
-            return false;
+        if (node != NO_ID)
+            claim(search, input, axis,
+                  arena_format(search->arena, "the batch of %s", describe_node(search, node)));
+        if (says_batch(name))
+            claim(search, input, axis, arena_format(search->arena, "named %s", name));
     }
-    return true;
 }
 
-static bool claim_by_shared_name(Search *search, Input *input)
+static void claim_by_shared_name(Search *search, Input *input)
 {
     for (int axis = 0; axis < input->rank; axis++) {
         const char *name = axis_name(input, axis);
         int other = name ? map_get(&search->batch_names, name) : MAP_ABSENT;
-        if (other != MAP_ABSENT &&
-            !claim(search, input, axis,
-                   arena_format(search->arena, "named %s, as in %s", name, search->inputs[other].name)))
-            return false;
+        if (other != MAP_ABSENT)
+            claim(search, input, axis,
+                  arena_format(search->arena, "named %s, as in %s", name, search->inputs[other].name));
     }
-    return true;
 }
 
 /* With no other sign, names on the first axis are the batch's; but a vector may as well lie along time. */
@@ -159,12 +159,12 @@ static const char *objection(const Search *search, const Input *input, const Inp
 }
 
 /* One batch has one size. `model` is an input whose batch axis is settled. */
-static bool check_size(const Search *search, Input *input, const Input *model)
+static void check_size(const Search *search, Input *input, const Input *model)
 {
     DeclaredDim first = declared_dim_meaning(input->dims[0]);
     DeclaredDim batch = declared_dim_meaning(model->dims[model->axis]);
     if (first.kind != DECLARED_FIXED || batch.kind != DECLARED_FIXED || first.size == batch.size)
-        return true;
+        return;
     const char *sizes = arena_format(
         search->arena, "its axis %d is %lld, but axis %d of %s is %lld", shown_axis(search, input, 0),
         (long long)first.size, shown_axis(search, model, model->axis), model->name, (long long)batch.size);
@@ -172,13 +172,12 @@ static bool check_size(const Search *search, Input *input, const Input *model)
     for (int axis = 1; axis < input->rank; axis++)
         elsewhere |= declared_dim_equal(input->dims[axis], batch);
     if (elsewhere || !model->reason)
-        return disagree(search, input, sizes);
+        disagree(search, input, sizes);
     input->axis = NO_AXIS;
     input->reason = sizes;
-    return true;
 }
 
-static bool claim_by_habit(Search *search)
+static void claim_by_habit(Search *search)
 {
     const Input *model = NULL;
     for (int i = 0; i < search->count && !model; i++)
@@ -189,29 +188,25 @@ static bool claim_by_habit(Search *search)
         if (input->axis != NO_AXIS || (input->reason = objection(search, input, model, &others)))
             continue;
         if (says_time(axis_name(input, 0)))
-            return disagree(search, input,
-                            arena_format(search->arena,
-                                         "nothing shows another than axis %d, but that is named %s",
-                                         shown_axis(search, input, 0), axis_name(input, 0)));
+            disagree(search, input,
+                     arena_format(search->arena, "nothing shows another than axis %d, but that is named %s",
+                                  shown_axis(search, input, 0), axis_name(input, 0)));
         input->axis = 0;
-        if (model && !check_size(search, input, model))
-            return false;
+        if (model)
+            check_size(search, input, model);
         model = model ? model : input;
     }
-    return true;
 }
 
-static bool choose_axes(Search *search)
+static void choose_axes(Search *search)
 {
     for (int i = 0; i < search->count; i++)
-        if (!claim_by_own_signs(search, &search->inputs[i]))
-            return false;
+        claim_by_own_signs(search, &search->inputs[i]);
     if (!search->batch_names.entries.count)
         presume_names(search);
     for (int i = 0; i < search->count; i++)
-        if (!claim_by_shared_name(search, &search->inputs[i]))
-            return false;
-    return claim_by_habit(search);
+        claim_by_shared_name(search, &search->inputs[i]);
+    claim_by_habit(search);
 }
 
 /* The reason is told only where the axis is not the one that everybody expects, and once for a run. */
@@ -260,26 +255,28 @@ static int64_t positions_per_sample(const Input *input, int64_t samples)
                : 1;
 }
 
-static bool conclude(const Search *search, Ids ids, BatchAxes *axes, Notes *notes)
+static void decide(void *context)
 {
+    Search *search = context;
     Arena *arena = search->view->arena;
+    BatchAxes *axes = search->axes;
+    choose_axes(search);
     int64_t samples = sample_count(search);
     for (int i = 0; i < search->count; i++)
         if (search->inputs[i].axis != NO_AXIS)
             PUSH(arena, *axes,
-                 (BatchAxis){ids.items[i], search->inputs[i].axis,
+                 (BatchAxis){search->ids.items[i], search->inputs[i].axis,
                              positions_per_sample(&search->inputs[i], samples)});
     if (!search->count)
-        return error_set(search->error, "the model has no inputs, so it has no batch axis");
+        guard_fail("the model has no inputs, so it has no batch axis");
     if (!axes->count)
-        return error_set(search->error, "no input has a batch axis: %s; declare the inputs' shapes instead",
-                         tell_axes(search, false));
-    PUSH(arena, *notes,
+        guard_fail("no input has a batch axis: %s; declare the inputs' shapes instead",
+                   tell_axes(search, false));
+    PUSH(arena, *search->notes,
          arena_format(arena, "the batch %s %s", axes->count == 1 ? "axis is" : "axes are",
                       tell_axes(search, true)));
     if (axes->count < search->count)
-        PUSH(arena, *notes, arena_format(arena, "no batch axis in %s", tell_axes(search, false)));
-    return true;
+        PUSH(arena, *search->notes, arena_format(arena, "no batch axis in %s", tell_axes(search, false)));
 }
 
 bool batch_find_axes(View *view, const InferOptions *options, BatchAxes *axes, Notes *notes, Error *error)
@@ -290,7 +287,9 @@ bool batch_find_axes(View *view, const InferOptions *options, BatchAxes *axes, N
     Search search = {view,
                      arena,
                      options->column_major,
-                     error,
+                     ids,
+                     axes,
+                     notes,
                      ids.count,
                      NEW_ARRAY(arena, Input, ids.count),
                      {.arena = arena}};
@@ -300,7 +299,9 @@ bool batch_find_axes(View *view, const InferOptions *options, BatchAxes *axes, N
         search.inputs[i] = (Input){tensor->name, type ? type->rank : UNKNOWN_RANK, type ? type->dims : NULL,
                                    &signs[i], NO_AXIS};
     }
-    bool found = choose_axes(&search) && conclude(&search, ids, axes, notes);
+    bool found = guard_run(decide, &search, error);
+    if (!found && !error->message)
+        guard_out_of_memory();
     arena_destroy(arena);
     return found;
 }

@@ -129,8 +129,9 @@ static bool apply_declare(const Applying *applying)
     return true;
 }
 
-static bool apply(Applying *applying)
+static void apply(void *context)
 {
+    Applying *applying = context;
     const Edit *edit = applying->edit;
     bool done = true;
     applying->renamed.count = 0;
@@ -143,15 +144,18 @@ static bool apply(Applying *applying)
         done = apply_batch(applying);
         break;
     case EDIT_DIM:
-        return names_replace(applying->names, (Renamed){edit->name, edit->dim}, applying->error);
+        names_replace(applying->names, (Renamed){edit->name, edit->dim});
+        break;
     case EDIT_DECLARE:
-        return apply_declare(applying);
+        done = apply_declare(applying);
+        break;
     case EDIT_REPAIR:
     case EDIT_FOLD:
         break;
     }
-    return done && names_follow(applying->names, applying->renamed.items, applying->renamed.count,
-                                applying->notes, applying->error);
+    if (!done)
+        guard_pass_on(applying->error);
+    names_follow(applying->names, applying->renamed.items, applying->renamed.count, applying->notes);
 }
 
 bool edits_apply(View *view, const Edit *edits, int count, const InferOptions *options, BatchAxes *batch,
@@ -164,8 +168,10 @@ bool edits_apply(View *view, const Edit *edits, int count, const InferOptions *o
         /* The view keeps the names, and may outlive the edit. */
         Edit kept = edit_copy(view->arena, &edits[i]);
         applying.edit = &kept;
-        if (!apply(&applying))
-            return kept.place ? error_set(error, "%s: %s", kept.place, error_message(error)) : false;
+        if (!guard_run(apply, &applying, error))
+            return kept.place && !error->cancelled
+                       ? error_set(error, "%s: %s", kept.place, error_message(error))
+                       : false;
     }
     if (applying.retyped)
         PUSH(view->arena, *notes,

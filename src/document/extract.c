@@ -44,9 +44,7 @@ static void read_marks(Cutting *cutting)
 {
     for (int i = 0; i < cutting->marks->count; i++) {
         Mark mark = cutting->marks->items[i];
-        TensorId id = extract_find_tensor(cutting->state->view, mark.name, cutting->error);
-        if (id == NO_ID)
-            guard_pass_on(cutting->error);
+        TensorId id = extract_find_tensor(cutting->state->view, mark.name);
         if (mark.kind == MARK_FROM && !cutting->is_from[id])
             PUSH(cutting->scratch, cutting->from, id);
         if (mark.kind == MARK_TO && !cutting->is_to[id])

@@ -19,9 +19,8 @@ MarkKind marks_get(const Marks *marks, const char *name);
 /* Copies the name. MARK_NONE takes its mark away. Runs under a guard. */
 void marks_set(Arena *arena, Marks *marks, const char *name, MarkKind kind);
 
-/* The tensor of the main graph, or the first output of a node, that has the name; else NO_ID, with the cause.
- */
-TensorId extract_find_tensor(const View *view, const char *name, Error *error);
+/* The tensor of the main graph, or the first output of a node, that has the name. Under a guard. */
+TensorId extract_find_tensor(const View *view, const char *name);
 
 /* An input or output of what was written. */
 typedef struct {

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "document/extract.h"
+#include "document/queries.h"
 
 MarkKind marks_get(const Marks *marks, const char *name)
 {
@@ -22,7 +23,7 @@ void marks_set(Arena *arena, Marks *marks, const char *name, MarkKind kind)
         PUSH(arena, *marks, (Mark){arena_string(arena, name), kind});
 }
 
-TensorId extract_find_tensor(const View *view, const char *name, Error *error)
+TensorId extract_find_tensor(const View *view, const char *name)
 {
     TensorId id = view_find_tensor(view, MAIN_SCOPE, name);
     Ids nodes = view_scope(view, MAIN_SCOPE)->nodes;
@@ -31,13 +32,9 @@ TensorId extract_find_tensor(const View *view, const char *name, Error *error)
         if (node->output_count && strcmp(node->name, name) == 0)
             id = node->outputs[0];
     }
-    if (id == NO_ID && view_find_tensor_anywhere(view, name) != NO_ID)
-        error_set(error,
-                  "%s is inside a subgraph or function, and only the main graph can be cut; "
-                  "take the outputs of the node that holds or calls it",
-                  name);
-    else if (id == NO_ID)
-        error_set(error, "the model has no tensor or node called '%s'; `onnxed shapes` lists the tensors",
-                  name);
+    if (id == NO_ID)
+        guard_fail("%s is inside a subgraph or function, and only the main graph can be cut; "
+                   "take the outputs of the node that holds or calls it",
+                   view_tensor(view, query_tensor(view, name))->name);
     return id;
 }

@@ -175,7 +175,7 @@ static bool substitute(Renaming *renaming, DeclaredDim *dim)
     return true;
 }
 
-static bool replace_in_axis(Renaming *renaming, TensorId id, int axis, Error *error)
+static void replace_in_axis(Renaming *renaming, TensorId id, int axis)
 {
     const Tensor *tensor = view_tensor(renaming->view, id);
     DeclaredDim old = declared_dim_meaning(type_tensor(tensor->declared)->dims[axis]), dim = old;
@@ -186,17 +186,16 @@ static bool replace_in_axis(Renaming *renaming, TensorId id, int axis, Error *er
         dim = renaming->renamed.items[at].dim;
     else if ((old.kind == DECLARED_NAMED && map_get(&renaming->typed, old.name) != MAP_ABSENT) ||
              !substitute(renaming, &dim))
-        return true;
+        return;
     if (dim.kind == DECLARED_FIXED && dim.size < 0)
-        return error_set(error, "the dim '%s' of %s would be %lld; choose another size", old.name,
-                         tensor->name, (long long)dim.size);
+        guard_fail("the dim '%s' of %s would be %lld; choose another size", old.name, tensor->name,
+                   (long long)dim.size);
     input_declare_axis(renaming->view, id, axis, dim);
     renaming->replaced++;
-    return true;
 }
 
 /* Each tensor once, since the new dim may hold the old name, as in N=2*N. */
-static bool replace_all(Renaming *renaming, Error *error)
+static void replace_all(Renaming *renaming)
 {
     Names *names = renaming->names;
     Map reached = {.arena = renaming->scratch};
@@ -215,17 +214,15 @@ static bool replace_all(Renaming *renaming, Error *error)
     }
     for (int i = 0; i < tensors.count; i++)
         for (int axis = 0; axis < input_rank(renaming->view, tensors.items[i]); axis++)
-            if (!replace_in_axis(renaming, tensors.items[i], axis, error))
-                return false;
+            replace_in_axis(renaming, tensors.items[i], axis);
     for (int i = 0; i < tensors.count; i++)
         names_note(names, tensors.items[i]);
-    return true;
 }
 
-static bool fail_to_find(const Renaming *renaming, const char *old, Error *error)
+static _Noreturn void fail_to_find(const Renaming *renaming, const char *old)
 {
     if (renaming->unknowns)
-        return error_set(error, "no input has an unknown dim");
+        guard_fail("no input has an unknown dim");
     VECTOR(const char *) names = {0};
     for (int i = 0; i < renaming->names->places.entries.count; i++) {
         const char *name = renaming->names->places.entries.items[i].key;
@@ -234,32 +231,31 @@ static bool fail_to_find(const Renaming *renaming, const char *old, Error *error
     }
     int count = names.count;
     if (!count)
-        return error_set(error,
-                         "no input has a dim named '%s', or any named dim; change an axis as an input, "
-                         "with NAME[AXIS]=DIM",
-                         old);
+        guard_fail("no input has a dim named '%s', or any named dim; change an axis as an input, "
+                   "with NAME[AXIS]=DIM",
+                   old);
     Text list = {.arena = renaming->scratch};
     print_name_list(&list, names.items, count);
-    return error_set(error, "no input has a dim named '%s'; the %s %s", old,
-                     count == 1 ? "only name is" : "names are", text_string(&list));
+    guard_fail("no input has a dim named '%s'; the %s %s", old, count == 1 ? "only name is" : "names are",
+               text_string(&list));
 }
 
-bool names_replace(Names *names, Renamed renamed, Error *error)
+void names_replace(Names *names, Renamed renamed)
 {
     Renaming renaming = begin(names, false);
     add_renamed(&renaming, renamed);
     renaming.unknowns = name_is_placeholder(renamed.old);
-    bool done =
-        replace_all(&renaming, error) && (renaming.replaced || fail_to_find(&renaming, renamed.old, error));
+    replace_all(&renaming);
+    if (!renaming.replaced)
+        fail_to_find(&renaming, renamed.old);
     arena_destroy(renaming.scratch);
-    return done;
 }
 
-bool names_follow(Names *names, const Renamed *renamed, int count, Notes *notes, Error *error)
+void names_follow(Names *names, const Renamed *renamed, int count, Notes *notes)
 {
     View *view = names->view;
     if (!count || !names->expressions.count)
-        return true;
+        return;
     Renaming renaming = begin(names, true);
     for (int i = 0; i < count; i++) {
         if (renamed[i].dim.kind == DECLARED_NAMED)
@@ -267,11 +263,11 @@ bool names_follow(Names *names, const Renamed *renamed, int count, Notes *notes,
         if (!is_in_use(&renaming, renamed[i].old))
             add_renamed(&renaming, renamed[i]);
     }
-    bool done = !renaming.renamed.count || replace_all(&renaming, error);
+    if (renaming.renamed.count)
+        replace_all(&renaming);
     if (renaming.replaced)
         PUSH(view->arena, *notes,
              arena_format(view->arena, "the new sizes also went into the names of %d other dim%s",
                           renaming.replaced, renaming.replaced == 1 ? "" : "s"));
     arena_destroy(renaming.scratch);
-    return done;
 }

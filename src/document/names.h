@@ -1,4 +1,4 @@
-/* Replacing a dim's name in the declarations, also inside names that are expressions. */
+/* Replacing a dim's name in the declarations, also inside names that are expressions. Under a guard. */
 #ifndef ONNXED_DOCUMENT_NAMES_H
 #define ONNXED_DOCUMENT_NAMES_H
 
@@ -25,11 +25,11 @@ Names *names_create(View *view);
 void names_note(Names *names, TensorId id);
 
 /* Everywhere in the inputs and in what the user asserted. A placeholder for `old` means each unknown dim. */
-bool names_replace(Names *names, Renamed renamed, Error *error);
+void names_replace(Names *names, Renamed renamed);
 /*
  * After axes with those names became those dims: for each name that no input has any more, the expressions
  * that hold it follow, so that "past + seq" stays true. A name that became several dims becomes unknown.
  */
-bool names_follow(Names *names, const Renamed *renamed, int count, Notes *notes, Error *error);
+void names_follow(Names *names, const Renamed *renamed, int count, Notes *notes);
 
 #endif

@@ -333,39 +333,21 @@ static bool read_builtin(Arena *arena, const Builtin *builtin, Target *target, E
     return tree && read_profile(arena, tree, target, error);
 }
 
-typedef struct {
-    Arena *arena;
-    const char *name;
-    Error *error;
-    const Target *target;
-} Loading;
-
-static void load(void *context)
-{
-    Loading *loading = context;
-    Arena *arena = loading->arena;
-    const Builtin *builtin = find_builtin(loading->name);
-    Target *target = NEW(arena, Target);
-    bool loaded = false;
-
-    target->name = target->title = builtin ? builtin->name : arena_string(arena, loading->name);
-    if (builtin) {
-        loaded = read_builtin(arena, builtin, target, loading->error);
-    } else if (!strpbrk(target->name, "./") && access(target->name, F_OK) != 0) {
-        error_set(loading->error, "no target is called \"%s\"; give a profile's file, or one of %s",
-                  target->name, builtin_names(arena));
-    } else {
-        const Tree *tree = tree_read(arena, target->name, loading->error);
-        loaded = tree && read_profile(arena, tree, target, loading->error);
-    }
-    loading->target = loaded ? target : NULL;
-}
-
 const Target *target_load(Arena *arena, const char *name_or_path, Error *error)
 {
-    Loading loading = {arena, name_or_path, error};
+    const Builtin *builtin = find_builtin(name_or_path);
+    Target *target = NEW(arena, Target);
 
-    return guard_run(load, &loading, error) ? loading.target : NULL;
+    target->name = target->title = builtin ? builtin->name : arena_string(arena, name_or_path);
+    if (builtin)
+        return read_builtin(arena, builtin, target, error) ? target : NULL;
+    if (!strpbrk(target->name, "./") && access(target->name, F_OK) != 0) {
+        error_set(error, "no target is called \"%s\"; give a profile's file, or one of %s", target->name,
+                  builtin_names(arena));
+        return NULL;
+    }
+    const Tree *tree = tree_read(arena, target->name, error);
+    return tree && read_profile(arena, tree, target, error) ? target : NULL;
 }
 
 const char *target_builtin_name(int index)
