@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/escape.h"
+#include "base/quote.h"
 #include "ui/commands/commands.h"
 #include "ui/dims/dim_editor.h"
 #include "ui/files.h"
@@ -79,7 +80,7 @@ static void declare(Editor *editor)
     text_append(&text, "declare ");
     if (tensor != NO_ID) {
         const Fact *fact = editor_fact(editor, tensor);
-        text_format(&text, "%s=", place_name(editor, AT_TENSOR(tensor)));
+        text_format(&text, "%s=", quoted_name(text.arena, place_name(editor, AT_TENSOR(tensor))));
         if (fact->element && has_rank(fact->shape))
             fact_print(&text, fact);
         else

@@ -8,7 +8,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/escape.h"
 #include "base/quote.h"
 #include "edit/inputs.h"
 
@@ -54,11 +53,8 @@ static const char *describe_node(const Search *search, NodeId id)
 
 static _Noreturn void disagree(const Search *search, const Input *input, const char *signs)
 {
-    Text edit = {.arena = search->arena};
-    escape_for_shell(&edit,
-                     arena_format(search->arena, "%s[AXIS]=DIM", quoted_name(search->arena, input->name)));
     guard_fail("the signs disagree on the batch axis of %s: %s; set that axis as an input, with %s",
-               input->name, signs, text_string(&edit));
+               input->name, signs, quoted_argument(search->arena, input->name, "[AXIS]=DIM"));
 }
 
 static void claim(Search *search, Input *input, int axis, const char *reason)

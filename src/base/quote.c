@@ -74,3 +74,10 @@ const char *quoted_name(Arena *arena, const char *name)
     bool bare = !strpbrk(name, "=[") && !closing_quote(name) && !has_space_at_an_end(name);
     return bare ? name : quoted(arena, name, 0);
 }
+
+const char *quoted_argument(Arena *arena, const char *name, const char *rest)
+{
+    Text word = {.arena = arena};
+    escape_for_shell(&word, arena_format(arena, "%s%s", quoted_name(arena, name), rest));
+    return text_string(&word);
+}

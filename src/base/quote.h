@@ -16,5 +16,7 @@ const char *quoted_content(Arena *arena, const char *text);
 const char *quoted(Arena *arena, const char *string, char quote);
 /* A name as it has to stand before the "=" or "[" of an edit: in quotes only if it would be misread. */
 const char *quoted_name(Arena *arena, const char *name);
+/* That, followed by `rest`, as one shell word: the argument of an option that a message proposes. */
+const char *quoted_argument(Arena *arena, const char *name, const char *rest);
 
 #endif

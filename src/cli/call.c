@@ -81,6 +81,15 @@ const State *call_open(Call *call)
     return state;
 }
 
+const Model *call_open_model(Call *call, const char *path)
+{
+    model_close(call->other_model);
+    call->other_model = model_open(path, &call->error);
+    if (!call->other_model)
+        call_fail(call);
+    return call->other_model;
+}
+
 void call_mention_errors(Call *call, const State *state)
 {
     int errors = state_blocking_errors(state);

@@ -25,7 +25,7 @@ typedef struct {
     Report out, diagnostics;
     Error error; /* For a function that takes one; then call_fail. */
     Document *document;
-    Model *other_model; /* The second operand of diff, or NULL. */
+    Model *other_model; /* From call_open_model, or NULL. */
 } Call;
 
 struct Command {
@@ -57,6 +57,8 @@ _Noreturn void call_fail(Call *call);
 const State *call_open(Call *call);
 /* The same, for a command that prints the notes itself. */
 const State *call_open_quietly(Call *call);
+/* Opens one model beside the document, without edits or inference. */
+const Model *call_open_model(Call *call, const char *path);
 /* Tells the diagnostics that errors in the model may be why something is unknown, if it has any. */
 void call_mention_errors(Call *call, const State *state);
 /* The value of --shapes. */

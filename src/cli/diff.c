@@ -3,7 +3,6 @@
 
 #include "cli/command.h"
 #include "document/queries.h"
-#include "file/load.h"
 #include "report/surgery.h"
 
 static Status run(Call *call)
@@ -12,10 +11,7 @@ static Status run(Call *call)
     if (strcmp(paths[0], "-") == 0 && strcmp(paths[1], "-") == 0)
         guard_fail("only one of the models can come from standard input");
     const State *state = call_open_quietly(call);
-    call->other_model = model_open(paths[1], &call->error);
-    if (!call->other_model)
-        call_fail(call);
-    Diff diff = query_diff(call->arena, state, SHAPES_KEEP, call->other_model, NULL);
+    Diff diff = query_diff(call->arena, state, SHAPES_KEEP, call_open_model(call, paths[1]), NULL);
     if (call_value(call, OPTION_JSON)) {
         Json json = json_begin(&call->out);
         json_diff(&json, &diff);

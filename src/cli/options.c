@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/edit_distance.h"
 #include "base/guard.h"
 
 static const Option OPTIONS[OPTION_COUNT] = {
@@ -56,15 +57,9 @@ OptionId option_find(const char *word, const char **value)
 
 bool is_slip_for(const char *word, const char *name)
 {
-    size_t same = 0, left = strlen(word), right = strlen(name);
-    while (same < left && word[same] == name[same])
-        same++;
-    if (same >= 3 && (same == left || same == right))
-        return true;
-    while (left > same && right > same && word[left - 1] == name[right - 1])
-        left--, right--;
-    return strlen(name) > 2 && left - same <= 2 && right - same <= 2 &&
-           (left - same) + (right - same) <= strlen(name);
+    size_t length = strlen(name), shorter = strlen(word) < length ? strlen(word) : length;
+    return (shorter >= 3 && strncmp(word, name, shorter) == 0) ||
+           (length > 2 && edit_distance(word, name) <= (length > 4 ? 2 : 1));
 }
 
 static _Noreturn void fail_as_unknown(Arena *arena, const char *word)

@@ -1,6 +1,7 @@
 /* The part is a second view of the model, patched to hold nothing else, which the ordinary saver writes. */
 #include "document/extract.h"
 
+#include "base/quote.h"
 #include "document/records.h"
 #include "edit/inputs.h"
 #include "file/data.h"
@@ -188,9 +189,8 @@ static void declare_inputs(Cutting *cutting, Scope *graph)
             continue;
         Record record = inferred_record(cutting, id);
         if (!record.type)
-            guard_fail(
-                "the type of %s is not known, and an input needs one; give it with --declare '%s=TYPE[DIMS]'",
-                record.name, record.name);
+            guard_fail("the type of %s is not known, and an input needs one; give it with --declare %s",
+                       record.name, quoted_argument(cutting->scratch, record.name, "=TYPE[DIMS]"));
         add_port(cutting, &inputs, &cutting->excerpt->inputs, record);
     }
     for (int i = 0; i < graph->inputs.count; i++) {

@@ -161,10 +161,10 @@ static void report_missing_data(Engine *engine)
 void engine_report_gaps(Engine *engine)
 {
     if (engine->exhausted)
-        engine_report(
-            engine, SEVERITY_ERROR, FINDING_MALFORMED_GRAPH, NO_ID, NO_ID,
-            "its functions and loops expand to more than %d extra nodes, so inference stopped there",
-            LIMIT_EXPANSION);
+        engine_report(engine, SEVERITY_ERROR, FINDING_MALFORMED_GRAPH, NO_ID, NO_ID,
+                      "its functions and loops expand to more than %d extra nodes, so the shapes that they "
+                      "make may be unknown",
+                      LIMIT_EXPANSION);
     report_unknown_operators(engine);
     report_missing_data(engine);
 }

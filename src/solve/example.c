@@ -12,7 +12,7 @@
 #include "infer/describe.h"
 #include "solve/solver.h"
 
-enum { MOST_SUSPECTS = 4, MOST_SOURCES = 16, MOST_ATTEMPTS = 64, FEWEST_ATTEMPTS = 4 };
+enum { MOST_SUSPECTS = 4, MOST_SOURCES = 16, MOST_ATTEMPTS = 64, FEWEST_ATTEMPTS = 4, MOST_NEIGHBOURS = 8 };
 
 typedef VECTOR(Requirement) Requirements;
 
@@ -47,6 +47,48 @@ const Finding *conflict_at_sizes(Arena *arena, const Analysis *analysis, InputSi
     return new_conflict(infer_like(arena, analysis, analysis->view, options), analysis);
 }
 
+/* With that size on every axis that has the same dim as this one. */
+static bool size_passes(Arena *arena, const Analysis *analysis, TensorId input, int axis, int64_t size,
+                        const Progress *progress)
+{
+    Arena *scratch = arena_child(arena);
+    Shape own = analysis_fact(analysis, NULL, input)->shape;
+    Ids inputs = view_inputs(analysis->view, scratch);
+    const int64_t **sizes = NEW_ARRAY(scratch, const int64_t *, inputs.count);
+
+    for (int i = 0; axis < own.rank && i < inputs.count; i++) {
+        Shape shape = analysis_fact(analysis, NULL, inputs.items[i])->shape;
+        int64_t *row = shape.rank > 0 ? NEW_ARRAY(scratch, int64_t, shape.rank) : NULL;
+        for (int k = 0; k < shape.rank; k++)
+            row[k] = shape.sizes[k].dim == own.sizes[axis].dim ? size : NO_SIZE;
+        sizes[i] = row;
+    }
+    bool passes = !conflict_at_sizes(scratch, analysis, sizes, progress);
+    arena_destroy(scratch);
+    return passes;
+}
+
+Nearest nearest_checked(Arena *arena, const Solution *solution, TensorId input, int axis, int64_t size,
+                        const Progress *progress)
+{
+    Nearest nearest = solution_nearest(solution, input, axis, size);
+
+    for (int step = -1; step <= 1; step += 2) {
+        int64_t *side = step < 0 ? &nearest.below : &nearest.above;
+        for (int tried = 1;
+             *side != NO_SIZE && !size_passes(arena, solution->solver->given, input, axis, *side, progress);
+             tried++) {
+            if (tried == MOST_NEIGHBOURS || (step < 0 ? *side <= 1 : *side == INT64_MAX)) {
+                *side = NO_SIZE;
+                break;
+            }
+            Nearest next = solution_nearest(solution, input, axis, *side + step);
+            *side = next.valid ? *side + step : step < 0 ? next.below : next.above;
+        }
+    }
+    return nearest;
+}
+
 /* ---- Proposing ---- */
 
 typedef struct {
@@ -63,13 +105,12 @@ static DynamicAxes dynamic_axes(Arena *arena, const Examples *examples)
 
     for (int i = 0; i < examples->solution->input_count; i++) {
         TensorId input = examples->solution->inputs[i].tensor;
-        const char *name = view_tensor(examples->analysis->view, input)->name;
         Shape shape = analysis_fact(examples->analysis, NULL, input)->shape;
-        bool holds_past = shape.rank > 2 && (strcasestr(name, "past") || strcasestr(name, "cache"));
         for (int axis = 0; axis < shape.rank && axis < examples->solution->inputs[i].rank; axis++)
             if (!dim_is_constant(shape.sizes[axis].dim))
                 PUSH(arena, axes,
-                     (DynamicAxis){shape.sizes[axis].dim, i, axis, holds_past && axis == shape.rank - 2});
+                     (DynamicAxis){shape.sizes[axis].dim, i, axis,
+                                   is_cache_length(examples->analysis, input, axis)});
     }
     return axes;
 }

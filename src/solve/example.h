@@ -24,4 +24,8 @@ InputSizes examples_pick(Examples *examples, ExampleKind kind);
 const Finding *conflict_at_sizes(Arena *arena, const Analysis *analysis, InputSizes sizes,
                                  const Progress *progress);
 
+/* As solution_nearest, but it proposes only sizes with which inference finds no new conflict. */
+Nearest nearest_checked(Arena *arena, const Solution *solution, TensorId input, int axis, int64_t size,
+                        const Progress *progress);
+
 #endif

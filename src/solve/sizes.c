@@ -141,6 +141,18 @@ typedef struct {
 
 typedef enum { AXIS_BATCH, AXIS_LENGTH, AXIS_SPATIAL, AXIS_ROLES } AxisRole;
 
+static bool says_cache(const char *name)
+{
+    return strcasestr(name, "past") || strcasestr(name, "cache");
+}
+
+bool is_cache_length(const Analysis *analysis, TensorId input, int axis)
+{
+    int rank = analysis_fact(analysis, NULL, input)->shape.rank;
+
+    return rank > 2 && axis == rank - 2 && says_cache(view_tensor(analysis->view, input)->name);
+}
+
 static AxisRole role_of(const Analysis *analysis, const Variable *variable)
 {
     int rank = analysis_fact(analysis, NULL, variable->input)->shape.rank;
@@ -150,6 +162,8 @@ static AxisRole role_of(const Analysis *analysis, const Variable *variable)
         return AXIS_LENGTH;
     if (!variable->axis || strcasestr(name, "batch") || strcmp(name, "N") == 0)
         return AXIS_BATCH;
+    if (says_cache(name) || is_cache_length(analysis, variable->input, variable->axis))
+        return AXIS_LENGTH;
     return rank > 3 || (rank == 3 && variable->axis == 2) ? AXIS_SPATIAL : AXIS_LENGTH;
 }
 

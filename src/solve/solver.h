@@ -41,6 +41,11 @@ struct Solver {
     int cases_tried;
 };
 
+/* ---- sizes.c ---- */
+
+/* Whether the axis counts the steps in a decoder's cache, as in past_key[batch, heads, HERE, width]. */
+bool is_cache_length(const Analysis *analysis, TensorId input, int axis);
+
 /* ---- solve.c ---- */
 
 /* Declares an input in the solver's view: so many unknown dims, or with UNKNOWN_RANK no shape. */

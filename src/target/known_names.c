@@ -5,39 +5,10 @@
  */
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/edit_distance.h"
 #include "infer/rule.h"
 #include "target/profile.h"
-
-enum { LONGEST_NAME = 96 };
-
-static int least(int a, int b)
-{
-    return a < b ? a : b;
-}
-
-/* Letters added, dropped, replaced or swapped, whatever their case. LONGEST_NAME if the two are far apart. */
-static int edit_distance(const char *a, const char *b)
-{
-    int table[LONGEST_NAME][LONGEST_NAME];
-    size_t rows = strlen(a), columns = strlen(b);
-
-    if (rows >= LONGEST_NAME || columns >= LONGEST_NAME || rows > columns + 2 || columns > rows + 2)
-        return LONGEST_NAME;
-    for (size_t i = 0; i <= rows; i++)
-        for (size_t k = 0; k <= columns; k++) {
-            int distance = i + k;
-            if (i && k)
-                distance = least(least(table[i - 1][k], table[i][k - 1]) + 1,
-                                 table[i - 1][k - 1] + (strncasecmp(a + i - 1, b + k - 1, 1) != 0));
-            if (i > 1 && k > 1 && !strncasecmp(a + i - 1, b + k - 2, 1) &&
-                !strncasecmp(a + i - 2, b + k - 1, 1))
-                distance = least(distance, table[i - 2][k - 2] + 1);
-            table[i][k] = distance;
-        }
-    return table[rows][columns];
-}
 
 const char *domain_title(const char *domain)
 {
@@ -77,7 +48,7 @@ typedef struct {
  */
 static Closest closest_operator(const char *domain, const char *name)
 {
-    Closest closest = {"", "", LONGEST_NAME};
+    Closest closest = {"", "", FAR_APART};
 
     for (const RuleFamily *const *family = rule_families(); *family; family++)
         for (int i = 0; (!domain || strcmp(domain, (*family)->domain) == 0) && i < (*family)->count; i++) {

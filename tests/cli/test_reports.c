@@ -90,6 +90,12 @@ static void an_unknown_operator_asks_for_a_declaration(void **state)
     shell_expect(*state, "onnxed check m.onnx", 0, "  fix: --declare 'boxes=TYPE[DIMS]'\n", NULL);
     shell_expect(*state, "onnxed check --declare boxes=f32[4] m.onnx | grep fix:", 1, NULL, NULL);
     shell_expect(*state, "onnxed shapes m.onnx", 0, "n      input   int64    []\n", NULL);
+    shell_write_model(*state, "m.onnx", "input x f32[2]; \"a=$b\" = my.Plugin(x); y = Relu(\"a=$b\")");
+    shell_expect(*state,
+                 "hint=$(onnxed extract --from 'a=$b' --to y -o p.onnx m.onnx 2>&1 | sed 's/.*with //; "
+                 "s/TYPE.DIMS./f32[2]/');"
+                 "eval \"onnxed shapes $hint m.onnx\" | grep '^y'",
+                 0, "[2]", NULL);
 }
 
 static void a_long_run_of_findings_is_cut_short(void **state)

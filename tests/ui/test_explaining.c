@@ -15,6 +15,23 @@ static void the_field_shows_what_the_graph_requires(void **state)
     console_wait(console, "0 errors");
 }
 
+/* The solver knows only that the size is even. What the branches need shows when inference has a number. */
+static void the_nearest_sizes_pass_inference(void **state)
+{
+    Console *console = console_open_text(
+        state, "input x f32[N], c bool[]; Reshape(x, [-1,2]);"
+               "If(c, then_branch={ Reshape(x, [-1,3]) }, else_branch={ Reshape(x, [-1,3]) })");
+    console_expect(console, "e9", "nearest valid: 6 or 12");
+}
+
+static void proposed_commands_quote_names(void **state)
+{
+    Console *console = console_open_text(state, "input x f32[N]; y = Relu(x)");
+    console_expect(console, ":dim N='a=b'\r", "1 edit");
+    console_expect(console, "d\r", ":dim \"a=b\"=");
+    console_expect(console, "4\r", "y  f32 [4]");
+}
+
 static void one_key_takes_what_was_deduced(void **state)
 {
     Console *console = console_open(state, "samples/forecaster.onnx");
@@ -116,6 +133,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CONSOLE_TEST(the_field_shows_what_the_graph_requires),
+        CONSOLE_TEST(the_nearest_sizes_pass_inference),
+        CONSOLE_TEST(proposed_commands_quote_names),
         CONSOLE_TEST(one_key_takes_what_was_deduced),
         CONSOLE_TEST(solve_lists_conditions_with_their_nodes),
         CONSOLE_TEST(why_leads_back_to_the_sources),

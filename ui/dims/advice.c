@@ -1,6 +1,7 @@
 /* What the solver says beside the field. */
 #include <inttypes.h>
 
+#include "solve/example.h"
 #include "ui/dims/dim_editor.h"
 #include "ui/dims/fields.h"
 #include "ui/present.h"
@@ -15,6 +16,7 @@ void advice_forget(DimEditor *dims)
 {
     dims->solution = NULL;
     dims->solution_due = true;
+    dims->checked_size = NO_SIZE;
     state_destroy(dims->basis);
     dims->basis = NULL;
     arena_reset(dims->solution_arena);
@@ -30,7 +32,7 @@ static Edits freeing_edits(Editor *editor)
     return fields_edits(editor, &freed);
 }
 
-void advice_solve(Editor *editor, const Progress *progress)
+static void advice_solve(Editor *editor, const Progress *progress)
 {
     DimEditor *dims = editor->dims;
     advice_forget(dims);
@@ -99,13 +101,18 @@ void advice_take(Editor *editor)
             field_set(dims, &dims->fields.items[i], solved_axis(editor, i)->dim);
 }
 
-static Nearest nearest_to(const Editor *editor, int64_t size)
+void advice_prepare(Editor *editor, const Progress *progress)
 {
-    const DimEditor *dims = editor->dims;
-    if (!solved_axis(editor, dims->current))
-        return (Nearest){.valid = true};
-    return solution_nearest(dims->solution, dims->inputs.items[0],
-                            shown_axis(editor, dims->fields.count, dims->current), size);
+    DimEditor *dims = editor->dims;
+    if (!dims->solution)
+        advice_solve(editor, progress);
+    DeclaredDim dim = solved_axis(editor, dims->current) ? dims->fields.items[dims->current].dim : IT;
+    if (dim.kind != DECLARED_FIXED || dim.size == dims->checked_size)
+        return;
+    dims->nearest =
+        nearest_checked(dims->solution_arena, dims->solution, dims->inputs.items[0],
+                        shown_axis(editor, dims->fields.count, dims->current), dim.size, progress);
+    dims->checked_size = dim.size;
 }
 
 int64_t advice_step(Editor *editor, int64_t size, int direction)
@@ -114,7 +121,12 @@ int64_t advice_step(Editor *editor, int64_t size, int direction)
         advice_solve(editor, progress_shown(editor, "Solving"));
     if (direction < 0 ? size <= 1 : size == INT64_MAX)
         return NO_SIZE;
-    Nearest nearest = nearest_to(editor, size + direction);
+    const DimEditor *dims = editor->dims;
+    if (!solved_axis(editor, dims->current))
+        return size + direction;
+    Nearest nearest =
+        solution_nearest(dims->solution, dims->inputs.items[0],
+                         shown_axis(editor, dims->fields.count, dims->current), size + direction);
     return nearest.valid ? size + direction : direction < 0 ? nearest.below : nearest.above;
 }
 
@@ -130,8 +142,9 @@ static void add_conditions(Editor *editor, Line *line, Ids conditions)
 
 static void add_nearest(const Editor *editor, Line *line, int64_t size)
 {
-    Nearest nearest = nearest_to(editor, size);
-    if (nearest.valid || (nearest.below == NO_SIZE && nearest.above == NO_SIZE))
+    Nearest nearest = editor->dims->nearest;
+    if (!editor->dims->solution || size != editor->dims->checked_size ||
+        (nearest.below == NO_SIZE && nearest.above == NO_SIZE))
         return;
     line_add(line, INK_WARNING, " · nearest valid:");
     if (nearest.below != NO_SIZE)

@@ -219,6 +219,8 @@ void dim_editor_act(Editor *editor, Action action, Key key)
             type_into(editor, action, key);
         else
             change_fields(editor, action);
+        /* The nearest sizes depend on what the field holds. */
+        editor->dims->solution_due |= editor->dims->solution != NULL;
     }
 }
 
@@ -267,7 +269,7 @@ static void preview(void *context)
 
 static void solve_input(void *context)
 {
-    advice_solve(context, progress_yielding(context));
+    advice_prepare(context, progress_yielding(context));
 }
 
 void dim_editor_work(Editor *editor)

@@ -25,7 +25,9 @@ struct DimEditor {
     Arena *solution_arena;
     State *basis;             /* With the fields as they were, but the current one set free; or NULL. */
     const Solution *solution; /* Of that; or NULL. */
-    int needed_rank;          /* If the input is undeclared and the graph forces one; else UNKNOWN_RANK. */
+    Nearest nearest;          /* To `checked_size`, in that solution. */
+    int64_t checked_size;
+    int needed_rank; /* If the input is undeclared and the graph forces one; else UNKNOWN_RANK. */
 };
 
 void field_set(DimEditor *dims, Field *field, DeclaredDim dim);
@@ -36,7 +38,8 @@ Edits fields_edits(Editor *editor, const DimEditor *dims);
 
 /* advice.c */
 
-void advice_solve(Editor *editor, const Progress *progress);
+/* Solves unless that is done, and finds the sizes nearest to the current field's. */
+void advice_prepare(Editor *editor, const Progress *progress);
 /* Call it when the cursor moves to another field, or the fields around it change. */
 void advice_forget(DimEditor *dims);
 void advice_draw(Editor *editor, Line *line);

@@ -1,4 +1,5 @@
 /* The named dims of the inputs, each with the axes that have it. */
+#include "base/quote.h"
 #include "ui/panes/panes.h"
 #include "ui/present.h"
 #include "ui/prompt.h"
@@ -75,7 +76,8 @@ static bool act(Editor *editor, Pane *pane, Action action)
     const Names *names = pane->data;
     if ((action != ACTION_RENAME && action != ACTION_OPEN) || !names->count || !pane->rows.count)
         return false;
-    prompt_command(editor, arena_format(editor->scratch, "dim %s=", names->items[pane_row(pane).index].name));
+    const char *name = quoted_name(editor->scratch, names->items[pane_row(pane).index].name);
+    prompt_command(editor, arena_format(editor->scratch, "dim %s=", name));
     return true;
 }
 
