@@ -14,33 +14,37 @@ const Tree *tree_get(const Tree *map, const char *key)
     return NULL;
 }
 
-bool tree_fail(const Tree *tree, Error *error, const char *format, ...)
+void tree_pass_on(const Tree *tree, Error *error)
 {
+    error_set(error, "%s:%d: %s", tree->file, tree->line, error_message(error));
+    guard_pass_on(error);
+}
+
+void tree_fail(const Tree *tree, const char *format, ...)
+{
+    Error error = {0};
     va_list arguments;
     va_start(arguments, format);
-    error_set_list(error, format, arguments);
+    error_set_list(&error, format, arguments);
     va_end(arguments);
-    return error_set(error, "%s:%d: %s", tree->file, tree->line, error_message(error));
+    tree_pass_on(tree, &error);
 }
 
-static const char *kind_name(TreeKind kind)
-{
-    static const char *const names[] = {"empty", "a single value", "a list", "a map of key: value"};
-    return names[kind];
-}
+static const char *const KIND_NAMES[] = {"empty", "a single value", "a list", "a map of key: value"};
 
-static bool fail_as_not(const Tree *tree, const char *what, const char *wanted, Error *error)
+static _Noreturn void fail_as_not(const Tree *tree, const char *what, const char *wanted)
 {
     if (tree->kind != TREE_SCALAR)
-        return tree_fail(tree, error, "%s must be %s, but is %s", what, wanted, kind_name(tree->kind));
+        tree_fail(tree, "%s must be %s, but is %s", what, wanted, KIND_NAMES[tree->kind]);
     const char *colon = strchr(tree->text, ':');
-    return tree_fail(tree, error, "%s must be %s, but is '%s'%s", what, wanted, tree->text,
-                     colon && colon[1] ? "; a key's colon needs a space after it" : "");
+    tree_fail(tree, "%s must be %s, but is '%s'%s", what, wanted, tree->text,
+              colon && colon[1] ? "; a key's colon needs a space after it" : "");
 }
 
-bool tree_expect(const Tree *tree, TreeKind kind, const char *what, Error *error)
+void tree_expect(const Tree *tree, TreeKind kind, const char *what)
 {
-    return tree->kind == kind || fail_as_not(tree, what, kind_name(kind), error);
+    if (tree->kind != kind)
+        fail_as_not(tree, what, KIND_NAMES[kind]);
 }
 
 static bool is_among(const char *text, const char *const *words, int (*compare)(const char *, const char *))
@@ -50,33 +54,34 @@ static bool is_among(const char *text, const char *const *words, int (*compare)(
     return *words != NULL;
 }
 
-bool tree_expect_keys(const Tree *tree, const char *const *keys, const char *what, Error *error)
+void tree_expect_keys(const Tree *tree, const char *const *keys, const char *what)
 {
-    if (!tree_expect(tree, TREE_MAP, what, error))
-        return false;
+    tree_expect(tree, TREE_MAP, what);
     for (int i = 0; i < tree->count; i++) {
-        const Tree *key = &tree->keys[i];
-        if (is_among(key->text, keys, strcmp))
+        if (is_among(tree->keys[i].text, keys, strcmp))
             continue;
-        tree_fail(key, error, "unknown key '%s'; %s takes", key->text, what);
+        Error error = {0};
+        error_set(&error, "unknown key '%s'; %s takes", tree->keys[i].text, what);
         for (int k = 0; keys[k]; k++)
-            error_set(error, "%s%s %s", error_message(error), k ? "," : "", keys[k]);
-        return false;
+            error_set(&error, "%s%s %s", error_message(&error), k ? "," : "", keys[k]);
+        tree_pass_on(&tree->keys[i], &error);
     }
-    return true;
 }
 
-bool tree_integer(const Tree *tree, const char *what, int64_t *value, Error *error)
+int64_t tree_integer(const Tree *tree, const char *what)
 {
     char *end = NULL;
     errno = 0;
-    *value = strtoll(tree->plain, &end, 10);
-    return (end != tree->plain && !*end && !errno) || fail_as_not(tree, what, "a whole number", error);
+    int64_t value = strtoll(tree->plain, &end, 10);
+    if (end == tree->plain || *end || errno)
+        fail_as_not(tree, what, "a whole number");
+    return value;
 }
 
-bool tree_boolean(const Tree *tree, const char *what, bool *value, Error *error)
+bool tree_boolean(const Tree *tree, const char *what)
 {
     static const char *const yes[] = {"true", "yes", "on", NULL}, *const no[] = {"false", "no", "off", NULL};
-    *value = is_among(tree->text, yes, strcasecmp);
-    return *value || is_among(tree->text, no, strcasecmp) || fail_as_not(tree, what, "true or false", error);
+    if (!is_among(tree->text, yes, strcasecmp) && !is_among(tree->text, no, strcasecmp))
+        fail_as_not(tree, what, "true or false");
+    return is_among(tree->text, yes, strcasecmp);
 }

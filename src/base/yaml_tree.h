@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-#include "base/arena.h"
+#include "base/guard.h"
 
 typedef enum { TREE_NULL, TREE_SCALAR, TREE_LIST, TREE_MAP } TreeKind;
 
@@ -32,16 +32,18 @@ const Tree *tree_parse(Arena *arena, const char *file, const void *bytes, size_t
 /* The key's value; NULL if it has none, or `map` is no map. */
 const Tree *tree_get(const Tree *map, const char *key);
 
-/* Sets an error at the tree's line, and returns false. The arguments may refer to the old message. */
-bool tree_fail(const Tree *tree, Error *error, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Leaves the guard with an error at the tree's line. */
+_Noreturn void tree_fail(const Tree *tree, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The same with the message of `error`, which it takes over. */
+_Noreturn void tree_pass_on(const Tree *tree, Error *error);
 
-/* These check what the user wrote. `what` names it in the message: "version", "an edit". */
-bool tree_expect(const Tree *tree, TreeKind kind, const char *what, Error *error);
+/* These check what the user wrote, and fail so. `what` names it in the message: "version", "an edit". */
+void tree_expect(const Tree *tree, TreeKind kind, const char *what);
 /* A map with no keys but these; the list ends with NULL. */
-bool tree_expect_keys(const Tree *tree, const char *const *keys, const char *what, Error *error);
+void tree_expect_keys(const Tree *tree, const char *const *keys, const char *what);
 /* Quoted or not. */
-bool tree_integer(const Tree *tree, const char *what, int64_t *value, Error *error);
+int64_t tree_integer(const Tree *tree, const char *what);
 /* true, yes or on; false, no or off; in any case. */
-bool tree_boolean(const Tree *tree, const char *what, bool *value, Error *error);
+bool tree_boolean(const Tree *tree, const char *what);
 
 #endif

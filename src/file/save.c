@@ -69,21 +69,17 @@ static void save(void *context)
                    "export it with its weights as external data",
                    splice->size);
 
-    if (saving->output.descriptor < 0)
-        check_and_open(saving, embed);
+    check_and_open(saving, embed);
     splice_write(splice, &saving->output, &saving->other, saving->options->progress);
     carry_out(&saving->carrier);
     require_intact(model);
     output_commit(&saving->output);
 }
 
-/* To the descriptor, which it closes, or with -1 to the path. */
-static bool save_to(const View *view, const char *path, int descriptor, const SaveOptions *options,
-                    Error *error)
+bool view_save(const View *view, const char *path, const SaveOptions *options, Error *error)
 {
     static const SaveOptions plain = {0};
     Saving saving = {view, path, options ? options : &plain, arena_create(), OUTPUT_CLOSED, CARRIER_IDLE, -1};
-    saving.output = (Output){.descriptor = descriptor, .arena = saving.arena, .path = path};
     error_clear(error);
     bool saved = saving.arena && guard_run(save, &saving, error);
     if (saving.other >= 0)
@@ -92,17 +88,4 @@ static bool save_to(const View *view, const char *path, int descriptor, const Sa
     output_close(&saving.output);
     arena_destroy(saving.arena);
     return saved;
-}
-
-bool view_save(const View *view, const char *path, const SaveOptions *options, Error *error)
-{
-    return save_to(view, path, -1, options, error);
-}
-
-bool view_write(const View *view, int descriptor, const SaveOptions *options, Error *error)
-{
-    int copy = dup(descriptor);
-    if (copy < 0)
-        return error_set(error, "cannot write the model: too many files are open");
-    return save_to(view, "a copy of the model", copy, options, error);
 }

@@ -30,8 +30,6 @@ typedef struct {
  * specs.
  */
 bool view_save(const View *view, const char *path, const SaveOptions *options, Error *error);
-/* The same bytes to an open temporary file, without those checks, leaving external data where it is. */
-bool view_write(const View *view, int descriptor, const SaveOptions *options, Error *error);
 
 /* For a file that has nothing to do with an open model. Needs no guard. */
 bool file_write_atomically(const char *path, const void *bytes, size_t size, Error *error);

@@ -6,6 +6,7 @@
 
 #include "report/findings.h"
 #include "report/shapes.h"
+#include "target/target.h"
 
 enum { LINE_WIDTH = 78, LONGEST_VALUE = 48, METADATA_SHOWN = 5 };
 
@@ -91,11 +92,6 @@ static Totals count_all(Arena *arena, const View *view)
     return totals;
 }
 
-static const char *domain_name(const char *domain)
-{
-    return *domain ? domain : "ai.onnx";
-}
-
 static void append_bytes(Text *text, int64_t bytes)
 {
     static const char *const units[] = {"kB", "MB", "GB", "TB", "PB", "EB"};
@@ -151,7 +147,7 @@ static void report_facts(Report *report, const View *view, const Totals *totals)
     text_format(&text, "IR %lld", (long long)model->ir_version);
     Opsets opsets = view_scope(view, MAIN_SCOPE)->opsets;
     for (int i = 0; i < opsets.count; i++)
-        text_format(&text, ", %s %lld", domain_name(opsets.items[i].domain),
+        text_format(&text, ", %s %lld", domain_title(opsets.items[i].domain),
                     (long long)opsets.items[i].version);
     add_row(&table, "versions", &text);
     text_append_grouped(&text, totals->nodes);
@@ -290,7 +286,7 @@ static void json_header(Json *json, const View *view)
     Opsets opsets = view_scope(view, MAIN_SCOPE)->opsets;
     for (int i = 0; i < opsets.count; i++) {
         json_object(json, NULL);
-        json_string(json, "domain", domain_name(opsets.items[i].domain));
+        json_string(json, "domain", domain_title(opsets.items[i].domain));
         json_integer(json, "version", opsets.items[i].version);
         json_close(json);
     }

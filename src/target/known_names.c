@@ -15,7 +15,7 @@ const char *domain_title(const char *domain)
     return domain[0] ? domain : "ai.onnx";
 }
 
-const char *profile_domain(const Tree *tree, const char *typed, Error *error)
+const char *profile_domain(const Tree *tree, const char *typed)
 {
     const char *near = NULL;
 
@@ -30,8 +30,8 @@ const char *profile_domain(const Tree *tree, const char *typed, Error *error)
             near = title;
     }
     if (near)
-        tree_fail(tree, error, "\"%s\" is no known domain; did you mean %s?", typed, near);
-    return near ? NULL : typed;
+        tree_fail(tree, "\"%s\" is no known domain; did you mean %s?", typed, near);
+    return typed;
 }
 
 static const char *qualified(Arena *arena, const char *domain, const char *name)
@@ -60,7 +60,7 @@ static Closest closest_operator(const char *domain, const char *name)
     return closest;
 }
 
-const char *profile_operator(Arena *arena, const Tree *tree, bool refused, Error *error)
+const char *profile_operator(Arena *arena, const Tree *tree, bool refused)
 {
     const char *typed = tree->text, *name = typed + strlen(typed);
 
@@ -72,9 +72,7 @@ const char *profile_operator(Arena *arena, const Tree *tree, bool refused, Error
     size_t length = name - typed;
     while (length && (typed[length - 1] == '.' || typed[length - 1] == ':'))
         length--;
-    const char *domain = profile_domain(tree, arena_substring(arena, typed, length), error);
-    if (!domain)
-        return NULL;
+    const char *domain = profile_domain(tree, arena_substring(arena, typed, length));
     Closest closest = closest_operator(name == typed ? NULL : domain, name);
     if (!closest.distance)
         return qualified(arena, closest.domain, closest.name);
@@ -84,10 +82,9 @@ const char *profile_operator(Arena *arena, const Tree *tree, bool refused, Error
     bool may_be_plugin = domain[0] || !refused || (isupper((unsigned char)name[0]) && strchr(name, '_'));
     if (!is_slip && may_be_plugin)
         return qualified(arena, domain, name);
-    tree_fail(tree, error, "\"%s\" is no known operator; %s To name a custom one, write .%s", typed,
+    tree_fail(tree, "\"%s\" is no known operator; %s To name a custom one, write .%s", typed,
               is_slip
                   ? arena_format(arena, "did you mean %s?", qualified(arena, closest.domain, closest.name))
                   : "`onnxed info` lists those of a model.",
               qualified(arena, domain, name));
-    return NULL;
 }

@@ -108,12 +108,10 @@ bool demand_allows_type(const Demand *demand, ElementType element);
 
 /* ---- known_names.c ---- */
 
-/* "ai.onnx" for the empty domain. */
-const char *domain_title(const char *domain);
-/* These give a name as nodes have it; or NULL, with the cause at the tree's line, if it is misspelt. */
-const char *profile_domain(const Tree *tree, const char *typed, Error *error);
+/* These give a name as nodes have it; they fail at the tree's line if it is misspelt. */
+const char *profile_domain(const Tree *tree, const char *typed);
 /* "Name" or "domain.Name". An unknown name does no harm among those allowed, but does among the `refused`. */
-const char *profile_operator(Arena *arena, const Tree *tree, bool refused, Error *error);
+const char *profile_operator(Arena *arena, const Tree *tree, bool refused);
 
 /* ---- usage.c ---- */
 

@@ -6,6 +6,8 @@
 
 typedef struct Target Target;
 
+/* "ai.onnx" for the empty domain. */
+const char *domain_title(const char *domain);
 /* The built-in profiles' names in order, then NULL. */
 const char *target_builtin_name(int index);
 /* A built-in name, or else a file. Needs no guard. NULL, with the cause, if it is neither or is invalid. */
