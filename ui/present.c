@@ -19,11 +19,6 @@ const char *grouped(Arena *arena, int64_t count)
     return text_string(&text);
 }
 
-const char *counted(Arena *arena, int64_t count, const char *noun)
-{
-    return arena_format(arena, "%s %s%s", grouped(arena, count), noun, count == 1 ? "" : "s");
-}
-
 const char *amount_text(Arena *arena, double amount)
 {
     Text text = {.arena = arena};

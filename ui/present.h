@@ -5,9 +5,8 @@
 #include "dim/quantity.h"
 #include "ui/editor.h"
 
-/* "1,200", and "1,200 nodes". */
+/* "1,200". */
 const char *grouped(Arena *arena, int64_t count);
-const char *counted(Arena *arena, int64_t count, const char *noun);
 /* "1.2k". */
 const char *amount_text(Arena *arena, double amount);
 const char *quantity_text(Arena *arena, const Quantity *quantity);

@@ -10,6 +10,7 @@
 
 #include "base/quote.h"
 #include "edit/inputs.h"
+#include "solve/solve.h"
 
 enum { NO_AXIS = -1 };
 
@@ -43,12 +44,6 @@ static const char *axis_name(const Input *input, int axis)
 {
     DeclaredDim dim = declared_dim_meaning(input->dims[axis]);
     return dim.kind == DECLARED_NAMED ? dim.name : NULL;
-}
-
-static const char *describe_node(const Search *search, NodeId id)
-{
-    return arena_format(search->arena, "%s %s", view_node(search->view, id)->op_type,
-                        view_node_label(search->view, id));
 }
 
 static _Noreturn void disagree(const Search *search, const Input *input, const char *signs)
@@ -91,7 +86,8 @@ static void claim_by_own_signs(Search *search, Input *input)
         const char *name = axis_name(input, axis);
         if (node != NO_ID)
             claim(search, input, axis,
-                  arena_format(search->arena, "the batch of %s", describe_node(search, node)));
+                  arena_format(search->arena, "the batch of %s",
+                               node_title(search->arena, search->view, node)));
         if (says_batch(name))
             claim(search, input, axis, arena_format(search->arena, "named %s", name));
     }
@@ -139,10 +135,12 @@ static const char *objection(const Search *search, const Input *input, const Inp
     if (input->rank <= 0)
         return input->rank ? "no shape" : "a scalar";
     if (input->signs->steers != NO_ID)
-        return arena_format(search->arena, "steers %s", describe_node(search, input->signs->steers));
+        return arena_format(search->arena, "steers %s",
+                            node_title(search->arena, search->view, input->signs->steers));
     if (input->signs->first_axis_at != NO_ID)
         return arena_format(search->arena, "%s takes its axis %d for something else",
-                            describe_node(search, input->signs->first_axis_at), shown_axis(search, input, 0));
+                            node_title(search->arena, search->view, input->signs->first_axis_at),
+                            shown_axis(search, input, 0));
     const char *name = axis_name(input, 0);
     if (name && map_get(others, name) != MAP_ABSENT)
         return arena_format(search->arena, "%s is another axis of %s", name,

@@ -6,6 +6,7 @@
 
 #include "analyze/diff_contrast.h"
 #include "analyze/diff_match.h"
+#include "infer/describe.h"
 
 typedef VECTOR(Difference) Differences;
 
@@ -350,18 +351,11 @@ static Records as_saved(const Walk *walk, ScopeId id, RecordRole role, Records o
     return (Records){kept, records.items};
 }
 
-static const char *scope_path(const Walk *walk, const View *view, ScopeId id)
-{
-    Text path = {.arena = walk->arena};
-    view_print_scope_path(&path, view, id);
-    return text_string(&path);
-}
-
 static void compare_scopes(Walk *walk, ScopeId a, ScopeId b)
 {
     const Scope *first = view_scope(walk->a, a), *second = view_scope(walk->b, b);
     const char *outer = walk->graph;
-    walk->graph = scope_path(walk, walk->b, b);
+    walk->graph = scope_path(walk->arena, walk->b, b);
     match_scopes(&walk->matching, a, b);
     compare_ports(walk, DIFF_INPUT, a == MAIN_SCOPE, as_saved(walk, a, RECORD_INPUT, first->inputs),
                   second->inputs);
@@ -394,15 +388,8 @@ static Map index_functions(const Walk *walk, const View *view)
     Map index = {.arena = walk->arena};
     for (ScopeId id = 0; id < view->scopes.count; id++)
         if (view_scope(view, id)->kind == SCOPE_FUNCTION)
-            map_put(&index, scope_path(walk, view, id), id);
+            map_put(&index, scope_path(walk->arena, view, id), id);
     return index;
-}
-
-static const char *function_text(const Walk *walk, const View *view, ScopeId id)
-{
-    Text text = {.arena = walk->arena};
-    text_append_counted(&text, view_scope(view, id)->nodes.count, "node");
-    return text_string(&text);
 }
 
 static void compare_functions(Walk *walk)
@@ -411,14 +398,15 @@ static void compare_functions(Walk *walk)
     for (int i = 0; i < a.entries.count; i++) {
         MapEntry entry = a.entries.items[i];
         if (map_get(&b, entry.key) == MAP_ABSENT)
-            note(walk, DIFF_FUNCTION, entry.key, "", function_text(walk, walk->a, entry.value), NULL);
+            note(walk, DIFF_FUNCTION, entry.key, "",
+                 counted(walk->arena, view_scope(walk->a, entry.value)->nodes.count, "node"), NULL);
         else
             compare_function(walk, entry.key, entry.value, map_get(&b, entry.key));
     }
     for (int i = 0; i < b.entries.count; i++)
         if (map_get(&a, b.entries.items[i].key) == MAP_ABSENT)
             note(walk, DIFF_FUNCTION, b.entries.items[i].key, "", NULL,
-                 function_text(walk, walk->b, b.entries.items[i].value));
+                 counted(walk->arena, view_scope(walk->b, b.entries.items[i].value)->nodes.count, "node"));
 }
 
 Diff diff_models(Arena *arena, const Analysis *first, const SaveOptions *saving, const Analysis *second)

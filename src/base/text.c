@@ -85,3 +85,10 @@ const char *text_string(const Text *text)
 {
     return text->items ? text->items : "";
 }
+
+const char *counted(Arena *arena, int64_t count, const char *noun)
+{
+    Text text = {.arena = arena};
+    text_append_counted(&text, count, noun);
+    return text_string(&text);
+}

@@ -27,6 +27,7 @@ void text_append_integer(Text *text, int64_t number);
 void text_append_grouped(Text *text, int64_t number);
 /* "1 error", "2 errors". */
 void text_append_counted(Text *text, int64_t count, const char *noun);
+const char *counted(Arena *arena, int64_t count, const char *noun);
 void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_format_list(Text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 void text_truncate(Text *text, int count);

@@ -1,6 +1,5 @@
 /* What the commands share: opening a model and applying the edits that the options name. */
 #include <string.h>
-#include <strings.h>
 
 #include "cli/command.h"
 #include "document/queries.h"
@@ -116,14 +115,6 @@ const char *call_output(const Call *call)
     return path;
 }
 
-static bool is_builtin_target(const char *name)
-{
-    for (int i = 0; target_builtin_name(i); i++)
-        if (strcasecmp(name, target_builtin_name(i)) == 0)
-            return true;
-    return false;
-}
-
 WritePlan *call_write_plan(const Call *call)
 {
     WritePlan *plan = write_plan_create(call->arena, document_model(call->document));
@@ -131,7 +122,7 @@ WritePlan *call_write_plan(const Call *call)
         Given given = call->arguments.options.items[i];
         if (given.id == OPTION_RECIPE)
             write_plan_protect(plan, given.value, "a recipe that is being read");
-        else if (given.id == OPTION_TARGET && !is_builtin_target(given.value))
+        else if (given.id == OPTION_TARGET && !target_is_builtin(given.value))
             write_plan_protect(plan, given.value, "the profile that is being read");
     }
     return plan;

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/escape.h"
-#include "edit/inputs.h"
+#include "document/queries.h"
 #include "target/target.h"
 
 typedef struct {
@@ -103,16 +103,10 @@ static const View *open_view(const Completion *completion)
 static void offer_from_inputs(Completion *completion)
 {
     const View *view = open_view(completion);
-    Ids inputs = view ? view_inputs(view, completion->call->arena) : (Ids){0};
-    for (int i = 0; i < inputs.count; i++) {
-        const Tensor *input = view_tensor(view, inputs.items[i]);
-        const Type *type = type_tensor(input->declared);
-        if (completion->option == OPTION_INPUT)
-            offer(completion, input->name, "=");
-        for (int axis = 0; completion->option == OPTION_DIM && type && axis < type->rank; axis++)
-            if (declared_dim_meaning(type->dims[axis]).kind == DECLARED_NAMED)
-                offer(completion, type->dims[axis].name, "=");
-    }
+    Notes names = view ? query_input_names(completion->call->arena, view, completion->option == OPTION_DIM)
+                       : (Notes){0};
+    for (int i = 0; i < names.count; i++)
+        offer(completion, names.items[i], "=");
 }
 
 static void offer_tensors(Completion *completion, const char *ending)

@@ -29,13 +29,12 @@ static void warn_of_annotations(Arena *arena, const View *view, Notes *warnings)
     ShardingSummary sharding = sharding_summarize(arena, view);
     if (sharding.states_sizes)
         PUSH(arena, *warnings, "the sharding specs still state the old sizes of the axes that they split");
-    if (!sharding.lost)
-        return;
-    Text text = {.arena = arena};
-    text_append(&text, "repair or fold removed ");
-    text_append_counted(&text, sharding.lost, "node");
-    text_append(&text, ", or operands there, that had a device configuration; new nodes have none");
-    PUSH(arena, *warnings, text_string(&text));
+    if (sharding.lost)
+        PUSH(arena, *warnings,
+             arena_format(arena,
+                          "repair or fold removed %s, or operands there, that had a device "
+                          "configuration; new nodes have none",
+                          counted(arena, sharding.lost, "node")));
 }
 
 static void save_model(Saving *saving, WritePlan *plan)

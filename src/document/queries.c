@@ -5,6 +5,7 @@
 
 #include "base/quote.h"
 #include "document/records.h"
+#include "edit/inputs.h"
 #include "solve/why.h"
 
 static TensorId find_tensor(const View *view, const char *name)
@@ -24,6 +25,22 @@ TensorId query_tensor(const View *view, const char *name)
     if (tensor == NO_ID)
         guard_fail("the model has no tensor or node called '%s'; `onnxed shapes` lists the tensors", name);
     return tensor;
+}
+
+Notes query_input_names(Arena *arena, const View *view, bool dims)
+{
+    Notes names = {0};
+    Ids inputs = view_inputs(view, arena);
+    for (int i = 0; i < inputs.count; i++) {
+        const Tensor *input = view_tensor(view, inputs.items[i]);
+        const Type *type = type_tensor(input->declared);
+        if (!dims)
+            PUSH(arena, names, input->name);
+        for (int axis = 0; dims && type && axis < type->rank; axis++)
+            if (declared_dim_meaning(type->dims[axis]).kind == DECLARED_NAMED)
+                PUSH(arena, names, type->dims[axis].name);
+    }
+    return names;
 }
 
 AxisChoice query_axis(Arena *arena, const Analysis *analysis, const char *text)

@@ -8,6 +8,9 @@
 /* The tensor of that name, or else the first output of the node that has it. It fails if there is none. */
 TensorId query_tensor(const View *view, const char *name);
 
+/* What an edit of an input can name: the inputs, or with `dims` their named dims, some more than once. */
+Notes query_input_names(Arena *arena, const View *view, bool dims);
+
 enum { EVERY_AXIS = -1 };
 
 typedef struct {

@@ -116,3 +116,10 @@ void describe_amount(Text *out, const Analysis *analysis, const Frame *frame, Si
     describe_sources(out, analysis, size, ", from ");
     text_append(out, ")");
 }
+
+const char *scope_path(Arena *arena, const View *view, ScopeId scope)
+{
+    Text path = {.arena = arena};
+    view_print_scope_path(&path, view, scope);
+    return text_string(&path);
+}

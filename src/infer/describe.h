@@ -1,4 +1,4 @@
-/* Sizes in words, for the messages of findings. All text is raw. */
+/* Sizes and places in words, for the messages of findings. All text is raw. */
 #ifndef ONNXED_INFER_DESCRIBE_H
 #define ONNXED_INFER_DESCRIBE_H
 
@@ -12,5 +12,7 @@ void describe_place(Text *out, const Analysis *analysis, const Frame *frame, Ten
 void describe_size(Text *out, const Analysis *analysis, const Frame *frame, Size size);
 /* The same with the number first: "40 (joined[3], from enc[1] = 28, dec[1] = 12)" */
 void describe_amount(Text *out, const Analysis *analysis, const Frame *frame, Size size);
+/* What view_print_scope_path writes. */
+const char *scope_path(Arena *arena, const View *view, ScopeId scope);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/escape.h"
+#include "infer/describe.h"
 
 enum { ERRORS_OF_A_CODE = 20, WARNINGS_OF_A_CODE = 6, REPAIRABLE_SHOWN = 3 };
 
@@ -111,9 +112,7 @@ static void json_place(Json *json, const View *view, NodeId node, TensorId tenso
     ScopeId scope = node != NO_ID     ? view_node(view, node)->scope
                     : tensor != NO_ID ? view_tensor(view, tensor)->scope
                                       : MAIN_SCOPE;
-    Text path = {.arena = json->report->arena};
-    view_print_scope_path(&path, view, scope);
-    json_string(json, "graph", text_string(&path));
+    json_string(json, "graph", scope_path(json->report->arena, view, scope));
 }
 
 void json_findings(Json *json, const State *state, bool saved)

@@ -154,10 +154,9 @@ static void report_facts(Report *report, const View *view, const Totals *totals)
     const char *parts[] = {"subgraph", "function"};
     int counts[] = {totals->subgraphs, totals->functions};
     for (int i = 0; i < COUNT_OF(parts); i++) {
-        if (counts[i]) {
-            text_append(&text, i && counts[0] ? " and " : ", with ");
-            text_append_counted(&text, counts[i], parts[i]);
-        }
+        if (counts[i])
+            text_format(&text, "%s%s", i && counts[0] ? " and " : ", with ",
+                        counted(text.arena, counts[i], parts[i]));
     }
     add_row(&table, "nodes", &text);
     text_append_grouped(&text, totals->parameters);

@@ -1,6 +1,8 @@
 /* Every tensor's type and shape, scope by scope: inputs, initializers, then what the nodes make. */
 #include "report/shapes.h"
 
+#include "infer/describe.h"
+
 enum { VALUES_SHOWN = 8 };
 
 typedef VECTOR(TensorId) Tensors;
@@ -27,13 +29,6 @@ static Tensors tensors_of(Arena *arena, const View *view, const Scope *scope, bo
     }
     candidates.count = count;
     return candidates;
-}
-
-static const char *scope_path(Arena *arena, const View *view, ScopeId scope)
-{
-    Text path = {.arena = arena};
-    view_print_scope_path(&path, view, scope);
-    return text_string(&path);
 }
 
 static const char *basis_name(const Fact *fact)

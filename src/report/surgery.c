@@ -14,15 +14,13 @@ static void add_ports(Table *table, const char *role, Ports ports)
 
 void report_excerpt(Report *report, const char *path, const Excerpt *excerpt)
 {
-    Text counts = {.arena = report->arena};
-    text_append_counted(&counts, excerpt->node_count, "node");
-    text_append(&counts, ", ");
-    text_append_counted(&counts, excerpt->weight_count, "initializer");
-    if (excerpt->function_count) {
-        text_append(&counts, ", ");
-        text_append_counted(&counts, excerpt->function_count, "function");
-    }
-    report_line(report, STYLE_PLAIN, "Wrote %s: %s", path, text_string(&counts));
+    report_format(report, STYLE_PLAIN, "Wrote %s: %s, %s", path,
+                  counted(report->arena, excerpt->node_count, "node"),
+                  counted(report->arena, excerpt->weight_count, "initializer"));
+    if (excerpt->function_count)
+        report_format(report, STYLE_PLAIN, ", %s",
+                      counted(report->arena, excerpt->function_count, "function"));
+    report_end_line(report);
     Table table = {.report = report, .columns = 3, .indent = 2};
     add_ports(&table, "input", excerpt->inputs);
     add_ports(&table, "output", excerpt->outputs);

@@ -71,20 +71,14 @@ static bool size_passes(Arena *arena, const Analysis *analysis, TensorId input, 
 Nearest nearest_checked(Arena *arena, const Solution *solution, TensorId input, int axis, int64_t size,
                         const Progress *progress)
 {
+    const Analysis *given = solution->solver->given;
     Nearest nearest = solution_nearest(solution, input, axis, size);
 
     for (int step = -1; step <= 1; step += 2) {
         int64_t *side = step < 0 ? &nearest.below : &nearest.above;
-        for (int tried = 1;
-             *side != NO_SIZE && !size_passes(arena, solution->solver->given, input, axis, *side, progress);
-             tried++) {
-            if (tried == MOST_NEIGHBOURS || (step < 0 ? *side <= 1 : *side == INT64_MAX)) {
-                *side = NO_SIZE;
-                break;
-            }
-            Nearest next = solution_nearest(solution, input, axis, *side + step);
-            *side = next.valid ? *side + step : step < 0 ? next.below : next.above;
-        }
+        for (int tried = 1; *side != NO_SIZE && !size_passes(arena, given, input, axis, *side, progress);
+             tried++)
+            *side = tried < MOST_NEIGHBOURS ? solution_step(solution, input, axis, *side, step) : NO_SIZE;
     }
     return nearest;
 }

@@ -130,6 +130,14 @@ Nearest solution_nearest(const Solution *solution, TensorId input, int axis, int
     return above == size ? valid : (Nearest){false, nearest_value(&choice, dim, size, false), above};
 }
 
+int64_t solution_step(const Solution *solution, TensorId input, int axis, int64_t size, int step)
+{
+    if (step < 0 ? size <= 1 : size == INT64_MAX)
+        return NO_SIZE;
+    Nearest next = solution_nearest(solution, input, axis, size + step);
+    return next.valid ? size + step : step < 0 ? next.below : next.above;
+}
+
 /* ---- An example ---- */
 
 typedef struct {

@@ -107,6 +107,8 @@ typedef struct {
 } Nearest;
 
 Nearest solution_nearest(const Solution *solution, TensorId input, int axis, int64_t size);
+/* The next valid size after `size`, upwards for a `step` of 1 and downwards for -1; or NO_SIZE. */
+int64_t solution_step(const Solution *solution, TensorId input, int axis, int64_t size, int step);
 
 typedef enum {
     EXAMPLE_TELLING, /* Small, and different for different dims, so that a mix-up of axes shows. */

@@ -306,6 +306,11 @@ const char *target_builtin_name(int index)
     return NULL;
 }
 
+bool target_is_builtin(const char *name)
+{
+    return find_builtin(name) != NULL;
+}
+
 const char *target_name(const Target *target)
 {
     return target->name;

@@ -10,6 +10,7 @@ typedef struct Target Target;
 const char *domain_title(const char *domain);
 /* The built-in profiles' names in order, then NULL. */
 const char *target_builtin_name(int index);
+bool target_is_builtin(const char *name);
 /* A built-in name, or else a file. Needs no guard. NULL, with the cause, if it is neither or is invalid. */
 const Target *target_load(Arena *arena, const char *name_or_path, Error *error);
 

@@ -197,7 +197,8 @@ static void example_sizes_fit_together_and_pass_the_check(void **state)
          "--maxShapes=x:1x512x4,past:1x0x4,mask:1x512"},
         /* A cache is no image, whatever its length is called. */
         {"input past_key f32[1,2,?,8], k f32[1,2,past_length,8]; Concat(past_key, k, axis=2)",
-         "--optShapes=past_key:1x2x128x8,k:1x2x128x8"},
+         "--minShapes=past_key:1x2x0x8,k:1x2x1x8 --optShapes=past_key:1x2x128x8,k:1x2x128x8 "
+         "--maxShapes=past_key:1x2x512x8,k:1x2x512x8"},
         /* A batch of 1 would be squeezed away. */
         {"input x f32[N,4]; Gemm(Squeeze(x), weight f32[4,2])",
          "--minShapes=x:2x4 --optShapes=x:2x4 --maxShapes=x:8x4"},

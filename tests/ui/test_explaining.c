@@ -28,8 +28,16 @@ static void proposed_commands_quote_names(void **state)
 {
     Console *console = console_open_text(state, "input x f32[N]; y = Relu(x)");
     console_expect(console, ":dim N='a=b'\r", "1 edit");
-    console_expect(console, "d\r", ":dim \"a=b\"=");
+    console_expect(console, "d\r", ":dim 'a=b'=");
     console_expect(console, "4\r", "y  f32 [4]");
+}
+
+static void both_faces_complete_the_same_dims(void **state)
+{
+    Console *console = console_open_text(state, "input s seq<f32[None,Nested]>, x f32[None]; y = Relu(x)");
+    shell_expect(console->shell, "onnxed --complete 'onnxed model.onnx --dim N' '' | tail -n +4 | xargs", 0,
+                 "Nested=\n", NULL);
+    console_expect(console, ":dim N\t", ":dim Nested=");
 }
 
 static void one_key_takes_what_was_deduced(void **state)
@@ -72,7 +80,7 @@ static void both_faces_read_a_question_alike(void **state)
 {
     static const char *const cases[][2] = {{"join[0]", "Concat join"},
                                            {"s", "s is a scalar"},
-                                           {"u", "u has no known rank: input u has no shape"},
+                                           {"u", "u has no known rank: u has no shape"},
                                            {"k[x]", "the axis must be a number"},
                                            {"nothing", "no tensor or node called 'nothing'"}};
     Console *console = console_open_text(state, "input a f32[1,28], b f32[1,12], s f32[], u f32;"
@@ -135,6 +143,7 @@ int main(void)
         CONSOLE_TEST(the_field_shows_what_the_graph_requires),
         CONSOLE_TEST(the_nearest_sizes_pass_inference),
         CONSOLE_TEST(proposed_commands_quote_names),
+        CONSOLE_TEST(both_faces_complete_the_same_dims),
         CONSOLE_TEST(one_key_takes_what_was_deduced),
         CONSOLE_TEST(solve_lists_conditions_with_their_nodes),
         CONSOLE_TEST(why_leads_back_to_the_sources),

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "document/queries.h"
 #include "target/target.h"
 #include "ui/commands/commands.h"
 #include "ui/files.h"
@@ -25,19 +26,6 @@ static void offer_word(Offer *offer, const char *word, const char *suffix)
     if (map_get(&offer->seen, word) == MAP_ABSENT)
         PUSH(offer->arena, offer->completions.words, word);
     map_put(&offer->seen, word, 1);
-}
-
-static void offer_inputs(Offer *offer, const View *view, bool their_dims)
-{
-    Ids inputs = view_inputs(view, offer->arena);
-    for (int i = 0; i < inputs.count; i++) {
-        const Tensor *input = view_tensor(view, inputs.items[i]);
-        if (!their_dims)
-            offer_word(offer, input->name, "=");
-        for (int axis = 0; their_dims && input->declared && axis < input->declared->rank; axis++)
-            if (input->declared->dims[axis].kind == DECLARED_NAMED)
-                offer_word(offer, input->declared->dims[axis].name, "=");
-    }
 }
 
 static void offer_files(Offer *offer)
@@ -61,8 +49,9 @@ static void offer_argument(Offer *offer, const Editor *editor, const CommandInfo
 {
     const View *view = editor_view(editor);
     Argument kind = command->argument;
-    if (kind == ARGUMENT_INPUT || kind == ARGUMENT_DIM)
-        offer_inputs(offer, view, kind == ARGUMENT_DIM);
+    Notes names = query_input_names(offer->arena, view, kind == ARGUMENT_DIM);
+    for (int i = 0; (kind == ARGUMENT_INPUT || kind == ARGUMENT_DIM) && i < names.count; i++)
+        offer_word(offer, names.items[i], "=");
     for (TensorId id = 0; kind == ARGUMENT_TENSOR && id < view->tensors.count; id++)
         if (!view_tensor(view, id)->removed)
             offer_word(offer, view_tensor(view, id)->name, "");

@@ -119,15 +119,10 @@ int64_t advice_step(Editor *editor, int64_t size, int direction)
 {
     if (!editor->dims->solution)
         advice_solve(editor, progress_shown(editor, "Solving"));
-    if (direction < 0 ? size <= 1 : size == INT64_MAX)
-        return NO_SIZE;
     const DimEditor *dims = editor->dims;
-    if (!solved_axis(editor, dims->current))
-        return size + direction;
-    Nearest nearest =
-        solution_nearest(dims->solution, dims->inputs.items[0],
-                         shown_axis(editor, dims->fields.count, dims->current), size + direction);
-    return nearest.valid ? size + direction : direction < 0 ? nearest.below : nearest.above;
+    /* Of a tensor that is no input, the solution refuses no size. */
+    return solution_step(dims->solution, solved_axis(editor, dims->current) ? dims->inputs.items[0] : NO_ID,
+                         shown_axis(editor, dims->fields.count, dims->current), size, direction);
 }
 
 static void add_conditions(Editor *editor, Line *line, Ids conditions)
