@@ -22,6 +22,7 @@ static void the_nearest_sizes_pass_inference(void **state)
         state, "input x f32[N], c bool[]; Reshape(x, [-1,2]);"
                "If(c, then_branch={ Reshape(x, [-1,3]) }, else_branch={ Reshape(x, [-1,3]) })");
     console_expect(console, "e9", "nearest valid: 6 or 12");
+    console_expect(console, UP, "f32 [12]  was [N]");
 }
 
 static void proposed_commands_quote_names(void **state)

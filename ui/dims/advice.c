@@ -117,9 +117,12 @@ void advice_prepare(Editor *editor, const Progress *progress)
 
 int64_t advice_step(Editor *editor, int64_t size, int direction)
 {
-    if (!editor->dims->solution)
-        advice_solve(editor, progress_shown(editor, "Solving"));
     const DimEditor *dims = editor->dims;
+    if (!dims->solution)
+        advice_solve(editor, progress_shown(editor, "Solving"));
+    int64_t shown = direction < 0 ? dims->nearest.below : dims->nearest.above;
+    if (size == dims->checked_size && shown != NO_SIZE)
+        return shown;
     /* Of a tensor that is no input, the solution refuses no size. */
     return solution_step(dims->solution, solved_axis(editor, dims->current) ? dims->inputs.items[0] : NO_ID,
                          shown_axis(editor, dims->fields.count, dims->current), size, direction);
