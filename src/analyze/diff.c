@@ -6,6 +6,7 @@
 
 #include "analyze/diff_contrast.h"
 #include "analyze/diff_match.h"
+#include "infer/describe.h"
 
 typedef VECTOR(Difference) Differences;
 
@@ -15,6 +16,7 @@ typedef struct {
     const View *a, *b;
     Matching matching;
     const char *graph; /* The path of the scope at hand. */
+    const SaveOptions *saving;
     Differences found[DIFF_KIND_COUNT];
     Text before, after; /* Scratch. */
     int unread;
@@ -125,14 +127,14 @@ static Listing list_properties(Walk *walk, const Model *model)
 static const char *type_text(Text *scratch, const Type *type)
 {
     text_truncate(scratch, 0);
-    type_print(scratch, type, false);
+    type_print(scratch, type);
     return type ? text_string(scratch) : NULL;
 }
 
 static const char *fact_text(Text *scratch, const Analysis *analysis, TensorId id)
 {
     text_truncate(scratch, 0);
-    fact_print(scratch, analysis_fact(analysis, NULL, id), false);
+    fact_print(scratch, analysis_fact(analysis, NULL, id));
     return text_string(scratch);
 }
 
@@ -321,24 +323,48 @@ static Listing list_records(Walk *walk, Records records, const TensorId *twins)
     return listing;
 }
 
-static const char *scope_path(const Walk *walk, const View *view, ScopeId id)
+/* The first model's records as a save would write them, which may add one for any result that has none. */
+static Records as_saved(const Walk *walk, ScopeId id, RecordRole role, Records old)
 {
-    Text path = {.arena = walk->arena};
-    view_print_scope_path(&path, view, id);
-    return text_string(&path);
+    if (!walk->saving || !walk->saving->retype)
+        return old;
+    VECTOR(Record) records = {0};
+    for (int i = 0; i < old.count; i++)
+        PUSH(walk->arena, records, old.items[i]);
+    Map recorded = index_records(walk, old);
+    Ids nodes = role == RECORD_INTERMEDIATE ? view_scope(walk->a, id)->order : (Ids){0};
+    for (int i = 0; i < nodes.count; i++) {
+        const Node *node = view_node(walk->a, nodes.items[i]);
+        for (int k = 0; k < node->output_count; k++) {
+            const Tensor *tensor = node->outputs[k] == NO_ID ? NULL : view_tensor(walk->a, node->outputs[k]);
+            if (tensor && !tensor->is_output && map_get(&recorded, tensor->name) == MAP_ABSENT)
+                PUSH(walk->arena, records, (Record){tensor->name, node->outputs[k]});
+        }
+    }
+    int kept = 0;
+    for (int i = 0; i < records.count; i++) {
+        Record record = records.items[i];
+        record.type = walk->saving->retype(walk->saving->context, id, role, &records.items[i]);
+        if (record.type || role != RECORD_INTERMEDIATE)
+            records.items[kept++] = record;
+    }
+    return (Records){kept, records.items};
 }
 
 static void compare_scopes(Walk *walk, ScopeId a, ScopeId b)
 {
     const Scope *first = view_scope(walk->a, a), *second = view_scope(walk->b, b);
     const char *outer = walk->graph;
-    walk->graph = scope_path(walk, walk->b, b);
+    walk->graph = scope_path(walk->arena, walk->b, b);
     match_scopes(&walk->matching, a, b);
-    compare_ports(walk, DIFF_INPUT, a == MAIN_SCOPE, first->inputs, second->inputs);
-    compare_ports(walk, DIFF_OUTPUT, a == MAIN_SCOPE, first->outputs, second->outputs);
+    compare_ports(walk, DIFF_INPUT, a == MAIN_SCOPE, as_saved(walk, a, RECORD_INPUT, first->inputs),
+                  second->inputs);
+    compare_ports(walk, DIFF_OUTPUT, a == MAIN_SCOPE, as_saved(walk, a, RECORD_OUTPUT, first->outputs),
+                  second->outputs);
     compare_nodes(walk, first, second);
     compare_weights(walk, first->initializers, second->initializers);
-    Listing before = list_records(walk, first->records, walk->matching.a.tensor_twins);
+    Listing before = list_records(walk, as_saved(walk, a, RECORD_INTERMEDIATE, first->records),
+                                  walk->matching.a.tensor_twins);
     Listing after = list_records(walk, second->records, NULL);
     compare_listings(walk, DIFF_RECORD, &before, &after);
     walk->graph = outer;
@@ -362,15 +388,8 @@ static Map index_functions(const Walk *walk, const View *view)
     Map index = {.arena = walk->arena};
     for (ScopeId id = 0; id < view->scopes.count; id++)
         if (view_scope(view, id)->kind == SCOPE_FUNCTION)
-            map_put(&index, scope_path(walk, view, id), id);
+            map_put(&index, scope_path(walk->arena, view, id), id);
     return index;
-}
-
-static const char *function_text(const Walk *walk, const View *view, ScopeId id)
-{
-    Text text = {.arena = walk->arena};
-    text_append_counted(&text, view_scope(view, id)->nodes.count, "node");
-    return text_string(&text);
 }
 
 static void compare_functions(Walk *walk)
@@ -379,20 +398,22 @@ static void compare_functions(Walk *walk)
     for (int i = 0; i < a.entries.count; i++) {
         MapEntry entry = a.entries.items[i];
         if (map_get(&b, entry.key) == MAP_ABSENT)
-            note(walk, DIFF_FUNCTION, entry.key, "", function_text(walk, walk->a, entry.value), NULL);
+            note(walk, DIFF_FUNCTION, entry.key, "",
+                 counted(walk->arena, view_scope(walk->a, entry.value)->nodes.count, "node"), NULL);
         else
             compare_function(walk, entry.key, entry.value, map_get(&b, entry.key));
     }
     for (int i = 0; i < b.entries.count; i++)
         if (map_get(&a, b.entries.items[i].key) == MAP_ABSENT)
             note(walk, DIFF_FUNCTION, b.entries.items[i].key, "", NULL,
-                 function_text(walk, walk->b, b.entries.items[i].value));
+                 counted(walk->arena, view_scope(walk->b, b.entries.items[i].value)->nodes.count, "node"));
 }
 
-Diff diff_models(Arena *arena, const Analysis *first, const Analysis *second)
+Diff diff_models(Arena *arena, const Analysis *first, const SaveOptions *saving, const Analysis *second)
 {
-    Walk walk = {
-        arena, first, second, first->view, second->view, match_begin(arena, first->view, second->view), ""};
+    Walk walk = {arena,       first,        second,
+                 first->view, second->view, match_begin(arena, first->view, second->view),
+                 "",          saving};
     walk.before.arena = walk.after.arena = arena;
     Listing before = list_properties(&walk, walk.a->model), after = list_properties(&walk, walk.b->model);
     compare_listings(&walk, DIFF_MODEL, &before, &after);

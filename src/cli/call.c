@@ -1,8 +1,8 @@
 /* What the commands share: opening a model and applying the edits that the options name. */
 #include <string.h>
-#include <strings.h>
 
 #include "cli/command.h"
+#include "document/queries.h"
 #include "edit/recipe.h"
 #include "file/load.h"
 #include "target/target.h"
@@ -82,12 +82,11 @@ const State *call_open(Call *call)
 
 const Model *call_open_model(Call *call, const char *path)
 {
-    RESERVE(call->arena, call->models, call->models.count + 1);
-    Model *model = model_open(path, &call->error);
-    if (!model)
+    model_close(call->other_model);
+    call->other_model = model_open(path, &call->error);
+    if (!call->other_model)
         call_fail(call);
-    PUSH(call->arena, call->models, model);
-    return model;
+    return call->other_model;
 }
 
 void call_mention_errors(Call *call, const State *state)
@@ -101,14 +100,11 @@ void call_mention_errors(Call *call, const State *state)
 
 ShapePolicy call_shape_policy(const Call *call)
 {
-    static const char *const names[] = {[SHAPES_KEEP] = "keep", [SHAPES_ALL] = "all", [SHAPES_NONE] = "none"};
     const char *value = call_value(call, OPTION_SHAPES);
-    for (int i = 0; value && i < COUNT_OF(names); i++)
-        if (strcmp(value, names[i]) == 0)
-            return i;
-    if (value)
+    ShapePolicy shapes = SHAPES_KEEP;
+    if (value && !shape_policy_read(value, &shapes))
         guard_fail("--shapes takes keep, all or none, not '%s'; an input's shape is set with --input", value);
-    return SHAPES_KEEP;
+    return shapes;
 }
 
 const char *call_output(const Call *call)
@@ -119,14 +115,6 @@ const char *call_output(const Call *call)
     return path;
 }
 
-static bool is_builtin_target(const char *name)
-{
-    for (int i = 0; target_builtin_name(i); i++)
-        if (strcasecmp(name, target_builtin_name(i)) == 0)
-            return true;
-    return false;
-}
-
 WritePlan *call_write_plan(const Call *call)
 {
     WritePlan *plan = write_plan_create(call->arena, document_model(call->document));
@@ -134,7 +122,7 @@ WritePlan *call_write_plan(const Call *call)
         Given given = call->arguments.options.items[i];
         if (given.id == OPTION_RECIPE)
             write_plan_protect(plan, given.value, "a recipe that is being read");
-        else if (given.id == OPTION_TARGET && !is_builtin_target(given.value))
+        else if (given.id == OPTION_TARGET && !target_is_builtin(given.value))
             write_plan_protect(plan, given.value, "the profile that is being read");
     }
     return plan;

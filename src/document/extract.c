@@ -1,6 +1,7 @@
 /* The part is a second view of the model, patched to hold nothing else, which the ordinary saver writes. */
 #include "document/extract.h"
 
+#include "base/quote.h"
 #include "document/records.h"
 #include "edit/inputs.h"
 #include "file/data.h"
@@ -44,9 +45,7 @@ static void read_marks(Cutting *cutting)
 {
     for (int i = 0; i < cutting->marks->count; i++) {
         Mark mark = cutting->marks->items[i];
-        TensorId id = extract_find_tensor(cutting->state->view, mark.name, cutting->error);
-        if (id == NO_ID)
-            guard_pass_on(cutting->error);
+        TensorId id = extract_find_tensor(cutting->state->view, mark.name);
         if (mark.kind == MARK_FROM && !cutting->is_from[id])
             PUSH(cutting->scratch, cutting->from, id);
         if (mark.kind == MARK_TO && !cutting->is_to[id])
@@ -162,8 +161,8 @@ static void add_port(Cutting *cutting, RecordList *records, Ports *ports, Record
     PUSH(cutting->scratch, *records, record);
     if (ports == &cutting->excerpt->inputs && view_tensor(cutting->part, record.tensor)->data)
         return;
-    Text type = {.arena = cutting->arena};
-    type_print(&type, record.type, cutting->state->analysis->column_major);
+    Text type = analysis_text(cutting->state->analysis, cutting->arena);
+    type_print(&type, record.type);
     PUSH(cutting->arena, *ports, (Port){arena_string(cutting->arena, record.name), text_string(&type)});
     if (!record.type || (type_tensor(record.type) && type_tensor(record.type)->rank == UNKNOWN_RANK))
         PUSH(cutting->arena, cutting->excerpt->notes,
@@ -190,9 +189,8 @@ static void declare_inputs(Cutting *cutting, Scope *graph)
             continue;
         Record record = inferred_record(cutting, id);
         if (!record.type)
-            guard_fail(
-                "the type of %s is not known, and an input needs one; give it with --declare '%s=TYPE[DIMS]'",
-                record.name, record.name);
+            guard_fail("the type of %s is not known, and an input needs one; give it with --declare %s",
+                       record.name, quoted_argument(cutting->scratch, record.name, "=TYPE[DIMS]"));
         add_port(cutting, &inputs, &cutting->excerpt->inputs, record);
     }
     for (int i = 0; i < graph->inputs.count; i++) {

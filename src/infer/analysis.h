@@ -40,7 +40,7 @@ typedef struct {
 typedef struct Analysis {
     Arena *arena;
     const View *view;
-    bool column_major; /* How its messages print shapes and count axes. */
+    bool column_major; /* Read it through the two functions below. */
     DimPool *pool;
     struct Bindings *bindings; /* See infer/rule.h. */
     Frame *main;
@@ -52,6 +52,18 @@ typedef struct Analysis {
     bool *self_contained;             /* By node: its rule did nothing but give facts. See reuse.c. */
     int64_t rules_run;
 } Analysis;
+
+/* An empty text for the user, in which shapes and axes stand in the order that the user chose. */
+static inline Text analysis_text(const Analysis *analysis, Arena *arena)
+{
+    return (Text){.arena = arena, .column_major = analysis->column_major};
+}
+
+/* As text_shown_axis, for such a text. */
+static inline int analysis_shown_axis(const Analysis *analysis, int rank, int axis)
+{
+    return text_shown_axis(&(Text){.column_major = analysis->column_major}, rank, axis);
+}
 
 typedef struct Engine Engine;
 
@@ -73,6 +85,8 @@ typedef struct {
 
 /* Runs under a guard. `options` may be NULL. The view must be settled, and outlive the result. */
 Analysis *infer(Arena *arena, const View *view, const InferOptions *options);
+/* The same, with messages that write shapes in the order that those of `other` do. */
+Analysis *infer_like(Arena *arena, const Analysis *other, const View *view, InferOptions options);
 
 /*
  * Never NULL. With a NULL frame, a tensor of a function is taken from the function's first call. In a loop's

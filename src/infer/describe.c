@@ -53,8 +53,8 @@ void describe_place(Text *out, const Analysis *analysis, const Frame *frame, Ten
         text_format(out, "entry %d of %s", -1 - index, name);
         return;
     }
-    int rank = analysis->column_major ? analysis_fact(analysis, frame, tensor)->shape.rank : 0;
-    text_format(out, "%s[%d]", name, index < rank ? rank - 1 - index : index);
+    int rank = analysis_fact(analysis, frame, tensor)->shape.rank;
+    text_format(out, "%s[%d]", name, index < rank ? analysis_shown_axis(analysis, rank, index) : index);
 }
 
 /* Where input axes are behind a size, the kernels and offsets that also shaped it would only distract. */
@@ -115,4 +115,11 @@ void describe_amount(Text *out, const Analysis *analysis, const Frame *frame, Si
     describe_place(out, analysis, frame, size.tensor, size.index);
     describe_sources(out, analysis, size, ", from ");
     text_append(out, ")");
+}
+
+const char *scope_path(Arena *arena, const View *view, ScopeId scope)
+{
+    Text path = {.arena = arena};
+    view_print_scope_path(&path, view, scope);
+    return text_string(&path);
 }

@@ -4,14 +4,9 @@
 #include <string.h>
 
 #include "base/escape.h"
-#include "base/quote.h"
+#include "infer/describe.h"
 
 enum { ERRORS_OF_A_CODE = 20, WARNINGS_OF_A_CODE = 6, REPAIRABLE_SHOWN = 3 };
-
-bool finding_is_cured(const State *state, const Finding *finding)
-{
-    return state->edited && finding->cured_by_saving;
-}
 
 const char *command_as_option(Arena *arena, const char *command)
 {
@@ -28,27 +23,11 @@ const char *command_as_option(Arena *arena, const char *command)
     return text_string(&text);
 }
 
-const char *edit_as_option(Arena *arena, const Edit *edit, bool column_major)
+const char *edit_as_option(Arena *arena, const Edit *edit)
 {
     Text command = {.arena = arena};
-    edit_print(&command, edit, column_major);
+    edit_print(&command, edit);
     return command_as_option(arena, text_string(&command));
-}
-
-/* Only the user knows what an operator without a rule makes, so the remedy has blanks. */
-static const char *remedy_of(Arena *arena, const State *state, const Finding *finding)
-{
-    if (finding->remedy || finding->code != FINDING_UNKNOWN_OPERATOR || finding->node == NO_ID)
-        return finding->remedy;
-    const Node *node = view_node(state->view, finding->node);
-    for (int i = 0; i < node->output_count; i++) {
-        const Fact *fact =
-            node->outputs[i] == NO_ID ? NULL : analysis_fact(state->analysis, NULL, node->outputs[i]);
-        if (fact && !has_rank(fact->shape) && !fact->contents && fact->basis != BASIS_ASSERTED)
-            return arena_format(arena, "declare %s=TYPE[DIMS]",
-                                quoted_name(arena, view_tensor(state->view, node->outputs[i])->name));
-    }
-    return NULL;
 }
 
 static void report_finding(Report *report, const State *state, const Finding *finding)
@@ -57,7 +36,7 @@ static void report_finding(Report *report, const State *state, const Finding *fi
                 severity_name(finding->severity));
     report_format(report, STYLE_PLAIN, ": %s ", finding->message);
     report_line(report, STYLE_FAINT, "[%s]", finding_code_name(finding->code));
-    const char *remedy = remedy_of(report->arena, state, finding);
+    const char *remedy = finding_remedy(report->arena, state, finding);
     if (finding_is_cured(state, finding))
         report_line(report, STYLE_GOOD, "  fix: saving with these edits rewrites it");
     else if (finding->repairable)
@@ -108,7 +87,7 @@ int report_choices(Report *report, const State *state)
         Table table = {.report = report, .columns = 2, .indent = 2};
         for (int k = 0; k < repair->reading_count; k++) {
             Edit edit = {.kind = EDIT_REPAIR, .name = repair->key, .reading = k + 1};
-            table_cell(&table, STYLE_GOOD, edit_as_option(report->arena, &edit, false));
+            table_cell(&table, STYLE_GOOD, edit_as_option(report->arena, &edit));
             table_cell(&table, STYLE_PLAIN, repair->readings[k]);
         }
         table_print(&table);
@@ -133,9 +112,7 @@ static void json_place(Json *json, const View *view, NodeId node, TensorId tenso
     ScopeId scope = node != NO_ID     ? view_node(view, node)->scope
                     : tensor != NO_ID ? view_tensor(view, tensor)->scope
                                       : MAIN_SCOPE;
-    Text path = {.arena = json->report->arena};
-    view_print_scope_path(&path, view, scope);
-    json_string(json, "graph", text_string(&path));
+    json_string(json, "graph", scope_path(json->report->arena, view, scope));
 }
 
 void json_findings(Json *json, const State *state, bool saved)

@@ -6,6 +6,7 @@
 
 #include "report/findings.h"
 #include "report/shapes.h"
+#include "target/target.h"
 
 enum { LINE_WIDTH = 78, LONGEST_VALUE = 48, METADATA_SHOWN = 5 };
 
@@ -91,11 +92,6 @@ static Totals count_all(Arena *arena, const View *view)
     return totals;
 }
 
-static const char *domain_name(const char *domain)
-{
-    return *domain ? domain : "ai.onnx";
-}
-
 static void append_bytes(Text *text, int64_t bytes)
 {
     static const char *const units[] = {"kB", "MB", "GB", "TB", "PB", "EB"};
@@ -151,17 +147,16 @@ static void report_facts(Report *report, const View *view, const Totals *totals)
     text_format(&text, "IR %lld", (long long)model->ir_version);
     Opsets opsets = view_scope(view, MAIN_SCOPE)->opsets;
     for (int i = 0; i < opsets.count; i++)
-        text_format(&text, ", %s %lld", domain_name(opsets.items[i].domain),
+        text_format(&text, ", %s %lld", domain_title(opsets.items[i].domain),
                     (long long)opsets.items[i].version);
     add_row(&table, "versions", &text);
     text_append_grouped(&text, totals->nodes);
     const char *parts[] = {"subgraph", "function"};
     int counts[] = {totals->subgraphs, totals->functions};
     for (int i = 0; i < COUNT_OF(parts); i++) {
-        if (counts[i]) {
-            text_append(&text, i && counts[0] ? " and " : ", with ");
-            text_append_counted(&text, counts[i], parts[i]);
-        }
+        if (counts[i])
+            text_format(&text, "%s%s", i && counts[0] ? " and " : ", with ",
+                        counted(text.arena, counts[i], parts[i]));
     }
     add_row(&table, "nodes", &text);
     text_append_grouped(&text, totals->parameters);
@@ -209,14 +204,14 @@ static void report_tensors(Report *report, const Analysis *analysis, const char 
         const Tensor *tensor = view_tensor(analysis->view, ids.items[i]);
         const Fact *fact = analysis_fact(analysis, NULL, ids.items[i]);
         table_cell(&table, STYLE_PLAIN, tensor->name);
-        table_fact(&table, fact, analysis->column_major);
+        table_fact(&table, analysis, fact);
         /* Where inference knows nothing, the file's word is all that there is. */
-        Text declared = {.arena = report->arena};
+        Text declared = analysis_text(analysis, report->arena);
         const Type *type = tensor->declared;
         if (!has_rank(fact->shape) && !fact->contents && type &&
             (type->rank != UNKNOWN_RANK || type->element != fact->element)) {
             text_append(&declared, "declared as ");
-            type_print(&declared, type, analysis->column_major);
+            type_print(&declared, type);
         }
         table_cell(&table, STYLE_FAINT, text_string(&declared));
     }
@@ -290,7 +285,7 @@ static void json_header(Json *json, const View *view)
     Opsets opsets = view_scope(view, MAIN_SCOPE)->opsets;
     for (int i = 0; i < opsets.count; i++) {
         json_object(json, NULL);
-        json_string(json, "domain", domain_name(opsets.items[i].domain));
+        json_string(json, "domain", domain_title(opsets.items[i].domain));
         json_integer(json, "version", opsets.items[i].version);
         json_close(json);
     }

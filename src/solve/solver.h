@@ -27,8 +27,8 @@ struct Solver {
     Arena *arena;
     Solution *solution;
     const Progress *progress;
-    bool column_major;
-    View *view; /* A copy, in which the inputs' declarations may be replaced. */
+    const Analysis *given; /* The one that solving began with. */
+    View *view;            /* A copy, in which the inputs' declarations may be replaced. */
     int input_count;
     Input *inputs;
     int *input_places; /* By tensor: one more than its place in `inputs`, or 0. */
@@ -40,6 +40,11 @@ struct Solver {
     System *system;
     int cases_tried;
 };
+
+/* ---- sizes.c ---- */
+
+/* Whether the axis counts the steps in a decoder's cache, as in past_key[batch, heads, HERE, width]. */
+bool is_cache_length(const Analysis *analysis, TensorId input, int axis);
 
 /* ---- solve.c ---- */
 

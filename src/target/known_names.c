@@ -5,46 +5,17 @@
  */
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/edit_distance.h"
 #include "infer/rule.h"
 #include "target/profile.h"
-
-enum { LONGEST_NAME = 96 };
-
-static int least(int a, int b)
-{
-    return a < b ? a : b;
-}
-
-/* Letters added, dropped, replaced or swapped, whatever their case. LONGEST_NAME if the two are far apart. */
-static int edit_distance(const char *a, const char *b)
-{
-    int table[LONGEST_NAME][LONGEST_NAME];
-    size_t rows = strlen(a), columns = strlen(b);
-
-    if (rows >= LONGEST_NAME || columns >= LONGEST_NAME || rows > columns + 2 || columns > rows + 2)
-        return LONGEST_NAME;
-    for (size_t i = 0; i <= rows; i++)
-        for (size_t k = 0; k <= columns; k++) {
-            int distance = i + k;
-            if (i && k)
-                distance = least(least(table[i - 1][k], table[i][k - 1]) + 1,
-                                 table[i - 1][k - 1] + (strncasecmp(a + i - 1, b + k - 1, 1) != 0));
-            if (i > 1 && k > 1 && !strncasecmp(a + i - 1, b + k - 2, 1) &&
-                !strncasecmp(a + i - 2, b + k - 1, 1))
-                distance = least(distance, table[i - 2][k - 2] + 1);
-            table[i][k] = distance;
-        }
-    return table[rows][columns];
-}
 
 const char *domain_title(const char *domain)
 {
     return domain[0] ? domain : "ai.onnx";
 }
 
-const char *profile_domain(const Tree *tree, const char *typed, Error *error)
+const char *profile_domain(const Tree *tree, const char *typed)
 {
     const char *near = NULL;
 
@@ -59,8 +30,8 @@ const char *profile_domain(const Tree *tree, const char *typed, Error *error)
             near = title;
     }
     if (near)
-        tree_fail(tree, error, "\"%s\" is no known domain; did you mean %s?", typed, near);
-    return near ? NULL : typed;
+        tree_fail(tree, "\"%s\" is no known domain; did you mean %s?", typed, near);
+    return typed;
 }
 
 static const char *qualified(Arena *arena, const char *domain, const char *name)
@@ -77,7 +48,7 @@ typedef struct {
  */
 static Closest closest_operator(const char *domain, const char *name)
 {
-    Closest closest = {"", "", LONGEST_NAME};
+    Closest closest = {"", "", FAR_APART};
 
     for (const RuleFamily *const *family = rule_families(); *family; family++)
         for (int i = 0; (!domain || strcmp(domain, (*family)->domain) == 0) && i < (*family)->count; i++) {
@@ -89,7 +60,7 @@ static Closest closest_operator(const char *domain, const char *name)
     return closest;
 }
 
-const char *profile_operator(Arena *arena, const Tree *tree, bool refused, Error *error)
+const char *profile_operator(Arena *arena, const Tree *tree, bool refused)
 {
     const char *typed = tree->text, *name = typed + strlen(typed);
 
@@ -101,9 +72,7 @@ const char *profile_operator(Arena *arena, const Tree *tree, bool refused, Error
     size_t length = name - typed;
     while (length && (typed[length - 1] == '.' || typed[length - 1] == ':'))
         length--;
-    const char *domain = profile_domain(tree, arena_substring(arena, typed, length), error);
-    if (!domain)
-        return NULL;
+    const char *domain = profile_domain(tree, arena_substring(arena, typed, length));
     Closest closest = closest_operator(name == typed ? NULL : domain, name);
     if (!closest.distance)
         return qualified(arena, closest.domain, closest.name);
@@ -113,10 +82,9 @@ const char *profile_operator(Arena *arena, const Tree *tree, bool refused, Error
     bool may_be_plugin = domain[0] || !refused || (isupper((unsigned char)name[0]) && strchr(name, '_'));
     if (!is_slip && may_be_plugin)
         return qualified(arena, domain, name);
-    tree_fail(tree, error, "\"%s\" is no known operator; %s To name a custom one, write .%s", typed,
+    tree_fail(tree, "\"%s\" is no known operator; %s To name a custom one, write .%s", typed,
               is_slip
                   ? arena_format(arena, "did you mean %s?", qualified(arena, closest.domain, closest.name))
                   : "`onnxed info` lists those of a model.",
               qualified(arena, domain, name));
-    return NULL;
 }
