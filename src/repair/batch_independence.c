@@ -1,7 +1,7 @@
 #include "repair/batch_independence.h"
 
 #include "repair/factor_order.h"
-#include "repair/node_edit.h"
+#include "repair/question.h"
 
 /* How many axes hold the change; *axis is one of them. */
 static int axes_holding(Shape shape, const Change *change, int *axis)
@@ -67,13 +67,26 @@ static void warn(const Visit *visit, const char *message)
          (Finding){SEVERITY_WARNING, FINDING_MIXED_SAMPLES, visit->site.id, NO_ID, .message = message});
 }
 
-/* "Softmax s <verb> x[0]" */
+/* "it <verb> x[0]" */
 static const char *describe(const Visit *visit, const char *verb, const Change *change)
 {
-    const View *view = visit->search->view;
-    return arena_format(visit->search->scratch, "%s %s %s %s[%d]", visit->site.node->op_type,
-                        view_node_label(view, visit->site.id), verb, view_tensor(view, change->input)->name,
-                        change->axis);
+    return arena_format(visit->search->scratch, "it %s %s[%d]", verb,
+                        view_tensor(visit->search->view, change->input)->name, change->axis);
+}
+
+/* A loss is one number wherever the batch stands. */
+static bool reduces_to_scalar(const Visit *visit)
+{
+    return shape_fixed_count(result_shape(&visit->site, 0)) == 1;
+}
+
+static void ask_if_mixing_is_meant(const Visit *visit, Size size, const char *problem)
+{
+    Fix fix = fix_for(visit, size.dim, "operand", shape_text(visit, operand_shape(&visit->site, 0)));
+    fix.problem = problem;
+    fix.doubt = "if that is a batch, each sample's result may now depend on the others";
+    fix.mixes = true;
+    ask_to_keep(visit, fix, "the axis is no batch, or the samples stay apart, or they may be combined");
 }
 
 static void report_mixing(Visit *visit, Change *change, Size size, AxisUse use)
@@ -83,36 +96,38 @@ static void report_mixing(Visit *visit, Change *change, Size size, AxisUse use)
         search->score.faults++;
         return;
     }
-    change->batch = false;
     /* What a recurrent layer steps along is time, and never was a batch. */
-    if (!change->edited || (use == AXIS_TIME && size.dim == change->symbol))
-        return;
+    bool is_time = use == AXIS_TIME && size.dim == change->symbol;
     /* Past a Reshape, the place of a batch that was 1 is the search's own choice, and no choice has worked.
      */
-    if (change->old == 1 && size.origin && size.origin->kind == ORIGIN_NODE)
+    bool is_misplaced =
+        change->old == 1 && size.origin && size.origin->kind == ORIGIN_NODE && !reduces_to_scalar(visit);
+    if (change->edited && !is_time && is_misplaced)
         refuse(search, fix_for(visit, size.dim, "operand", shape_text(visit, operand_shape(&visit->site, 0))),
                "the graph keeps no place for the batch here, so this node would mix the samples");
-    else
-        warn(visit, arena_format(search->outcome->arena,
-                                 "%s: if that is a batch, each sample's result depends on the others",
-                                 describe(visit, "combines values along", change)));
+    else if (change->edited && !is_time)
+        ask_if_mixing_is_meant(visit, size, describe(visit, "combines values along", change));
+    change->batch = false;
+    change->doubted |= !is_time;
 }
 
-/* Once for each batch. It is still taken for one afterwards. */
-static void report_doubt(Visit *visit, Change *change, bool unknown)
+/* The axis is still taken for a batch afterwards. */
+static void report_doubt(Visit *visit, Change *change, Size size, bool unknown)
 {
     Search *search = visit->search;
     search->score.faults += unknown;
-    if (search->trials || !change->edited || change->doubted)
+    if (search->trials || !change->edited)
         return;
-    change->doubted = true;
-    warn(visit,
-         arena_format(search->outcome->arena, "%s: if that is a batch, each sample's result %s on the others",
-                      describe(visit,
-                               unknown ? "is not known to keep apart the positions along"
-                                       : "quantises with one scale for all of",
-                               change),
-                      unknown ? "may depend" : "depends a little"));
+    if (unknown)
+        ask_if_mixing_is_meant(visit, size,
+                               describe(visit, "is not known to keep apart the positions along", change));
+    else if (!change->doubted)
+        warn(visit, arena_format(
+                        search->outcome->arena,
+                        "%s %s: %s; if that is a batch, each sample's result depends a little on the others",
+                        visit->site.node->op_type, view_node_label(search->view, visit->site.id),
+                        describe(visit, "quantises with one scale for all of", change)));
+    change->doubted |= !unknown;
 }
 
 static void note_if_lost(Visit *visit, const Change *change)
@@ -144,7 +159,7 @@ static bool check_axis(Visit *visit, int operand, int axis, Change *change)
         orders_differ(visit, change, size) || result_mixes(visit, size, use, change))
         report_mixing(visit, change, size, use);
     else if (use == AXIS_UNKNOWN || visit->site.meaning->shares_scale)
-        report_doubt(visit, change, use == AXIS_UNKNOWN);
+        report_doubt(visit, change, size, use == AXIS_UNKNOWN);
     else
         return true;
     return false;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "file/data.h"
-#include "repair/choose.h"
+#include "repair/question.h"
 #include "rewrite/inline.h"
 
 static const char *type_text(Arena *arena, const Type *type, const Analysis *analysis)

@@ -29,6 +29,11 @@ enum {
     /* Earlier sizes that one number is matched against, and matches that are offered. */
     MOST_EARLIER_SIZES = 512,
     MOST_MATCHES = 3,
+    /* Heights, widths and lengths that a number in the arithmetic is compared with. */
+    MOST_EARLIER_LENGTHS = 64,
+    /* Nodes between a pool and the Resize that undoes it, or between a column of numbers and its use as
+       indices. */
+    MOST_NODES_BETWEEN = 8,
     /* Nodes between a pinned size and the constant that made it, and such searches within one another. */
     MOST_STEPS_BACK = 128,
     MOST_NESTED_SOURCES = 4,

@@ -13,13 +13,15 @@
 typedef struct {
     TensorId input;
     int axis;
-    int64_t old;                 /* The size that the file declared, or that its graph pins. */
-    DeclaredDim now;             /* Its meaning. */
-    bool edited;                 /* Else the file itself names a dim that its graph pins. */
-    bool batch;                  /* An axis of independent samples, until a node is seen to combine them. */
-    bool stuck;                  /* Something that no repair can change holds it to its old size. */
-    bool windowed;               /* A window slides along it, so it is never empty. */
-    bool doubted;                /* The user has been warned that the samples may not be independent. */
+    int64_t old;     /* The size that the file declared, or that its graph pins. */
+    DeclaredDim now; /* Its meaning. */
+    bool edited;     /* Else the file itself names a dim that its graph pins. */
+    bool batch;      /* An axis of independent samples, until a node is seen to combine them. */
+    bool stuck;      /* Something that no repair can change holds it to its old size. */
+    bool windowed;   /* A window slides along it, so it is never empty. */
+    bool divided;    /* A Reshape cuts it into patches, so that odd sizes may not run. */
+    bool doubted; /* It looked like a batch, and the user has been told that its samples are not independent.
+                   */
     int64_t per_sample;          /* See BatchAxis; 0 unless --batch chose this axis. */
     const Dim *symbol, *new_dim; /* NULL for an axis that is a multiple of the batch. */
 } Change;

@@ -5,7 +5,9 @@
 
 #include "repair/batch_independence.h"
 #include "repair/choice_cache.h"
+#include "repair/pinned_sizes.h"
 #include "repair/propagate.h"
+#include "repair/repair.h"
 
 typedef struct {
     int index;
@@ -13,14 +15,6 @@ typedef struct {
 } Survivor;
 
 typedef VECTOR(Survivor) Survivors;
-
-const char *repair_key(Arena *arena, const View *view, NodeId node)
-{
-    Text key = {.arena = arena};
-    view_print_scope_path(&key, view, view_node(view, node)->scope);
-    text_format(&key, "%s%s", key.count ? "/" : "", view_node_label(view, node));
-    return text_string(&key);
-}
 
 static void infer_candidate(Visit *visit, const Candidate *candidate)
 {
@@ -55,7 +49,7 @@ static Score run_trial(Visit *visit, const Candidate *candidate, int most_faults
     search->score = (Score){0};
     search->trials++;
     infer_candidate(visit, candidate);
-    search->score.faults += visit->conflict;
+    search->score.faults += fails_at_new_sizes(visit);
     check_outputs(visit);
     look_ahead(search, visit->site.id, most_faults);
     search->trials--;
@@ -131,21 +125,46 @@ static bool take(Visit *visit, Fix fix, Candidates candidates, int index, const 
     return true;
 }
 
-/* Lists the readings in the fix, and returns the one that the user chose, or else the first. */
-static int ask(const Visit *visit, Fix *fix, Survivors survivors)
+/* "axis 1 grows, [1, 6, 4]: the result is [1, 6, 4]" */
+static const char *describe_reading(const Visit *visit, Candidates candidates, int index)
 {
     Search *search = visit->search;
-    Arena *arena = search->outcome->arena;
-    for (int i = 0; i < survivors.count; i++)
-        PUSH(arena, fix->readings, arena_string(arena, survivors.items[i].candidate.text));
-    int answer = map_get(search->answers, repair_key(search->scratch, search->declared, visit->site.id));
-    return survivors.items[answer >= 1 && answer <= survivors.count ? answer - 1 : 0].index;
+    Checkpoint checkpoint = search_checkpoint(search);
+    Visit attempt = visit_of(search, visit->site.id);
+    Candidate candidate = {0};
+    candidates.apply(&attempt, candidates.context, index, &candidate);
+    infer_node(&attempt);
+    const char *result = candidates.same_shapes ? NULL : describe_result(&attempt);
+    search_rollback(search, checkpoint);
+    Text text = {.arena = search->scratch};
+    text_append(&text, candidate.text);
+    if (candidate.words)
+        text_format(&text, ": %s", candidate.words);
+    if (result)
+        text_format(&text, "%s%s", candidate.words ? "; " : ": ", result);
+    return text_string(&text);
+}
+
+/* Applies the reading that the user chose, or else the first. */
+static bool ask_and_take(Visit *visit, Fix fix, Candidates candidates, Survivors survivors)
+{
+    Notes readings = {0};
+    for (int i = 0; i < survivors.count; i++) {
+        const char *reading = describe_reading(visit, candidates, survivors.items[i].index);
+        PUSH(visit->search->scratch, readings, reading);
+    }
+    int answer = ask(visit, &fix, readings, !candidates.own_question);
+    if (answer != READING_KEEP)
+        return take(visit, fix, candidates, survivors.items[answer ? answer - 1 : 0].index, NULL);
+    fix.after = AS_IT_IS;
+    report_fix(visit->search, fix);
+    return true;
 }
 
 bool choose_repair(Visit *visit, Fix fix, Candidates candidates)
 {
     Search *search = visit->search;
-    if (candidates.count < 2)
+    if (candidates.count < 2 && !candidates.unproven)
         return candidates.count && take(visit, fix, candidates, 0, NULL);
     uint64_t key = choice_key(visit);
     const CachedChoice *cached = find_cached_choice(search, key);
@@ -153,7 +172,7 @@ bool choose_repair(Visit *visit, Fix fix, Candidates candidates)
         take(visit, fix, candidates, cached->index, cached->text))
         return true;
 
-    bool with_trials = visit->may_look_ahead && search->trials < TRIAL_DEPTH;
+    bool with_trials = visit->may_look_ahead && search->trials < TRIAL_DEPTH && !candidates.same_shapes;
     Score best;
     Survivors survivors = find_survivors(visit, candidates, with_trials, &best);
     if (!survivors.count)
@@ -161,9 +180,9 @@ bool choose_repair(Visit *visit, Fix fix, Candidates candidates)
     Survivor first = survivors.items[0];
     if (search->trials)
         return take(visit, fix, candidates, first.index, NULL);
-    if (survivors.count > 1 && !first.candidate.sure)
-        first.index = ask(visit, &fix, survivors);
-    else if (with_trials && !best.faults && !best.penalty && search->trial_budget > 0)
+    if (candidates.unproven || (survivors.count > 1 && !first.candidate.sure))
+        return ask_and_take(visit, fix, candidates, survivors);
+    if (with_trials && !best.faults && !best.penalty && search->trial_budget > 0)
         cache_choice(search, key, (CachedChoice){first.index, first.candidate.text});
     return take(visit, fix, candidates, first.index, NULL);
 }
@@ -171,17 +190,19 @@ bool choose_repair(Visit *visit, Fix fix, Candidates candidates)
 typedef struct {
     List list;
     const Dim *const *changed;
+    const char *words;
 } ListChange;
 
 static bool change_or_keep(Visit *visit, const void *context, int index, Candidate *candidate)
 {
     const ListChange *change = context;
     candidate->text = index ? AS_IT_IS : write_list(visit, change->list, change->changed);
+    candidate->words = index ? NULL : change->words;
     return candidate->text;
 }
 
-bool choose_list_or_keep(Visit *visit, Fix fix, List list, const Dim *const *changed)
+bool choose_list_or_keep(Visit *visit, Fix fix, List list, const Dim *const *changed, const char *words)
 {
     return can_write_list(visit, list, changed) &&
-           choose_repair(visit, fix, (Candidates){2, change_or_keep, &(ListChange){list, changed}});
+           choose_repair(visit, fix, (Candidates){2, change_or_keep, &(ListChange){list, changed, words}});
 }

@@ -7,14 +7,13 @@
 #define ONNXED_REPAIR_CHOOSE_H
 
 #include "repair/factor_order.h"
-#include "repair/node_edit.h"
-
-#define AS_IT_IS "as it is"
+#include "repair/question.h"
 
 typedef struct {
     const char *text;       /* What the node has become. Of candidates with one text only the first counts. */
     bool sure;              /* If it is the first that remains, there is no need to ask. */
     const Factors *factors; /* Or NULL: for each axis of the first result, its factors in order. */
+    const char *words;      /* Or NULL: what it means, for a question. */
 } Candidate;
 
 typedef struct {
@@ -22,13 +21,14 @@ typedef struct {
     /* Patches the node as that candidate says, the likeliest being 0. False if it cannot be written. */
     bool (*apply)(Visit *visit, const void *context, int index, Candidate *candidate);
     const void *context;
+    bool unproven;     /* Ask even if only one remains. */
+    bool same_shapes;  /* They differ only in their numbers, so trials cannot tell them apart. */
+    bool own_question; /* Nodes that look alike may need other answers. */
 } Candidates;
 
 /* Applies the best candidate, or the user's, and reports the fix. False if none could be written. */
 bool choose_repair(Visit *visit, Fix fix, Candidates candidates);
 /* Asks whether the list stays as it is or gets the `changed` entries, unless the nodes after it decide. */
-bool choose_list_or_keep(Visit *visit, Fix fix, List list, const Dim *const *changed);
-/* What names the node's repair in an edit. */
-const char *repair_key(Arena *arena, const View *view, NodeId node);
+bool choose_list_or_keep(Visit *visit, Fix fix, List list, const Dim *const *changed, const char *words);
 
 #endif

@@ -7,6 +7,7 @@ typedef struct {
 
 typedef struct EarlierSizes {
     VECTOR(EarlierSize) list;
+    Dims lengths;
     Map listed;
 } EarlierSizes;
 
@@ -25,7 +26,17 @@ void remember_sizes(Search *search, Shape shape)
             continue;
         map_put_bytes(&earlier->listed, key, sizeof key, 1);
         PUSH(search->arena, earlier->list, (EarlierSize){dim, i, shape.rank});
+        if (dim_holds_batch(search->changes, dim) || earlier->lengths.count == MOST_EARLIER_LENGTHS ||
+            map_get_bytes(&earlier->listed, &dim->id, sizeof dim->id) != MAP_ABSENT)
+            continue;
+        map_put_bytes(&earlier->listed, &dim->id, sizeof dim->id, 1);
+        PUSH(search->arena, earlier->lengths, dim);
     }
+}
+
+Dims earlier_lengths(const Search *search)
+{
+    return search->earlier_sizes ? search->earlier_sizes->lengths : (Dims){0};
 }
 
 /* One input's length may cut another's axis, as the past cuts past and future; a batch size does not. */

@@ -10,7 +10,11 @@ typedef struct {
     const Dim *dims[MOST_MATCHES];
 } Matches;
 
+typedef VECTOR(const Dim *) Dims;
+
 void remember_sizes(Search *search, Shape shape);
+/* The first distinct sizes so far that are no batch. */
+Dims earlier_lengths(const Search *search);
 /*
  * The latest sizes that were `old`, are now something else, and have to do with the varying dim `like`.
  * Unless `axis` is -1, only those on that axis of a tensor of that rank count.

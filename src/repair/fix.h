@@ -6,8 +6,13 @@
 #include "infer/finding.h"
 #include "repair/changes.h"
 
-/* For Fix.slot: the node's own attributes or lists of sizes. Other slots stand for an axis of an operand. */
-enum { OWN_SLOT = -1 };
+/* For Fix.slot. Those from 0 on stand for an axis of an operand, and those below NUMBER_SLOT for later
+ * operands. */
+enum {
+    OWN_SLOT = -1,    /* The node's own attributes or lists of sizes. */
+    DOUBT_SLOT = -2,  /* A question that changes nothing. */
+    NUMBER_SLOT = -3, /* The values of its first operand. */
+};
 
 /* Texts are raw. */
 typedef struct {
@@ -19,8 +24,11 @@ typedef struct {
     const char *part, *before, *after; /* "target", "[1, 256]", "[-1, 256]" */
     const char *problem;               /* "its target [1, 256] still assumes that x[0] is 1" */
     const char *obstacle;              /* Why nothing can be done; or NULL. */
-    bool rewritten; /* False for a question whose answer so far leaves the node as it is. */
-    Notes readings; /* Where the user has to choose. */
+    bool rewritten;    /* False for a question whose answer so far leaves the node as it is. */
+    Notes readings;    /* Where the user has to choose. */
+    NodeId leader;     /* For a question, the first node that was asked the same. */
+    const char *doubt; /* Why it is a question; NULL for "more than one way to repair it". */
+    bool mixes;        /* The question is whether samples may be mixed. */
 } Fix;
 
 typedef VECTOR(Fix) Fixes;

@@ -166,8 +166,8 @@ static bool number_tuples(Visit *visit, const Indexing *indexing)
         (indexing->numbers ? !tuples_are_alike(indexing, width) : batch->old > 1))
         return false;
     SizeBuilder helpers = helpers_of(visit);
-    TensorId samples =
-        build_count(&helpers, helper_name(visit, 1, "samples"), batch->symbol, 1, 0, indices.rank);
+    TensorId samples = build_count(&helpers, helper_name(visit, 1, "samples"), batch->symbol,
+                                   dim_constant(search->pool, 1), 0, indices.rank);
     if (samples == NO_ID)
         return false;
     TensorId first =

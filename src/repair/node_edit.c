@@ -200,6 +200,31 @@ const char *shape_text(const Visit *visit, Shape shape)
     return list_text(visit, shape.rank, dims);
 }
 
+void print_change(Text *out, const Search *search, const Change *change)
+{
+    if (change->now.kind == DECLARED_NAMED)
+        text_append(out, change->now.name);
+    else
+        text_format(out, "%s[%d]", view_tensor(search->view, change->input)->name, change->axis);
+}
+
+static const char *name_of_symbol(void *context, const Dim *symbol)
+{
+    Search *search = context;
+    const Change *change = change_in(search->changes, symbol);
+    Text name = {.arena = search->scratch};
+    if (change)
+        print_change(&name, search, change);
+    else
+        dim_print(&name, symbol);
+    return text_string(&name);
+}
+
+void print_in_changes(Text *out, Search *search, const Dim *dim)
+{
+    dim_print_with(out, dim, name_of_symbol, search);
+}
+
 Fix fix_for(const Visit *visit, const Dim *dim, const char *part, const char *before)
 {
     NodeId node = owner_of(visit->search, visit->site.id);
@@ -218,10 +243,10 @@ void report_fix(Search *search, Fix fix)
     Arena *arena = search->outcome->arena;
     if (search->trials || !(fix.rewritten || fix.readings.count || fix.obstacle))
         return;
-    const char **texts[] = {&fix.part, &fix.before, &fix.after, &fix.obstacle};
+    const char **texts[] = {&fix.part, &fix.before, &fix.after, &fix.obstacle, &fix.problem};
     for (int i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = *texts[i] ? arena_string(arena, *texts[i]) : NULL;
-    if (fix.change)
+    if (fix.change && !fix.problem)
         fix.problem = arena_format(arena, "its %s %s still assumes that %s[%d] is %jd", fix.part, fix.before,
                                    view_tensor(search->view, fix.change->input)->name, fix.change->axis,
                                    (intmax_t)fix.change->old);

@@ -38,6 +38,11 @@ void become(Visit *visit, const char *op_type, int operand_count);
 const char *list_text(const Visit *visit, int count, const Dim *const *entries);
 const char *shape_text(const Visit *visit, Shape shape);
 
+/* "H"; or "x[2]" for an axis that has no name. */
+void print_change(Text *out, const Search *search, const Change *change);
+/* The dim in those terms, also where the axes were given as numbers. */
+void print_in_changes(Text *out, Search *search, const Dim *dim);
+
 /* Starts a fix: the node's `part`, written `before`, holds the old size of what `dim` depends on. */
 Fix fix_for(const Visit *visit, const Dim *dim, const char *part, const char *before);
 Fix list_fix(const Visit *visit, const Dim *dim, const char *part, List list);

@@ -11,6 +11,7 @@ typedef struct {
     Size varying, fixed;
     int operand; /* That has the fixed size, or -1. */
     bool broadcasts;
+    bool silent; /* Inference would find no fault if it stayed. */
 } PinnedSize;
 
 static bool is_equality(const Requirement *requirement)
@@ -29,6 +30,17 @@ static int operand_with(const Visit *visit, Size size)
     return -1;
 }
 
+/* Whether it is made of other sizes now, as H*W is when a landscape image has become a portrait. */
+static bool is_rearranged(Changes *changes, const Dim *dim)
+{
+    if (dim_new(changes, dim) != dim_old(changes, dim))
+        return true;
+    for (int i = 0; (dim->kind == DIM_SUM || dim->kind == DIM_PRODUCT) && i < dim->count; i++)
+        if (is_rearranged(changes, dim_part(dim, i)))
+            return true;
+    return false;
+}
+
 static bool is_pin(const Visit *visit, const Requirement *requirement, PinnedSize *pin)
 {
     Changes *changes = visit->search->changes;
@@ -37,9 +49,12 @@ static bool is_pin(const Visit *visit, const Requirement *requirement, PinnedSiz
                         requirement->kind == REQUIRE_BROADCAST ||
                             (requirement->kind == REQUIRE_BROADCAST_TO && !first)};
     pin->operand = operand_with(visit, pin->fixed);
+    pin->silent =
+        pin->broadcasts || requirement->node == NO_ID || dim_new(changes, pin->varying.dim) == pin->fixed.dim;
     return is_equality(requirement) && pin->varying.dim != pin->fixed.dim &&
            dim_old(changes, pin->varying.dim) == pin->fixed.dim &&
-           dim_new(changes, pin->varying.dim) != pin->fixed.dim;
+           (pin->operand >= 0 ? is_rearranged(changes, pin->varying.dim)
+                              : dim_new(changes, pin->varying.dim) != pin->fixed.dim);
 }
 
 /* Whether it fails, or cannot be shown to hold, at the new sizes. */
@@ -55,17 +70,29 @@ static bool is_doubtful(Search *search, const Requirement *requirement)
                       dims_share_change(search->changes, requirement->a.dim, requirement->b.dim));
 }
 
+bool fails_at_new_sizes(const Visit *visit)
+{
+    Changes *changes = visit->search->changes;
+    for (int i = 0; i < visit->requirements.count; i++) {
+        const Requirement *requirement = &visit->requirements.items[i];
+        if (dim_is_constant(dim_new(changes, requirement->a.dim)) &&
+            dim_is_constant(dim_new(changes, requirement->b.dim)) && requirement->kind != REQUIRE_BROADCAST &&
+            requirement->kind != REQUIRE_BROADCAST_TO && is_doubtful(visit->search, requirement))
+            return true;
+    }
+    return visit->conflict;
+}
+
 static void imply_equal(Visit *visit, Size a, Size b)
 {
     Changes *changes = visit->search->changes;
     if (a.dim != b.dim && dim_old(changes, a.dim) == dim_old(changes, b.dim))
-        PUSH(visit->search->scratch, visit->requirements,
-             (Requirement){REQUIRE_EQUAL, visit->site.id, NULL, a, b});
+        PUSH(visit->search->scratch, visit->requirements, (Requirement){REQUIRE_EQUAL, NO_ID, NULL, a, b});
 }
 
 /* Kernels take fewer indices or updates than there is data. If there used to be as many, that is what is
  * meant. */
-static void add_implied_requirements(Visit *visit)
+static void imply_as_many_indices(Visit *visit)
 {
     const Site *site = &visit->site;
     Shape data = operand_shape(site, 0), indices = operand_shape(site, 1), updates = operand_shape(site, 2);
@@ -77,6 +104,47 @@ static void add_implied_requirements(Visit *visit)
          i++)
         if (keeps_apart(axis_use(site, 0, i)))
             imply_equal(visit, data.sizes[i], indices.sizes[i]);
+}
+
+/* A constant that is joined to the batch, as the empty prompt of classifier-free guidance, stands for each
+ * sample. */
+static void imply_whole_batches(Visit *visit)
+{
+    const Site *site = &visit->site;
+    int axis = axis_position(site_int(site, "axis", 0), operand_shape(site, 0).rank);
+    if (axis < 0 || site->node->input_count != 2 ||
+        operand_shape(site, 1).rank != operand_shape(site, 0).rank)
+        return;
+    Size sizes[] = {operand_shape(site, 0).sizes[axis], operand_shape(site, 1).sizes[axis]};
+    for (int i = 0; i < 2; i++)
+        if (sizes[i].dim->kind == DIM_SYMBOL && dim_holds_batch(visit->search->changes, sizes[i].dim) &&
+            is_number(sizes[!i]) && !tensor_notes(visit->search, site_operand(site, !i)).from_inputs)
+            imply_equal(visit, sizes[i], sizes[!i]);
+}
+
+/* A sampling grid that was as large as the image warps the whole of it. */
+static void imply_whole_image(Visit *visit)
+{
+    Shape image = operand_shape(&visit->site, 0), grid = operand_shape(&visit->site, 1);
+    for (int i = 2; image.rank == grid.rank && i < image.rank; i++)
+        if (dim_old(visit->search->changes, image.sizes[i].dim) !=
+            dim_old(visit->search->changes, grid.sizes[i - 1].dim))
+            return;
+    for (int i = 2; image.rank == grid.rank && i < image.rank; i++)
+        if (is_number(grid.sizes[i - 1]))
+            imply_equal(visit, image.sizes[i], grid.sizes[i - 1]);
+}
+
+/* What no kernel checks, but the node means. */
+static void add_implied_requirements(Visit *visit)
+{
+
+    if (node_is(visit->site.node, "Concat"))
+        imply_whole_batches(visit);
+    else if (node_is(visit->site.node, "GridSample"))
+        imply_whole_image(visit);
+    else
+        imply_as_many_indices(visit);
 }
 
 /* Whether the operand holds a value for each position on that axis, and not a weight that is summed over it.
@@ -117,9 +185,28 @@ static bool is_tiled_in_place(const Visit *visit, PinnedSize pin)
            is_one_sample(visit->search, operand->shape, pin.varying);
 }
 
+/* The fixed size is an entry of the node's own list of sizes, as the batch is in AffineGrid's. */
+static bool unpin_entry(Visit *visit, PinnedSize pin)
+{
+    int operand = operand_with_role(visit->site.meaning, ROLE_SIZES), index = -1 - pin.fixed.index;
+    List list = read_list(visit, NULL, operand);
+    if (index < 0 || index >= list.count || site_operand(&visit->site, operand) != pin.fixed.tensor ||
+        !dim_holds_batch(visit->search->changes, pin.varying.dim))
+        return false;
+    const Dim **changed = NEW_ARRAY(visit->search->scratch, const Dim *, list.count);
+    changed[index] = pin.varying.dim;
+    Fix fix = list_fix(visit, pin.varying.dim, "list of sizes", list);
+    const char *after = write_list(visit, list, changed);
+    if (after)
+        finish_repair(visit, fix, after);
+    return after;
+}
+
 static bool unpin(Visit *visit, PinnedSize pin)
 {
-    if (pin.operand < 0 || is_from_input(visit->search, pin.fixed))
+    if (pin.operand < 0)
+        return unpin_entry(visit, pin);
+    if (is_from_input(visit->search, pin.fixed))
         return false;
     Wanted wanted = {pin.operand, pin.fixed.index, pin.varying, visit->site.id};
     if (is_tiled_in_place(visit, pin))
@@ -191,8 +278,8 @@ static void refuse_pin(Visit *visit, PinnedSize pin)
                     ? "%s is a learned weight or a computed table that ties the size, and no edit can free it"
                     : "%s was worked out for that size, and only a new export can redo it",
                 name));
-    } else if (!search->trials && pin.broadcasts && pin.operand >= 0 && !is_from_input(search, pin.fixed)) {
-        /* Inference finds no fault in a broadcast, since the size could still be 1. */
+    } else if (!search->trials && pin.silent && pin.operand >= 0 && !is_from_input(search, pin.fixed)) {
+
         refuse(search,
                fix_for(visit, pin.varying.dim,
                        arena_format(search->scratch, "operand %s", operand_name(visit, pin.operand)),

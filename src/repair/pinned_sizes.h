@@ -9,5 +9,7 @@
 
 /* Gives the operands that pin a size the new size, or refuses. The node has been inferred, and is again. */
 void unpin_sizes(Visit *visit);
+/* Whether the node, as last inferred, certainly fails at the new sizes. */
+bool fails_at_new_sizes(const Visit *visit);
 
 #endif

@@ -1,8 +1,8 @@
 #include "repair/plan.h"
 
 #include "graph/patch.h"
-#include "repair/choose.h"
 #include "repair/optimiser.h"
+#include "repair/question.h"
 #include "repair/walk.h"
 #include "solve/solve.h"
 
@@ -76,8 +76,10 @@ static void merge_fix(Arena *arena, Item *item, Fix fix)
         if (known->frame != fix.frame)
             known->obstacle = "the calls of its function would each need another repair";
         /* A question stays open, unless a later node has settled it. */
-        if (!known->readings.count || fix.demand != fix.node)
+        if (!known->readings.count || fix.demand != fix.node) {
             known->readings = fix.readings;
+            known->leader = fix.leader;
+        }
         known->after = fix.after;
         known->demand = fix.demand;
         return;
@@ -112,7 +114,8 @@ static void describe(Arena *arena, const View *view, Item *item)
         parts = joined(arena, parts, fix->part);
         repair->before = joined(arena, repair->before, fix->before);
         repair->after = joined(arena, repair->after, fix->after);
-        if (fix->readings.count) {
+        if (fix->readings.count > repair->reading_count) {
+            item->question = fix;
             repair->reading_count = fix->readings.count;
             repair->readings = fix->readings.items;
         }
@@ -135,19 +138,30 @@ static void add_items(Plan *plan, Arena *scratch, Fixes fixes)
     }
     for (int i = 0; i < plan->items.count; i++)
         describe(plan->arena, plan->declared, &plan->items.items[i]);
+    for (int i = 0; i < plan->items.count; i++) {
+        Item *item = &plan->items.items[i];
+        int leader = item->question && !item->obstacle ? item_of[item->question->leader] - 1 : i;
+        const Item *first = leader >= 0 && leader < i ? &plan->items.items[leader] : NULL;
+        item->leader = first && !first->obstacle && first->repair.reading_count == item->repair.reading_count
+                           ? leader + 1
+                           : 0;
+        if (item->leader)
+            plan->items.items[leader].repair.alike++;
+    }
 }
 
-/* An exporter that folded a length or width into shapes may have folded it into arithmetic too. */
-static void note_traceless_sizes(Plan *plan, Fixes fixes)
+/* An exporter that folded a height, width or length into shapes may have folded it into anything else too. */
+static void note_traceless_sizes(Plan *plan)
 {
-    for (int i = 0; i < fixes.count; i++) {
-        const Change *change = fixes.items[i].change;
-        if (!change || change->batch || !change->edited || fixes.items[i].obstacle)
+    for (int i = 0; i < plan->changes->list.count; i++) {
+        const Change *change = &plan->changes->list.items[i];
+        if (change->batch || change->doubted || !change->edited)
             continue;
         PUSH(plan->arena, plan->notes,
              arena_format(plan->arena,
-                          "the old size of %s[%d] may also hide in arithmetic, as in a mean, where it cannot "
-                          "be found: compare the results with a reference",
+                          "what the exporter worked out from the old size of %s[%d] may have left no trace, "
+                          "such as the window of an adaptive pool: compare the results with the source "
+                          "network's at the new size",
                           view_tensor(plan->declared, change->input)->name, change->axis));
         return;
     }
@@ -157,8 +171,10 @@ static Outcome search(Plan *plan, Arena *scratch, Changes *changes, const Repair
 {
     Map answers = {.arena = scratch};
     for (int i = 0; i < request->choices.count; i++)
-        if (request->choices.items[i].key && request->choices.items[i].reading > 0)
-            map_put(&answers, request->choices.items[i].key, request->choices.items[i].reading);
+        if (request->choices.items[i].key && request->choices.items[i].reading)
+            map_put(&answers, request->choices.items[i].key,
+                    request->choices.items[i].reading == READING_KEEP ? 0
+                                                                      : request->choices.items[i].reading);
     Outcome outcome = {plan->arena};
     plan->changes = changes;
     plan->searched = view_copy(arena_child(plan->declared->arena), plan->declared);
@@ -187,7 +203,7 @@ Plan *plan_make(Arena *arena, View *declared, const Analysis *analysis, const Re
         add_items(plan, scratch, outcome.fixes);
         plan->notes = outcome.notes;
         plan->warnings = outcome.warnings;
-        note_traceless_sizes(plan, outcome.fixes);
+        note_traceless_sizes(plan);
     }
     arena_destroy(scratch);
     return plan;

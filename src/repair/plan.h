@@ -15,6 +15,9 @@ struct Item {
     Fixes fixes;
     const Fix *obstacle; /* Or NULL. With one there is no repair. */
 
+    const Fix *question; /* Or NULL. */
+    int leader;          /* The place, from 1, of the item whose answer it follows; or 0. */
+
     /* For a repair of a finding; see repair/blockers.h. */
     void (*apply)(View *view, const Item *item); /* NULL if the view stays as it is, or an If is inlined. */
     bool is_declaration;                         /* A wrong one, which saving rewrites. */

@@ -22,8 +22,8 @@ static bool ask_if_last(Visit *visit, const Dim *size)
     const Dim *last = visit->site.opset >= OPSET_NEGATIVE_INDICES
                           ? dim_constant(pool, -1)
                           : dim_add(pool, size, dim_constant(pool, -1));
-    return index.count == 1 &&
-           choose_list_or_keep(visit, list_fix(visit, size, "index", index), index, &last);
+    return index.count == 1 && choose_list_or_keep(visit, list_fix(visit, size, "index", index), index, &last,
+                                                   "the last position, whatever the length");
 }
 
 /* Indices that count through the whole axis go on doing so. */

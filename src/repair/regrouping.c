@@ -27,15 +27,30 @@ static const Dim *varying_size(const Visit *visit)
     return found;
 }
 
+/* "axes 2 and 4 follow the size" */
+static const char *growing_axes(const Visit *visit, const Regrouping *regrouping, Grouping grouping)
+{
+    if (grouping.sure || regrouping->groupings.count < 2)
+        return NULL;
+    Text text = {.arena = visit->search->scratch};
+    int count = 0, left = 0;
+    for (int i = 0; i < regrouping->rank; i++)
+        left += dim_varies(visit->search->changes, grouping.dims[i]);
+    text_append(&text, left == 1 ? "axis " : "axes ");
+    for (int i = 0; i < regrouping->rank; i++)
+        if (dim_varies(visit->search->changes, grouping.dims[i]))
+            text_format(&text, "%s%d", ++count == 1 ? "" : count == left ? " and " : ", ", i);
+    text_append(&text, left == 1 ? " follows the size" : " follow the size");
+    return text_string(&text);
+}
+
 static bool apply_grouping(Visit *visit, const void *context, int index, Candidate *candidate)
 {
     const Regrouping *regrouping = context;
     Grouping grouping = regrouping->groupings.items[index];
     *candidate = (Candidate){regrouping->rewrite(visit, regrouping->stated, regrouping->rank, grouping.dims),
                              grouping.sure, grouping.factors};
-    if (candidate->text && regrouping->groupings.count > 1 && !grouping.sure)
-        candidate->text = arena_format(visit->search->scratch, "%s, giving %s", candidate->text,
-                                       list_text(visit, regrouping->rank, grouping.dims));
+    candidate->words = visit->search->trials ? NULL : growing_axes(visit, regrouping, grouping);
     return candidate->text;
 }
 
@@ -43,6 +58,8 @@ static bool regroup(Visit *visit, Fix fix, Regrouping regrouping)
 {
     regrouping.groupings =
         group_factors(visit->search, operand_shape(&visit->site, 0), regrouping.rank, regrouping.stated);
+    if (regrouping.groupings.count > 1 && fix.change && !visit->search->trials)
+        fix.change->divided = true;
     return choose_repair(visit, fix, (Candidates){regrouping.groupings.count, apply_grouping, &regrouping});
 }
 
@@ -127,6 +144,7 @@ static bool apply_list_of_scalars(Visit *visit, const void *size, int index, Can
 {
     const Dim *length = size;
     candidate->text = index ? AS_IT_IS : become_reshape(visit, 1, &length);
+    candidate->words = index ? "a scalar for one sample, and a list for more" : "a list, also for one sample";
     return candidate->text;
 }
 

@@ -4,7 +4,7 @@
 
 #include "graph/patch.h"
 #include "repair/blockers.h"
-#include "repair/choose.h"
+#include "repair/question.h"
 #include "repair/report.h"
 #include "rewrite/fold.h"
 
@@ -37,13 +37,21 @@ static bool select_new_items(Selection *selection, Plan *plan)
         Item *item = &plan->items.items[selection->next_item];
         Repair *repair = &item->repair;
         int32_t place = item->obstacle ? MAP_ABSENT : map_get(&selection->asked, repair->key);
-        repair->applied = place != MAP_ABSENT || (selection->all && item->automatic);
+        bool follows = item->leader && plan->items.items[item->leader - 1].repair.applied;
+        repair->applied = place != MAP_ABSENT || follows || (selection->all && item->automatic);
         any |= repair->applied;
         if (place == MAP_ABSENT)
             continue;
         map_put(&selection->found, repair->key, 1);
         int reading = selection->request->choices.items[place].reading, count = repair->reading_count;
-        if (count > 1 && (reading < 1 || reading > count))
+        if (!count && reading == READING_KEEP)
+            guard_fail("the repair '%s' is no question, so it cannot be answered with keep; --force saves "
+                       "without it",
+                       repair->key);
+        if (count == 1 && reading > 1)
+            guard_fail("the repair '%s' has one reading; answer it as '%s=1' or '%s=keep'", repair->key,
+                       repair->key, repair->key);
+        if (count > 1 && reading != READING_KEEP && (reading < 1 || reading > count))
             guard_fail("the repair '%s' has %d readings; choose one as '%s=N', with N from 1 to %d",
                        repair->key, count, repair->key, count);
     }
@@ -153,7 +161,8 @@ Repaired repair_view(View *declared, const RepairRequest *request, Notes *notes)
     report_plan(plan, result.analysis, fully_repaired);
     RESERVE(arena, result.repairs, plan->items.count);
     for (int i = 0; i < plan->items.count; i++)
-        if (!plan->items.items[i].obstacle)
+        if (!plan->items.items[i].obstacle &&
+            (!plan->items.items[i].leader || plan->items.items[i].repair.applied))
             PUSH(arena, result.repairs, copy_repair(arena, plan->items.items[i].repair));
     arena_destroy(plan->arena);
     return result;

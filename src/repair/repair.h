@@ -13,16 +13,20 @@ typedef struct {
     const char *subject; /* "Reshape flatten_1: target" */
     const char *before, *after;
     bool applied;
-    /* With more than one reading the user has to choose, and `after` is the first unless one was chosen. */
+    /* With any readings it is a question, and `after` is the first unless one was chosen. */
     int reading_count;
     const char *const *readings;
+    int alike; /* Further nodes that follow the answer. They are listed only once it is given. */
 } Repair;
 
 typedef VECTOR(Repair) Repairs;
 
+/* An answer that leaves the node as it is. */
+enum { READING_KEEP = -1 };
+
 typedef struct {
     const char *key; /* NULL for every repair that is known to be right. */
-    int reading;     /* From 1; 0 if none was given. */
+    int reading;     /* From 1, or READING_KEEP; 0 if none was given. */
 } RepairChoice;
 
 typedef struct {

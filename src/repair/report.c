@@ -48,12 +48,27 @@ static Finding *failure_at(Reporter *reporter, const Fix *fix)
     return &reporter->analysis->findings.items[at];
 }
 
-static void add_baked(Reporter *reporter, NodeId node, bool repairable, const char *message)
+static void add_baked(Reporter *reporter, const Fix *fix, bool repairable, const char *message)
 {
     Analysis *analysis = reporter->analysis;
     PUSH(analysis->arena, analysis->findings,
-         (Finding){SEVERITY_ERROR, FINDING_BAKED_DIM, node, NO_ID, .message = message,
-                   .repairable = repairable});
+         (Finding){SEVERITY_ERROR, fix->mixes ? FINDING_MIXED_SAMPLES : FINDING_BAKED_DIM, fix->node, NO_ID,
+                   .message = message, .repairable = repairable});
+}
+
+/* Why --repair does not cure it, or NULL. */
+static const char *ending_of(Arena *arena, const Item *item)
+{
+    if (item->obstacle || !item->question)
+        return item->obstacle ? item->obstacle->obstacle : NULL;
+    Text text = {.arena = arena};
+    text_append(&text,
+                item->question->doubt ? item->question->doubt : "the file does not show what was meant");
+    if (item->repair.alike) {
+        text_append(&text, ". The same goes for ");
+        text_append_counted(&text, item->repair.alike, "more node");
+    }
+    return text_string(&text);
 }
 
 /* Returns whether it has reported a cause whose consequences may show at other nodes. */
@@ -61,18 +76,18 @@ static bool report_node(Reporter *reporter, const Item *item)
 {
     Arena *arena = reporter->analysis->arena;
     const View *view = reporter->analysis->view;
-    const Fix *fix = item->obstacle ? item->obstacle : &item->fixes.items[0];
+    const Fix *fix = item->obstacle   ? item->obstacle
+                     : item->question ? item->question
+                                      : &item->fixes.items[0];
     if (item->repair.applied || view_node(view, fix->node)->removed)
         return false;
     const char *node =
         arena_format(arena, "%s %s", view_node(view, fix->node)->op_type, view_node_label(view, fix->node));
-    const char *ending = item->obstacle    ? fix->obstacle
-                         : item->automatic ? NULL
-                                           : "there is more than one way to repair it";
+    const char *ending = ending_of(arena, item);
     Finding *failure = failure_at(reporter, fix);
     for (int i = 1; i < item->fixes.count; i++)
         failure_at(reporter, &item->fixes.items[i]);
-    bool repeated = item->obstacle && map_get(&reporter->said, fix->problem) != MAP_ABSENT;
+    bool repeated = item->leader || (item->obstacle && map_get(&reporter->said, fix->problem) != MAP_ABSENT);
     bool *stuck =
         fix->change ? &reporter->stuck[fix->change - reporter->plan->changes->list.items] : &(bool){false};
     bool moot = *stuck;
@@ -92,7 +107,7 @@ static bool report_node(Reporter *reporter, const Item *item)
     if (!fix->change || !fix->change->edited || repeated || moot)
         return false;
     add_baked(
-        reporter, fix->node, item->automatic,
+        reporter, fix, item->automatic,
         arena_format(arena, "%s: %s%s%s", node, fix->problem, ending ? "; " : "", ending ? ending : ""));
     return true;
 }

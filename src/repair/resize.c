@@ -12,6 +12,7 @@ enum { SIZES_OPERAND = 3, LARGEST_DIVISOR = 4 };
 typedef struct {
     const Dim **changed;
     bool any, sure;
+    const char *words;
 } NewSizes;
 
 typedef struct {
@@ -26,10 +27,11 @@ typedef struct {
 
 /* The open entries become `chosen`, or with NULL stay. An entry that equals the operand's old size follows
  * it. */
-static void offer(Resizing *resizing, const Dim *const *chosen, bool sure)
+static void offer(Resizing *resizing, const Dim *const *chosen, bool sure, const char *words)
 {
     Search *search = resizing->visit->search;
-    NewSizes reading = {NEW_ARRAY(search->scratch, const Dim *, resizing->sizes.count), .sure = sure};
+    NewSizes reading = {NEW_ARRAY(search->scratch, const Dim *, resizing->sizes.count), .sure = sure,
+                        .words = words};
     for (int i = 0; i < resizing->sizes.count; i++) {
         const Dim *from = resizing->from[i], *entry = resizing->sizes.entries[i];
         bool follows = from != entry && dim_old(search->changes, from) == entry;
@@ -54,7 +56,7 @@ static void offer_matches(Resizing *resizing, bool sure)
                 return;
             chosen[i] = matches.dims[match < matches.count ? match : matches.count - 1];
         }
-        offer(resizing, chosen, sure);
+        offer(resizing, chosen, sure, "back to the size of an earlier tensor");
     }
 }
 
@@ -69,7 +71,7 @@ static void offer_scale(Resizing *resizing, bool only_whole, bool sure)
             return;
         chosen[i] = dim_floor_divide(search->pool, dim_multiply(search->pool, resizing->from[i], entry), old);
     }
-    offer(resizing, chosen, sure);
+    offer(resizing, chosen, sure, "by the same factor as before");
 }
 
 static void offer_fraction(Resizing *resizing, int divisor, bool rounded_up)
@@ -83,7 +85,9 @@ static void offer_fraction(Resizing *resizing, int divisor, bool rounded_up)
         if (resizing->open[i] && dim_old(search->changes, chosen[i]) != resizing->sizes.entries[i])
             return;
     }
-    offer(resizing, chosen, false);
+    offer(resizing, chosen, false,
+          arena_format(search->scratch, "to 1/%d of the size, rounded %s", divisor,
+                       rounded_up ? "up" : "down"));
 }
 
 static bool apply_sizes(Visit *visit, const void *context, int index, Candidate *candidate)
@@ -91,7 +95,7 @@ static bool apply_sizes(Visit *visit, const void *context, int index, Candidate 
     const Resizing *resizing = context;
     NewSizes reading = resizing->readings.items[index];
     *candidate = (Candidate){reading.any ? write_list(visit, resizing->sizes, reading.changed) : AS_IT_IS,
-                             reading.sure};
+                             reading.sure, .words = reading.words};
     return candidate->text;
 }
 
@@ -134,6 +138,9 @@ bool repair_resize(Visit *visit)
     }
     if (!baked)
         return false;
+    bool is_idle = !any_open;
+    for (int i = 0; i < resizing.sizes.count; i++)
+        is_idle &= dim_old(changes, resizing.from[i]) == dim_old(changes, resizing.sizes.entries[i]);
     /* Inside a network the size follows the image. The image itself may be meant to get a fixed size. */
     if (any_open) {
         offer_matches(&resizing, !is_input_image);
@@ -145,7 +152,14 @@ bool repair_resize(Visit *visit)
         if (!resizing.readings.count && !is_input_image)
             offer_scale(&resizing, false, false);
     }
-    offer(&resizing, NULL, false);
+    /* A Resize that changed nothing is there for other sizes, which it may be meant to bring to this one. */
+    if (is_idle) {
+        offer(&resizing, NULL, false, "the size stays the operand's");
+        for (int i = 0; i < resizing.sizes.count; i++)
+            resizing.from[i] =
+                dim_holds_batch(changes, resizing.from[i]) ? resizing.from[i] : resizing.sizes.entries[i];
+    }
+    offer(&resizing, NULL, false, "always to this size");
     Fix fix = list_fix(visit, baked, "list of sizes", resizing.sizes);
     if (!choose_repair(visit, fix, (Candidates){resizing.readings.count, apply_sizes, &resizing}))
         refuse_unwritable(visit, fix, resizing.sizes);

@@ -1,5 +1,7 @@
 #include "repair/search.h"
 
+#include "repair/lineage.h"
+
 NodeNotes node_notes(Search *search, NodeId node)
 {
     return RESERVE(search->arena, search->nodes, node + 1)[node];
@@ -24,6 +26,11 @@ static TensorNotes *change_tensor_notes(Search *search, TensorId tensor)
     if (search->open_checkpoints)
         PUSH(search->arena, search->old_notes, (OldNotes){false, tensor, .tensor = old});
     return &search->tensors.items[tensor];
+}
+
+void set_tensor_notes(Search *search, TensorId tensor, TensorNotes notes)
+{
+    *change_tensor_notes(search, tensor) = notes;
 }
 
 void set_visited(Search *search, NodeId node, bool visited)
@@ -130,55 +137,6 @@ void label_sizes(Search *search, TensorId tensor, Shape labels)
     apply_labels(search, tensor);
 }
 
-static void add_sources(Search *search, TensorNotes *sources, TensorId tensor)
-{
-    TensorNotes notes = tensor_notes(search, tensor);
-    sources->from_inputs |= notes.from_inputs;
-    sources->counts |= notes.counts;
-}
-
-static void set_sources(Search *search, TensorId tensor, TensorNotes sources)
-{
-    TensorNotes known = tensor_notes(search, tensor);
-    if (tensor == NO_ID || (known.from_inputs == sources.from_inputs && known.counts == sources.counts))
-        return;
-    *change_tensor_notes(search, tensor) =
-        (TensorNotes){sources.from_inputs, sources.counts, known.rank, known.labels};
-}
-
-/* What the node's values are computed from. One with graphs may compute anything from all that they are
- * given. */
-static TensorNotes sources_of(const Visit *visit, bool has_graphs)
-{
-    const Site *site = &visit->site;
-    TensorNotes sources = {.counts = (has_graphs || site->meaning->result == RESULT_POSITIONS) &&
-                                     is_reached(visit)};
-    for (int i = 0; i < site->node->input_count && !only_measures(site->meaning); i++)
-        add_sources(visit->search, &sources, site->node->inputs[i]);
-    Ids captures =
-        has_graphs ? view_captures(visit->search->declared, site->id, visit->search->scratch) : (Ids){0};
-    for (int i = 0; i < captures.count; i++)
-        add_sources(visit->search, &sources, captures.items[i]);
-    return sources;
-}
-
-static void pass_sources_into_graphs(const Visit *visit)
-{
-    Search *search = visit->search;
-    const Node *node = visit->site.node;
-    Ids subgraphs = node_subgraphs(node, search->scratch);
-    TensorNotes sources = sources_of(visit, true);
-    for (int i = 0; i < subgraphs.count; i++) {
-        Records inputs = view_scope(search->view, subgraphs.items[i])->inputs;
-        for (int k = 0; k < inputs.count; k++)
-            set_sources(search, inputs.items[k].tensor, sources);
-    }
-    Records parameters =
-        node->function == NO_ID ? (Records){0} : view_scope(search->view, node->function)->inputs;
-    for (int i = 0; i < parameters.count; i++)
-        set_sources(search, parameters.items[i].tensor, tensor_notes(search, site_operand(&visit->site, i)));
-}
-
 static void run_rule(Visit *visit)
 {
     Search *search = visit->search;
@@ -221,15 +179,12 @@ static void infer_with_helpers(Visit *visit)
     Search *search = visit->search;
     const Node *node = visit->site.node;
     infer_helpers(search, node_notes(search, visit->site.id).last_helper);
-    bool has_graphs = node_runs_graphs(node);
-    if (has_graphs)
-        pass_sources_into_graphs(visit);
+    if (node_runs_graphs(node))
+        pass_lineage_into_graphs(visit);
     run_rule(visit);
-    TensorNotes sources = sources_of(visit, has_graphs);
-    for (int i = 0; i < node->output_count; i++) {
-        set_sources(search, node->outputs[i], sources);
+    pass_lineage_to_results(visit);
+    for (int i = 0; i < node->output_count; i++)
         apply_labels(search, node->outputs[i]);
-    }
 }
 
 void infer_node(Visit *visit)

@@ -22,11 +22,25 @@ typedef struct {
     NodeId older_helper; /* For a helper, the one of the same node that was added before it; or 0. */
 } NodeNotes;
 
+enum { MOST_REDUCED_AXES = 3 };
+
+/* That values were summed, averaged or searched along changed axes, which they no longer have. */
+typedef struct {
+    const Dim *count; /* The product of `axes`. */
+    int axis_count;
+    const Dim *axes[MOST_REDUCED_AXES];
+    int64_t fixed; /* The product of the fixed sizes of what was reduced. */
+    Size indexed;  /* If the values are positions, as from ArgMax: the axis that they point into. Else no dim.
+                    */
+} Reduction;
+
 typedef struct {
     bool from_inputs; /* Its values depend on an input's values, not merely on its shape. */
     bool counts;      /* Its values come from a count along a changed axis, so they can tell samples apart. */
+    bool repeated; /* Some of its values come from a constant that a repair has repeated for each sample. */
     int16_t rank;
-    const Size *labels; /* Or NULL; see label_sizes. */
+    const Size *labels;         /* Or NULL; see label_sizes. */
+    const Reduction *reduction; /* Or NULL. */
 } TensorNotes;
 
 typedef struct {
@@ -54,7 +68,8 @@ struct Search {
     DimPool *pool;
     SizeSupply supply;
     Outcome *outcome;
-    const Map *answers; /* The key of a repair, to the reading that the user chose. */
+    const Map *answers; /* The key of a repair, to the reading that the user chose; 0 for "keep". */
+    Map questions;      /* What has been asked, to the first node that it was asked of. */
     /* Checks and repairs one node. It is repair/walk.c's; trials and revisits call it in turn. */
     void (*visit)(Search *search, NodeId node, bool may_look_ahead);
 
@@ -104,6 +119,7 @@ void label_sizes(Search *search, TensorId tensor, Shape labels);
 
 NodeNotes node_notes(Search *search, NodeId node);
 TensorNotes tensor_notes(Search *search, TensorId tensor);
+void set_tensor_notes(Search *search, TensorId tensor, TensorNotes notes);
 void set_visited(Search *search, NodeId node, bool visited);
 /* The model's own node that a helper serves; any other node is its own owner. */
 NodeId owner_of(Search *search, NodeId node);

@@ -114,6 +114,8 @@ static Entry entry_for_axis(const Visit *visit, int axis, const Dim *wanted)
     if (node_is(node, "Resize") && read_list(visit, NULL, 3).count == rank &&
         !site_attribute(&visit->site, "axes"))
         return (Entry){"list of sizes", read_list(visit, NULL, 3), axis, wanted};
+    if (node_is(node, "AffineGrid") && axis > 0 && axis < rank - 1)
+        return (Entry){"list of sizes", read_list(visit, NULL, 1), axis + 1, wanted};
     if (node_is(node, "Range") && operand_fact(&visit->site, 1)->element == ELEMENT_INT64) {
         List start = read_list(visit, NULL, 0), step = read_list(visit, NULL, 2);
         bool counts =

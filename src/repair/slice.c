@@ -5,17 +5,22 @@
 #include "repair/repairs.h"
 
 enum { START, END, SIDES };
+enum { MOST_PARTS = 4 };
+/* The readings. Those before UNCHANGED match earlier sizes. Recipes store their order. */
+enum { UNCHANGED = MOST_MATCHES, FROM_END, FRACTION, BEFORE_PADDING, READINGS };
 
 typedef struct {
     Shape from;
     List bounds[SIDES];
     int axes[LIMIT_RANK]; /* Of each entry. */
+    bool has_sibling, sure;
 } Slicing;
 
 /* One reading of the bounds. */
 typedef struct {
     const Dim *changed[SIDES][LIMIT_RANK];
-    bool any[SIDES], sure;
+    bool any[SIDES];
+    bool guessed;    /* Some bound is more than a plain "to the end". */
     const Dim *size; /* Of an axis whose bounds change; NULL if there is none. */
 } NewBounds;
 
@@ -61,40 +66,116 @@ static const Dim *centred_bound(DimPool *pool, const Slicing *slicing, int side,
                    dim_constant(pool, side == END ? length : 0));
 }
 
-/* What a bound may have been worked out from: the axis's own size, or the match-th earlier size of that
- * value. */
-static const Dim *new_bound(Search *search, const Slicing *slicing, int side, int index, int match,
-                            bool *sure)
+/* Whether another Slice cuts the same tensor, as the two halves of a roll or the chunks of an axis do. */
+static bool has_sibling(const Visit *visit)
 {
-    const Dim *size = slicing->from.sizes[slicing->axes[index]].dim,
-              *bound = slicing->bounds[side].entries[index];
-    const Dim *old = dim_old(search->changes, size);
-    bool batch = dim_holds_batch(search->changes, size);
-    if (!dim_varies(search->changes, size) || !dim_is_constant(bound) || bound->constant <= 0)
-        return NULL;
-    if (side == END && bound == old) {
-        /* [0:1] of an axis that was 1 may as well mean its first element. */
-        *sure &= bound->constant > 1 || batch;
-        return dim_constant(search->pool, INT64_MAX);
-    }
-    if (!dim_is_constant(old) || bound->constant >= old->constant || (bound->constant == 1 && !batch))
-        return NULL;
-    Matches matches = match_earlier_sizes(search, bound, size, -1, 0);
-    const Dim *found = matches.count ? matches.dims[match < matches.count ? match : matches.count - 1]
-                                     : centred_bound(search->pool, slicing, side, index, old->constant);
-    *sure &= !found;
-    return found;
+    Ids consumers = view_consumers(visit->search->declared,
+                                   view_node(visit->search->declared, visit->site.id)->inputs[0]);
+    for (int i = 0; i < consumers.count; i++)
+        if (consumers.items[i] != visit->site.id &&
+            node_is(view_node(visit->search->declared, consumers.items[i]), "Slice"))
+            return true;
+    return false;
 }
 
-static NewBounds new_bounds(Search *search, const Slicing *slicing, int match)
+/* One bound of a varying axis that is a number above 0. */
+typedef struct {
+    int side, index;
+    const Dim *size, *number;
+    int64_t value, old; /* `old` is -1 unless the old size is a number. */
+} Bound;
+
+/* The size of an earlier tensor that had this value, or else the bound of a crop from the middle. */
+static const Dim *matched_bound(Search *search, const Slicing *slicing, Bound bound, int match)
 {
-    NewBounds bounds = {.sure = true};
-    for (int i = 0; i < slicing->bounds[START].count; i++) {
-        for (int side = START; side < SIDES; side++) {
-            bounds.changed[side][i] = new_bound(search, slicing, side, i, match, &bounds.sure);
-            bounds.any[side] |= bounds.changed[side][i] != NULL;
-            bounds.size = bounds.changed[side][i] ? slicing->from.sizes[slicing->axes[i]].dim : bounds.size;
+    if (bound.value >= bound.old || (bound.value == 1 && !dim_holds_batch(search->changes, bound.size)))
+        return NULL;
+    Matches matches = match_earlier_sizes(search, bound.number, bound.size, -1, 0);
+    return matches.count ? matches.dims[match < matches.count ? match : matches.count - 1]
+                         : centred_bound(search->pool, slicing, bound.side, bound.index, bound.old);
+}
+
+/* A bound close to the end may have been worked out from it: x[2:H - 2], or the two parts of a roll. */
+static const Dim *bound_from_end(Search *search, const Slicing *slicing, Bound bound)
+{
+    int64_t rest = bound.old - bound.value;
+    const Dim *start = slicing->bounds[START].entries[bound.index];
+    bool is_near =
+        rest < bound.value && (slicing->has_sibling || 2 * rest < bound.value || dim_is(start, rest));
+    return rest > 0 && is_near ? dim_constant(search->pool, -rest) : NULL;
+}
+
+/* A half; among sibling Slices, also thirds and quarters. */
+static const Dim *bound_at_fraction(Search *search, const Slicing *slicing, Bound bound)
+{
+    for (int parts = 2; bound.value > 1 && bound.value < bound.old && bound.old < INT32_MAX &&
+                        parts <= (slicing->has_sibling ? MOST_PARTS : 2);
+         parts++)
+        if (bound.value * parts % bound.old == 0)
+            return dim_floor_divide(search->pool,
+                                    dim_multiply(search->pool, bound.size,
+                                                 dim_constant(search->pool, bound.value * parts / bound.old)),
+                                    dim_constant(search->pool, parts));
+    return NULL;
+}
+
+/* Where padding came to nothing at the old size, the crop that undoes it takes the whole axis. */
+static const Dim *bound_before_padding(Search *search, Bound bound)
+{
+    Matches matches = bound.side == END && bound.value == bound.old
+                          ? match_earlier_sizes(search, bound.number, bound.size, -1, 0)
+                          : (Matches){0};
+    for (int i = matches.count - 1; i >= 0; i--)
+        if (dim_new(search->changes, matches.dims[i]) != dim_new(search->changes, bound.size) &&
+            dims_share_change(search->changes, matches.dims[i], bound.size))
+            return matches.dims[i];
+    return NULL;
+}
+
+/* What the bound is in that reading, unless that is only "the end"; or NULL. */
+static const Dim *guessed_bound(Search *search, const Slicing *slicing, Bound bound, int reading)
+{
+    if (reading < UNCHANGED)
+        return matched_bound(search, slicing, bound, reading);
+    if (dim_holds_batch(search->changes, bound.size) ||
+        dim_new(search->changes, bound.size) == dim_old(search->changes, bound.size))
+        return NULL;
+    return reading == FROM_END   ? bound_from_end(search, slicing, bound)
+           : reading == FRACTION ? bound_at_fraction(search, slicing, bound)
+                                 : bound_before_padding(search, bound);
+}
+
+/* An exporter writes "to the end" as the axis's size, or as the number of all elements. */
+static bool is_old_end(Search *search, const Slicing *slicing, Bound bound)
+{
+    const Dim *elements = dim_constant(search->pool, 1);
+    for (int i = 0; i < slicing->from.rank; i++)
+        elements = dim_multiply(search->pool, elements, dim_old(search->changes, slicing->from.sizes[i].dim));
+    return bound.side == END && (bound.value == bound.old || bound.number == elements);
+}
+
+static NewBounds new_bounds(Search *search, const Slicing *slicing, int reading)
+{
+    NewBounds bounds = {0};
+    for (int i = 0; i < SIDES * slicing->bounds[START].count; i++) {
+        int side = i % SIDES, index = i / SIDES;
+        const Dim *size = slicing->from.sizes[slicing->axes[index]].dim,
+                  *number = slicing->bounds[side].entries[index], *old = dim_old(search->changes, size);
+        if (!dim_varies(search->changes, size) || !dim_is_constant(number) || number->constant <= 0)
+            continue;
+        Bound bound = {
+            side, index, size, number, number->constant, dim_is_constant(old) ? old->constant : -1};
+        const Dim *changed = guessed_bound(search, slicing, bound, reading);
+        bounds.guessed |= changed != NULL;
+        if (!changed && is_old_end(search, slicing, bound)) {
+            changed = dim_constant(search->pool, INT64_MAX);
+            /* [0:1] of an axis that was 1 may as well mean its first element. */
+            bounds.guessed |=
+                reading < UNCHANGED && bound.value == 1 && !dim_holds_batch(search->changes, size);
         }
+        bounds.changed[side][index] = changed;
+        bounds.any[side] |= changed != NULL;
+        bounds.size = changed ? size : bounds.size;
     }
     return bounds;
 }
@@ -104,15 +185,19 @@ static const char *range_text(const Visit *visit, const char *starts, const char
     return arena_format(visit->search->scratch, "%s to %s", starts, ends);
 }
 
-/* One candidate for each match, and then the bounds as they are. */
 static bool apply_bounds(Visit *visit, const void *context, int index, Candidate *candidate)
 {
+    static const char *const words[READINGS] = {[FROM_END] = "counted from the end",
+                                                [FRACTION] = "the same share of the axis",
+                                                [BEFORE_PADDING] = "back to the size before padding"};
     const Slicing *slicing = context;
-    if (index == MOST_MATCHES) {
+    if (index == UNCHANGED) {
         candidate->text = AS_IT_IS;
         return true;
     }
     NewBounds bounds = new_bounds(visit->search, slicing, index);
+    if (index < UNCHANGED ? !bounds.size : !bounds.guessed)
+        return false;
     const char *texts[SIDES];
     for (int side = START; side < SIDES; side++) {
         List list = slicing->bounds[side];
@@ -121,22 +206,11 @@ static bool apply_bounds(Visit *visit, const void *context, int index, Candidate
         if (!texts[side])
             return false;
     }
-    *candidate = (Candidate){range_text(visit, texts[START], texts[END]), bounds.sure};
+    *candidate = (Candidate){range_text(visit, texts[START], texts[END]), slicing->sure,
+                             .words = index > UNCHANGED ? words[index]
+                                      : bounds.guessed  ? "as long as an earlier tensor, or from the middle"
+                                                        : "up to the end"};
     return true;
-}
-
-static bool can_write_any(const Visit *visit, const Slicing *slicing)
-{
-    for (int match = 0; match < MOST_MATCHES; match++) {
-        NewBounds bounds = new_bounds(visit->search, slicing, match);
-        bool can = true;
-        for (int side = START; side < SIDES; side++)
-            can = can &&
-                  (!bounds.any[side] || can_write_list(visit, slicing->bounds[side], bounds.changed[side]));
-        if (can)
-            return true;
-    }
-    return false;
 }
 
 bool repair_slice(Visit *visit)
@@ -144,16 +218,29 @@ bool repair_slice(Visit *visit)
     Slicing slicing;
     if (visit->site.node->output_count != 1 || !read_slicing(visit, &slicing))
         return false;
-    NewBounds first = new_bounds(visit->search, &slicing, 0);
-    if (!first.size)
+    slicing.has_sibling = has_sibling(visit);
+    slicing.sure = true;
+    const Dim *size = NULL;
+    bool writable = false;
+    for (int reading = 0; reading < READINGS; reading++) {
+        NewBounds bounds =
+            reading == UNCHANGED ? (NewBounds){0} : new_bounds(visit->search, &slicing, reading);
+        size = size ? size : bounds.size;
+        slicing.sure &= !bounds.guessed;
+        writable =
+            writable ||
+            (bounds.size &&
+             (!bounds.any[START] || can_write_list(visit, slicing.bounds[START], bounds.changed[START])) &&
+             (!bounds.any[END] || can_write_list(visit, slicing.bounds[END], bounds.changed[END])));
+    }
+    if (!size)
         return false;
     List starts = slicing.bounds[START], ends = slicing.bounds[END];
-    Fix fix = fix_for(visit, first.size, "range",
+    Fix fix = fix_for(visit, size, "range",
                       range_text(visit, list_text(visit, starts.count, starts.entries),
                                  list_text(visit, ends.count, ends.entries)));
-    if (can_write_any(visit, &slicing))
-        choose_repair(visit, fix, (Candidates){first.sure ? 1 : MOST_MATCHES + 1, apply_bounds, &slicing});
-    else
+    if (!writable ||
+        !choose_repair(visit, fix, (Candidates){slicing.sure ? 1 : READINGS, apply_bounds, &slicing}))
         refuse_unwritable(visit, fix, ends);
     return true;
 }

@@ -24,14 +24,20 @@ static bool find_earlier_sizes(const Visit *visit, const Splitting *splitting, c
     return dim_is(rest, 0) && can_write_list(visit, splitting->parts, parts);
 }
 
+/* Whether the axis is made of that many equal parts, as 2*N is. */
+static bool divides_evenly(const Visit *visit, const Splitting *splitting)
+{
+    return dim_exact_quotient(visit->search->pool, splitting->whole,
+                              dim_constant(visit->search->pool, splitting->parts.count));
+}
+
 static bool has_equal_parts(const Visit *visit, const Splitting *splitting)
 {
     for (int i = 0; i < splitting->parts.count; i++)
         if (splitting->parts.entries[i] != splitting->parts.entries[0])
             return false;
     /* Parts of size 1 are an unrolled loop, which has no more turns for a longer axis. */
-    return !dim_is(splitting->parts.entries[0], 1) ||
-           dim_holds_batch(visit->search->changes, splitting->whole);
+    return !dim_is(splitting->parts.entries[0], 1) || divides_evenly(visit, splitting);
 }
 
 static const char *split_equally(Visit *visit, List parts)
@@ -63,6 +69,11 @@ static bool apply_parts(Visit *visit, const void *context, int index, Candidate 
     const Splitting *splitting = context;
     const Dim *parts[MOST_SPLIT_PARTS];
     candidate->sure = index < FIRST_GROWS;
+    candidate->words = index == EARLIER_SIZES ? "each part is as long as what it was joined from"
+                       : index == EQUAL_PARTS
+                           ? "the parts grow alike"
+                           : arena_format(visit->search->scratch, "part %d takes what the others leave",
+                                          index - FIRST_GROWS + 1);
     if (index == EARLIER_SIZES && find_earlier_sizes(visit, splitting, parts))
         candidate->text = write_list(visit, splitting->parts, parts);
     else if (index == EQUAL_PARTS && has_equal_parts(visit, splitting))
@@ -87,10 +98,17 @@ bool repair_split(Visit *visit)
         sum = dim_add(search->pool, sum, parts.entries[i]);
     if (sum != dim_old(search->changes, splitting.whole))
         return false;
-    bool explained = find_earlier_sizes(visit, &splitting, earlier) || has_equal_parts(visit, &splitting);
+    bool joined = find_earlier_sizes(visit, &splitting, earlier), equal = has_equal_parts(visit, &splitting);
+    /* chunk(3) and split(4) of 12 look alike, and the second would need more nodes after it for a longer
+     * axis. */
+    bool unproven = !joined && equal && parts.count > 1 && !divides_evenly(visit, &splitting);
     Fix fix = list_fix(visit, splitting.whole, "list of parts", parts);
+    if (unproven)
+        fix.doubt = "if it is the size of the parts that is fixed, and not their number, only a new export "
+                    "can add more";
     if (choose_repair(visit, fix,
-                      (Candidates){FIRST_GROWS + (explained ? 0 : parts.count), apply_parts, &splitting}))
+                      (Candidates){FIRST_GROWS + (joined || equal ? 0 : parts.count), apply_parts, &splitting,
+                                   unproven}))
         return true;
     if (dim_is(parts.entries[0], 1))
         refuse(search, fix, "it has one output for each element, so only a new export can change the size");

@@ -5,7 +5,8 @@
 #include "base/limits.h"
 #include "file/data.h"
 #include "repair/factor_order.h"
-#include "repair/node_edit.h"
+#include "repair/question.h"
+#include "repair/repair.h"
 
 static bool is_readable(const Fact *fact)
 {
@@ -43,63 +44,104 @@ static const Data *first_period(Search *search, const Fact *fact, int axis, int6
     return periodic ? COPY_ARRAY(arena, Data, &part, 1) : NULL;
 }
 
+static double *read_as_reals(Arena *arena, const Search *search, const Fact *fact)
+{
+    bool integers = element_is_integer(fact->element);
+    const int64_t *whole = integers ? data_integers(arena, search->view->model, fact->data) : NULL;
+    const double *reals =
+        element_is_float(fact->element) ? data_reals(arena, search->view->model, fact->data) : NULL;
+    double *numbers = whole || reals ? NEW_ARRAY(arena, double, fact->data->count) : NULL;
+    for (int64_t i = 0; numbers && i < fact->data->count; i++)
+        numbers[i] = whole ? (double)whole[i] : reals[i];
+    return numbers;
+}
+
 /* The k of a constant that is 0, k, 2k, ... along the axis and repeats along the others; else 0. */
 static int64_t stride_along(Search *search, const Fact *fact, int axis)
 {
-    if (fact->element != ELEMENT_INT64 || !is_readable(fact))
+    if (!is_readable(fact))
         return 0;
     int64_t length = number_of(fact->shape.sizes[axis]);
     int64_t run = shape_fixed_count((Shape){fact->shape.rank - axis - 1, fact->shape.sizes + axis + 1});
     Arena *scratch = arena_child(search->scratch);
-    const int64_t *numbers = data_integers(scratch, search->view->model, fact->data);
-    int64_t stride = !numbers                                       ? 0
-                     : length == 1                                  ? 1
-                     : numbers[run] > 0 && numbers[run] < INT32_MAX ? numbers[run]
-                                                                    : 0;
-    for (int64_t i = 0; stride && i < fact->data->count; i++)
-        stride = numbers[i] == i / run % length * stride ? stride : 0;
+    const double *numbers = read_as_reals(scratch, search, fact);
+    int64_t stride = !numbers                                        ? 0
+                     : length == 1                                   ? 1
+                     : numbers[run] >= 1 && numbers[run] < INT32_MAX ? (int64_t)numbers[run]
+                                                                     : 0;
+    for (int64_t i = 0; stride && i < fact->data->count; i++) {
+        int64_t position = i / run % length;
+        stride = numbers[i] == (double)(position * stride) ? stride : 0;
+    }
     arena_destroy(scratch);
     return stride;
 }
 
-/* A stride above 1 is the offset of each sample in a flattened tensor, as long as no other axis has changed.
+/*
+ * What the stride is now, or NULL if that is not known. One above 1 is the offset of each sample in a
+ * flattened tensor: the length of the axis that the other operand's indices point into, or as before if only
+ * the batch has changed.
  */
-static bool stride_still_holds(const Search *search, int64_t stride, const Dim *length)
-{
-    if (stride <= 1 || !dim_holds_batch(search->changes, length))
-        return stride == 1;
-    for (int i = 0; i < search->changes->list.count; i++)
-        if (search->changes->list.items[i].symbol != length)
-            return false;
-    return true;
-}
-
-/* Whether it is the column of sample numbers that a Concat joins to positions, to index the batch with. */
-static bool is_sample_column(const Visit *visit, Wanted wanted)
-{
-    TensorId tuples = site_result(&visit->site, 0);
-    if (!node_is(visit->site.node, "Concat") || wanted.operand || wanted.axis || tuples == NO_ID)
-        return false;
-    Ids consumers = view_consumers(visit->search->declared, tuples);
-    for (int i = 0; i < consumers.count; i++) {
-        Site site = visit_of(visit->search, consumers.items[i]).site;
-        Shape indexed = operand_shape(&site, 0);
-        if (!(node_is(site.node, "GatherND") || node_is(site.node, "ScatterND")) ||
-            site_int(&site, "batch_dims", 0) || indexed.rank < 1 || indexed.sizes[0].dim != wanted.size.dim)
-            return false;
-    }
-    return consumers.count > 0;
-}
-
-/* Puts the tensor in the place of the operand, and reports "<how> <its shape>". */
-static void replace_operand(Visit *visit, Wanted wanted, TensorId tensor, const char *how)
+static const Dim *new_stride(const Visit *visit, int64_t stride, const Dim *length)
 {
     Search *search = visit->search;
+    const Dim *old = dim_constant(search->pool, stride);
+    if (stride <= 1 || !dim_holds_batch(search->changes, length))
+        return stride == 1 ? old : NULL;
+    for (int i = 0; i < visit->site.node->input_count; i++) {
+        const Reduction *reduction = tensor_notes(search, site_operand(&visit->site, i)).reduction;
+        if (reduction && reduction->indexed.dim && dim_old(search->changes, reduction->indexed.dim) == old)
+            return reduction->indexed.dim;
+    }
+    for (int i = 0; i < search->changes->list.count; i++)
+        if (search->changes->list.items[i].symbol != length)
+            return NULL;
+    return old;
+}
+
+/* Whether the tensor's values, only moved about, come to number the samples that some node selects. */
+static bool numbers_samples(Search *search, TensorId tensor, int *budget)
+{
+    Ids consumers = tensor == NO_ID ? (Ids){0} : view_consumers(search->declared, tensor);
+    for (int i = 0; i < consumers.count && --*budget >= 0; i++) {
+        Site site = visit_of(search, consumers.items[i]).site;
+        if (site_operand(&site, operand_with_role(site.meaning, ROLE_INDICES)) == tensor) {
+            bool by_tuples = (node_is(site.node, "GatherND") || node_is(site.node, "ScatterND")) &&
+                             !site_int(&site, "batch_dims", 0);
+            Shape data = operand_shape(&site, 0);
+            if (node_is(site.node, "RoiAlign") ||
+                (by_tuples && data.rank > 0 && dim_holds_batch(search->changes, data.sizes[0].dim)))
+                return true;
+        } else if (site.meaning->result == RESULT_COPIED && site_operand(&site, 0) == tensor &&
+                   numbers_samples(search, site_result(&site, 0), budget)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether it is the column of sample numbers that a Concat joins to positions or boxes. */
+static bool is_sample_column(const Visit *visit, Wanted wanted)
+{
+    return node_is(visit->site.node, "Concat") && !wanted.operand && !wanted.axis &&
+           dim_holds_batch(visit->search->changes, wanted.size.dim) &&
+           numbers_samples(visit->search, site_result(&visit->site, 0), &(int){2 * MOST_NODES_BETWEEN});
+}
+
+static Fix operand_fix(const Visit *visit, Wanted wanted)
+{
     Fix fix = fix_for(visit, wanted.size.dim,
-                      arena_format(search->scratch, "operand %s", operand_name(visit, wanted.operand)),
+                      arena_format(visit->search->scratch, "operand %s", operand_name(visit, wanted.operand)),
                       shape_text(visit, operand_shape(&visit->site, wanted.operand)));
     fix.demand = wanted.demand;
     fix.slot = wanted.operand * LIMIT_RANK + wanted.axis;
+    return fix;
+}
+
+/* Puts the tensor in the place of the operand, and reports "<how> <its shape>". */
+static void replace_operand(Visit *visit, Fix fix, Wanted wanted, TensorId tensor, const char *how)
+{
+    Search *search = visit->search;
     /* An LSTM's two states are often one tensor. */
     TensorId old = site_operand(&visit->site, wanted.operand);
     for (int i = 0; i < visit->site.node->input_count; i++)
@@ -115,8 +157,11 @@ bool count_operand(Visit *visit, Wanted wanted)
 {
     Search *search = visit->search;
     const Fact *fact = operand_fact(&visit->site, wanted.operand);
-    int64_t stride = stride_along(search, fact, wanted.axis);
-    if (!stride_still_holds(search, stride, wanted.size.dim))
+    /* Floats that count may be a coordinate grid of any offset or scale, unless they number the samples. */
+    bool may_count = element_is_integer(fact->element) || is_sample_column(visit, wanted);
+    const Dim *stride =
+        may_count ? new_stride(visit, stride_along(search, fact, wanted.axis), wanted.size.dim) : NULL;
+    if (!stride)
         return false;
     const Dim *repeats[LIMIT_RANK], *one = dim_constant(search->pool, 1);
     bool repeated = false;
@@ -129,10 +174,17 @@ bool count_operand(Visit *visit, Wanted wanted)
                                  stride, wanted.axis, fact->shape.rank);
     if (count == NO_ID)
         return false;
+    if (fact->element != ELEMENT_INT64)
+        count =
+            build_cast(helpers.builder, helper_name(visit, wanted.operand, "counted"), count, fact->element);
     if (repeated)
         count = build_tile(&helpers, helper_name(visit, wanted.operand, "repeated"), count, fact->shape.rank,
                            repeats);
-    replace_operand(visit, wanted, count, arena_format(search->scratch, "0, %jd, ... in", (intmax_t)stride));
+    Text how = {.arena = search->scratch};
+    text_append(&how, "0, ");
+    dim_print(&how, dim_new(search->changes, stride));
+    text_append(&how, ", ... in");
+    replace_operand(visit, operand_fix(visit, wanted), wanted, count, text_string(&how));
     return true;
 }
 
@@ -175,13 +227,22 @@ static bool repeat_operand(Visit *visit, Wanted wanted, bool broadcasts)
     Period period;
     if (!find_period(search, fact, wanted, &period))
         return false;
+    /* A mask of zeros may be the corner of a sliding window that is wider than the old length. */
+    Fix fix = operand_fix(visit, wanted);
+    if (period.data && !dim_holds_batch(search->changes, wanted.size.dim) &&
+        (element_is_float(fact->element) || fact->element == ELEMENT_BOOL)) {
+        const char *reading = "repeated: it is the same at every position, however many there are";
+        fix.doubt = "it is the same all along that axis, but a mask or table may not go on so";
+        if (ask(visit, &fix, (Notes){&reading, 1, 1}, true) == READING_KEEP)
+            return false;
+    }
     SizeBuilder helpers = helpers_of(visit);
     TensorId tensor =
         period.data
             ? build_constant(helpers.builder, helper_name(visit, wanted.operand, "one_sample"), period.data)
             : site_operand(&visit->site, wanted.operand);
     if (broadcasts && period.length == 1) {
-        replace_operand(visit, wanted, tensor, "one copy,");
+        replace_operand(visit, fix, wanted, tensor, "one copy,");
         return true;
     }
     const Dim *repeats[LIMIT_RANK];
@@ -195,7 +256,7 @@ static bool repeat_operand(Visit *visit, Wanted wanted, bool broadcasts)
         return false;
     label_axis(search, tensor, fact->shape.rank, wanted.axis,
                size_of_factors(visit, wanted.size.dim, factors_of(search, wanted.size)));
-    replace_operand(visit, wanted, tensor, "repeated to");
+    replace_operand(visit, fix, wanted, tensor, "repeated to");
     return true;
 }
 

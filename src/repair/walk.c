@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "repair/arithmetic.h"
+#include "repair/axis_checks.h"
 #include "repair/batch_independence.h"
 #include "repair/earlier_sizes.h"
 #include "repair/pinned_sizes.h"
@@ -15,6 +17,7 @@ static const struct {
     const char *domain; /* NULL for the default one. */
 } REPAIRS[] = {
     {"AveragePool", repair_whole_window},
+    {"AveragePool", repair_pyramid_level},
     {"AveragePool", repair_uneven_padding},
     {"Conv", repair_uneven_padding},
     {"Expand", repair_expand},
@@ -26,14 +29,17 @@ static const struct {
     {"Gemm", repair_gemm},
     {"GroupQueryAttention", refuse_total_length, "com.microsoft"},
     {"MaxPool", repair_whole_window},
+    {"MaxPool", repair_pyramid_level},
     {"MaxPool", repair_uneven_padding},
     {"Pad", repair_uneven_padding},
     {"Reshape", repair_reshape},
     {"Resize", repair_resize},
+    {"RoiAlign", refuse_region_images},
     {"ScatterND", repair_indices},
     {"Slice", repair_slice},
     {"Split", repair_split},
     {"Squeeze", repair_squeeze},
+    {"TopK", repair_top_k},
     {"Unsqueeze", repair_unsqueeze},
 };
 
@@ -65,6 +71,7 @@ static void check_and_repair(Visit *visit)
         unpin_sizes(visit);
         visit->search->score.faults += visit->conflict;
         check_samples(visit);
+        check_other_axes(visit);
     }
     check_outputs(visit);
     for (int i = 0; i < visit->site.node->output_count; i++)
@@ -106,6 +113,7 @@ static void visit_node(Search *search, NodeId id, bool may_look_ahead)
             check_and_repair(&visit);
         else if (visit.conflict && node_is(visit.site.node, "Gemm"))
             repair_gemm(&visit);
+        check_arithmetic(&visit);
     }
     set_visited(search, id, true);
 }
@@ -163,6 +171,7 @@ void search_for_repairs(Arena *arena, const View *declared, View *view, Changes 
                    .built_places = {.arena = arena}},
         .outcome = outcome,
         .answers = answers,
+        .questions = {.arena = arena},
         .visit = visit_node,
         .turns = node_turns(arena, declared),
         .dead = NEW_ARRAY(arena, bool, view->scopes.count),

@@ -1,126 +1,148 @@
-/* Windows and padding that were fitted to the old feature map. */
+/* Pools whose windows were fitted to the old feature map, as adaptive pools are when they are exported. */
 #include "base/limits.h"
 #include "repair/choose.h"
-#include "repair/pinned_sizes.h"
 #include "repair/repairs.h"
 
 /* In an image of [N, C, spatial...]. */
 enum { FIRST_SPATIAL_AXIS = 2 };
-/* Padding to a multiple is looked for among the powers of two in this range. */
-enum { LEAST_MULTIPLE = 4, GREATEST_MULTIPLE = 64 };
+/* The finest level of a pooling pyramid has 6 or 8 bins. */
+enum { MOST_BINS = 8 };
 
-/* A pool whose window is as large as the old feature map is global pooling, written out. */
+/* The window of a pool without padding; `count` is -1 for any other. */
+static List read_window(const Visit *visit)
+{
+    Shape from = operand_shape(&visit->site, 0);
+    List kernel = read_list(visit, "kernel_shape", -1), pads = read_list(visit, "pads", -1);
+    bool plain = kernel.count > 0 && kernel.count == from.rank - FIRST_SPATIAL_AXIS &&
+                 result_shape(&visit->site, 0).rank == from.rank && visit->site.node->output_count == 1;
+    for (int i = 0; i < pads.count; i++)
+        plain &= dim_is(pads.entries[i], 0);
+    return plain ? kernel : (List){.count = -1};
+}
+
+static const char *become_reduction(Visit *visit, const int64_t *axes, int count)
+{
+    const char *op_type = node_is(visit->site.node, "MaxPool") ? "ReduceMax" : "ReduceMean";
+    Arena *arena = visit->search->view->arena;
+    const char *name = helper_name(visit, 0, "pooled_axes");
+    become(visit, op_type, 1);
+    if (visit->site.opset >= OPSET_REDUCE_AXES_OPERAND)
+        set_operand(visit, 1, build_integers(helpers_of(visit).builder, name, count, axes));
+    else
+        set_attribute(visit, (Attribute){.name = "axes",
+                                         .kind = ATTRIBUTE_INTS,
+                                         .count = count,
+                                         .ints = COPY_ARRAY(arena, int64_t, axes, count)});
+    return count == 1 ? arena_format(visit->search->scratch, "%s over axis %jd", op_type, (intmax_t)axes[0])
+                      : op_type;
+}
+
+/* A window as large as the old feature map, or as a whole row or column of it, is a reduction written out. */
 bool repair_whole_window(Visit *visit)
 {
     Changes *changes = visit->search->changes;
     Shape from = operand_shape(&visit->site, 0), result = result_shape(&visit->site, 0);
-    List kernel = read_list(visit, "kernel_shape", -1), pads = read_list(visit, "pads", -1);
-    if (kernel.count < 1 || kernel.count != from.rank - FIRST_SPATIAL_AXIS || result.rank != from.rank ||
-        visit->site.node->output_count != 1)
-        return false;
-    for (int i = 0; i < pads.count; i++)
-        if (!dim_is(pads.entries[i], 0))
-            return false;
+    List kernel = read_window(visit);
     const Dim *baked = NULL;
+    int64_t whole[LIMIT_RANK];
+    int whole_count = 0;
+    bool rest_untouched = true;
     for (int i = 0; i < kernel.count; i++) {
-        const Dim *size = from.sizes[FIRST_SPATIAL_AXIS + i].dim;
-        if (dim_old(changes, size) != kernel.entries[i] ||
-            !dim_is(dim_old(changes, result.sizes[FIRST_SPATIAL_AXIS + i].dim), 1))
-            return false;
-        baked = dim_new(changes, size) != kernel.entries[i] ? size : baked;
+        int axis = FIRST_SPATIAL_AXIS + i;
+        const Dim *size = from.sizes[axis].dim;
+        if (dim_old(changes, size) == kernel.entries[i] &&
+            dim_is(dim_old(changes, result.sizes[axis].dim), 1)) {
+            whole[whole_count++] = axis;
+            baked = dim_new(changes, size) != kernel.entries[i] ? size : baked;
+        } else {
+            rest_untouched &= dim_is(kernel.entries[i], 1) && result.sizes[axis].dim == size;
+        }
     }
     if (!baked)
         return false;
-    const char *global = node_is(visit->site.node, "MaxPool") ? "GlobalMaxPool" : "GlobalAveragePool";
     Fix fix = list_fix(visit, baked, "window", kernel);
-    become(visit, global, 1);
-    finish_repair(visit, fix, global);
+    if (whole_count == kernel.count) {
+        const char *global = node_is(visit->site.node, "MaxPool") ? "GlobalMaxPool" : "GlobalAveragePool";
+        become(visit, global, 1);
+        finish_repair(visit, fix, global);
+    } else if (rest_untouched) {
+        finish_repair(visit, fix, become_reduction(visit, whole, whole_count));
+    } else {
+        fix.doubt = "it may be meant to cover the whole axis, which only a new export can do";
+        ask_to_keep(visit, fix, "the window has this size whatever the image's");
+    }
     return true;
 }
 
-typedef struct {
-    int64_t width, stride;
-} Windows;
-
-static const Windows NO_WINDOWS = {1, 1};
-
-static Windows windows_of(const Visit *visit, int axis)
-{
-    List kernel = read_list(visit, "kernel_shape", -1), strides = read_list(visit, "strides", -1);
-    List dilations = read_list(visit, "dilations", -1);
-    Shape weights = operand_shape(&visit->site, operand_with_role(visit->site.meaning, ROLE_WEIGHT));
-    int at = axis - FIRST_SPATIAL_AXIS;
-    if (at < 0 || at >= strides.count || (at < dilations.count && !dim_is(dilations.entries[at], 1)))
-        return NO_WINDOWS;
-    const Dim *width = at < kernel.count     ? kernel.entries[at]
-                       : axis < weights.rank ? weights.sizes[axis].dim
-                                             : NULL;
-    return width && dim_is_constant(width) ? (Windows){width->constant, strides.entries[at]->constant}
-                                           : NO_WINDOWS;
-}
-
-/* What a Pad pads for: the windows of the node after it, or else a multiple that exceeds its padding. */
-static Windows windows_after(const Visit *pad, int axis, int64_t begin, int64_t end)
-{
-    int rank = operand_shape(&pad->site, 0).rank;
-    Ids consumers = site_result(&pad->site, 0) == NO_ID
-                        ? (Ids){0}
-                        : view_consumers(pad->search->declared, site_result(&pad->site, 0));
-    Visit next = consumers.count ? visit_of(pad->search, consumers.items[0]) : *pad;
-    if (axis_use_at_rank(&next.site, 0, rank - 1, rank) == AXIS_WINDOW)
-        return windows_of(&next, axis);
-    int64_t multiple = LEAST_MULTIPLE;
-    while (multiple <= end && multiple < GREATEST_MULTIPLE)
-        multiple *= 2;
-    return begin ? NO_WINDOWS : (Windows){multiple, multiple};
-}
-
-/* The least padding with which the windows cover all of the size and end at its edge. */
-static const Dim *padding_for(DimPool *pool, const Dim *size, Windows windows)
-{
-    const Dim *rest =
-        dim_modulo(pool, dim_subtract(pool, dim_constant(pool, 0), size), dim_constant(pool, windows.stride));
-    return dim_add(pool, rest, dim_constant(pool, windows.width - windows.stride));
-}
-
-/*
- * Padding that is heavier at the end, and just completes the last window, is how exporters write "same" or
- * "up to a multiple" for one size. It may also be meant for every size, so the user is asked.
+/* Whether the result goes to a Resize, through nodes that have no other consumer and look at no neighbours.
  */
-bool repair_uneven_padding(Visit *visit)
+static bool is_resized_back(Search *search, TensorId tensor, int rank)
 {
-    Changes *changes = visit->search->changes;
-    DimPool *pool = visit->search->pool;
-    bool is_pad = node_is(visit->site.node, "Pad");
-    Shape from = operand_shape(&visit->site, 0);
-    List pads = read_list(visit, "pads", is_pad ? 1 : -1);
-    int first = is_pad ? 0 : FIRST_SPATIAL_AXIS, count = from.rank - first;
-    if (count < 1 || pads.count != 2 * count || result_shape(&visit->site, 0).rank != from.rank ||
-        visit->site.node->output_count != 1 || (is_pad && has_rank(operand_shape(&visit->site, 3))))
-        return false;
-    const Dim *changed[2 * LIMIT_RANK] = {0}, *baked = NULL;
-    for (int i = 0; i < count; i++) {
-        const Dim *size = from.sizes[first + i].dim;
-        int64_t begin = pads.entries[i]->constant, end = pads.entries[i + count]->constant;
-        if (!dim_is_constant(pads.entries[i]) || !dim_is_constant(pads.entries[i + count]) || begin < 0 ||
-            end <= begin || end > INT32_MAX || !dim_is_constant(dim_new(changes, size)))
-            continue;
-        Windows windows = is_pad ? windows_after(visit, i, begin, end) : windows_of(visit, first + i);
-        const Dim *total =
-            windows.stride > 1 && windows.width >= windows.stride ? padding_for(pool, size, windows) : NULL;
-        if (!total || !dim_is(dim_old(changes, total), begin + end) ||
-            dim_is(dim_new(changes, total), begin + end))
-            continue;
-        baked = size;
-        changed[i] = windows.width > windows.stride ? dim_floor_divide(pool, total, dim_constant(pool, 2))
-                                                    : pads.entries[i];
-        changed[i + count] = dim_subtract(pool, total, changed[i]);
+    for (int steps = 0;
+         steps < MOST_NODES_BETWEEN && tensor != NO_ID && view_consumers(search->declared, tensor).count == 1;
+         steps++) {
+        Visit next = visit_of(search, view_consumers(search->declared, tensor).items[0]);
+        if (node_is(next.site.node, "Resize") || node_is(next.site.node, "Upsample"))
+            return true;
+        List kernel = read_list(&next, "kernel_shape", -1);
+        if (!keeps_apart(axis_use_at_rank(&next.site, 0, rank - 1, rank)) &&
+            !(kernel.count > 0 && dim_is(kernel.entries[kernel.count - 1], 1)))
+            return false;
+        tensor = site_result(&next.site, 0);
     }
-    if (!baked)
+    return false;
+}
+
+static bool has_sibling_pool(const Visit *visit)
+{
+    const View *view = visit->search->declared;
+    Ids consumers = view_consumers(view, view_node(view, visit->site.id)->inputs[0]);
+    for (int i = 0; i < consumers.count; i++)
+        if (consumers.items[i] != visit->site.id &&
+            node_is(view_node(view, consumers.items[i]), visit->site.node->op_type))
+            return true;
+    return false;
+}
+
+static bool apply_bins(Visit *visit, const void *context, int index, Candidate *candidate)
+{
+    const Dim *const *window = context;
+    *candidate = (Candidate){AS_IT_IS, .words = "the window stays, and the number of bins changes"};
+    if (index)
+        return true;
+    *candidate = (Candidate){write_list(visit, read_list(visit, "kernel_shape", -1), window),
+                             .words = "the number of bins stays"};
+    return candidate->text && write_list(visit, read_list(visit, "strides", -1), window);
+}
+
+/* A pool to a few bins that are resized back is a level of pyramid pooling, whose number of bins is what is
+ * fixed. */
+bool repair_pyramid_level(Visit *visit)
+{
+    Search *search = visit->search;
+    Shape from = operand_shape(&visit->site, 0), result = result_shape(&visit->site, 0);
+    List kernel = read_window(visit), strides = read_list(visit, "strides", -1);
+    if (kernel.count < 0 || strides.count != kernel.count ||
+        (node_is(visit->site.node, "MaxPool") && !has_sibling_pool(visit)))
         return false;
-    unpin_sizes(visit);
-    Fix fix = list_fix(visit, baked, "padding", pads);
-    if (!choose_list_or_keep(visit, fix, pads, changed))
-        refuse_unwritable(visit, fix, pads);
+    const Dim *window[LIMIT_RANK], *baked = NULL;
+    bool divides = true;
+    for (int i = 0; i < kernel.count; i++) {
+        const Dim *size = from.sizes[FIRST_SPATIAL_AXIS + i].dim, *now = dim_new(search->changes, size);
+        const Dim *bins = dim_old(search->changes, result.sizes[FIRST_SPATIAL_AXIS + i].dim);
+        if (kernel.entries[i] != strides.entries[i] || !dim_is_constant(bins) || bins->constant < 1 ||
+            bins->constant > MOST_BINS)
+            return false;
+        baked = now != dim_old(search->changes, size) ? size : baked;
+        window[i] = dim_exact_quotient(search->pool, now, bins);
+        divides = divides && window[i] && dim_is_constant(window[i]);
+    }
+    if (!baked || !is_resized_back(search, site_result(&visit->site, 0), from.rank))
+        return false;
+    Fix fix = list_fix(visit, baked, "window", kernel);
+    fix.doubt =
+        "it looks like an adaptive pool, which keeps its number of bins only at sizes that they divide";
+    if (!divides || !choose_repair(visit, fix, (Candidates){2, apply_bins, window, .unproven = true}))
+        ask_to_keep(visit, fix, "the window stays, and the number of bins changes");
     return true;
 }

@@ -36,6 +36,12 @@ Attribute integer_attribute(Arena *arena, const char *name, int64_t value)
         .name = name, .kind = ATTRIBUTE_INT, .count = 1, .ints = COPY_ARRAY(arena, int64_t, &value, 1)};
 }
 
+TensorId build_cast(Builder builder, const char *name, TensorId tensor, ElementType element)
+{
+    Attribute to = integer_attribute(builder.view->arena, "to", element);
+    return build_node(builder, "Cast", name, OPERANDS(tensor), &to);
+}
+
 /* Tensors are stored with the least significant byte first. */
 static void store_64_bits(uint8_t *bytes, uint64_t bits)
 {
@@ -82,8 +88,7 @@ TensorId build_constant(Builder builder, const char *name, const Data *data)
     if (data->element == ELEMENT_INT64 && builder_opset(builder) < OPSET_INTEGER_CONSTANT) {
         TensorId doubles =
             build_constant(builder, builder_name(builder, name, "as_doubles"), as_doubles(view, data));
-        Attribute to = integer_attribute(view->arena, "to", ELEMENT_INT64);
-        return build_node(builder, "Cast", name, OPERANDS(doubles), &to);
+        return build_cast(builder, name, doubles, ELEMENT_INT64);
     }
     return build_node(builder, "Constant", name, (Ids){0},
                       &(Attribute){.name = "value", .kind = ATTRIBUTE_TENSOR, .count = 1, .tensors = data});

@@ -19,6 +19,7 @@ enum {
     OPSET_BATCH_DIMS = 12,
     OPSET_ALLOWZERO = 14,
     OPSET_NUM_OUTPUTS = 18,
+    OPSET_REDUCE_AXES_OPERAND = 18,
 };
 
 /* New nodes go just before the node `before`, into its graph. */
@@ -45,6 +46,7 @@ TensorId build_node(Builder builder, const char *op_type, const char *name, Ids 
 TensorId build_constant(Builder builder, const char *name, const Data *data);
 /* A list of int64. */
 TensorId build_integers(Builder builder, const char *name, int count, const int64_t *values);
+TensorId build_cast(Builder builder, const char *name, TensorId tensor, ElementType element);
 /* The one element of a tensor, as a scalar. */
 TensorId build_scalar(Builder builder, const char *name, TensorId tensor);
 

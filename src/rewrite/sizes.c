@@ -286,15 +286,14 @@ TensorId build_tile(const SizeBuilder *sizes, const char *name, TensorId operand
     return list == NO_ID ? NO_ID : build_node(builder, "Tile", name, OPERANDS(operand, list), NULL);
 }
 
-TensorId build_count(const SizeBuilder *sizes, const char *name, const Dim *length, int64_t stride, int axis,
+TensorId build_count(const SizeBuilder *sizes, const char *name, const Dim *length, const Dim *step, int axis,
                      int rank)
 {
     Builder builder = sizes->builder;
     DimPool *pool = sizes->supply->pool;
-    const Dim *step = dim_constant(pool, stride), *limit = dim_multiply(pool, length, step),
-              *target[LIMIT_RANK];
+    const Dim *limit = dim_multiply(pool, length, step), *target[LIMIT_RANK];
     if (builder_opset(builder) < OPSET_RANGE || !can_build_size(sizes, length) ||
-        !can_build_size(sizes, limit))
+        !can_build_size(sizes, step) || !can_build_size(sizes, limit))
         return NO_ID;
     TensorId operands[3];
     operands[0] = build_size_scalar(sizes, builder_name(builder, name, "start"), dim_constant(pool, 0));

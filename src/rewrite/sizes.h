@@ -60,8 +60,8 @@ TensorId build_reshape(const SizeBuilder *sizes, const char *name, TensorId oper
                        const Dim *const *target);
 TensorId build_tile(const SizeBuilder *sizes, const char *name, TensorId operand, int rank,
                     const Dim *const *repeats);
-/* 0, stride, 2*stride, ... with `length` elements, along that axis of a tensor whose other axes are 1. */
-TensorId build_count(const SizeBuilder *sizes, const char *name, const Dim *length, int64_t stride, int axis,
+/* 0, step, 2*step, ... with `length` elements, along that axis of a tensor whose other axes are 1. */
+TensorId build_count(const SizeBuilder *sizes, const char *name, const Dim *length, const Dim *step, int axis,
                      int rank);
 
 #endif

@@ -1,0 +1,80 @@
+#include "repair/axis_checks.h"
+
+#include "repair/question.h"
+
+static int axes_holding(Shape shape, const Change *change)
+{
+    int count = 0;
+    for (int i = 0; i < shape.rank; i++)
+        count += dim_mentions(shape.sizes[i].dim, change->symbol);
+    return count;
+}
+
+/* A constant of several numbers that broadcasts along the axis, as the first row of a table would. */
+static int constant_with_axis(const Visit *visit, int axes_from_end)
+{
+    const Site *site = &visit->site;
+    for (int i = 0; site->meaning->any_rank && !site->meaning->multiply_adds && i < site->node->input_count;
+         i++) {
+        Shape shape = operand_shape(site, i);
+        TensorNotes notes = tensor_notes(visit->search, site_operand(site, i));
+        if (!notes.from_inputs && !notes.counts && shape.rank >= axes_from_end &&
+            size_is(shape.sizes[shape.rank - axes_from_end], 1) && shape_fixed_count(shape) > 1)
+            return i;
+    }
+    return -1;
+}
+
+/* At length 1 a causal mask is a single 0 and a table of positions a single row, and exporters fold both
+ * away. */
+static bool ask_about_length_one(Visit *visit, int operand, int axis, const Change *change)
+{
+    Search *search = visit->search;
+    Shape shape = operand_shape(&visit->site, operand);
+    const Dim *size = shape.sizes[axis].dim;
+    int table = constant_with_axis(visit, shape.rank - axis);
+    if (table >= 0) {
+        Fix fix =
+            fix_for(visit, size, arena_format(search->scratch, "operand %s", operand_name(visit, table)),
+                    shape_text(visit, operand_shape(&visit->site, table)));
+        fix.doubt = "it may be the first row of a table of positions, whose other rows only a new export has";
+        ask_to_keep(visit, fix, "every position gets the same numbers");
+        return true;
+    }
+    for (int i = 0; i < visit->site.node->input_count; i++)
+        if (axes_holding(operand_shape(&visit->site, i), change) > 1)
+            return false;
+    bool is_fused_attention =
+        axis_use(&visit->site, operand, axis) == AXIS_COMBINED &&
+        operand_with_role(visit->site.meaning, ROLE_STATE) >= 0 && !names_a_batch(visit->site.meaning) &&
+        !site_int(&visit->site, "is_causal", site_int(&visit->site, "unidirectional", 0));
+    if (axes_holding(result_shape(&visit->site, 0), change) < 2 && !is_fused_attention)
+        return false;
+    Fix fix = fix_for(visit, size, "operand", shape_text(visit, shape));
+    fix.problem = "it lets each position meet every other, along an axis that was 1";
+    fix.doubt = "a causal mask or a bias would have vanished at that length, and only a new export has it";
+    ask_to_keep(visit, fix, "no mask was lost");
+    return true;
+}
+
+void check_other_axes(Visit *visit)
+{
+    for (int i = 0; !visit->search->trials && !visit->conflict && i < visit->site.node->input_count; i++) {
+        Shape shape = operand_shape(&visit->site, i);
+        for (int axis = 0; axis < shape.rank; axis++) {
+            const Change *change = change_in(visit->search->changes, shape.sizes[axis].dim);
+            if (!change || change->batch || change->doubted || !change->edited)
+                continue;
+            if (axis_use(&visit->site, i, axis) == AXIS_UNKNOWN &&
+                operand_role(visit->site.meaning, i) != ROLE_SIZES) {
+                Fix fix = fix_for(visit, shape.sizes[axis].dim, "operand", shape_text(visit, shape));
+                fix.problem = "nothing is known of what it does along the changed axis";
+                fix.doubt = "it may have been set up for the old size";
+                ask_to_keep(visit, fix, "it takes any size");
+                return;
+            }
+            if (change->old == 1 && ask_about_length_one(visit, i, axis, change))
+                return;
+        }
+    }
+}

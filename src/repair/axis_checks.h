@@ -1,0 +1,11 @@
+/* Traces of an old size that show in what a node does along a changed axis, where no shape is in conflict. */
+#ifndef ONNXED_REPAIR_AXIS_CHECKS_H
+#define ONNXED_REPAIR_AXIS_CHECKS_H
+
+#include "repair/search.h"
+
+/* Asks about an operator whose treatment of the axis is unknown, and about what may have vanished at
+ * length 1. */
+void check_other_axes(Visit *visit);
+
+#endif

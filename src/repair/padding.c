@@ -1,0 +1,160 @@
+/*
+ * Padding that is heavier at the end, or empty, and just completes the last window is how exporters write
+ * "same" or "up to a multiple" for one size. It may also be meant for every size, so the user is asked.
+ */
+#include "base/limits.h"
+#include "repair/choose.h"
+#include "repair/pinned_sizes.h"
+#include "repair/repairs.h"
+
+/* In an image of [N, C, spatial...]. */
+enum { FIRST_SPATIAL_AXIS = 2 };
+/* Padding to a multiple is looked for among the powers of two in this range. */
+enum { LEAST_MULTIPLE = 4, GREATEST_MULTIPLE = 128 };
+/* The readings. From the last on, each is for a multiple twice as large. Recipes store their order. */
+enum { REFITTED, UNCHANGED, LARGER_MULTIPLE, READINGS = LARGER_MULTIPLE + 5 };
+
+typedef struct {
+    int64_t width, stride;
+} Windows;
+
+static const Windows NO_WINDOWS = {1, 1};
+
+static Windows windows_of(const Visit *visit, int axis)
+{
+    List kernel = read_list(visit, "kernel_shape", -1), strides = read_list(visit, "strides", -1);
+    List dilations = read_list(visit, "dilations", -1);
+    Shape weights = operand_shape(&visit->site, operand_with_role(visit->site.meaning, ROLE_WEIGHT));
+    int at = axis - FIRST_SPATIAL_AXIS;
+    if (at < 0 || at >= strides.count || (at < dilations.count && !dim_is(dilations.entries[at], 1)))
+        return NO_WINDOWS;
+    const Dim *width = at < kernel.count     ? kernel.entries[at]
+                       : axis < weights.rank ? weights.sizes[axis].dim
+                                             : NULL;
+    return width && dim_is_constant(width) ? (Windows){width->constant, strides.entries[at]->constant}
+                                           : NO_WINDOWS;
+}
+
+typedef struct {
+    List pads;
+    bool is_pad; /* Else a convolution or a pool, which pads only its spatial axes. */
+    bool empty;  /* All its entries are 0. */
+    int first, count;
+} Padding;
+
+/* What a Pad pads for: the windows of the node after it, or else a multiple that exceeds its padding. */
+static Windows windows_after(const Visit *pad, int axis, int64_t begin, int64_t end, int doublings)
+{
+    int rank = operand_shape(&pad->site, 0).rank;
+    Ids consumers = site_result(&pad->site, 0) == NO_ID
+                        ? (Ids){0}
+                        : view_consumers(pad->search->declared, site_result(&pad->site, 0));
+    Visit next = consumers.count ? visit_of(pad->search, consumers.items[0]) : *pad;
+    Windows windows =
+        axis_use_at_rank(&next.site, 0, rank - 1, rank) == AXIS_WINDOW ? windows_of(&next, axis) : NO_WINDOWS;
+    if (windows.stride > 1 && !doublings)
+        return windows;
+    int64_t multiple = LEAST_MULTIPLE;
+    while (multiple <= end && multiple < GREATEST_MULTIPLE)
+        multiple *= 2;
+    multiple <<= doublings;
+    return begin || multiple > GREATEST_MULTIPLE ? NO_WINDOWS : (Windows){multiple, multiple};
+}
+
+/* The least padding with which the windows cover all of the size and end at its edge. */
+static const Dim *padding_for(DimPool *pool, const Dim *size, Windows windows)
+{
+    const Dim *stride = dim_constant(pool, windows.stride);
+    const Dim *count =
+        dim_floor_divide(pool, dim_add(pool, size, dim_constant(pool, windows.stride - 1)), stride);
+    return dim_add(pool, dim_subtract(pool, dim_multiply(pool, count, stride), size),
+                   dim_constant(pool, windows.width - windows.stride));
+}
+
+typedef struct {
+    const Dim *changed[2 * LIMIT_RANK];
+    const Dim *size; /* Of an axis whose padding changes; NULL if there is none. */
+    Windows windows;
+    bool complete; /* The windows explain the padding of every axis. */
+} NewPadding;
+
+static NewPadding new_padding(const Visit *visit, const Padding *padding, int doublings)
+{
+    Changes *changes = visit->search->changes;
+    DimPool *pool = visit->search->pool;
+    NewPadding result = {.complete = true};
+    for (int i = 0; i < padding->count; i++) {
+        const Dim *size = operand_shape(&visit->site, 0).sizes[padding->first + i].dim;
+        const Dim *before = padding->pads.entries[i], *after = padding->pads.entries[i + padding->count];
+        int64_t begin = before->constant, end = after->constant;
+        bool is_trace = dim_is_constant(before) && dim_is_constant(after) && begin >= 0 && end <= INT32_MAX &&
+                        (end > begin || (padding->empty && !dim_holds_batch(changes, size)));
+        Windows windows = !is_trace         ? NO_WINDOWS
+                          : padding->is_pad ? windows_after(visit, i, begin, end, doublings)
+                                            : windows_of(visit, padding->first + i);
+        const Dim *total =
+            windows.stride > 1 && windows.width >= windows.stride ? padding_for(pool, size, windows) : NULL;
+        bool explained = total && dim_is(dim_old(changes, total), begin + end);
+        result.complete &= explained;
+        if (!explained || dim_is(dim_new(changes, total), begin + end))
+            continue;
+        result.size = size;
+        result.windows = windows;
+        result.changed[i] =
+            windows.width > windows.stride ? dim_floor_divide(pool, total, dim_constant(pool, 2)) : before;
+        result.changed[i + padding->count] = dim_subtract(pool, total, result.changed[i]);
+    }
+    return result;
+}
+
+static bool apply_padding(Visit *visit, const void *context, int index, Candidate *candidate)
+{
+    const Padding *padding = context;
+    if (index == UNCHANGED) {
+        *candidate = (Candidate){AS_IT_IS, .words = "the same padding at every size"};
+        return true;
+    }
+    NewPadding result = new_padding(visit, padding, index == REFITTED ? 0 : index - UNCHANGED);
+    if (!result.size)
+        return false;
+    bool same = result.windows.width > result.windows.stride;
+    candidate->words = same ? "\"same\" padding, which completes the last window"
+                            : arena_format(visit->search->scratch, "up to a multiple of %jd",
+                                           (intmax_t)result.windows.stride);
+    candidate->text = write_list(visit, padding->pads, result.changed);
+    if (candidate->text || padding->is_pad || !same || !result.complete)
+        return candidate->text;
+    /* An attribute holds no formula, but this one has a name. */
+    static const char *const upper = "SAME_UPPER";
+    drop_attribute(visit, "pads");
+    set_attribute(visit,
+                  (Attribute){.name = "auto_pad", .kind = ATTRIBUTE_STRING, .count = 1, .strings = &upper});
+    candidate->text = "auto_pad SAME_UPPER";
+    return true;
+}
+
+bool repair_uneven_padding(Visit *visit)
+{
+    bool is_pad = node_is(visit->site.node, "Pad");
+    int rank = operand_shape(&visit->site, 0).rank, first = is_pad ? 0 : FIRST_SPATIAL_AXIS;
+    Padding padding = {read_list(visit, "pads", is_pad ? 1 : -1), is_pad, is_pad, first, rank - first};
+    if (padding.count < 1 || padding.pads.count != 2 * padding.count ||
+        result_shape(&visit->site, 0).rank != rank || visit->site.node->output_count != 1 ||
+        (is_pad && has_rank(operand_shape(&visit->site, 3))))
+        return false;
+    for (int i = 0; i < padding.pads.count; i++)
+        padding.empty &= dim_is(padding.pads.entries[i], 0);
+    int readings = is_pad ? READINGS : LARGER_MULTIPLE;
+    const Dim *size = NULL;
+    for (int doublings = 0; !size && doublings < readings - UNCHANGED; doublings++)
+        size = new_padding(visit, &padding, doublings).size;
+    if (!size)
+        return false;
+    unpin_sizes(visit);
+    Fix fix = list_fix(visit, size, "padding", padding.pads);
+    /* If no other padding can be written, keeping this one is still a guess. */
+    bool unproven =
+        padding.pads.attribute && !dim_is_constant(dim_new(visit->search->changes, size)) && !padding.empty;
+    choose_repair(visit, fix, (Candidates){readings, apply_padding, &padding, unproven});
+    return true;
+}

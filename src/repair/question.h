@@ -1,0 +1,28 @@
+/*
+ * Asking the user, where the file shows a trace of an old size but not what it meant. A question is an error
+ * until it is answered. Nodes that are alike share one: the first of them is asked, and the others follow its
+ * answer unless they have been given their own.
+ */
+#ifndef ONNXED_REPAIR_QUESTION_H
+#define ONNXED_REPAIR_QUESTION_H
+
+#include "repair/node_edit.h"
+
+#define AS_IT_IS "as it is"
+
+/* What names the node's repair in an edit. */
+const char *repair_key(Arena *arena, const View *view, NodeId node);
+/*
+ * Makes the fix a question with these readings, and returns the answer so far: a reading from 1,
+ * READING_KEEP, or 0 for none. Unless it `may_share`, no other node follows it.
+ */
+int ask(const Visit *visit, Fix *fix, Notes readings, bool may_share);
+/* For a trace that no repair is known for: the only reading leaves the node as it is. `effect` says what that
+ * means. */
+void ask_to_keep(const Visit *visit, Fix fix, const char *effect);
+
+/* "at H = 48 the result is [1, 8, 24]", for the node's first result as it stands. NULL if that is not known.
+ */
+const char *describe_result(const Visit *visit);
+
+#endif
