@@ -160,7 +160,7 @@ static void guess_from_indices(Guessing *guessing, Size axis, bool is_offset)
 }
 
 /* Any tensor's size, or that less one. For an input's, also what turns pixels into [0, 1] or [-1, 1]. */
-static void guess_from_sizes(Guessing *guessing)
+static void guess_from_sizes(Guessing *guessing, bool only_inputs)
 {
     Search *search = guessing->search;
     const Dim *one = constant(search, 1);
@@ -168,8 +168,8 @@ static void guess_from_sizes(Guessing *guessing)
     Dims sizes = earlier_lengths(search);
     for (int i = sizes.count - 1; i >= 0; i--) {
         const Dim *size = sizes.items[i], *fewer = less_one(search, size);
-        if (!(old_value(search, size) >= LEAST_TELLING_SIZE) || guess(guessing, 1, size, one) ||
-            guess(guessing, 1, fewer, one) || size->kind != DIM_SYMBOL)
+        if (!(old_value(search, size) >= LEAST_TELLING_SIZE) || (only_inputs && size->kind != DIM_SYMBOL) ||
+            guess(guessing, 1, size, one) || guess(guessing, 1, fewer, one) || size->kind != DIM_SYMBOL)
             continue;
         for (int span = 1; span <= 2; span++) {
             guess(guessing, span, one, size);
@@ -179,12 +179,12 @@ static void guess_from_sizes(Guessing *guessing)
     }
 }
 
-/* Returns whether any number may be an old size. `other` is the operand that they are applied to. */
-static bool guess_numbers(const Visit *visit, Numbers *numbers, TensorNotes other)
+/* Returns how many numbers may be old sizes. `other` is the operand that they are applied to. */
+static int guess_each(const Visit *visit, Numbers *numbers, TensorNotes other, bool only_inputs)
 {
     const Node *node = visit->site.node;
     bool divides = node_is(node, "Div") && numbers->operand == 1, scales = divides || node_is(node, "Mul");
-    bool any = false;
+    int found = 0;
     numbers->proven = true;
     numbers->ambiguous = false;
     for (int i = 0; i < numbers->count; i++) {
@@ -194,13 +194,23 @@ static bool guess_numbers(const Visit *visit, Numbers *numbers, TensorNotes othe
         else if (other.reduction && scales && numbers->count == 1)
             guess_from_reduction(&guessing, other.reduction, divides);
         if (!guessing.guesses.count)
-            guess_from_sizes(&guessing);
+            guess_from_sizes(&guessing, only_inputs);
         numbers->guesses[i] = guessing.guesses;
-        any |= guessing.guesses.count > 0;
+        found += guessing.guesses.count > 0;
         numbers->proven &= !guessing.guesses.count || guessing.guesses.proven;
         numbers->ambiguous |= guessing.guesses.count > 1;
     }
-    return any;
+    return found;
+}
+
+/* A network has many sizes inside, and in a list of other numbers, such as frequencies, some match by chance.
+ */
+static bool guess_numbers(const Visit *visit, Numbers *numbers, TensorNotes other)
+{
+    int found = guess_each(visit, numbers, other, false), telling = 0;
+    for (int i = 0; i < numbers->count; i++)
+        telling += numbers->values[i] != 0 && fabs(numbers->values[i]) != 1;
+    return found && (2 * found >= telling || guess_each(visit, numbers, other, true));
 }
 
 /* The ways to give numbers that may each be a width or a height their axes. */

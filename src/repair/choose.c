@@ -5,6 +5,7 @@
 
 #include "repair/batch_independence.h"
 #include "repair/choice_cache.h"
+#include "repair/earlier_sizes.h"
 #include "repair/pinned_sizes.h"
 #include "repair/propagate.h"
 #include "repair/repair.h"
@@ -149,16 +150,26 @@ static const char *describe_reading(const Visit *visit, Candidates candidates, i
 static bool ask_and_take(Visit *visit, Fix fix, Candidates candidates, Survivors survivors)
 {
     Notes readings = {0};
+    Text kind = {.arena = visit->search->scratch};
     for (int i = 0; i < survivors.count; i++) {
-        const char *reading = describe_reading(visit, candidates, survivors.items[i].index);
+        Survivor survivor = survivors.items[i];
+        text_format(&kind, "%d %s\n", survivor.index,
+                    survivor.candidate.words && !candidates.same_shapes ? survivor.candidate.words
+                                                                        : survivor.candidate.text);
+        const char *reading = describe_reading(visit, candidates, survivor.index);
         PUSH(visit->search->scratch, readings, reading);
     }
-    int answer = ask(visit, &fix, readings, !candidates.own_question);
-    if (answer != READING_KEEP)
-        return take(visit, fix, candidates, survivors.items[answer ? answer - 1 : 0].index, NULL);
-    fix.after = AS_IT_IS;
-    report_fix(visit->search, fix);
-    return true;
+    fix.waits = take_met_undecided(visit->search);
+    int answer = ask(visit, &fix, readings, candidates.own_question ? NULL : text_string(&kind));
+    if (answer == READING_KEEP) {
+        fix.after = AS_IT_IS;
+        report_fix(visit->search, fix);
+        return true;
+    }
+    bool taken = take(visit, fix, candidates, survivors.items[answer ? answer - 1 : 0].index, NULL);
+    if (!answer && !candidates.same_shapes)
+        mark_undecided(visit->search, result_shape(&visit->site, 0));
+    return taken;
 }
 
 bool choose_repair(Visit *visit, Fix fix, Candidates candidates)

@@ -9,15 +9,37 @@ typedef struct EarlierSizes {
     VECTOR(EarlierSize) list;
     Dims lengths;
     Map listed;
+    Map undecided; /* The old values of sizes that an open question decides. */
+    bool met_undecided;
 } EarlierSizes;
 
-void remember_sizes(Search *search, Shape shape)
+static EarlierSizes *earlier_sizes(Search *search)
 {
     if (!search->earlier_sizes) {
         search->earlier_sizes = NEW(search->arena, EarlierSizes);
-        search->earlier_sizes->listed.arena = search->arena;
+        search->earlier_sizes->listed.arena = search->earlier_sizes->undecided.arena = search->arena;
     }
-    EarlierSizes *earlier = search->earlier_sizes;
+    return search->earlier_sizes;
+}
+
+void mark_undecided(Search *search, Shape shape)
+{
+    for (int i = 0; i < shape.rank; i++) {
+        const Dim *old = dim_old(search->changes, shape.sizes[i].dim);
+        map_put_bytes(&earlier_sizes(search)->undecided, &old->id, sizeof old->id, 1);
+    }
+}
+
+bool take_met_undecided(Search *search)
+{
+    bool met = earlier_sizes(search)->met_undecided;
+    search->earlier_sizes->met_undecided = false;
+    return met;
+}
+
+void remember_sizes(Search *search, Shape shape)
+{
+    EarlierSizes *earlier = earlier_sizes(search);
     for (int i = 0; !search->trials && i < shape.rank; i++) {
         const Dim *dim = shape.sizes[i].dim;
         int32_t key[] = {dim->id, i, shape.rank};
@@ -47,13 +69,16 @@ static bool is_related(Changes *changes, const Dim *earlier, const Dim *like)
             change_in(changes, earlier)->input != change_in(changes, like)->input);
 }
 
-Matches match_earlier_sizes(const Search *search, const Dim *old, const Dim *like, int axis, int rank)
+Matches match_earlier_sizes(Search *search, const Dim *old, const Dim *like, int axis, int rank)
 {
     Changes *changes = search->changes;
     Matches matches = {0};
-    int count = search->earlier_sizes ? search->earlier_sizes->list.count : 0;
+    EarlierSizes *earlier = earlier_sizes(search);
+    earlier->met_undecided |=
+        !search->trials && map_get_bytes(&earlier->undecided, &old->id, sizeof old->id) != MAP_ABSENT;
+    int count = earlier->list.count;
     for (int i = count - 1; i >= 0 && i >= count - MOST_EARLIER_SIZES && matches.count < MOST_MATCHES; i--) {
-        EarlierSize size = search->earlier_sizes->list.items[i];
+        EarlierSize size = earlier->list.items[i];
         if ((axis >= 0 && (size.axis != axis || size.rank != rank)) || dim_old(changes, size.dim) != old ||
             dim_new(changes, size.dim) == old || !is_related(changes, size.dim, like))
             continue;

@@ -19,6 +19,11 @@ Dims earlier_lengths(const Search *search);
  * The latest sizes that were `old`, are now something else, and have to do with the varying dim `like`.
  * Unless `axis` is -1, only those on that axis of a tensor of that rank count.
  */
-Matches match_earlier_sizes(const Search *search, const Dim *old, const Dim *like, int axis, int rank);
+Matches match_earlier_sizes(Search *search, const Dim *old, const Dim *like, int axis, int rank);
+
+/* The shape is the result of an open question, so what matches its old sizes depends on the answer. */
+void mark_undecided(Search *search, Shape shape);
+/* Whether a match has depended on an open question since the last call. */
+bool take_met_undecided(Search *search);
 
 #endif

@@ -79,6 +79,7 @@ static void merge_fix(Arena *arena, Item *item, Fix fix)
         if (!known->readings.count || fix.demand != fix.node) {
             known->readings = fix.readings;
             known->leader = fix.leader;
+            known->waits = fix.waits;
         }
         known->after = fix.after;
         known->demand = fix.demand;
@@ -94,6 +95,11 @@ static void merge_fix(Arena *arena, Item *item, Fix fix)
     } else {
         item->fixes = (Fixes){COPY_ARRAY(arena, Fix, &fix, 1), 1, 1};
     }
+}
+
+bool is_deferred(const Item *item)
+{
+    return item->leader || (!item->obstacle && item->question && item->question->waits);
 }
 
 static const char *joined(Arena *arena, const char *first, const char *second)

@@ -51,4 +51,7 @@ Plan *plan_make(Arena *arena, View *declared, const Analysis *analysis, const Re
  * settled. */
 View *plan_view(Arena *arena, const Plan *plan, bool all);
 
+/* Whether it is a question that is not put now: it follows another, or waits for another's answer. */
+bool is_deferred(const Item *item);
+
 #endif

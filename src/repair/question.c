@@ -20,7 +20,7 @@ static int answer_for(const Search *search, NodeId node)
 }
 
 /* The first node that was asked the same about the same axis. */
-static NodeId first_alike(Search *search, const Fix *fix)
+static NodeId first_alike(Search *search, const Fix *fix, const char *kind)
 {
     Text key = {.arena = search->scratch};
     text_format(&key, "%s\n%d\n%d", view_node(search->declared, fix->node)->op_type, fix->slot,
@@ -28,15 +28,14 @@ static NodeId first_alike(Search *search, const Fix *fix)
     /* An operand's name differs from layer to layer; a list of numbers must not. */
     if (fix->slot == OWN_SLOT)
         text_format(&key, "\n%s", fix->before);
-    for (int i = 0; i < fix->readings.count; i++)
-        text_format(&key, "\n%s", fix->readings.items[i]);
+    text_format(&key, "\n%s", kind);
     NodeId first = map_get_bytes(&search->questions, key.items, key.count);
     if (first == MAP_ABSENT)
         map_put_bytes(&search->questions, key.items, key.count, fix->node);
     return first == MAP_ABSENT ? fix->node : first;
 }
 
-int ask(const Visit *visit, Fix *fix, Notes readings, bool may_share)
+int ask(const Visit *visit, Fix *fix, Notes readings, const char *kind)
 {
     Search *search = visit->search;
     Arena *arena = search->outcome->arena;
@@ -44,7 +43,7 @@ int ask(const Visit *visit, Fix *fix, Notes readings, bool may_share)
         return 0;
     for (int i = 0; i < readings.count; i++)
         PUSH(arena, fix->readings, arena_string(arena, readings.items[i]));
-    fix->leader = may_share ? first_alike(search, fix) : fix->node;
+    fix->leader = kind ? first_alike(search, fix, kind) : fix->node;
     int answer = answer_for(search, fix->node);
     answer = answer ? answer : answer_for(search, fix->leader);
     return answer <= readings.count ? answer : 0;
@@ -55,7 +54,7 @@ void ask_to_keep(const Visit *visit, Fix fix, const char *effect)
     const char *reading = arena_format(visit->search->scratch, AS_IT_IS ": %s", effect);
     fix.slot = DOUBT_SLOT;
     fix.after = AS_IT_IS;
-    ask(visit, &fix, (Notes){&reading, 1, 1}, true);
+    ask(visit, &fix, (Notes){&reading, 1, 1}, effect);
     report_fix(visit->search, fix);
 }
 

@@ -14,9 +14,10 @@
 const char *repair_key(Arena *arena, const View *view, NodeId node);
 /*
  * Makes the fix a question with these readings, and returns the answer so far: a reading from 1,
- * READING_KEEP, or 0 for none. Unless it `may_share`, no other node follows it.
+ * READING_KEEP, or 0 for none. Nodes are alike if they are asked the same `kind` of question; NULL is like no
+ * other.
  */
-int ask(const Visit *visit, Fix *fix, Notes readings, bool may_share);
+int ask(const Visit *visit, Fix *fix, Notes readings, const char *kind);
 /* For a trace that no repair is known for: the only reading leaves the node as it is. `effect` says what that
  * means. */
 void ask_to_keep(const Visit *visit, Fix fix, const char *effect);

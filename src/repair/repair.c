@@ -162,7 +162,7 @@ Repaired repair_view(View *declared, const RepairRequest *request, Notes *notes)
     RESERVE(arena, result.repairs, plan->items.count);
     for (int i = 0; i < plan->items.count; i++)
         if (!plan->items.items[i].obstacle &&
-            (!plan->items.items[i].leader || plan->items.items[i].repair.applied))
+            (!is_deferred(&plan->items.items[i]) || plan->items.items[i].repair.applied))
             PUSH(arena, result.repairs, copy_repair(arena, plan->items.items[i].repair));
     arena_destroy(plan->arena);
     return result;

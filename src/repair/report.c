@@ -87,7 +87,8 @@ static bool report_node(Reporter *reporter, const Item *item)
     Finding *failure = failure_at(reporter, fix);
     for (int i = 1; i < item->fixes.count; i++)
         failure_at(reporter, &item->fixes.items[i]);
-    bool repeated = item->leader || (item->obstacle && map_get(&reporter->said, fix->problem) != MAP_ABSENT);
+    bool repeated =
+        is_deferred(item) || (item->obstacle && map_get(&reporter->said, fix->problem) != MAP_ABSENT);
     bool *stuck =
         fix->change ? &reporter->stuck[fix->change - reporter->plan->changes->list.items] : &(bool){false};
     bool moot = *stuck;

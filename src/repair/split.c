@@ -83,14 +83,33 @@ static bool apply_parts(Visit *visit, const void *context, int index, Candidate 
     return candidate->text;
 }
 
+static const char FIXED_PART_SIZE[] =
+    "if it is the size of the parts that is fixed, and not their number, only a new export can add more";
+
+/* An exporter drops a list of equal parts, whether the source gave their number or their size. */
+static void ask_about_equal_parts(Visit *visit, const Dim *whole)
+{
+    Search *search = visit->search;
+    int count = visit->site.node->output_count;
+    if (count < 2 || !dim_is_constant(dim_old(search->changes, whole)) ||
+        dim_exact_quotient(search->pool, whole, dim_constant(search->pool, count)))
+        return;
+    Fix fix = fix_for(visit, whole, "number of parts", arena_format(search->scratch, "%d", count));
+    fix.doubt = FIXED_PART_SIZE;
+    ask_to_keep(visit, fix, "the parts grow alike");
+}
+
 bool repair_split(Visit *visit)
 {
     Search *search = visit->search;
     Shape from = operand_shape(&visit->site, 0);
     List parts = read_list(visit, "split", 1);
     int axis = axis_position(site_int(&visit->site, "axis", 0), from.rank);
-    if (axis < 0 || parts.count != visit->site.node->output_count || parts.count < 1 ||
-        parts.count > MOST_SPLIT_PARTS || !dim_varies(search->changes, from.sizes[axis].dim))
+    if (axis < 0 || !dim_varies(search->changes, from.sizes[axis].dim))
+        return false;
+    if (!parts.attribute && site_operand(&visit->site, 1) == NO_ID)
+        ask_about_equal_parts(visit, from.sizes[axis].dim);
+    if (parts.count != visit->site.node->output_count || parts.count < 1 || parts.count > MOST_SPLIT_PARTS)
         return false;
     Splitting splitting = {from.sizes[axis].dim, parts};
     const Dim *sum = dim_constant(search->pool, 0), *earlier[MOST_SPLIT_PARTS];
@@ -104,8 +123,7 @@ bool repair_split(Visit *visit)
     bool unproven = !joined && equal && parts.count > 1 && !divides_evenly(visit, &splitting);
     Fix fix = list_fix(visit, splitting.whole, "list of parts", parts);
     if (unproven)
-        fix.doubt = "if it is the size of the parts that is fixed, and not their number, only a new export "
-                    "can add more";
+        fix.doubt = FIXED_PART_SIZE;
     if (choose_repair(visit, fix,
                       (Candidates){FIRST_GROWS + (joined || equal ? 0 : parts.count), apply_parts, &splitting,
                                    unproven}))

@@ -233,7 +233,7 @@ static bool repeat_operand(Visit *visit, Wanted wanted, bool broadcasts)
         (element_is_float(fact->element) || fact->element == ELEMENT_BOOL)) {
         const char *reading = "repeated: it is the same at every position, however many there are";
         fix.doubt = "it is the same all along that axis, but a mask or table may not go on so";
-        if (ask(visit, &fix, (Notes){&reading, 1, 1}, true) == READING_KEEP)
+        if (ask(visit, &fix, (Notes){&reading, 1, 1}, "mask") == READING_KEEP)
             return false;
     }
     SizeBuilder helpers = helpers_of(visit);

@@ -65,6 +65,8 @@ static void note_windows(const Visit *visit)
 
 static void check_and_repair(Visit *visit)
 {
+    if (!visit->search->trials)
+        take_met_undecided(visit->search);
     note_windows(visit);
     check_broadcast_batch(visit);
     if (!repair_operator(visit)) {

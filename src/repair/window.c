@@ -74,14 +74,27 @@ bool repair_whole_window(Visit *visit)
     return true;
 }
 
+/* The only node that reads the tensor's values; or NO_ID. */
+static NodeId only_reader(Search *search, TensorId tensor)
+{
+    Ids consumers = tensor == NO_ID ? (Ids){0} : view_consumers(search->declared, tensor);
+    NodeId reader = NO_ID;
+    for (int i = 0; i < consumers.count; i++) {
+        if (only_measures(visit_of(search, consumers.items[i]).site.meaning))
+            continue;
+        if (reader != NO_ID)
+            return NO_ID;
+        reader = consumers.items[i];
+    }
+    return reader;
+}
+
 /* Whether the result goes to a Resize, through nodes that have no other consumer and look at no neighbours.
  */
 static bool is_resized_back(Search *search, TensorId tensor, int rank)
 {
-    for (int steps = 0;
-         steps < MOST_NODES_BETWEEN && tensor != NO_ID && view_consumers(search->declared, tensor).count == 1;
-         steps++) {
-        Visit next = visit_of(search, view_consumers(search->declared, tensor).items[0]);
+    for (int steps = 0; steps < MOST_NODES_BETWEEN && only_reader(search, tensor) != NO_ID; steps++) {
+        Visit next = visit_of(search, only_reader(search, tensor));
         if (node_is(next.site.node, "Resize") || node_is(next.site.node, "Upsample"))
             return true;
         List kernel = read_list(&next, "kernel_shape", -1);
