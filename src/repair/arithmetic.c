@@ -175,7 +175,39 @@ static void guess_from_sizes(Guessing *guessing, bool only_inputs)
             guess(guessing, span, one, size);
             guess(guessing, span, one, fewer);
         }
-        guess(guessing, 0.5, fewer, one);
+        /* The middle of the image, unless that is a small whole number. */
+        if (!only_inputs &&
+            (guessing->value >= LEAST_TELLING_SIZE || guessing->value != round(guessing->value))) {
+            guess(guessing, 0.5, size, one);
+            guess(guessing, 0.5, fewer, one);
+        }
+    }
+}
+
+/* Whether a node after it adds up the result, along whichever axis. */
+static bool is_summed_next(const Visit *visit)
+{
+    const View *view = visit->search->declared;
+    TensorId result = site_result(&visit->site, 0);
+    Ids consumers = result == NO_ID ? (Ids){0} : view_consumers(view, result);
+    for (int i = 0; i < consumers.count; i++)
+        if (node_is(view_node(view, consumers.items[i]), "ReduceSum"))
+            return true;
+    return false;
+}
+
+/* A mean may be divided before it is summed: by a changed axis of the values, or by all of them. */
+static void guess_from_own_axes(Guessing *guessing, Shape shape)
+{
+    Search *search = guessing->search;
+    const Dim *all = constant(search, 1);
+    for (int i = shape.rank - 1; i >= 0 && !guessing->guesses.count; i--) {
+        const Dim *size = shape.sizes[i].dim;
+        if (!dim_varies(search->changes, size) || dim_holds_batch(search->changes, size))
+            continue;
+        all = dim_multiply(search->pool, all, size);
+        if (old_value(search, all) >= LEAST_TELLING_SIZE)
+            guess_count(guessing, all, false);
     }
 }
 
@@ -195,12 +227,39 @@ static int guess_each(const Visit *visit, Numbers *numbers, TensorNotes other, b
             guess_from_reduction(&guessing, other.reduction, divides);
         if (!guessing.guesses.count)
             guess_from_sizes(&guessing, only_inputs);
+        if (!guessing.guesses.count && scales && numbers->count == 1 && is_summed_next(visit))
+            guess_from_own_axes(&guessing, result_shape(&visit->site, 0));
         numbers->guesses[i] = guessing.guesses;
         found += guessing.guesses.count > 0;
         numbers->proven &= !guessing.guesses.count || guessing.guesses.proven;
         numbers->ambiguous |= guessing.guesses.count > 1;
     }
     return found;
+}
+
+/* Attention and embeddings are scaled by a root of their width: the last axis, or that of the product before.
+ */
+static bool is_root_of_width(const Visit *visit, const Numbers *numbers)
+{
+    Search *search = visit->search;
+    TensorId other = site_operand(&visit->site, !numbers->operand);
+    if (numbers->count != 1 || other == NO_ID ||
+        !(node_is(visit->site.node, "Mul") || node_is(visit->site.node, "Div")))
+        return false;
+    NodeId producer = view_tensor(search->view, other)->producer;
+    Site before = producer == NO_ID ? visit->site : visit_of(search, producer).site;
+    Shape shape = before.meaning->multiply_adds ? operand_shape(&before, 0) : result_shape(&visit->site, 0);
+    Shape own = result_shape(&visit->site, 0);
+    /* Keys are scaled after they are transposed. */
+    const Size *widths[] = {shape.rank > 0 ? &shape.sizes[shape.rank - 1] : NULL,
+                            own.rank > 0 ? &own.sizes[own.rank - 1] : NULL,
+                            own.rank > 1 ? &own.sizes[own.rank - 2] : NULL};
+    double value = numbers->values[0] < 1 ? 1 / numbers->values[0] : numbers->values[0];
+    for (int i = 0; i < COUNT_OF(widths); i++)
+        if (widths[i] && is_number(*widths[i]) &&
+            is_close(numbers, value, sqrt((double)number_of(*widths[i]))))
+            return true;
+    return false;
 }
 
 /* A network has many sizes inside, and in a list of other numbers, such as frequencies, some match by chance.
@@ -210,7 +269,8 @@ static bool guess_numbers(const Visit *visit, Numbers *numbers, TensorNotes othe
     int found = guess_each(visit, numbers, other, false), telling = 0;
     for (int i = 0; i < numbers->count; i++)
         telling += numbers->values[i] != 0 && fabs(numbers->values[i]) != 1;
-    return found && (2 * found >= telling || guess_each(visit, numbers, other, true));
+    return found && (numbers->proven || !is_root_of_width(visit, numbers)) &&
+           (2 * found >= telling || guess_each(visit, numbers, other, true));
 }
 
 /* The ways to give numbers that may each be a width or a height their axes. */
@@ -355,6 +415,21 @@ static void check_float_attributes(Visit *visit)
     }
 }
 
+/* No dim can stand for the root of a count, by which a sum is scaled to keep its variance. */
+static void check_root_of_count(Visit *visit, const Numbers *numbers, const Reduction *reduction)
+{
+    double count = reduction && !reduction->indexed.dim ? old_value(visit->search, reduction->count) : 0;
+    if (numbers->count == 1 && count >= LEAST_TELLING_SIZE &&
+        dim_new(visit->search->changes, reduction->count) !=
+            dim_old(visit->search->changes, reduction->count) &&
+        (is_close(numbers, numbers->values[0], sqrt(count)) ||
+         is_close(numbers, numbers->values[0], 1 / sqrt(count)))) {
+        Fix fix = fix_for(visit, reduction->count, "number", numbers_text(visit->search, numbers, NULL));
+        fix.doubt = "it may be the square root of the number of values that were summed";
+        ask_to_keep(visit, fix, "it has nothing to do with the size");
+    }
+}
+
 void check_arithmetic(Visit *visit)
 {
     Search *search = visit->search;
@@ -371,8 +446,12 @@ void check_arithmetic(Visit *visit)
     check_float_attributes(visit);
     for (int i = 0; i < site->node->input_count; i++) {
         Numbers numbers;
-        if (!read_numbers(visit, i, &numbers) || !guess_numbers(visit, &numbers, data))
+        if (!read_numbers(visit, i, &numbers))
             continue;
+        if (!guess_numbers(visit, &numbers, data)) {
+            check_root_of_count(visit, &numbers, data.reduction);
+            continue;
+        }
         Fix fix = fix_for(visit, a_size_in(visit, &numbers), "number", numbers_text(search, &numbers, NULL));
         fix.slot = NUMBER_SLOT - i;
         /* The numbers of a box's two axes look alike, and need different answers. */

@@ -2,6 +2,9 @@
 
 #include "repair/question.h"
 
+/* Numbers up to this are in most lists of steps, pads and repeats. */
+enum { GREATEST_COMMON_NUMBER = 4 };
+
 static int axes_holding(Shape shape, const Change *change)
 {
     int count = 0;
@@ -55,6 +58,30 @@ static bool ask_about_length_one(Visit *visit, int operand, int axis, const Chan
     fix.doubt = "a causal mask or a bias would have vanished at that length, and only a new export has it";
     ask_to_keep(visit, fix, "no mask was lost");
     return true;
+}
+
+void ask_about_old_sizes(Visit *visit)
+{
+    Changes *changes = visit->search->changes;
+    Shape shape = operand_shape(&visit->site, 0);
+    for (int i = 1; !visit->search->trials && !visit->conflict && i < visit->site.node->input_count; i++) {
+        List list =
+            operand_role(visit->site.meaning, i) == ROLE_SIZES ? read_list(visit, NULL, i) : (List){0};
+        for (int k = 0; k < list.count * shape.rank; k++) {
+            const Dim *entry = list.entries[k / shape.rank], *size = shape.sizes[k % shape.rank].dim,
+                      *old = dim_old(changes, size);
+            /* The last position is 1 less, and a bound before the first, counted from the end, 1 more. */
+            bool matches = dim_is_constant(entry) && dim_is_constant(old) &&
+                           old->constant > GREATEST_COMMON_NUMBER &&
+                           (entry == old || dim_is(entry, old->constant - 1) ||
+                            dim_is(entry, -old->constant) || dim_is(entry, -old->constant - 1));
+            if (matches && dim_new(changes, size) != old && !dim_holds_batch(changes, size)) {
+                ask_to_keep(visit, list_fix(visit, size, "list of sizes", list),
+                            "it has nothing to do with the size");
+                return;
+            }
+        }
+    }
 }
 
 void check_other_axes(Visit *visit)

@@ -8,4 +8,8 @@
  * length 1. */
 void check_other_axes(Visit *visit);
 
+/* For an operator with no repair of its own: asks if a list of sizes that it is given holds an old size of
+ * its data. */
+void ask_about_old_sizes(Visit *visit);
+
 #endif

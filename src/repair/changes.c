@@ -61,6 +61,15 @@ static bool looks_like_batch(const Changes *changes, const Change *change, const
     return change->axis == 1 && change->old == 1 && alone && !first_is_one && old->rank == 3;
 }
 
+/* [T, T] is a table of pairs of positions. */
+static bool has_name_twice(const Type *type, int axis)
+{
+    for (int i = 0; type->dims[axis].kind == DECLARED_NAMED && i < type->rank; i++)
+        if (i != axis && declared_dim_equal(type->dims[i], type->dims[axis]))
+            return true;
+    return false;
+}
+
 Changes *changes_find(Arena *arena, View *view, const Analysis *pinned, BatchAxes batch,
                       const InferOptions *options)
 {
@@ -82,7 +91,8 @@ Changes *changes_find(Arena *arena, View *view, const Analysis *pinned, BatchAxe
                 signs = batch_signs(scratch, view, inputs, options);
             change->batch =
                 chosen ? change->axis == chosen->axis
-                       : looks_like_batch(changes, change, &signs[i], changes->list.count == first + 1);
+                       : !has_name_twice(view_tensor(view, change->input)->declared, change->axis) &&
+                             looks_like_batch(changes, change, &signs[i], changes->list.count == first + 1);
         }
     }
     arena_destroy(scratch);

@@ -125,6 +125,59 @@ static bool gather_own_positions(Visit *visit, const Indexing *indexing)
     return true;
 }
 
+/* Whether the values come straight from a TopK, ArgMax or the like, and so are never counted from the end. */
+static bool are_found_positions(Search *search, TensorId tensor)
+{
+    for (int steps = 0; steps < MOST_NODES_BETWEEN && tensor != NO_ID; steps++) {
+        NodeId producer = view_tensor(search->declared, tensor)->producer;
+        if (producer == NO_ID)
+            return false;
+        Site site = visit_of(search, producer).site;
+        if (site.meaning->result != RESULT_COPIED || site_result(&site, 0) != tensor)
+            return engine_fact(search->engine, tensor)->element == ELEMENT_INT64 &&
+                   (node_is(site.node, "TopK") ? site_result(&site, 0) != tensor
+                                               : site.meaning->result == RESULT_COMPARED);
+        tensor = view_node(search->declared, producer)->input_count
+                     ? view_node(search->declared, producer)->inputs[0]
+                     : NO_ID;
+    }
+    return false;
+}
+
+/* The same where the positions, as from a TopK, were flattened too: [batch*k] gets each sample's offset back.
+ */
+static bool add_offsets(Visit *visit, const Indexing *indexing)
+{
+    Search *search = visit->search;
+    Shape indices = indexing->indices;
+
+    BatchPlace rows, picks;
+    if (indexing->batch->old > 1 || indices.rank < 1 || indices.rank > 2 ||
+        (indices.rank == 2 && !size_is(indices.sizes[1], 1)) ||
+        !are_found_positions(search, view_node(search->declared, visit->site.id)->inputs[1]) ||
+        site_int(&visit->site, "batch_dims", 0) ||
+        !batch_leads(search, indexing->data.sizes[indexing->axis], &rows) ||
+        !batch_leads(search, indices.sizes[0], &picks))
+        return false;
+    SizeBuilder helpers = helpers_of(visit);
+    const Dim *batch = indexing->batch->symbol, *flat[2];
+    copy_dims(flat, indices.sizes, indices.rank);
+    TensorId each = build_reshaped_operand(visit, 1, 2, (const Dim *[]){batch, picks.inner});
+    TensorId offsets = build_count(&helpers, helper_name(visit, 1, "offsets"), batch, rows.inner, 0, 2);
+    if (each == NO_ID || offsets == NO_ID)
+        return false;
+    TensorId moved = build_node(helpers.builder, "Add", helper_name(visit, 1, "each_sample"),
+                                OPERANDS(each, offsets), NULL);
+    moved = build_reshape(&helpers, helper_name(visit, 1, "flat"), moved, indices.rank, flat);
+    if (moved == NO_ID)
+        return false;
+    label_sizes(search, moved, indices);
+    Fix fix = indices_fix(visit, batch);
+    set_operand(visit, 1, moved);
+    finish_repair(visit, fix, "positions within each sample");
+    return true;
+}
+
 /* Whether the indices are tuples (sample, ...) of that width whose other numbers are alike in each sample. */
 static bool tuples_are_alike(const Indexing *indexing, int64_t width)
 {
@@ -205,7 +258,9 @@ static bool index_each_sample(Visit *visit, const Indexing *indexing, const Dim 
     const Node *node = visit->site.node;
     if (node_is(node, "Gather"))
         return gather_alike(visit, indexing) || gather_own_positions(visit, indexing) ||
-               count_again(visit, indexing);
+               add_offsets(visit, indexing) || count_again(visit, indexing);
+    if (node_is(node, "GatherND") && size != indexing->batch->symbol)
+        return indexing->indices.rank == 2 && add_offsets(visit, indexing);
     if (indexing->axis || size != indexing->batch->symbol || node_is(node, "GatherElements"))
         return false;
     return (node_is(node, "GatherND") && gather_pairs(visit, indexing)) || number_tuples(visit, indexing) ||

@@ -11,8 +11,17 @@
 enum { FIRST_SPATIAL_AXIS = 2 };
 /* Padding to a multiple is looked for among the powers of two in this range. */
 enum { LEAST_MULTIPLE = 4, GREATEST_MULTIPLE = 128 };
-/* The readings. From the last on, each is for a multiple twice as large. Recipes store their order. */
-enum { REFITTED, UNCHANGED, LARGER_MULTIPLE, READINGS = LARGER_MULTIPLE + 5 };
+/*
+ * The readings; recipes store their order. From LARGER_MULTIPLE on, each is for a multiple twice as large.
+ * From OTHER_MULTIPLE on, each is for the next divisor of the padded size that is no power of two.
+ */
+enum {
+    REFITTED,
+    UNCHANGED,
+    LARGER_MULTIPLE,
+    OTHER_MULTIPLE = LARGER_MULTIPLE + 5,
+    READINGS = OTHER_MULTIPLE + 3
+};
 
 typedef struct {
     int64_t width, stride;
@@ -41,6 +50,34 @@ typedef struct {
     bool empty;  /* All its entries are 0. */
     int first, count;
 } Padding;
+
+/* The divisor of that rank among those of every padded size that exceed the padding, such as a window of 7;
+ * or 1. */
+static int64_t other_multiple(const Visit *visit, const Padding *padding, int rank)
+{
+    Changes *changes = visit->search->changes;
+    int64_t padded[LIMIT_RANK], least = 2, greatest = 0;
+    int count = 0;
+    for (int i = 0; i < padding->count; i++) {
+        const Dim *size = operand_shape(&visit->site, 0).sizes[i].dim,
+                  *end = padding->pads.entries[i + padding->count];
+        const Dim *total = dim_old(changes, result_shape(&visit->site, 0).sizes[i].dim);
+        if (!dim_varies(changes, size) || dim_holds_batch(changes, size) || !dim_is_constant(total) ||
+            !dim_is_constant(end) || !(padding->empty || end->constant > 0))
+            continue;
+        greatest = padded[count++] = total->constant;
+        least = end->constant > least ? end->constant : least;
+    }
+    for (int64_t multiple = least + 1; multiple <= greatest;
+         multiple = multiple < GREATEST_MULTIPLE || multiple == greatest ? multiple + 1 : greatest) {
+        bool divides = multiple & (multiple - 1);
+        for (int i = 0; i < count; i++)
+            divides &= padded[i] % multiple == 0;
+        if (divides && !rank--)
+            return multiple;
+    }
+    return 1;
+}
 
 /* What a Pad pads for: the windows of the node after it, or else a multiple that exceeds its padding. */
 static Windows windows_after(const Visit *pad, int axis, int64_t begin, int64_t end, int doublings)
@@ -78,11 +115,14 @@ typedef struct {
     bool complete; /* The windows explain the padding of every axis. */
 } NewPadding;
 
-static NewPadding new_padding(const Visit *visit, const Padding *padding, int doublings)
+static NewPadding new_padding(const Visit *visit, const Padding *padding, int reading)
 {
     Changes *changes = visit->search->changes;
     DimPool *pool = visit->search->pool;
     NewPadding result = {.complete = true};
+    int doublings = reading == REFITTED ? 0 : reading - UNCHANGED;
+    int64_t multiple =
+        reading >= OTHER_MULTIPLE ? other_multiple(visit, padding, reading - OTHER_MULTIPLE) : 0;
     for (int i = 0; i < padding->count; i++) {
         const Dim *size = operand_shape(&visit->site, 0).sizes[padding->first + i].dim;
         const Dim *before = padding->pads.entries[i], *after = padding->pads.entries[i + padding->count];
@@ -90,6 +130,7 @@ static NewPadding new_padding(const Visit *visit, const Padding *padding, int do
         bool is_trace = dim_is_constant(before) && dim_is_constant(after) && begin >= 0 && end <= INT32_MAX &&
                         (end > begin || (padding->empty && !dim_holds_batch(changes, size)));
         Windows windows = !is_trace         ? NO_WINDOWS
+                          : multiple        ? (begin ? NO_WINDOWS : (Windows){multiple, multiple})
                           : padding->is_pad ? windows_after(visit, i, begin, end, doublings)
                                             : windows_of(visit, padding->first + i);
         const Dim *total =
@@ -114,7 +155,7 @@ static bool apply_padding(Visit *visit, const void *context, int index, Candidat
         *candidate = (Candidate){AS_IT_IS, .words = "the same padding at every size"};
         return true;
     }
-    NewPadding result = new_padding(visit, padding, index == REFITTED ? 0 : index - UNCHANGED);
+    NewPadding result = new_padding(visit, padding, index);
     if (!result.size)
         return false;
     bool same = result.windows.width > result.windows.stride;
@@ -146,8 +187,8 @@ bool repair_uneven_padding(Visit *visit)
         padding.empty &= dim_is(padding.pads.entries[i], 0);
     int readings = is_pad ? READINGS : LARGER_MULTIPLE;
     const Dim *size = NULL;
-    for (int doublings = 0; !size && doublings < readings - UNCHANGED; doublings++)
-        size = new_padding(visit, &padding, doublings).size;
+    for (int reading = 0; !size && reading < readings; reading++)
+        size = new_padding(visit, &padding, reading).size;
     if (!size)
         return false;
     unpin_sizes(visit);

@@ -97,11 +97,6 @@ static void merge_fix(Arena *arena, Item *item, Fix fix)
     }
 }
 
-bool is_deferred(const Item *item)
-{
-    return item->leader || (!item->obstacle && item->question && item->question->waits);
-}
-
 static const char *joined(Arena *arena, const char *first, const char *second)
 {
     second = second ? second : "";
@@ -165,9 +160,8 @@ static void note_traceless_sizes(Plan *plan)
             continue;
         PUSH(plan->arena, plan->notes,
              arena_format(plan->arena,
-                          "what the exporter worked out from the old size of %s[%d] may have left no trace, "
-                          "such as the window of an adaptive pool: compare the results with the source "
-                          "network's at the new size",
+                          "what the exporter worked out from the old size of %s[%d] may have left no trace: "
+                          "compare the results with the source network's at the new size",
                           view_tensor(plan->declared, change->input)->name, change->axis));
         return;
     }

@@ -16,7 +16,8 @@ struct Item {
     const Fix *obstacle; /* Or NULL. With one there is no repair. */
 
     const Fix *question; /* Or NULL. */
-    int leader;          /* The place, from 1, of the item whose answer it follows; or 0. */
+    bool deferred; /* A question that is not put now: it follows another, or waits for the answer to one. */
+    int leader;    /* The place, from 1, of the item whose answer it follows; or 0. */
 
     /* For a repair of a finding; see repair/blockers.h. */
     void (*apply)(View *view, const Item *item); /* NULL if the view stays as it is, or an If is inlined. */
@@ -50,8 +51,5 @@ Plan *plan_make(Arena *arena, View *declared, const Analysis *analysis, const Re
 /* A view in `arena` with the nodes' repairs that are marked as applied, or with `all` that can be. It is not
  * settled. */
 View *plan_view(Arena *arena, const Plan *plan, bool all);
-
-/* Whether it is a question that is not put now: it follows another, or waits for another's answer. */
-bool is_deferred(const Item *item);
 
 #endif

@@ -14,6 +14,7 @@ typedef struct {
     bool all;
     Map asked; /* A key, to the place of the last choice that has it. */
     Map found;
+    bool any_open; /* Some question so far has been put, and has no answer. */
     int next_item; /* Those before it have been matched. */
 } Selection;
 
@@ -40,6 +41,9 @@ static bool select_new_items(Selection *selection, Plan *plan)
         bool follows = item->leader && plan->items.items[item->leader - 1].repair.applied;
         repair->applied = place != MAP_ABSENT || follows || (selection->all && item->automatic);
         any |= repair->applied;
+        const Fix *question = item->obstacle ? NULL : item->question;
+        item->deferred = item->leader || (question && question->waits && selection->any_open);
+        selection->any_open |= question && !repair->applied && question->change && question->change->edited;
         if (place == MAP_ABSENT)
             continue;
         map_put(&selection->found, repair->key, 1);
@@ -162,7 +166,7 @@ Repaired repair_view(View *declared, const RepairRequest *request, Notes *notes)
     RESERVE(arena, result.repairs, plan->items.count);
     for (int i = 0; i < plan->items.count; i++)
         if (!plan->items.items[i].obstacle &&
-            (!is_deferred(&plan->items.items[i]) || plan->items.items[i].repair.applied))
+            (!plan->items.items[i].deferred || plan->items.items[i].repair.applied))
             PUSH(arena, result.repairs, copy_repair(arena, plan->items.items[i].repair));
     arena_destroy(plan->arena);
     return result;

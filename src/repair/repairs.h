@@ -19,10 +19,11 @@ bool repair_expand(Visit *visit);         /* expand.c */
 bool repair_resize(Visit *visit);         /* resize.c */
 bool repair_whole_window(Visit *visit);   /* window.c */
 bool repair_uneven_padding(Visit *visit); /* padding.c */
-bool repair_pyramid_level(Visit *visit);  /* window.c */
+bool repair_adaptive_pool(Visit *visit);  /* window.c */
 bool repair_top_k(Visit *visit);          /* top_k.c */
-bool refuse_region_images(Visit *visit);  /* regions.c */
+bool refuse_region_images(Visit *visit);  /* refusals.c */
+bool refuse_sample_groups(Visit *visit);  /* refusals.c */
 bool repair_gemm(Visit *visit);           /* gemm.c */
-bool refuse_total_length(Visit *visit);   /* attention.c */
+bool refuse_total_length(Visit *visit);   /* refusals.c */
 
 #endif

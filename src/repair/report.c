@@ -1,13 +1,24 @@
 #include "repair/report.h"
 
+/* What is known of one changed axis. */
+typedef struct {
+    bool stuck; /* An obstacle has been reported, so what else holds its size no longer matters. */
+    int repairs, repairs_seen; /* Those that need no answer. They are one finding. */
+} Tally;
+
+/* What a finding is, once an item stands behind it. */
+enum { REPEATS, NEWS, TOUCHED };
+
 typedef struct {
     const Plan *plan;
     Analysis *analysis;
     Map failing_at; /* A node, to its shape-conflict or pinned-dim. */
-    Map explained;  /* Findings that an item stands behind, to whether they say something new. */
-    bool
-        *stuck; /* By change: an obstacle has been reported, so what else holds its size no longer matters. */
-    Map said;   /* The obstacles reported so far. */
+    Map explained;  /* The place of a finding, to REPEATS, NEWS or TOUCHED. */
+    Tally *tallies; /* By change. */
+    Map said;       /* The obstacles reported so far. */
+    bool said_cut;
+    VECTOR(int32_t)
+    causes; /* The places of the findings that --repair does not cure, in the order of the graph. */
 } Reporter;
 
 typedef struct {
@@ -44,16 +55,34 @@ static Finding *failure_at(Reporter *reporter, const Fix *fix)
         at = map_get_bytes(&reporter->failing_at, &fix->demand, sizeof fix->demand);
     if (at == MAP_ABSENT)
         return NULL;
-    map_put_bytes(&reporter->explained, &at, sizeof at, 1);
+    if (map_get_bytes(&reporter->explained, &at, sizeof at) == MAP_ABSENT)
+        map_put_bytes(&reporter->explained, &at, sizeof at, TOUCHED);
     return &reporter->analysis->findings.items[at];
 }
 
-static void add_baked(Reporter *reporter, const Fix *fix, bool repairable, const char *message)
+static const Fix *main_fix(const Item *item)
 {
-    Analysis *analysis = reporter->analysis;
-    PUSH(analysis->arena, analysis->findings,
-         (Finding){SEVERITY_ERROR, fix->mixes ? FINDING_MIXED_SAMPLES : FINDING_BAKED_DIM, fix->node, NO_ID,
-                   .message = message, .repairable = repairable});
+    return item->obstacle ? item->obstacle : item->question ? item->question : &item->fixes.items[0];
+}
+
+static Tally *tally_of(const Reporter *reporter, const Fix *fix)
+{
+    return &reporter->tallies[fix->change - reporter->plan->changes->list.items];
+}
+
+/* Whether it is a repair of an edited size that is still to be made, and needs no answer. */
+static bool is_plain_repair(const Reporter *reporter, const Item *item)
+{
+    const Fix *fix = item->fixes.count ? main_fix(item) : NULL;
+    return fix && item->automatic && !item->repair.applied && fix->change && fix->change->edited &&
+           !view_node(reporter->analysis->view, fix->node)->removed;
+}
+
+static const char *node_text(const Reporter *reporter, NodeId node)
+{
+    const View *view = reporter->analysis->view;
+    return arena_format(reporter->plan->arena, "%s %s", view_node(view, node)->op_type,
+                        view_node_label(view, node));
 }
 
 /* Why --repair does not cure it, or NULL. */
@@ -71,46 +100,89 @@ static const char *ending_of(Arena *arena, const Item *item)
     return text_string(&text);
 }
 
+/* Whether the item says nothing new: another has the same obstacle or question, or the same old size to
+ * repair. */
+static bool is_repeated(Reporter *reporter, const Item *item, const Fix *fix)
+{
+    if (item->obstacle) {
+        bool said = map_get(&reporter->said, fix->problem) != MAP_ABSENT;
+        map_put(&reporter->said, fix->problem, 1);
+        return said;
+    }
+    return item->deferred || (is_plain_repair(reporter, item) && tally_of(reporter, fix)->repairs_seen++);
+}
+
+/* "Add y: its constant mask [12, 12] still assumes that x[1] is 12; ..." */
+static const char *cause_text(const Reporter *reporter, const Item *item, const Fix *fix)
+{
+    Text text = {.arena = reporter->analysis->arena};
+    const char *ending = ending_of(text.arena, item);
+    text_format(&text, "%s: %s%s%s", node_text(reporter, fix->node), fix->problem, ending ? "; " : "",
+                ending ? ending : "");
+    if (item->obstacle && !reporter->said_cut &&
+        view_node(reporter->analysis->view, fix->node)->scope == MAIN_SCOPE)
+        text_append(&text, ". `extract` can save the part before this node");
+    return text_string(&text);
+}
+
+/* Adds to the failure what the search knows. If the edit cannot simply be repaired, that comes first. */
+static void explain_failure(const Reporter *reporter, const Item *item, const Fix *fix, Finding *failure)
+{
+    Arena *arena = reporter->analysis->arena;
+    const char *ending = ending_of(arena, item);
+    failure->repairable &= item->automatic;
+    if (ending && fix->change && fix->change->edited) {
+        failure->message = arena_format(arena, "%s. The conflict is at %s", cause_text(reporter, item, fix),
+                                        failure->message);
+        return;
+    }
+    if (failure->node != fix->node)
+        failure->message = arena_format(arena, "%s. At %s, %s", failure->message,
+                                        node_text(reporter, fix->node), fix->problem);
+    if (ending)
+        failure->message = arena_format(arena, "%s; %s", failure->message, ending);
+}
+
 /* Returns whether it has reported a cause whose consequences may show at other nodes. */
 static bool report_node(Reporter *reporter, const Item *item)
 {
-    Arena *arena = reporter->analysis->arena;
-    const View *view = reporter->analysis->view;
-    const Fix *fix = item->obstacle   ? item->obstacle
-                     : item->question ? item->question
-                                      : &item->fixes.items[0];
-    if (item->repair.applied || view_node(view, fix->node)->removed)
+    Analysis *analysis = reporter->analysis;
+    const Fix *fix = main_fix(item);
+    if (item->repair.applied || view_node(analysis->view, fix->node)->removed)
         return false;
-    const char *node =
-        arena_format(arena, "%s %s", view_node(view, fix->node)->op_type, view_node_label(view, fix->node));
-    const char *ending = ending_of(arena, item);
-    Finding *failure = failure_at(reporter, fix);
+    Finding *finding = failure_at(reporter, fix);
     for (int i = 1; i < item->fixes.count; i++)
         failure_at(reporter, &item->fixes.items[i]);
-    bool repeated =
-        is_deferred(item) || (item->obstacle && map_get(&reporter->said, fix->problem) != MAP_ABSENT);
-    bool *stuck =
-        fix->change ? &reporter->stuck[fix->change - reporter->plan->changes->list.items] : &(bool){false};
-    bool moot = *stuck;
-    *stuck |= item->obstacle != NULL;
-    if (item->obstacle)
-        map_put(&reporter->said, fix->problem, 1);
-    if (failure) {
-        int32_t at = failure - reporter->analysis->findings.items;
-        map_put_bytes(&reporter->explained, &at, sizeof at, !repeated);
-        failure->repairable &= item->automatic;
-        if (failure->node != fix->node)
-            failure->message = arena_format(arena, "%s. At %s, %s", failure->message, node, fix->problem);
-        if (ending)
-            failure->message = arena_format(arena, "%s; %s", failure->message, ending);
-        return !item->automatic;
+    bool failed = finding != NULL, repeated = is_repeated(reporter, item, fix);
+    Tally *tally = fix->change ? tally_of(reporter, fix) : &(Tally){0};
+    bool moot = tally->stuck;
+    tally->stuck |= item->obstacle != NULL;
+    if (!failed && (!fix->change || !fix->change->edited || repeated || moot))
+        return repeated && item->automatic;
+    if (!failed) {
+        PUSH(analysis->arena, analysis->findings,
+             (Finding){SEVERITY_ERROR, fix->mixes ? FINDING_MIXED_SAMPLES : FINDING_BAKED_DIM, fix->node,
+                       NO_ID, .message = cause_text(reporter, item, fix), .repairable = item->automatic});
+        finding = &analysis->findings.items[analysis->findings.count - 1];
     }
-    if (!fix->change || !fix->change->edited || repeated || moot)
-        return false;
-    add_baked(
-        reporter, fix, item->automatic,
-        arena_format(arena, "%s: %s%s%s", node, fix->problem, ending ? "; " : "", ending ? ending : ""));
-    return true;
+    int32_t at = finding - analysis->findings.items;
+    bool has_cause = map_get_bytes(&reporter->explained, &at, sizeof at) == NEWS;
+    if (failed && !repeated)
+        explain_failure(reporter, item, fix, finding);
+    finding->repairable &= item->automatic;
+    if (!has_cause)
+        map_put_bytes(&reporter->explained, &at, sizeof at,
+                      repeated && (finding->repairable || !item->automatic) ? REPEATS : NEWS);
+    if (!repeated && !item->automatic)
+        PUSH(reporter->plan->arena, reporter->causes, at);
+    reporter->said_cut |= item->obstacle != NULL;
+    if (!repeated && is_plain_repair(reporter, item) && tally->repairs > 1) {
+        Text text = {.arena = analysis->arena};
+        text_format(&text, "%s. The old size is also in ", finding->message);
+        text_append_counted(&text, tally->repairs - 1, "more node");
+        finding->message = text_string(&text);
+    }
+    return !failed || !item->automatic || tally->repairs > 1;
 }
 
 /* An error that only shows once the repairs are made, so that --repair is not promised in vain. */
@@ -138,6 +210,35 @@ static bool is_failure(const Finding *finding)
     return finding->code == FINDING_SHAPE_CONFLICT || finding->code == FINDING_PINNED_DIM;
 }
 
+/* Puts the causes first, and drops what only follows from them or is cured by a declaration in `rewritten`.
+ */
+static void keep_causes(const Reporter *reporter, bool hides_conflicts, const Map *rewritten)
+{
+    Analysis *analysis = reporter->analysis;
+    Findings all = analysis->findings;
+    bool *placed = NEW_ARRAY(reporter->plan->arena, bool, all.count);
+    all.items = COPY_ARRAY(reporter->plan->arena, Finding, all.items, all.count);
+    analysis->findings.count = 0;
+    /* No error goes unless another stands for it. */
+    bool has_news = false;
+    for (int32_t at = 0; at < all.count; at++)
+        has_news |= map_get_bytes(&reporter->explained, &at, sizeof at) == NEWS &&
+                    all.items[at].severity == SEVERITY_ERROR;
+    for (int i = -reporter->causes.count; i < all.count; i++) {
+        int32_t at = i < 0 ? reporter->causes.items[i + reporter->causes.count] : i;
+        const Finding *finding = &all.items[at];
+        int32_t role = map_get_bytes(&reporter->explained, &at, sizeof at);
+        bool follows =
+            has_news && (role == REPEATS || (hides_conflicts && role != NEWS && finding->repairable &&
+                                             finding->code == FINDING_SHAPE_CONFLICT));
+        bool cured = finding->cured_by_saving &&
+                     map_get_bytes(rewritten, &finding->tensor, sizeof finding->tensor) != MAP_ABSENT;
+        if (!placed[at] && !follows && !cured)
+            PUSH(analysis->arena, analysis->findings, *finding);
+        placed[at] = true;
+    }
+}
+
 void report_plan(const Plan *plan, Analysis *analysis, const Analysis *fully_repaired)
 {
     Arena *arena = plan->arena;
@@ -145,7 +246,7 @@ void report_plan(const Plan *plan, Analysis *analysis, const Analysis *fully_rep
                          analysis,
                          {.arena = arena},
                          {.arena = arena},
-                         NEW_ARRAY(arena, bool, plan->changes->list.count),
+                         NEW_ARRAY(arena, Tally, plan->changes->list.count),
                          {.arena = arena}};
     Map remaining = identities_of(arena, fully_repaired ? fully_repaired : analysis),
         rewritten = {.arena = arena};
@@ -156,6 +257,9 @@ void report_plan(const Plan *plan, Analysis *analysis, const Analysis *fully_rep
         if (is_failure(finding) && finding->node != NO_ID)
             map_put_bytes(&reporter.failing_at, &finding->node, sizeof finding->node, i);
     }
+    for (int i = 0; i < plan->items.count; i++)
+        if (is_plain_repair(&reporter, &plan->items.items[i]))
+            tally_of(&reporter, main_fix(&plan->items.items[i]))->repairs++;
     bool silent = false;
     for (int i = 0; i < plan->items.count; i++) {
         const Item *item = &plan->items.items[i];
@@ -164,18 +268,7 @@ void report_plan(const Plan *plan, Analysis *analysis, const Analysis *fully_rep
         if (item->is_declaration && item->repair.applied)
             map_put_bytes(&rewritten, &item->repair.tensor, sizeof item->repair.tensor, 1);
     }
-    /* A conflict that the repairs cure from afar is only the consequence of a baked size. */
-    int kept = 0;
-    for (int32_t i = 0; i < analysis->findings.count; i++) {
-        Finding finding = analysis->findings.items[i];
-        int32_t news = map_get_bytes(&reporter.explained, &i, sizeof i);
-        bool consequence = !news || (silent && finding.code == FINDING_SHAPE_CONFLICT && finding.repairable &&
-                                     news == MAP_ABSENT);
-        if (!consequence && !(finding.cured_by_saving && map_get_bytes(&rewritten, &finding.tensor,
-                                                                       sizeof finding.tensor) != MAP_ABSENT))
-            analysis->findings.items[kept++] = finding;
-    }
-    analysis->findings.count = kept;
+    keep_causes(&reporter, silent, &rewritten);
     for (int i = 0; i < plan->warnings.count; i++) {
         Finding warning = plan->warnings.items[i];
         warning.message = arena_string(analysis->arena, warning.message);

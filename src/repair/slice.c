@@ -1,5 +1,6 @@
 /* A Slice whose bounds were worked out from an old size. */
 #include "base/limits.h"
+#include "repair/axis_checks.h"
 #include "repair/choose.h"
 #include "repair/earlier_sizes.h"
 #include "repair/repairs.h"
@@ -20,6 +21,8 @@ typedef struct {
 typedef struct {
     const Dim *changed[SIDES][LIMIT_RANK];
     bool any[SIDES];
+    bool matched;    /* Some bound is not the end of the axis. */
+    bool centred;    /* Some bound is that of a crop from the middle. */
     bool guessed;    /* Some bound is more than a plain "to the end". */
     const Dim *size; /* Of an axis whose bounds change; NULL if there is none. */
 } NewBounds;
@@ -167,6 +170,8 @@ static NewBounds new_bounds(Search *search, const Slicing *slicing, int reading)
             side, index, size, number, number->constant, dim_is_constant(old) ? old->constant : -1};
         const Dim *changed = guessed_bound(search, slicing, bound, reading);
         bounds.guessed |= changed != NULL;
+        bounds.matched |= changed != NULL;
+        bounds.centred |= changed && changed == centred_bound(search->pool, slicing, side, index, bound.old);
         if (!changed && is_old_end(search, slicing, bound)) {
             changed = dim_constant(search->pool, INT64_MAX);
             /* [0:1] of an axis that was 1 may as well mean its first element. */
@@ -208,7 +213,8 @@ static bool apply_bounds(Visit *visit, const void *context, int index, Candidate
     }
     *candidate = (Candidate){range_text(visit, texts[START], texts[END]), slicing->sure,
                              .words = index > UNCHANGED ? words[index]
-                                      : bounds.guessed  ? "as long as an earlier tensor, or from the middle"
+                                      : bounds.centred  ? "a crop from the middle"
+                                      : bounds.matched  ? "as long as an earlier tensor"
                                                         : "up to the end"};
     return true;
 }
@@ -216,8 +222,10 @@ static bool apply_bounds(Visit *visit, const void *context, int index, Candidate
 bool repair_slice(Visit *visit)
 {
     Slicing slicing;
-    if (visit->site.node->output_count != 1 || !read_slicing(visit, &slicing))
+    if (visit->site.node->output_count != 1 || !read_slicing(visit, &slicing)) {
+        ask_about_old_sizes(visit);
         return false;
+    }
     slicing.has_sibling = has_sibling(visit);
     slicing.sure = true;
     const Dim *size = NULL;

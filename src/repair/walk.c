@@ -17,8 +17,9 @@ static const struct {
     const char *domain; /* NULL for the default one. */
 } REPAIRS[] = {
     {"AveragePool", repair_whole_window},
-    {"AveragePool", repair_pyramid_level},
+    {"AveragePool", repair_adaptive_pool},
     {"AveragePool", repair_uneven_padding},
+    {"Conv", refuse_sample_groups},
     {"Conv", repair_uneven_padding},
     {"Expand", repair_expand},
     {"Flatten", repair_flatten},
@@ -29,7 +30,7 @@ static const struct {
     {"Gemm", repair_gemm},
     {"GroupQueryAttention", refuse_total_length, "com.microsoft"},
     {"MaxPool", repair_whole_window},
-    {"MaxPool", repair_pyramid_level},
+    {"MaxPool", repair_adaptive_pool},
     {"MaxPool", repair_uneven_padding},
     {"Pad", repair_uneven_padding},
     {"Reshape", repair_reshape},
@@ -46,10 +47,17 @@ static const struct {
 static bool repair_operator(Visit *visit)
 {
     const Node *node = visit->site.node;
-    for (int i = 0; i < COUNT_OF(REPAIRS); i++)
-        if (node->op_type[0] == REPAIRS[i].op_type[0] && strcmp(node->op_type, REPAIRS[i].op_type) == 0 &&
-            strcmp(node->domain, REPAIRS[i].domain ? REPAIRS[i].domain : "") == 0 && REPAIRS[i].repair(visit))
+    bool listed = false;
+    for (int i = 0; i < COUNT_OF(REPAIRS); i++) {
+        if (node->op_type[0] != REPAIRS[i].op_type[0] || strcmp(node->op_type, REPAIRS[i].op_type) != 0 ||
+            strcmp(node->domain, REPAIRS[i].domain ? REPAIRS[i].domain : "") != 0)
+            continue;
+        if (REPAIRS[i].repair(visit))
             return true;
+        listed = true;
+    }
+    if (!listed)
+        ask_about_old_sizes(visit);
     return false;
 }
 

@@ -106,6 +106,18 @@ static bool is_resized_back(Search *search, TensorId tensor, int rank)
     return false;
 }
 
+/* Whether the result is flattened for a dense layer, whose weight takes only the old number of bins. */
+static bool feeds_dense_layer(Search *search, TensorId tensor)
+{
+    NodeId reader = only_reader(search, tensor);
+    Visit next = reader == NO_ID ? (Visit){0} : visit_of(search, reader);
+    if (reader == NO_ID || !(node_is(next.site.node, "Flatten") || node_is(next.site.node, "Reshape")))
+        return false;
+
+    reader = only_reader(search, site_result(&next.site, 0));
+    return reader != NO_ID && node_is(view_node(search->declared, reader), "Gemm");
+}
+
 static bool has_sibling_pool(const Visit *visit)
 {
     const View *view = visit->search->declared;
@@ -128,9 +140,9 @@ static bool apply_bins(Visit *visit, const void *context, int index, Candidate *
     return candidate->text && write_list(visit, read_list(visit, "strides", -1), window);
 }
 
-/* A pool to a few bins that are resized back is a level of pyramid pooling, whose number of bins is what is
- * fixed. */
-bool repair_pyramid_level(Visit *visit)
+/* A pool to a few bins may fix their number: if they are resized back, as in pyramid pooling, or go to a
+ * classifier. */
+bool repair_adaptive_pool(Visit *visit)
 {
     Search *search = visit->search;
     Shape from = operand_shape(&visit->site, 0), result = result_shape(&visit->site, 0);
@@ -139,7 +151,7 @@ bool repair_pyramid_level(Visit *visit)
         (node_is(visit->site.node, "MaxPool") && !has_sibling_pool(visit)))
         return false;
     const Dim *window[LIMIT_RANK], *baked = NULL;
-    bool divides = true;
+    bool divides = true, same_bins = true;
     for (int i = 0; i < kernel.count; i++) {
         const Dim *size = from.sizes[FIRST_SPATIAL_AXIS + i].dim, *now = dim_new(search->changes, size);
         const Dim *bins = dim_old(search->changes, result.sizes[FIRST_SPATIAL_AXIS + i].dim);
@@ -147,15 +159,23 @@ bool repair_pyramid_level(Visit *visit)
             bins->constant > MOST_BINS)
             return false;
         baked = now != dim_old(search->changes, size) ? size : baked;
+        same_bins &= dim_new(search->changes, result.sizes[FIRST_SPATIAL_AXIS + i].dim) == bins;
+
         window[i] = dim_exact_quotient(search->pool, now, bins);
         divides = divides && window[i] && dim_is_constant(window[i]);
     }
-    if (!baked || !is_resized_back(search, site_result(&visit->site, 0), from.rank))
+    TensorId pooled = site_result(&visit->site, 0);
+    bool is_tied = baked && !same_bins && feeds_dense_layer(search, pooled);
+    if (!is_tied && !(baked && is_resized_back(search, pooled, from.rank)))
         return false;
     Fix fix = list_fix(visit, baked, "window", kernel);
     fix.doubt =
         "it looks like an adaptive pool, which keeps its number of bins only at sizes that they divide";
-    if (!divides || !choose_repair(visit, fix, (Candidates){2, apply_bins, window, .unproven = true}))
+    if (divides && choose_repair(visit, fix, (Candidates){2, apply_bins, window, .unproven = true}))
+        return true;
+    if (is_tied)
+        refuse(search, fix, fix.doubt);
+    else
         ask_to_keep(visit, fix, "the window stays, and the number of bins changes");
     return true;
 }

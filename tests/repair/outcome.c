@@ -108,3 +108,19 @@ const char *outputs_of(Arena *arena, const State *state)
     }
     return text_string(&text);
 }
+
+const char *repairs_and_outputs(Editing *editing, const State *saved)
+{
+    const State *state = document_state(editing->document);
+    Text text = {.arena = editing->arena};
+    for (int i = 0; i < state->repairs.count; i++)
+        if (state->repairs.items[i].applied)
+            text_format(&text, "%s%s", text.count ? "; " : "", state->repairs.items[i].after);
+    if (!saved)
+        return arena_format(editing->arena, "%s ! %s", text_string(&text), errors_of(editing->arena, state));
+    const Findings *findings = &saved->analysis->findings;
+    text_format(&text, " => %s", outputs_of(editing->arena, saved));
+    for (int i = 0; i < findings->count; i++)
+        text_format(&text, " ! %s", findings->items[i].message);
+    return text_string(&text);
+}

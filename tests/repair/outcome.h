@@ -24,4 +24,14 @@ const char *errors_of(Arena *arena, const State *state);
 /* "f32[N, 16]; i64[]" */
 const char *outputs_of(Arena *arena, const State *state);
 
+/* The repairs made and the saved outputs, "[-1, 16] => f32[N, 16]"; or the errors that remain, after a "!".
+ */
+const char *repairs_and_outputs(Editing *editing, const State *saved);
+
+/* The body of a test that checks those of each row. */
+#define CHECK(...)                           \
+    (void)state;                             \
+    static const Row rows[] = {__VA_ARGS__}; \
+    check_saved_rows(rows, COUNT_OF(rows), repairs_and_outputs)
+
 #endif

@@ -23,7 +23,7 @@ static void sizes_that_would_run_wrongly_are_errors(void **state)
          "input in0=[1,5,48]", "baked-dim@y"},
         {"y = Add(f32[1,4], weight f32[3,4])", "batch N", "baked-dim@y"},
         {"y = Gather(f32[1,4], [3,1,2,0], axis=1)", "input [1,9]", "baked-dim@y"},
-        {"s = Squeeze(f32[1,7], [0]); y = Softmax(s)", "batch N", "pinned-dim@s+ baked-dim@y"},
+        {"s = Squeeze(f32[1,7], [0]); y = Softmax(s)", "batch N", "baked-dim@y pinned-dim@s+"},
     };
     check_rows(rows, COUNT_OF(rows), errors);
 }
@@ -40,7 +40,7 @@ static void one_cause_gives_one_finding(void **state)
         {"w = f32[1,5]; a = Add(f32[1,5], w); Reshape(Mul(in0, w), [5,1])", "input [1,9] | repair",
          "shape-conflict@a"},
         {"r = Reshape(f32[1,2,3], [1,6]); y = Gemm(r, weight f32[6,2])", "input [1,2,4]",
-         "shape-conflict@r+ baked-dim@y"},
+         "baked-dim@y shape-conflict@r+"},
     };
     check_rows(rows, COUNT_OF(rows), errors);
 }
@@ -84,7 +84,7 @@ static void what_cannot_be_repaired_or_checked_is_said(void **state)
         {"Reshape(f32[1,16], [1,-1])", "batch 4", "its target [1, -1] still assumes that in0[0] is 1"},
         {"t = Relu(f32[N,3]); value t f32[1,3]; Shape(t)", "",
          "t is recorded as f32[1, 3], but the graph makes it f32[N, 3]; ONNX Runtime's optimiser"},
-        {"y = ReduceMean(f32[1,16])", "batch 4", "ReduceMean y combines values along in0[0]"},
+        {"y = ReduceMean(f32[1,16])", "batch 4", "ReduceMean y: it combines values along in0[0]"},
         {"v = vendor.Plugin(f32[1,16]); Reshape(v, [1,16])", "batch 4",
          "in0[0] cannot be followed past Plugin v"},
     };

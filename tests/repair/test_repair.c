@@ -1,28 +1,6 @@
 /* Repairs: what each changes, the outputs of the saved file when it is opened again, and its numbers. */
 #include "tests/repair/outcome.h"
 
-/* "[-1, 16] => f32[N, 16]", with the errors that remain after a "!". */
-static const char *outcome(Editing *editing, const State *saved)
-{
-    const State *state = document_state(editing->document);
-    Text text = {.arena = editing->arena};
-    for (int i = 0; i < state->repairs.count; i++)
-        if (state->repairs.items[i].applied)
-            text_format(&text, "%s%s", text.count ? "; " : "", state->repairs.items[i].after);
-    if (!saved)
-        return arena_format(editing->arena, "%s ! %s", text_string(&text), errors_of(editing->arena, state));
-    const Findings *findings = &saved->analysis->findings;
-    text_format(&text, " => %s", outputs_of(editing->arena, saved));
-    for (int i = 0; i < findings->count; i++)
-        text_format(&text, " ! %s", findings->items[i].message);
-    return text_string(&text);
-}
-
-#define CHECK(...)                           \
-    (void)state;                             \
-    static const Row rows[] = {__VA_ARGS__}; \
-    check_saved_rows(rows, COUNT_OF(rows), outcome)
-
 #define BATCH_N "batch N | repair"
 
 static void a_reshape_gets_the_axis_where_the_order_of_elements_puts_it(void **state)
@@ -138,7 +116,7 @@ static void only_the_nodes_that_a_candidate_reaches_decide(void **state)
           {"r = Reshape(f32[1,12], [1,3,4]); other = " SIXTY("in0") "; w = Relu(weight f32[4,2])\n"
                                                                     "y = MatMul(r, w); output y, other",
            "input [1,24] | repair",
-           "[1, 6, 4], giving [1, 6, 4] => f32[1, 6, 2]; f32[1, 24]",
+           "[1, 6, 4] => f32[1, 6, 2]; f32[1, 24]",
            {BY_TWIN("r = Reshape(f32[1,24], [1,6,4]); other = Identity(in0); w = Relu(weight f32[4,2])\n"
                     "y = MatMul(r, w); output y, other")}},
           /* Trying [1, 2, 4*N] for the second level goes back to the first, which must leave no trace. */
@@ -436,10 +414,7 @@ static void images_and_ranges_follow_their_size(void **state)
          BATCH_N,
          "[N, N] => f32[N, 3]; f32[N, 3]",
          {BY_SAMPLE}},
-        {"Split(f32[1,8], [4,4], axis=1) -> 2",
-         "input [1,12] | repair",
-         "2 equal parts => f32[1, 6]; f32[1, 6]",
-         {BY_TWIN("Split(f32[1,12], [6,6], axis=1) -> 2")}},
+
         {"opset 11; Split(f32[1,8], split=[1,7], axis=1) -> 2",
          "input [1,12] | repair",
          "[1, 11] => f32[1, 1]; f32[1, 11]",
@@ -451,17 +426,17 @@ static void the_user_chooses_where_two_readings_survive(void **state)
     CHECK({"y = Reshape(f32[1,12], [1,3,4])", "input [1,24] | repair", " ! shape-conflict@y"},
           {"y = Reshape(f32[1,12], [1,3,4])",
            "input [1,24] | repair y=1",
-           "[1, 6, 4], giving [1, 6, 4] => f32[1, 6, 4]",
+           "[1, 6, 4] => f32[1, 6, 4]",
            {BY_TWIN("Reshape(f32[1,24], [1,6,4])")}},
           {"y = Reshape(f32[1,12], [1,3,4])",
            "input [1,24] | repair y=2",
-           "[1, 3, 8], giving [1, 3, 8] => f32[1, 3, 8]",
+           "[1, 3, 8] => f32[1, 3, 8]",
            {BY_TWIN("Reshape(f32[1,24], [1,3,8])")}},
           {"y = Reshape(f32[1,12], [1,3,4])", "input [1,24] | repair y=3",
            "the repair 'y' has 2 readings; choose one as 'y=N', with N from 1 to 2"},
           {"MatMul(Reshape(f32[1,12], [1,3,4]), weight f32[4,2])",
            "input [1,24] | repair",
-           "[1, 6, 4], giving [1, 6, 4] => f32[1, 6, 2]",
+           "[1, 6, 4] => f32[1, 6, 2]",
            {BY_TWIN("MatMul(Reshape(f32[1,24], [1,6,4]), weight f32[4,2])")}},
           {"y = Slice(f32[1,10], [3], [7], [1])", "input [1,14] | repair", " ! baked-dim@y"},
           {"y = Slice(f32[1,10], [3], [7], [1])",

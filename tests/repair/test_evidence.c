@@ -1,0 +1,251 @@
+/* The rules of evidence: what an identity proves is repaired, another trace is asked about, a tie is refused.
+ */
+#include <string.h>
+
+#include "tests/repair/outcome.h"
+
+#define MEAN(h, w, count) "y = Div(ReduceSum(f32[1,2," h "," w "], [2,3]), " count ")"
+#define VARIANCE(t, fewer) \
+    "d = Sub(f32[1," t ",2], ReduceMean(in0, [1])); Mul(ReduceSum(Mul(d, d), [1]), " fewer ")"
+#define GRAM(h, w, cells, count)                                                                            \
+    "f = Reshape(f32[1,3," h "," w "], [1,3," cells "]); Div(MatMul(f, Transpose(f, perm=[0,2,1])), " count \
+    ")"
+#define ROW_POOL(h, w) "AveragePool(f32[1,2," h "," w "], kernel_shape=[1," w "], strides=[1," w "])"
+#define SORT(t) "v, i = TopK(f32[1," t "], [" t "]); output v"
+#define PEAK_ROW(h, w, cells) "Div(ArgMax(Reshape(f32[1," h "," w "], [1," cells "]), axis=1), " w ")"
+#define FLAT_PICKS \
+    "v, i = TopK(f32[1,6], [2]); Reshape(Gather(Reshape(f32[1,6,4], [6,4]), Reshape(i, [2])), [1,2,4])"
+
+static void what_an_identity_proves_is_repaired(void **state)
+{
+    CHECK({MEAN("4", "5", "20.0"),
+           "input [1,2,6,7] | repair",
+           "in0[2]*in0[3] => f32[1, 2, 1, 1]",
+           {BY_TWIN(MEAN("6", "7", "42.0"))}},
+          {MEAN("4", "5", "20.0"),
+           "input [1,2,H,W] | repair",
+           "H*W => f32[1, 2, 1, 1]",
+           {BY_TWIN(MEAN("6", "7", "42.0"), MEAN("3", "2", "6.0"))}},
+          {VARIANCE("5", "0.25"),
+           "input [1,T,2] | repair",
+           "1/(T - 1) => f32[1, 1, 2]",
+           {BY_TWIN(VARIANCE("9", "0.125"), VARIANCE("3", "0.5"))}},
+          {GRAM("4", "5", "20", "60.0"),
+           "input [1,3,6,7] | repair",
+           "[1, 3, 42]; 3*in0[2]*in0[3] => f32[1, 3, 3]",
+           {BY_TWIN(GRAM("6", "7", "42", "126.0"))}},
+          {ROW_POOL("4", "5"),
+           "input [1,2,H,W] | repair",
+           "ReduceMean over axis 3 => f32[1, 2, H, 1]",
+           {BY_TWIN(ROW_POOL("6", "7"), ROW_POOL("3", "2"))}},
+          {SORT("5"), "input [1,T] | repair", "[T] => f32[1, T]", {BY_TWIN(SORT("9"), SORT("3"))}},
+          {PEAK_ROW("4", "5", "20"),
+           "input [1,H,W] | repair",
+           "[1, -1]; W => i64[1, 1]",
+           {BY_TWIN(PEAK_ROW("6", "7", "42"), PEAK_ROW("9", "2", "18"))}},
+          {FLAT_PICKS,
+           "batch N | repair",
+           "[-1, 4]; [-1]; positions within each sample; [-1, 2, 4] => f32[N, 2, 4]",
+           {BY_SAMPLE}},
+          {FLAT_PICKS,
+           "batch 3 | repair",
+           "[18, 4]; [6]; positions within each sample; [3, 2, 4] => f32[3, 2, 4]",
+           {BY_SAMPLE}},
+          {MEAN("4", "5", "20.0"), "input [1,2,6,7]", " ! baked-dim@y+"});
+}
+
+#define BOXES(h, w, scale) "y = Mul(ReduceMean(f32[1,4," h "," w "], [2,3], keepdims=0), " scale ")"
+#define LANDSCAPE BOXES("10", "16", "[16.0,10.0,16.0,10.0]")
+#define PORTRAIT BOXES("16", "10", "[10.0,16.0,10.0,16.0]")
+#define SAME(size, pads) "y = Conv(f32[1,1," size "], weight f32[1,1,3], strides=[2], pads=" pads ")"
+#define CROP(size, end) "y = Slice(f32[1," size "], [2], [" end "], [1])"
+#define ROLL(size, cut)                                                                 \
+    "a = Slice(f32[1," size "], [" cut "], [" size "], [1]); b = Slice(in0, [0], [" cut \
+    "], [1]); Concat(a, b, axis=1)"
+#define TO_MULTIPLE(size, pad) "y = Pad(f32[1,1," size "], [0,0,0,0,0," pad "])"
+#define PYRAMID(size, window)                                                        \
+    "y = AveragePool(f32[1,1," size "], kernel_shape=[" window "], strides=[" window \
+    "]); Add(in0, Resize(y, _, _, [1,1," size "]))"
+#define CLASSIFIER(size, window)                                                     \
+    "y = AveragePool(f32[1,1," size "], kernel_shape=[" window "], strides=[" window \
+    "]); Gemm(Flatten(y), weight f32[3,2])"
+#define HALVES(size, half) "y, z = Split(f32[1," size "], [" half "," half "], axis=1)"
+#define SELF_ATTENTION(t) "y = MatMul(f32[1," t ",4], Transpose(in0, perm=[0,2,1]))"
+
+static void another_trace_is_an_error_until_it_is_answered(void **state)
+{
+    CHECK({LANDSCAPE, "input [1,4,16,10] | repair", " ! baked-dim@y"},
+          {"y = Min(ReduceMax(f32[1,4,16], [2]), 15.0)", "input [1,4,20] | repair", " ! baked-dim@y"},
+          {SAME("8", "[0,1]"), "input [1,1,9] | repair", " ! baked-dim@y"},
+          {CROP("12", "10"), "input [1,20] | repair", " ! baked-dim@y"},
+          {TO_MULTIPLE("13", "3"), "input [1,1,18] | repair", " ! baked-dim@y"},
+          {PYRAMID("12", "4"), "input [1,1,18] | repair", "[1, 1, 18] ! baked-dim@y"},
+          {"y = Div(ReduceSum(f32[1,16], [1]), 4.0)", "input [1,25] | repair", " ! baked-dim@y"},
+          {"y = Div(f32[1,4,5], 20.0); ReduceSum(y, [1,2])", "input [1,6,7] | repair", " ! baked-dim@y"},
+          {"y = Slice(f32[1,12], [11], [-13], [1], [-1])", "input [1,20] | repair", " ! baked-dim@y"},
+          {"y = DFT(f32[1,12,1], i64[]{12})", "input [1,20,1] | repair", " ! baked-dim@y"},
+          {"y, z = Split(f32[1,8], axis=1, num_outputs=2)", "input [1,12] | repair", " ! baked-dim@y"},
+          {SELF_ATTENTION("1"), "input [1,5,4] | repair", " ! baked-dim@y"},
+          {"y = Add(f32[1,1,4], weight f32[1,1,4])", "input [1,5,4] | repair", " ! baked-dim@y"},
+          {"y = Sub(f32[2,4], ReduceMean(in0, [0]))", "batch 4 | repair", " ! mixed-samples@t0"},
+          {"y = my.Plugin(f32[1,6])", "input [1,9] | repair", " ! baked-dim@y"});
+}
+
+static void the_right_reading_is_among_those_offered(void **state)
+{
+    CHECK({LANDSCAPE,
+           "input [1,4,16,10] | repair y=1",
+           "[in0[3], in0[2], in0[3], in0[2]] => f32[1, 4]",
+           {BY_TWIN(PORTRAIT)}},
+          {LANDSCAPE,
+           "input [1,4,H,W] | repair y=1",
+           "[W, H, W, H] => f32[1, 4]",
+           {BY_TWIN(PORTRAIT, BOXES("5", "7", "[7.0,5.0,7.0,5.0]"))}},
+          {LANDSCAPE,
+           "input [1,4,16,10] | repair y=2",
+           "as it is => f32[1, 4]",
+           {BY_TWIN(BOXES("16", "10", "[16.0,10.0,16.0,10.0]"))}},
+          {SAME("8", "[0,1]"),
+           "input [1,1,9] | repair y=1",
+           "[1, 1] => f32[1, 1, 5]",
+           {BY_TWIN(SAME("9", "[1,1]"))}},
+          {SAME("8", "[0,1]"),
+           "input [1,1,T] | repair y=1",
+           "auto_pad SAME_UPPER => f32[1, 1, (T + 1)//2]",
+           {BY_TWIN(SAME("9", "[1,1]"), SAME("12", "[0,1]"))}},
+          {CROP("12", "10"),
+           "input [1,T] | repair y=3",
+           "[2] to [-2] => f32[1, max(T - 4, 0)]",
+           {BY_TWIN(CROP("20", "18"), CROP("7", "5"))}},
+          {ROLL("12", "9"),
+           "input [1,20] | repair a=3 | repair b=2",
+           "[-3] to [end]; [0] to [-3] => f32[1, 20]",
+           {BY_TWIN(ROLL("20", "17"))}},
+          {TO_MULTIPLE("13", "3"),
+           "input [1,1,T] | repair y=3",
+           "[0, 0, 0, 0, 0, 8*((T + 7)//8) - T] => f32[1, 1, 8*((T + 7)//8)]",
+           {BY_TWIN(TO_MULTIPLE("18", "6"), TO_MULTIPLE("8", "0"))}},
+          {TO_MULTIPLE("17", "4"),
+           "input [1,1,T] | repair y=2",
+           "[0, 0, 0, 0, 0, 7*((T + 6)//7) - T] => f32[1, 1, 7*((T + 6)//7)]",
+           {BY_TWIN(TO_MULTIPLE("10", "4"), TO_MULTIPLE("22", "6"))}},
+          {TO_MULTIPLE("17", "4"),
+           "input [1,1,9] | repair y=3",
+           "[0, 0, 0, 0, 0, 12] => f32[1, 1, 21]",
+           {BY_TWIN(TO_MULTIPLE("9", "12"))}},
+          {PYRAMID("12", "4"),
+           "input [1,1,18] | repair | repair y=1",
+           "[6]; [1, 1, 18] => f32[1, 1, 18]",
+           {BY_TWIN(PYRAMID("18", "6"))}},
+          {CLASSIFIER("12", "4"),
+           "input [1,1,18] | repair y=1",
+           "[6] => f32[1, 2]",
+           {BY_TWIN(CLASSIFIER("18", "6"))}},
+          {HALVES("8", "4"),
+           "input [1,12] | repair y=1",
+           "2 equal parts => f32[1, 6]; f32[1, 6]",
+           {BY_TWIN(HALVES("12", "6"))}},
+          {SELF_ATTENTION("1"),
+           "input [1,5,4] | repair y=1",
+           "as it is => f32[1, 5, 5]",
+           {BY_TWIN(SELF_ATTENTION("5"))}});
+}
+
+static void what_nothing_can_undo_is_refused(void **state)
+{
+    CHECK({"y = RoiAlign(f32[1,2,8,8], Reshape(f32[1,3,4], [-1,4]), i64[3]{0,0,0})", "batch 2 | repair",
+           " ! shape-conflict@y"},
+          {"y = Conv(f32[1,2,8], Reshape(f32[1,2,3], [2,1,3]), group=2)", "batch 3 | repair",
+           "[6, 1, 3] ! baked-dim@y"},
+          {"y, b, c = Split(f32[1,3,4], [1,1,1], axis=1)", "input [1,6,4] | repair", " ! shape-conflict@y"},
+          {CLASSIFIER("12", "4"), "input [1,1,T] | repair", " ! baked-dim@y"});
+}
+
+static void an_ordinary_network_gets_no_question(void **state)
+{
+#define CNN(n, h, w)                                                              \
+    "c = Clip(Conv(Div(f32[" n ",3," h "," w                                      \
+    "], 255.0), weight f32[4,3,3,3], pads=[1,1,1,1], strides=[2,2]), 0.0, 6.0)\n" \
+    "Gemm(Flatten(GlobalAveragePool(MaxPool(c, kernel_shape=[2,2], strides=[2,2]))), weight f32[4,2])"
+#define SCORES(t) "Mul(MatMul(f32[1," t ",64], Transpose(in0, perm=[0,2,1])), 0.125)"
+#define FREQUENCIES(t) \
+    "Div(MaxPool(f32[1,4," t "], kernel_shape=[2], strides=[2]), f32[4,1]{3.0,10.0,30.0,100.0})"
+    CHECK({CNN("1", "12", "12"),
+           "input [N,3,H,W]",
+           " => f32[N, 2]",
+           {BY_TWIN(CNN("2", "20", "16"), CNN("3", "9", "13"))}},
+          {SCORES("16"), "input [1,T,64]", " => f32[1, T, T]", {BY_TWIN(SCORES("5"), SCORES("20"))}},
+          {FREQUENCIES("20"), "input [1,4,30]", " => f32[1, 4, 15]", {BY_TWIN(FREQUENCIES("30"))}});
+}
+
+static const Repairs *repairs_after(Editing *editing, const char *commands)
+{
+    assert_true(editing_apply(editing, commands));
+    return &document_state(editing->document)->repairs;
+}
+
+static void layers_that_are_alike_share_a_question(void **state)
+{
+    (void)state;
+    Editing editing = editing_open("a = Conv(f32[1,1,16], weight f32[1,1,3], strides=[2], pads=[0,1])\n"
+                                   "b = Conv(a, weight f32[1,1,3], strides=[2], pads=[0,1])",
+                                   false);
+    const Repairs *repairs = repairs_after(&editing, "input [1,1,T] | repair");
+    assert_int_equal(repairs->count, 1);
+    assert_int_equal(repairs->items[0].alike, 1);
+    assert_holds(repairs->items[0].readings[0], "at T = 33 the result is [1, 1, 17]");
+    assert_holds(repairs->items[0].readings[1], "at T = 33 the result is [1, 1, 16]");
+    repairs = repairs_after(&editing, "repair a=1");
+    assert_int_equal(repairs->count, 2);
+    assert_string_equal(repairs->items[1].after, "auto_pad SAME_UPPER");
+    assert_string_equal(errors_of(editing.arena, document_state(editing.document)), "");
+    editing_close(&editing);
+}
+
+/* Otherwise a number that was read off the first list would pick another reading from the second. */
+static void a_question_whose_readings_depend_on_an_answer_waits_for_it(void **state)
+{
+    (void)state;
+    Editing editing = editing_open("a = Slice(f32[1,12], [6], [12], [1]); b = Slice(in0, [0], [6], [1])\n"
+                                   "Add(ReduceMax(a, [1]), ReduceMax(b, [1]))",
+                                   false);
+    const Repairs *repairs = repairs_after(&editing, "input [1,20] | repair");
+    assert_int_equal(repairs->count, 1);
+    repairs = repairs_after(&editing, "repair a=2");
+    assert_int_equal(repairs->count, 2);
+    assert_string_equal(errors_of(editing.arena, document_state(editing.document)), "baked-dim@b");
+    editing_close(&editing);
+}
+
+static void the_cause_comes_first_and_one_old_size_is_one_finding(void **state)
+{
+    (void)state;
+    Editing editing =
+        editing_open("a = Reshape(f32[1,6,4], [1,6,2,2]); b = Reshape(a, [1,6,4]); c = Reshape(b, [6,4])\n"
+                     "y = Add(c, weight f32[6,4]); output y",
+                     false);
+    assert_true(editing_apply(&editing, "input [1,9,4]"));
+    const State *now = document_state(editing.document);
+    assert_string_equal(errors_of(editing.arena, now), "baked-dim@y shape-conflict@a+");
+    assert_holds(now->analysis->findings.items[1].message, "also in 2 more nodes");
+    assert_true(editing_apply(&editing, "repair"));
+    const char *message = document_state(editing.document)->analysis->findings.items[0].message;
+    assert_holds(message, "learned weight");
+    assert_holds(strstr(message, "learned weight"), "The conflict is at Add y");
+    editing_close(&editing);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(what_an_identity_proves_is_repaired),
+        cmocka_unit_test(another_trace_is_an_error_until_it_is_answered),
+        cmocka_unit_test(the_right_reading_is_among_those_offered),
+        cmocka_unit_test(what_nothing_can_undo_is_refused),
+        cmocka_unit_test(an_ordinary_network_gets_no_question),
+        cmocka_unit_test(layers_that_are_alike_share_a_question),
+        cmocka_unit_test(a_question_whose_readings_depend_on_an_answer_waits_for_it),
+        cmocka_unit_test(the_cause_comes_first_and_one_old_size_is_one_finding),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
