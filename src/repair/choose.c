@@ -191,7 +191,7 @@ bool choose_repair(Visit *visit, Fix fix, Candidates candidates)
     Survivor first = survivors.items[0];
     if (search->trials)
         return take(visit, fix, candidates, first.index, NULL);
-    if (candidates.unproven || (survivors.count > 1 && !first.candidate.sure))
+    if (candidates.unproven || first.candidate.restores || (survivors.count > 1 && !first.candidate.sure))
         return ask_and_take(visit, fix, candidates, survivors);
     if (with_trials && !best.faults && !best.penalty && search->trial_budget > 0)
         cache_choice(search, key, (CachedChoice){first.index, first.candidate.text});

@@ -14,6 +14,7 @@ typedef struct {
     bool sure;              /* If it is the first that remains, there is no need to ask. */
     const Factors *factors; /* Or NULL: for each axis of the first result, its factors in order. */
     const char *words;      /* Or NULL: what it means, for a question. */
+    bool restores; /* It makes the old size again, which suits the later nodes whether it is right or not. */
 } Candidate;
 
 typedef struct {

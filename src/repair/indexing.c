@@ -151,19 +151,23 @@ static bool add_offsets(Visit *visit, const Indexing *indexing)
     Search *search = visit->search;
     Shape indices = indexing->indices;
 
-    BatchPlace rows, picks;
+    BatchPlace place;
     if (indexing->batch->old > 1 || indices.rank < 1 || indices.rank > 2 ||
         (indices.rank == 2 && !size_is(indices.sizes[1], 1)) ||
         !are_found_positions(search, view_node(search->declared, visit->site.id)->inputs[1]) ||
         site_int(&visit->site, "batch_dims", 0) ||
-        !batch_leads(search, indexing->data.sizes[indexing->axis], &rows) ||
-        !batch_leads(search, indices.sizes[0], &picks))
+        !batch_leads(search, indexing->data.sizes[indexing->axis], &place) ||
+        !batch_leads(search, indices.sizes[0], &place))
         return false;
     SizeBuilder helpers = helpers_of(visit);
     const Dim *batch = indexing->batch->symbol, *flat[2];
     copy_dims(flat, indices.sizes, indices.rank);
-    TensorId each = build_reshaped_operand(visit, 1, 2, (const Dim *[]){batch, picks.inner});
-    TensorId offsets = build_count(&helpers, helper_name(visit, 1, "offsets"), batch, rows.inner, 0, 2);
+    const Dim *rows = dim_exact_quotient(search->pool, indexing->data.sizes[indexing->axis].dim, batch),
+              *picks = dim_exact_quotient(search->pool, flat[0], batch);
+    if (!rows || !picks)
+        return false;
+    TensorId each = build_reshaped_operand(visit, 1, 2, (const Dim *[]){batch, picks});
+    TensorId offsets = build_count(&helpers, helper_name(visit, 1, "offsets"), batch, rows, 0, 2);
     if (each == NO_ID || offsets == NO_ID)
         return false;
     TensorId moved = build_node(helpers.builder, "Add", helper_name(visit, 1, "each_sample"),

@@ -112,6 +112,7 @@ typedef struct {
     const Dim *changed[2 * LIMIT_RANK];
     const Dim *size; /* Of an axis whose padding changes; NULL if there is none. */
     Windows windows;
+    bool restores; /* The padded size of some axis is the old one. */
     bool complete; /* The windows explain the padding of every axis. */
 } NewPadding;
 
@@ -141,6 +142,8 @@ static NewPadding new_padding(const Visit *visit, const Padding *padding, int re
             continue;
         result.size = size;
         result.windows = windows;
+        result.restores |=
+            dim_new(changes, dim_add(pool, size, total)) == dim_old(changes, dim_add(pool, size, total));
         result.changed[i] =
             windows.width > windows.stride ? dim_floor_divide(pool, total, dim_constant(pool, 2)) : before;
         result.changed[i + padding->count] = dim_subtract(pool, total, result.changed[i]);
@@ -162,6 +165,7 @@ static bool apply_padding(Visit *visit, const void *context, int index, Candidat
     candidate->words = same ? "\"same\" padding, which completes the last window"
                             : arena_format(visit->search->scratch, "up to a multiple of %jd",
                                            (intmax_t)result.windows.stride);
+    candidate->restores = result.restores && !same;
     candidate->text = write_list(visit, padding->pads, result.changed);
     if (candidate->text || padding->is_pad || !same || !result.complete)
         return candidate->text;

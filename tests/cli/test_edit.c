@@ -53,8 +53,8 @@ static void a_refusal_says_whether_repair_helps(void **state)
         "input x f32[1,4]; a = Reshape(x, [1,2,2]); b = Reshape(a, [1,4]); c = Reshape(b, [1,2,2]); "
         "d = Reshape(c, [1,4]); e = Reshape(d, [1,2,2]); f = Add(weight f32[2], weight f32[3]); output e, f");
     shell_expect(*state, "onnxed edit --batch 4 -o out.onnx m.onnx", 1, "batch 4",
-                 "--repair fixes only 5 of them");
-    shell_expect(*state, "onnxed check --batch 4 m.onnx", 1, "... and 2 more that --repair fixes", "x[0]");
+                 "--repair fixes only 1 of them");
+    shell_expect(*state, "onnxed check --batch 4 m.onnx", 1, "The old size is also in 4 more nodes", "x[0]");
 }
 
 static void a_printed_choice_can_be_pasted_and_kept(void **state)
@@ -89,7 +89,7 @@ static void a_wrong_record_is_cured_by_any_edit(void **state)
 static void an_output_that_cannot_be_inferred_gets_a_warning(void **state)
 {
     shell_write_model(*state, "m.onnx", "input x f32[1,3]; y = my.Plugin(x); output y f32[1,5]");
-    shell_expect(*state, "onnxed edit --batch 2 -o out.onnx m.onnx", 0, "y  [1, 5]  ->  [?, ?]",
+    shell_expect(*state, "onnxed edit --batch 2 --choose y=1 -o out.onnx m.onnx", 0, "y  [1, 5]  ->  [?, ?]",
                  "warning: the shape of the output y cannot be inferred");
 }
 

@@ -13,8 +13,10 @@
 #define ROW_POOL(h, w) "AveragePool(f32[1,2," h "," w "], kernel_shape=[1," w "], strides=[1," w "])"
 #define SORT(t) "v, i = TopK(f32[1," t "], [" t "]); output v"
 #define PEAK_ROW(h, w, cells) "Div(ArgMax(Reshape(f32[1," h "," w "], [1," cells "]), axis=1), " w ")"
-#define FLAT_PICKS \
-    "v, i = TopK(f32[1,6], [2]); Reshape(Gather(Reshape(f32[1,6,4], [6,4]), Reshape(i, [2])), [1,2,4])"
+#define FLAT_PICKS(n, t, rows, picks)                                                                      \
+    "v, i = TopK(f32[" n "," t "], [2]); Reshape(Gather(Reshape(f32[" n "," t ",4], [" rows ",4]), " picks \
+    "), [" n ",2,4])"
+#define ONE_SAMPLE FLAT_PICKS("1", "6", "6", "Reshape(i, [2])")
 
 static void what_an_identity_proves_is_repaired(void **state)
 {
@@ -43,14 +45,18 @@ static void what_an_identity_proves_is_repaired(void **state)
            "input [1,H,W] | repair",
            "[1, -1]; W => i64[1, 1]",
            {BY_TWIN(PEAK_ROW("6", "7", "42"), PEAK_ROW("9", "2", "18"))}},
-          {FLAT_PICKS,
+          {ONE_SAMPLE,
            "batch N | repair",
            "[-1, 4]; [-1]; positions within each sample; [-1, 2, 4] => f32[N, 2, 4]",
            {BY_SAMPLE}},
-          {FLAT_PICKS,
+          {ONE_SAMPLE,
            "batch 3 | repair",
            "[18, 4]; [6]; positions within each sample; [3, 2, 4] => f32[3, 2, 4]",
            {BY_SAMPLE}},
+          {ONE_SAMPLE,
+           "input in0=[2,5] | input in1=[2,5,4] | repair",
+           "[10, 4]; [4]; positions within each sample; [2, 2, 4] => f32[2, 2, 4]",
+           {BY_TWIN(FLAT_PICKS("2", "5", "10", "Reshape(Add(i, i64[2,1]{0,5}), [4])"))}},
           {MEAN("4", "5", "20.0"), "input [1,2,6,7]", " ! baked-dim@y+"});
 }
 
@@ -85,6 +91,7 @@ static void another_trace_is_an_error_until_it_is_answered(void **state)
           {"y = Slice(f32[1,12], [11], [-13], [1], [-1])", "input [1,20] | repair", " ! baked-dim@y"},
           {"y = DFT(f32[1,12,1], i64[]{12})", "input [1,20,1] | repair", " ! baked-dim@y"},
           {"y, z = Split(f32[1,8], axis=1, num_outputs=2)", "input [1,12] | repair", " ! baked-dim@y"},
+          {TO_MULTIPLE("12", "0") "; Add(y, weight f32[12])", "input [1,1,8] | repair", " ! baked-dim@y"},
           {SELF_ATTENTION("1"), "input [1,5,4] | repair", " ! baked-dim@y"},
           {"y = Add(f32[1,1,4], weight f32[1,1,4])", "input [1,5,4] | repair", " ! baked-dim@y"},
           {"y = Sub(f32[2,4], ReduceMean(in0, [0]))", "batch 4 | repair", " ! mixed-samples@t0"},
