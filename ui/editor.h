@@ -21,7 +21,7 @@ typedef struct Files Files;
 typedef struct Outline Outline;
 typedef struct Prompt Prompt;
 typedef struct Search Search;
-typedef struct Trial Trial;
+typedef struct LastRun LastRun;
 
 /* A question in the status line. It is open while it has `yes`. */
 typedef struct {
@@ -76,8 +76,8 @@ struct Editor {
     Search *search;
     Files *files;
     Marks marks;
-    DimEditor *dims; /* NULL unless it is open. */
-    Trial *trial;    /* The last run in ONNX Runtime, while it fits the state; or NULL. */
+    DimEditor *dims;   /* NULL unless it is open. */
+    LastRun *last_run; /* The last run in ONNX Runtime, while it fits the state; or NULL. */
 };
 
 static inline const View *editor_view(const Editor *editor)

@@ -62,7 +62,7 @@ static _Noreturn void fail_to_write(const char *cause)
     guard_fail("cannot write a temporary copy of the model, for which TMPDIR names the folder: %s", cause);
 }
 
-const char *image_create(Arena *arena, const Job *job)
+const char *write_instrumented_model(Arena *arena, const Job *job)
 {
     const View *view = job->state->view;
     const char *path = arena_format(arena, "%s/onnxed-run.onnx", job->folder);

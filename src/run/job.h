@@ -77,10 +77,10 @@ void folder_remove(RunFolder *folder);
 /* In the child, under a guard: does the job, and says what happens. */
 void session_serve(Arena *arena, const Job *job, int pipe);
 
-/* ---- image.c ---- */
+/* ---- instrument.c ---- */
 
 /* In the child: saves the model, with its external data, in the job's folder. Returns its path. */
-const char *image_create(Arena *arena, const Job *job);
+const char *write_instrumented_model(Arena *arena, const Job *job);
 /* The runtime's messages give nothing but a name to find a node by, so the nameless get this, id and "#". */
 #define MADE_UP_NAME "onnxed#"
 

@@ -87,7 +87,7 @@ static bool succeeded(const Session *session, const OrtStatus *status)
 static bool load(Session *session)
 {
     const OrtApi *api = session->api;
-    const char *path = image_create(session->arena, session->job);
+    const char *path = write_instrumented_model(session->arena, session->job);
     OrtSessionOptions *options = NULL;
     OrtEnv *environment = NULL;
 

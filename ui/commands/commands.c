@@ -186,7 +186,7 @@ static const CommandInfo COMMANDS[] = {
     {"goto", "NAME", "Go to the node or tensor of that name", ARGUMENT_TENSOR, run_goto},
     {"target", "[NAME|FILE]", "Check the model against what a consumer accepts, or stop doing so",
         ARGUMENT_TARGET, run_target},
-    {"run", "", "Run the model as edited in ONNX Runtime", .run = trial_run},
+    {"run", "", "Run the model as edited in ONNX Runtime", .run = run_page_open},
     {"diff", "FILE", "Compare the model as edited with another", ARGUMENT_FILE, diff_run},
     {"from", "TENSOR", "Mark a start of the part to extract, or unmark it", ARGUMENT_TENSOR, marks_from},
     {"to", "TENSOR", "Mark an end of the part to extract, or unmark it", ARGUMENT_TENSOR, marks_to},
