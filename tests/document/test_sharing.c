@@ -28,7 +28,7 @@ static const char *describe(Arena *arena, const State *state)
         const Fact *fact = analysis_fact(state->analysis, NULL, id);
         text_format(&text, "%s %d%d ", view_tensor(state->view, id)->name, fact->after_edit,
                     fact->after_error);
-        fact_print(&text, fact, false);
+        fact_print(&text, fact);
         text_append(&text, "\n");
     }
     for (int i = 0; i < state->analysis->findings.count; i++)
