@@ -57,9 +57,9 @@ static void add_summary(const Editor *editor, Line *line)
     Text summary = {.arena = line->arena};
     run_print_summary(&summary, result, editor_view(editor));
     line_add(line,
-             !run_passed(result)  ? INK_ERROR
-             : result->not_finite ? INK_WARNING
-                                  : INK_GOOD,
+             !run_passed(result)        ? INK_ERROR
+             : run_leaves_doubt(result) ? INK_WARNING
+                                        : INK_GOOD,
              text_string(&summary));
 }
 
@@ -91,6 +91,8 @@ static void build(Editor *editor, Pane *pane)
     if (result->numbers_note)
         line_add(pane_line(pane, NOWHERE), result->numbers == NUMBERS_DIFFER ? INK_ERROR : INK_PLAIN,
                  result->numbers_note);
+    if (result->unverified)
+        line_add(pane_line(pane, NOWHERE), INK_WARNING, result->unverified);
     if (result->note)
         line_add(pane_line(pane, NOWHERE), INK_PLAIN, result->note);
     if (result->not_finite)

@@ -88,14 +88,15 @@ static void report_tensors(Report *report, const Analysis *analysis, const RunRe
 void report_run(Report *report, const Analysis *analysis, const RunResult *result)
 {
     Text summary = {.arena = report->arena};
-    const char *details[] = {result->failure, result->not_finite_note, result->numbers_note, result->note};
+    const char *details[] = {result->failure, result->not_finite_note, result->numbers_note,
+                             result->unverified, result->note};
 
     report_tensors(report, analysis, result);
     run_print_summary(&summary, result, analysis->view);
     report_line(report,
-                !run_passed(result)  ? STYLE_ERROR
-                : result->not_finite ? STYLE_WARNING
-                                     : STYLE_GOOD,
+                !run_passed(result)        ? STYLE_ERROR
+                : run_leaves_doubt(result) ? STYLE_WARNING
+                                           : STYLE_GOOD,
                 "%s", text_string(&summary));
     for (int i = 0; i < COUNT_OF(details); i++)
         if (details[i])
@@ -139,9 +140,12 @@ void json_run(Json *json, const View *view, const RunResult *result)
     json_string(json, "node", result->node == NO_ID ? NULL : view_node_label(view, result->node));
     json_integer(json, "disagreements", result->disagreements);
     json_integer(json, "not_finite", result->not_finite);
-    json_string(json, "numbers", VERDICTS[result->numbers]);
+    bool same_elsewhere = result->numbers == NUMBERS_SAME && result->unverified;
+    json_string(json, "numbers", same_elsewhere ? NULL : VERDICTS[result->numbers]);
     json_string(json, "numbers_note", result->numbers_note);
+    json_string(json, "unverified", result->unverified);
     json_string(json, "note", result->note);
     json_observations(json, "inputs", view, result->feeds.items, result->feeds.count);
+    json_observations(json, "compared", view, result->compared.items, result->compared.count);
     json_observations(json, "tensors", view, result->observed.items, result->observed.count);
 }

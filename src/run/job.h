@@ -130,6 +130,8 @@ int integers_allowed(const Analysis *analysis, TensorId input);
 void run_observe(Arena *arena, RunResult *result, const Analysis *analysis, Arrays feeds, Arrays real);
 void run_compare_numbers(Arena *arena, RunResult *result, const State *original, const State *edited,
                          const char *folder, const Progress *progress);
+/* Whether the file gives this axis of an input as a number, and the edits give it as something else. */
+bool run_axis_was_changed(const View *edited, TensorId input, int axis);
 /* The outputs of the main graph, each once. */
 Ids run_outputs(Arena *arena, const View *view);
 

@@ -1,15 +1,18 @@
 /*
  * Whether an edited graph still computes what the original did. The edited model runs once on a batch, the
  * original on that batch's samples, as many at a time as it takes; other axes have the original's sizes.
+ * At any other height, width or length there is no reference: the original, with its dims overridden, would
+ * hold the same stale constants as the edited model, and agree with it.
  */
 #include <inttypes.h>
 #include <math.h>
 
 #include "analyze/batch_axis.h"
+#include "infer/meaning.h"
 #include "run/job.h"
 #include "solve/example.h"
 
-enum { NO_AXIS = -1, MOST_ROUNDS = 16 };
+enum { NO_AXIS = -1, MOST_ROUNDS = 16, MOST_LISTED = 4 };
 
 typedef struct {
     Arena *arena;
@@ -26,12 +29,30 @@ typedef struct {
     bool plain;       /* The integers are all 1, since the original took no others. */
 } Comparison;
 
+/* "at x=[3, 8], mask=[3, 8] " */
+static void print_sizes(Text *out, const Comparison *comparison)
+{
+    int count = comparison->feeds.count;
+
+    for (int i = 0; i < count && i < MOST_LISTED; i++) {
+        const Array *feed = &comparison->feeds.items[i];
+        text_format(out, "%s%s=", i ? ", " : "at ",
+                    view_tensor(comparison->edited->view, feed->tensor)->name);
+        run_print_dims(out, feed->rank, feed->dims);
+    }
+    if (count > MOST_LISTED)
+        text_format(out, " and %d more", count - MOST_LISTED);
+    text_append(out, count ? " " : "");
+}
+
 PRINTF_LIKE(3, 4)
 static bool conclude(Comparison *comparison, NumbersVerdict verdict, const char *format, ...)
 {
-    Text note = {.arena = comparison->arena};
+    Text note = analysis_text(comparison->edited->analysis, comparison->arena);
     va_list arguments;
 
+    if (verdict != NUMBERS_NOT_COMPARED)
+        print_sizes(&note, comparison);
     va_start(arguments, format);
     text_format_list(&note, format, arguments);
     va_end(arguments);
@@ -84,6 +105,61 @@ static void find_batch(Comparison *comparison, const Solution *solution, const i
     }
 }
 
+/* Whether an axis that had the size `old` has changed in step with the batch. */
+static bool follows_batch(const Comparison *comparison, int64_t old, int64_t size)
+{
+    return old % comparison->at_once == 0 && size % comparison->batch == 0 &&
+           old / comparison->at_once == size / comparison->batch;
+}
+
+bool run_axis_was_changed(const View *edited, TensorId input, int axis)
+{
+    const Type *old = fed_tensor(edited->model->tensors.items[input].declared);
+    const Type *now = fed_tensor(view_tensor(edited, input)->declared);
+
+    if (!old || !now || axis >= old->rank || declared_dim_meaning(old->dims[axis]).kind != DECLARED_FIXED)
+        return false;
+    return now->rank != old->rank || now->dims[axis].kind != DECLARED_FIXED ||
+           now->dims[axis].size != old->dims[axis].size;
+}
+
+/* Whether the axis was fed, or may be, at a size for which the original is no reference. */
+static bool lacks_reference(const Comparison *comparison, const SolvedInput *before, const Observation *fed,
+                            int axis, int batch_axis)
+{
+    int64_t old = former_size(before, fed, axis);
+
+    if (axis == batch_axis)
+        return old != NO_SIZE && !follows_batch(comparison, old, fed->dims[axis]);
+    return old != NO_SIZE || run_axis_was_changed(comparison->edited->view, fed->tensor, axis);
+}
+
+static void note_unverified_axes(Comparison *comparison, const Solution *solution, const int *batch_axes)
+{
+    Text sizes = analysis_text(comparison->edited->analysis, comparison->arena);
+    int count = 0;
+
+    for (int i = 0; i < comparison->result->feeds.count; i++) {
+        const Observation *fed = &comparison->result->feeds.items[i];
+        const SolvedInput *before = solution_input(solution, fed->tensor);
+        for (int axis = 0; before && before->rank == fed->rank && axis < fed->rank; axis++)
+            if (lacks_reference(comparison, before, fed, axis, batch_axes[fed->tensor]) &&
+                count++ < MOST_LISTED)
+                text_format(&sizes, "%s%s[%d] = %" PRId64, sizes.count ? " and " : "",
+                            view_tensor(comparison->edited->view, fed->tensor)->name,
+                            text_shown_axis(&sizes, fed->rank, axis), before->axes[axis].dim.size);
+    }
+    if (count > MOST_LISTED)
+        text_format(&sizes, " and %d more", count - MOST_LISTED);
+    if (count)
+        comparison->result->unverified =
+            arena_format(comparison->arena,
+                         "nothing vouches for the numbers unless %s, as in the original. To check them, save "
+                         "the model, give it and the source network the same input of the new size, and "
+                         "compare the outputs",
+                         text_string(&sizes));
+}
+
 static bool plan_feed(Comparison *comparison, int position, const SolvedInput *before, int batch_axis)
 {
     const Observation *fed = &comparison->result->feeds.items[position];
@@ -97,8 +173,7 @@ static bool plan_feed(Comparison *comparison, int position, const SolvedInput *b
         int64_t old = former_size(before, fed, axis);
         if (old == NO_SIZE)
             continue;
-        if (axis == batch_axis && old % comparison->at_once == 0 && dims[axis] % comparison->batch == 0 &&
-            old / comparison->at_once == dims[axis] / comparison->batch) {
+        if (axis == batch_axis && follows_batch(comparison, old, dims[axis])) {
             comparison->batch_axes[position] = axis;
             comparison->merged |= old != comparison->at_once;
         } else {
@@ -142,6 +217,7 @@ static bool plan_feeds(Comparison *comparison)
 
     comparison->batch_axes = NEW_ARRAY(comparison->arena, int, count);
     find_batch(comparison, solution, batch_axes);
+    note_unverified_axes(comparison, solution, batch_axes);
     for (int i = 0; i < count; i++) {
         TensorId input = comparison->result->feeds.items[i].tensor;
         const SolvedInput *before = solution_input(solution, input);
@@ -296,10 +372,15 @@ static void compare_outputs(Comparison *comparison, Arrays whole, const Arrays *
     Text rest = {.arena = comparison->arena};
     if (comparison->batch != comparison->at_once)
         text_format(&rest, ", sample by sample in a batch of %" PRId64, comparison->batch);
+    if (comparison->rounds * comparison->at_once < comparison->batch)
+        text_format(&rest, " (its first %" PRId64 ")", comparison->rounds * comparison->at_once);
     if (comparison->plain)
         text_append(&rest, ", though only with all integers 1");
+    text_append(&rest, "; ");
     if (compared < whole.count)
-        text_format(&rest, "; %d of %d outputs could not be compared", whole.count - compared, whole.count);
+        text_format(&rest, "only %d of ", compared);
+    text_append_counted(&rest, whole.count, "output");
+    text_append(&rest, " compared");
     if (compared)
         conclude(comparison, NUMBERS_SAME, "the numbers are the original's%s", text_string(&rest));
     else
@@ -316,6 +397,43 @@ static Reply run_original(const Comparison *comparison)
     return job_run(comparison->arena, &job, comparison->progress);
 }
 
+static bool draws_random_numbers(const Analysis *analysis)
+{
+    for (NodeId id = 0; id < analysis->view->nodes.count; id++)
+        if (!view_node(analysis->view, id)->removed &&
+            site_at(analysis, NULL, id).meaning->result == RESULT_RANDOM)
+            return true;
+    return false;
+}
+
+static void run_both(Comparison *comparison, Ids outputs)
+{
+    Reply parts = run_original(comparison);
+    if (parts.outcome == RUN_FAILED && make_integers_plain(comparison))
+        parts = run_original(comparison);
+    if (parts.outcome != RUN_RAN) {
+        conclude(comparison, NUMBERS_NOT_COMPARED, "the numbers were not compared: the original does not %s",
+                 parts.outcome == RUN_NOT_LOADED ? "load" : "run on such data");
+        return;
+    }
+    Job job = {comparison->folder, comparison->edited, false, outputs, DETAIL_VALUES, 1, &comparison->feeds};
+    Reply whole = job_run(comparison->arena, &job, comparison->progress);
+    if (whole.outcome != RUN_RAN) {
+        conclude(comparison, NUMBERS_DIFFER, "it fails on data that the original takes: %s", whole.failure);
+        return;
+    }
+    compare_outputs(comparison, whole.results[0], parts.results);
+    if (comparison->result->numbers == NUMBERS_DIFFER && comparison->merged) {
+        comparison->interleaved = true;
+        parts = run_original(comparison);
+        if (parts.outcome == RUN_RAN)
+            compare_outputs(comparison, whole.results[0], parts.results);
+    }
+    if (comparison->result->numbers == NUMBERS_DIFFER && draws_random_numbers(comparison->edited->analysis))
+        conclude(comparison, NUMBERS_NOT_COMPARED,
+                 "the numbers were not compared: the model draws random ones");
+}
+
 void run_compare_numbers(Arena *arena, RunResult *result, const State *original, const State *edited,
                          const char *folder, const Progress *progress)
 {
@@ -324,25 +442,9 @@ void run_compare_numbers(Arena *arena, RunResult *result, const State *original,
 
     if (outputs.count != old_outputs.count || !plan_feeds(&comparison))
         return;
-    Reply parts = run_original(&comparison);
-    if (parts.outcome == RUN_FAILED && make_integers_plain(&comparison))
-        parts = run_original(&comparison);
-    if (parts.outcome != RUN_RAN) {
-        conclude(&comparison, NUMBERS_NOT_COMPARED, "the numbers were not compared: the original does not %s",
-                 parts.outcome == RUN_NOT_LOADED ? "load" : "run on such data");
-        return;
-    }
-    Job job = {folder, edited, false, outputs, DETAIL_VALUES, 1, &comparison.feeds};
-    Reply whole = job_run(arena, &job, progress);
-    if (whole.outcome != RUN_RAN) {
-        conclude(&comparison, NUMBERS_DIFFER, "it fails on data that the original takes: %s", whole.failure);
-        return;
-    }
-    compare_outputs(&comparison, whole.results[0], parts.results);
-    if (result->numbers == NUMBERS_DIFFER && comparison.merged) {
-        comparison.interleaved = true;
-        parts = run_original(&comparison);
-        if (parts.outcome == RUN_RAN)
-            compare_outputs(&comparison, whole.results[0], parts.results);
+    run_both(&comparison, outputs);
+    for (int i = 0; result->numbers != NUMBERS_NOT_COMPARED && i < comparison.feeds.count; i++) {
+        const Array *feed = &comparison.feeds.items[i];
+        PUSH(arena, result->compared, (Observation){feed->tensor, feed->element, feed->rank, feed->dims});
     }
 }

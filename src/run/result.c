@@ -6,6 +6,11 @@ bool run_passed(const RunResult *result)
     return result->outcome == RUN_RAN && !result->disagreements && result->numbers != NUMBERS_DIFFER;
 }
 
+bool run_leaves_doubt(const RunResult *result)
+{
+    return run_passed(result) && (result->not_finite || result->unverified);
+}
+
 static void print_shape_counts(Text *out, const RunResult *result)
 {
     int informing = 0;
@@ -44,8 +49,12 @@ void run_print_summary(Text *out, const RunResult *result, const View *view)
         text_append(out, "; NaN or Inf in ");
         text_append_counted(out, result->not_finite, "output");
     }
-    if (result->numbers != NUMBERS_NOT_COMPARED)
-        text_append(out, result->numbers == NUMBERS_SAME ? "; same numbers" : "; other numbers");
+    if (result->numbers == NUMBERS_DIFFER)
+        text_append(out, "; other numbers");
+    else if (result->unverified)
+        text_append(out, "; numbers unverified");
+    else if (result->numbers == NUMBERS_SAME)
+        text_append(out, "; same numbers");
 }
 
 void run_print_not_finite(Text *out, const Observation *seen)

@@ -261,6 +261,17 @@ static bool asks_for_repair(const Document *document)
     return false;
 }
 
+static bool changes_fixed_dim(const Run *run)
+{
+    for (int i = 0; i < run->result->feeds.count; i++) {
+        const Observation *fed = &run->result->feeds.items[i];
+        for (int axis = 0; axis < fed->rank; axis++)
+            if (run_axis_was_changed(run->state->view, fed->tensor, axis))
+                return true;
+    }
+    return false;
+}
+
 static void compare_numbers(const Run *run)
 {
     Error error = {0};
@@ -306,7 +317,7 @@ static void run_all(void *context)
         result->note = arena_format(
             run->arena, "only the outputs were observed, since it fails node by node: %s", failure.message);
     }
-    if (optimized.outcome == RUN_RAN && asks_for_repair(run->document))
+    if (optimized.outcome == RUN_RAN && (asks_for_repair(run->document) || changes_fixed_dim(run)))
         compare_numbers(run);
 }
 

@@ -30,8 +30,8 @@ typedef struct {
 } Observation;
 
 typedef enum {
-    NUMBERS_NOT_COMPARED, /* Nothing was repaired, or `numbers_note` says why not. */
-    NUMBERS_SAME,
+    NUMBERS_NOT_COMPARED, /* No fixed dim and no node was changed, or `numbers_note` says why not. */
+    NUMBERS_SAME,         /* At the sizes in `compared`, which need not be those that were fed. */
     NUMBERS_DIFFER,
 } NumbersVerdict;
 
@@ -46,8 +46,12 @@ typedef struct {
     int not_finite; /* Outputs that hold NaN or Inf, which made-up inputs can cause in a sound model. */
     const char *not_finite_note; /* A sentence on where that starts, or NULL. */
     const char *note; /* Or NULL: what else bears on the result, such as why only outputs were observed. */
-    NumbersVerdict numbers;   /* After a repair: against the original's outputs, sample by sample. */
-    const char *numbers_note; /* A sentence on that comparison, or NULL. */
+    NumbersVerdict numbers;       /* Against the original's outputs, sample by sample. */
+    VECTOR(Observation) compared; /* The inputs of that comparison, if it came to a verdict. */
+    const char *numbers_note;     /* A sentence on it, or NULL. */
+    /* If an axis other than the batch has left the original's size: why nothing vouches for the numbers
+     * there. */
+    const char *unverified;
 } RunResult;
 
 /*
@@ -65,6 +69,8 @@ bool run_is_built_in(void);
 const Observation *run_observation(const RunResult *result, TensorId tensor);
 /* It ran, no shape disagrees and no number differs. */
 bool run_passed(const RunResult *result);
+/* It passed, but its outputs are not all finite or nothing vouches for them. */
+bool run_leaves_doubt(const RunResult *result);
 /* "12 NaN, 3 Inf", or nothing. */
 void run_print_not_finite(Text *out, const Observation *seen);
 /* "[3, 10]" */

@@ -57,7 +57,7 @@ static void finds_external_data_and_leaves_no_file(void **state)
     shell_expect(*state,
                  "mkdir d t && mv m.onnx d && head -c 16 /dev/zero >d/w.bin && "
                  "TMPDIR=t onnxed run -i x=N,2 d/m.onnx && rmdir t && ls d",
-                 0, "1 shape as inferred\nm.onnx\nw.bin\n", NULL);
+                 0, "1 output compared\nm.onnx\nw.bin\n", NULL);
 }
 
 static void runs_a_model_in_a_download_cache(void **state)
@@ -72,7 +72,7 @@ static void runs_a_model_in_a_download_cache(void **state)
                  "blobs snapshot && "
                  "onnxed run snapshot/m.onnx >/dev/null && onnxed run -i x=N,8 --repair snapshot/m.onnx; "
                  "chmod u+w blobs snapshot; ls blobs snapshot",
-                 0, "in a batch of 3\nblobs:\na\nb\n\nsnapshot:\nm.onnx\nw.bin\n", NULL);
+                 0, "in a batch of 3; 1 output compared\nblobs:\na\nb\n\nsnapshot:\nm.onnx\nw.bin\n", NULL);
     shell_expect(*state, "rm -f blobs/b && onnxed run snapshot/m.onnx", 1, "w.bin is missing", NULL);
 }
 
@@ -302,6 +302,47 @@ static void proves_a_repair_and_a_fold(void **state)
                  "\"numbers\": \"same\"", "folding removed");
 }
 
+/* The source network scales by the image's width, which the export holds as the number 24. */
+#define SCALED \
+    "input x f32[1,3,20,24]; y = Mul@scale(ReduceMean(x, [2,3], keepdims=0), f32[]{24}); output y f32"
+
+static void vouches_for_no_size_but_the_originals(void **state)
+{
+    static const char *const EDITS[] = {"-i 1,3,20,W", "-i N,3,20,W", "-i 1,3,20,30", "-i 4,3,20,30"};
+
+    need_runtime();
+    shell_write_model(*state, "m.onnx", SCALED);
+    for (int i = 0; i < COUNT_OF(EDITS); i++) {
+        const char *command = arena_format(((Shell *)*state)->arena, "onnxed run %s m.onnx", EDITS[i]);
+        Answer answer = shell_run(*state, command);
+        assert_int_equal(answer.status, 0);
+        assert_holds(answer.out, "; numbers unverified\n");
+        assert_holds(answer.out, "nothing vouches for the numbers unless x[3] = 24,");
+        assert_holds(answer.out, "the source network");
+        assert_null(strstr(answer.out, "same numbers"));
+    }
+    shell_expect(*state, "onnxed run -i N,3,20,W m.onnx 2>&1", 0,
+                 "at x=[3, 3, 20, 24] the numbers are the original's, sample by sample in a batch of 3; "
+                 "1 output compared",
+                 NULL);
+    shell_expect(*state, "onnxed run --json -i 1,3,20,W m.onnx 2>&1", 0, "\"numbers\": null", NULL);
+    shell_expect(*state, "onnxed run --json -i 1,3,20,W m.onnx 2>&1 | tr -d ' \\n'", 0,
+                 "\"compared\":[{\"name\":\"x\",\"type\":\"float32\",\"shape\":[1,3,20,24]}]", NULL);
+    shell_expect(*state, "onnxed run --column-major -i W,20,3,1 m.onnx 2>&1", 0, "unless x[0] = 24,", NULL);
+}
+
+static void compares_a_changed_batch_without_a_repair(void **state)
+{
+    need_runtime();
+    shell_write_model(*state, "m.onnx", SCALED);
+    shell_expect(*state, "onnxed run -i N,3,20,24 m.onnx", 0, "; same numbers\n  at x=[3, 3, 20, 24]", NULL);
+    shell_expect(*state, "onnxed run -i 20,3,20,24 m.onnx", 0, "in a batch of 20 (its first 16)", NULL);
+    shell_write_model(*state, "m.onnx", "input x f32[1,4]; y = Add(x, RandomUniformLike(x)); output y f32");
+    shell_expect(*state, "onnxed run -i N,4 m.onnx", 0, "not compared: the model draws random ones", NULL);
+    shell_write_model(*state, "m.onnx", "input x f32[1,4]; y = Sub(x, ReduceMax@most(x, [0])); output y f32");
+    shell_expect(*state, "onnxed run --batch N --choose most=keep m.onnx 2>&1", 1, "; other numbers", NULL);
+}
+
 static bool stop_soon(void *context, int64_t done, int64_t total)
 {
     (void)done;
@@ -375,6 +416,8 @@ int main(void)
         cmocka_unit_test(varies_integers_as_far_as_the_graph_allows),
         cmocka_unit_test(bounds_integers_by_the_tables_that_they_index),
         SHELL_TEST(proves_a_repair_and_a_fold),
+        SHELL_TEST(vouches_for_no_size_but_the_originals),
+        SHELL_TEST(compares_a_changed_batch_without_a_repair),
         cmocka_unit_test(can_be_cancelled_and_leaves_no_child),
         cmocka_unit_test(outlives_a_crash),
     };
