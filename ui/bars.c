@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "report/questions.h"
 #include "target/target.h"
 #include "ui/dims/dim_editor.h"
 #include "ui/files.h"
@@ -63,7 +64,7 @@ void bars_draw_title(Editor *editor, Rect screen)
     terminal_paint(editor->terminal, 0, 0, screen.width, &line, false);
 }
 
-static bool is_occasion(const Editor *editor, Occasion occasion)
+static bool is_occasion(Editor *editor, Occasion occasion)
 {
     switch (occasion) {
     case WHEN_EDITED:
@@ -76,6 +77,10 @@ static bool is_occasion(const Editor *editor, Occasion occasion)
         return dim_editor_can_deduce(editor);
     case WHEN_REMEDY:
         return findings_selected(editor) && findings_selected(editor)->remedy;
+    case WHEN_CERTAIN:
+        return count_certain_repairs(editor->state) > 0;
+    case WHEN_ASKED:
+        return repairs_selected_question(editor);
     default:
         return true;
     }

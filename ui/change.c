@@ -2,6 +2,7 @@
 #include "ui/change.h"
 
 #include "document/tally.h"
+#include "report/questions.h"
 #include "ui/graph/outline.h"
 #include "ui/present.h"
 #include "ui/progress.h"
@@ -59,6 +60,11 @@ static void report(Editor *editor, const char *opening)
     Line *status = editor_status(editor);
     line_add(status, INK_PLAIN, opening);
     add_tally(status, tally_shapes(before, after, NULL), after);
+    int questions = count_open_questions(after);
+    if (questions)
+        line_format(status, INK_WARNING, " · %s left", counted(editor->scratch, questions, "question"));
+    if (questions && editor_pane(editor)->kind->context != IN_REPAIRS)
+        line_format(status, INK_WARNING, ": %s", editor_key(editor, ACTION_REPAIRS));
     for (int i = before ? before->notes.count : 0; i < after->notes.count; i++)
         line_format(status, INK_FAINT, " · %s", after->notes.items[i]);
 }

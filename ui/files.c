@@ -1,5 +1,6 @@
 /* Nothing is overwritten, saved with an error or lost without a question. */
 #include "ui/files.h"
+#include "report/questions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -93,6 +94,11 @@ static void confirm(Editor *editor, const char *path, WriteKind kind, int errors
     Line *line = editor_status(editor);
     if (errors)
         line_format(line, INK_ERROR, "The model has %s. ", counted(editor->scratch, errors, "error"));
+    int questions = errors ? count_open_questions(editor->state) : 0;
+    if (questions)
+        line_format(line, INK_PLAIN, "To answer %s, press %s and then %s. ",
+                    counted(editor->scratch, questions, "question"), editor_key(editor, ACTION_NO),
+                    editor_key(editor, ACTION_REPAIRS));
     line_format(line, INK_WARNING, "%s %s%s?", exists ? "Overwrite" : "Save to", path,
                 errors ? " anyway" : "");
     editor_ask(editor, (Question){write, NULL, path});

@@ -25,7 +25,16 @@ typedef enum {
 } Context;
 
 /* When the footer shows an action. */
-typedef enum { WHEN_ALWAYS, WHEN_EDITED, WHEN_REPAIRABLE, WHEN_NESTED, WHEN_DEDUCED, WHEN_REMEDY } Occasion;
+typedef enum {
+    WHEN_ALWAYS,
+    WHEN_EDITED,
+    WHEN_REPAIRABLE,
+    WHEN_NESTED,
+    WHEN_DEDUCED,
+    WHEN_REMEDY,
+    WHEN_ASKED,
+    WHEN_CERTAIN
+} Occasion;
 
 /* In the order of help and the manual. */
 typedef enum {
@@ -59,6 +68,7 @@ typedef enum {
     ACTION_REPAIRS,
     ACTION_REPAIR_ALL,
     ACTION_APPLY,
+    ACTION_KEEP,
     ACTION_RENAME,
     ACTION_UNDO,
     ACTION_REDO,

@@ -1,6 +1,7 @@
 /* onnxed check */
 #include "cli/command.h"
 #include "report/findings.h"
+#include "report/questions.h"
 #include "report/target.h"
 
 static Status run(Call *call)
@@ -15,7 +16,7 @@ static Status run(Call *call)
         json_close(&json);
     } else {
         report_findings(&call->out, state, false);
-        report_choices(&call->out, state);
+        report_questions(&call->out, state);
         report_unchecked(&call->out, target, state);
         report_finding_counts(&call->out, state);
         report_end_line(&call->out);

@@ -7,6 +7,7 @@
 
 #include "base/escape.h"
 #include "document/queries.h"
+#include "report/questions.h"
 #include "target/target.h"
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     int operands_before;
     OptionId option;  /* Whose value the word is, or OPTION_COUNT. */
     const char *lead; /* "--input=", if that starts the word. */
+    Arguments edits;  /* The options that are edits, apart from the word at the cursor. */
     Map offered;
 } Completion;
 
@@ -55,6 +57,12 @@ static void read_operand(Completion *completion, int index)
     completion->operands_before += index < completion->current;
 }
 
+static void note_edit(Completion *completion, OptionId id, const char *value)
+{
+    if (TAKES_EDITS >> id & 1)
+        PUSH(completion->call->arena, completion->edits.options, (Given){id, value ? value : ""});
+}
+
 static void read_words(Completion *completion)
 {
     for (int i = 1; i < completion->words.count; i++) {
@@ -66,7 +74,12 @@ static void read_words(Completion *completion)
         } else if (i == completion->current || !*word) {
             continue;
         } else if (id != OPTION_COUNT && option_get(id)->value && !value) {
-            completion->option = ++i == completion->current ? id : completion->option;
+            if (++i == completion->current)
+                completion->option = id;
+            else if (i < completion->words.count)
+                note_edit(completion, id, completion->words.items[i]);
+        } else if (id != OPTION_COUNT) {
+            note_edit(completion, id, value);
         } else if (*word != '-') {
             read_operand(completion, i);
         }
@@ -88,16 +101,41 @@ static void offer(Completion *completion, const char *name, const char *ending)
         report_line(out, STYLE_PLAIN, "%s", candidate);
 }
 
-/* Only a regular file: reading a pipe would hang the shell. */
-static const View *open_view(const Completion *completion)
+/* The path with ~ expanded. NULL unless it is a regular file: reading a pipe would hang the shell. */
+static const char *regular_file(const Completion *completion, const char *path)
 {
-    const char *path = completion->model, *home = getenv("HOME");
+    const char *home = getenv("HOME");
     if (path && home && strncmp(path, "~/", 2) == 0)
         path = arena_format(completion->call->arena, "%s%s", home, path + 1);
     struct stat status;
-    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return NULL;
-    return view_create(completion->call->arena, call_open_model(completion->call, path));
+    return path && stat(path, &status) == 0 && S_ISREG(status.st_mode) ? path : NULL;
+}
+
+static const View *open_view(const Completion *completion)
+{
+    const char *path = regular_file(completion, completion->model);
+    return path ? view_create(completion->call->arena, call_open_model(completion->call, path)) : NULL;
+}
+
+/* What there is to repair depends on the other edits of the line, so they are applied. */
+static void offer_repairs(Completion *completion)
+{
+    Call *call = completion->call;
+    const char *path = regular_file(completion, completion->model);
+    if (!path)
+        return;
+    call->arguments = completion->edits;
+    PUSH(call->arena, call->arguments.operands, path);
+    for (int i = 0; i < call->arguments.options.count; i++) {
+        Given *given = &call->arguments.options.items[i];
+        if (given->id == OPTION_RECIPE)
+            given->value = regular_file(completion, given->value);
+        if (!given->value)
+            return;
+    }
+    Notes arguments = repair_arguments(call->arena, call_open_quietly(call));
+    for (int i = 0; i < arguments.count; i++)
+        offer(completion, arguments.items[i], "");
 }
 
 static void offer_from_inputs(Completion *completion)
@@ -123,6 +161,8 @@ static void offer_values(Completion *completion)
     OptionId id = completion->option;
     if (id == OPTION_INPUT || id == OPTION_DIM)
         offer_from_inputs(completion);
+    if (id == OPTION_CHOOSE)
+        offer_repairs(completion);
     if (id == OPTION_DECLARE || id == OPTION_FROM || id == OPTION_TO)
         offer_tensors(completion, id == OPTION_DECLARE ? "=" : "");
     for (int i = 0; id == OPTION_SHAPES && i < COUNT_OF(policies); i++)

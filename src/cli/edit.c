@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "report/changes.h"
 #include "report/findings.h"
+#include "report/questions.h"
 
 typedef struct {
     const char *model, *recipe; /* Either may be NULL. */
@@ -35,19 +36,30 @@ static void write_files(Call *call, ShapePolicy shapes, Outcome *outcome)
         call_fail(call);
 }
 
+static void tell_how_to_answer(Report *report, const State *state, int questions)
+{
+    report_format(report, STYLE_PLAIN, "Run it again with %sone --choose option from ",
+                  count_certain_repairs(state) ? "--repair and " : "");
+    if (questions == 1)
+        report_text(report, STYLE_PLAIN, "the question above");
+    else
+        report_format(report, STYLE_PLAIN, "each of the %d questions above", questions);
+}
+
 static void tell_refusal(Report *report, const State *state, const Outcome *outcome)
 {
-    int choices = report_choices(report, state);
+    int questions = count_open_questions(state);
     bool one = outcome->errors == 1;
+    report_questions(report, state);
     report_text(report, STYLE_ERROR, "onnxed:");
     report_format(report, STYLE_PLAIN, " nothing written: %d error%s. ", outcome->errors,
                   one ? " remains" : "s remain");
-    if (outcome->repairable >= outcome->errors)
+    if (questions)
+        tell_how_to_answer(report, state, questions);
+    else if (outcome->repairable >= outcome->errors)
         report_format(report, STYLE_PLAIN, "Add --repair to fix %s", one ? "it" : "them");
     else if (outcome->repairable)
         report_format(report, STYLE_PLAIN, "--repair fixes only %d of them", outcome->repairable);
-    else if (choices)
-        report_text(report, STYLE_PLAIN, "--repair needs a choice: add --choose as shown");
     else
         report_format(report, STYLE_PLAIN, "--repair cannot fix %s", one ? "it" : "them");
     report_line(report, STYLE_PLAIN, "; --force writes anyway.");

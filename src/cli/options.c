@@ -15,7 +15,7 @@ static const Option OPTIONS[OPTION_COUNT] = {
                         true},
     [OPTION_RECIPE] = {"recipe", "FILE", "take edits from a YAML file", true},
     [OPTION_REPAIR] = {"repair", NULL, "apply every repair that is known to be right"},
-    [OPTION_CHOOSE] = {"choose", "KEY[=N]", "apply one repair, in its Nth reading", true},
+    [OPTION_CHOOSE] = {"choose", "KEY[=N|keep]", "answer a question, or apply one repair", true},
     [OPTION_FOLD] = {"fold", NULL, "replace known size arithmetic by constants"},
     [OPTION_COLUMN_MAJOR] = {"column-major", NULL, "read and print dims in reverse, as Flux does"},
 

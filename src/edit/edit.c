@@ -37,7 +37,9 @@ void edit_print(Text *out, const Edit *edit)
     case EDIT_REPAIR:
         if (edit->name)
             text_format(out, " %s", name);
-        if (edit->name && edit->reading)
+        if (edit->name && edit->reading == ANSWER_KEEP)
+            text_append(out, "=" KEEP_WORD);
+        else if (edit->name && edit->reading)
             text_format(out, "=%d", edit->reading);
         break;
     case EDIT_FOLD:

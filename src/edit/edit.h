@@ -15,6 +15,11 @@ typedef enum {
     EDIT_FOLD,
 } EditKind;
 
+/* In place of a reading's number: the answer that leaves a question's node as it is, and how it is spelled.
+ */
+enum { ANSWER_KEEP = -1 };
+#define KEEP_WORD "keep"
+
 /* Dims and axes are in ONNX's order, however they were typed. */
 typedef struct {
     EditKind kind;
@@ -22,7 +27,7 @@ typedef struct {
     int axis;
     DeclaredDim dim;
     const Type *type;
-    int reading;       /* Which of a repair's readings, from 1; 0 if it has only one. */
+    int reading;       /* Which of a repair's readings, from 1, or ANSWER_KEEP; 0 if none is given. */
     const char *place; /* "FILE:LINE" of the recipe that holds it, for errors; or NULL. */
 } Edit;
 
@@ -30,8 +35,8 @@ typedef VECTOR(Edit) Edits;
 
 /*
  * Reads what follows an option or a : command: `verb` is "input", "dim", "batch", "declare", "repair" or
- * "fold". Input names are matched against the view's. A repair's argument is "", "KEY" or "KEY=N". Like all
- * functions here, it runs under a guard.
+ * "fold". Input names are matched against the view's. A repair's argument is "", "KEY", "KEY=N" or
+ * "KEY=keep". Like all functions here, it runs under a guard.
  */
 bool edit_parse(Arena *arena, const View *view, const char *verb, const char *argument, bool column_major,
                 Edit *edit, Error *error);

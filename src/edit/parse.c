@@ -5,6 +5,7 @@
  */
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/limits.h"
 #include "base/quote.h"
@@ -221,14 +222,16 @@ static bool parse_repair(const Parser *parser, const char *text, Edit *edit)
     const char *equals = strrchr(text, '='), *number = equals ? plain_text(parser->arena, equals + 1) : "";
     char *end = NULL;
     long reading = strtol(number, &end, 10);
-    if (end == number || *end) {
+    bool keeps = strcasecmp(number, KEEP_WORD) == 0;
+    if (!keeps && (end == number || *end)) {
         edit->name = *text ? repair_key_of(parser->arena, text, strlen(text)) : NULL;
         return true;
     }
-    if (reading < 1 || reading > INT32_MAX || equals == text)
-        return error_set(parser->error, "write KEY=N, where N counts the repair's readings from 1");
+    if ((!keeps && (reading < 1 || reading > INT32_MAX)) || equals == text)
+        return error_set(parser->error,
+                         "write KEY=N, where N counts the repair's readings from 1, or KEY=keep");
     edit->name = repair_key_of(parser->arena, text, equals - text);
-    edit->reading = reading;
+    edit->reading = keeps ? ANSWER_KEEP : reading;
     return true;
 }
 

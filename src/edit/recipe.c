@@ -118,8 +118,9 @@ static void read_declaration(Reader *reader, const Tree *key, const Tree *value)
 
 static void read_choice(Reader *reader, const Tree *key, const Tree *value)
 {
-    bool numbered = strcasecmp(value->text, "true") != 0;
-    int64_t reading = numbered ? tree_integer(value, "a repair's reading") : 0;
+    bool keeps = strcasecmp(value->text, KEEP_WORD) == 0;
+    bool numbered = !keeps && strcasecmp(value->text, "true") != 0;
+    int64_t reading = numbered ? tree_integer(value, "an answer other than keep") : keeps ? ANSWER_KEEP : 0;
     if (numbered && (reading < 1 || reading > INT32_MAX))
         tree_fail(value, "a repair's readings count from 1");
     add(reader, key, (Edit){EDIT_REPAIR, key->text, .reading = reading});

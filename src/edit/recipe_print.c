@@ -72,7 +72,9 @@ static void print_value(Text *out, const Edit *edit)
         break;
     case EDIT_REPAIR:
     case EDIT_FOLD:
-        if (edit->name && edit->reading)
+        if (edit->name && edit->reading == ANSWER_KEEP)
+            text_append(out, KEEP_WORD);
+        else if (edit->name && edit->reading)
             text_append_integer(out, edit->reading);
         else
             text_append(out, "true");

@@ -73,28 +73,6 @@ void report_findings(Report *report, const State *state, bool saved)
     report_severity(report, state, SEVERITY_WARNING, saved);
 }
 
-int report_choices(Report *report, const State *state)
-{
-    int count = 0;
-    for (int i = 0; i < state->repairs.count; i++) {
-        const Repair *repair = &state->repairs.items[i];
-        if (repair->applied || repair->reading_count < 2)
-            continue;
-        count++;
-        report_line(report, STYLE_PLAIN,
-                    "%s is %s, and can be repaired in %d ways; choose one:", repair->subject, repair->before,
-                    repair->reading_count);
-        Table table = {.report = report, .columns = 2, .indent = 2};
-        for (int k = 0; k < repair->reading_count; k++) {
-            Edit edit = {.kind = EDIT_REPAIR, .name = repair->key, .reading = k + 1};
-            table_cell(&table, STYLE_GOOD, edit_as_option(report->arena, &edit));
-            table_cell(&table, STYLE_PLAIN, repair->readings[k]);
-        }
-        table_print(&table);
-    }
-    return count;
-}
-
 void report_finding_counts(Report *report, const State *state)
 {
     const Findings *findings = &state->analysis->findings;
@@ -146,8 +124,10 @@ void json_repairs(Json *json, const State *state)
         json_string(json, "before", repair->before);
         json_string(json, "after", repair->after);
         json_boolean(json, "applied", repair->applied);
-        if (repair->reading_count > 1)
+        if (repair->reading_count) {
             json_strings(json, "readings", repair->readings, repair->reading_count);
+            json_integer(json, "alike", repair->alike);
+        }
         json_close(json);
     }
     json_close(json);

@@ -12,8 +12,6 @@ const char *edit_as_option(Arena *arena, const Edit *edit);
 
 /* Each with its remedy; a long run of one code is cut short. With `saved`, only what saving would leave. */
 void report_findings(Report *report, const State *state, bool saved);
-/* The repairs that wait for a choice, with the option for each reading. Returns how many there are. */
-int report_choices(Report *report, const State *state);
 /* "2 errors, 1 warning" */
 void report_finding_counts(Report *report, const State *state);
 

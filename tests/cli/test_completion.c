@@ -35,6 +35,8 @@ static const char *const CASES[][2] = {
     {"check m.onnx --dim ba\t8", "<check><m.onnx><--dim><batch=8>"},
     {"why m.onnx /bl\t0\\]", "<why><m.onnx></block/out[0]>"},
     {"check m.onnx -i esc\t", "<check><m.onnx><-i><esc>"},
+    {"check q.onnx -i 1,32 --choose sq\tk\t", "<check><q.onnx><-i><1,32><--choose><square=keep>"},
+    {"check q.onnx --choose sq\t", "<check><q.onnx><--choose><sq>"},
     {"check absent.onnx -i pi\t", "<check><absent.onnx><-i><pi>"},
 };
 
@@ -66,6 +68,7 @@ static void check_flavour(const Shell *shell, Flavour flavour)
         shell, "m.onnx",
         "input pixels f32[batch], \"in:0\" f32[1], \"a $(touch made) b\" f32[1], \"esc\\x1b[2J\" f32[1]; "
         "\"/block/out\" = Relu(pixels)");
+    shell_write_model(shell, "q.onnx", "input x f32[1,16]; y = Reshape@square(x, [1,4,4])");
     const char *keys =
         arena_format(shell->arena,
                      "PATH=\"$ONNXED_BUILD:$PATH\"; show() { shift; printf '<%%s>' \"$@\" >>words; "

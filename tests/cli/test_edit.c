@@ -57,11 +57,39 @@ static void a_refusal_says_whether_repair_helps(void **state)
     shell_expect(*state, "onnxed check --batch 4 m.onnx", 1, "... and 2 more that --repair fixes", "x[0]");
 }
 
+static void a_question_of_one_reading_is_answered_with_keep(void **state)
+{
+    shell_write_model(
+        *state, "m.onnx",
+        "input x f32[1,1,4]; w = f32[1,1,4]{1,2,3,4}; a = Add@first(x, w); b = Add@second(a, w);"
+        "input z f32[1,4]; c = Reshape(z, [1,2,2]); output b, c");
+    shell_expect(
+        *state, "onnxed edit -i x=1,L,4 -i z=N,4 -o out.onnx m.onnx", 1, "z=[N, 4]",
+        "stands for 1 more node that is alike; if this is right, add:\n  --choose first=1  as it is");
+    shell_expect(*state, "onnxed edit -i x=1,L,4 -i z=N,4 -o out.onnx m.onnx", 1, "z=[N, 4]",
+                 "Run it again with --repair and one --choose option from the question above");
+    shell_expect(*state, "onnxed check --json -i x=1,L,4 -i z=N,4 m.onnx 2>&1", 1, "\"alike\": 1", NULL);
+    shell_expect(*state, "onnxed edit -i x=1,L,4 -i z=N,4 --repair -o out.onnx m.onnx", 1, "z=[N, 4]",
+                 "--choose KEY=keep");
+    shell_expect(*state,
+                 "onnxed edit -i x=1,L,4 -i z=N,4 --repair --choose first=keep --write-recipe r.yaml -o "
+                 "a.onnx m.onnx && "
+                 "onnxed edit --recipe r.yaml -o b.onnx m.onnx && cmp a.onnx b.onnx && cat r.yaml",
+                 0, "repair: {first: keep}", NULL);
+    shell_expect(
+        *state,
+        "onnxed edit -i x=1,L,4 -i z=N,4 --repair --choose first=1 -o c.onnx m.onnx && cmp a.onnx c.onnx", 0,
+        "Wrote c.onnx", NULL);
+    shell_expect(*state, "onnxed check -i x=1,L,4 -i z=N,4 --choose c=keep m.onnx", 2, NULL,
+                 "is no question");
+    shell_expect(*state, "onnxed check -i x=1,L,4 -i z=N,4 --choose =keep m.onnx", 2, NULL, "or KEY=keep");
+}
+
 static void a_printed_choice_can_be_pasted_and_kept(void **state)
 {
     shell_write_model(*state, "m.onnx", "input x f32[2,12]; y = Reshape@split(x, [2,3,4])");
     shell_expect(*state, "onnxed edit -i 2,24 --repair -o out.onnx m.onnx", 1, "x=[2, 24]",
-                 "--repair needs a choice");
+                 "Run it again with one --choose option from the question above");
     shell_expect(
         *state,
         "choice=$(onnxed check -i 2,24 m.onnx 2>&1 | sed -n 's/^  \\(--choose .*=2.\\?\\)  .*/\\1/p'); "
@@ -89,8 +117,8 @@ static void a_wrong_record_is_cured_by_any_edit(void **state)
 static void an_output_that_cannot_be_inferred_gets_a_warning(void **state)
 {
     shell_write_model(*state, "m.onnx", "input x f32[1,3]; y = my.Plugin(x); output y f32[1,5]");
-    shell_expect(*state, "onnxed edit --batch 2 -o out.onnx m.onnx", 0, "y  [1, 5]  ->  [?, ?]",
-                 "warning: the shape of the output y cannot be inferred");
+    shell_expect(*state, "onnxed edit --batch 2 --choose y=keep -o out.onnx m.onnx", 0,
+                 "y  [1, 5]  ->  [?, ?]", "warning: the shape of the output y cannot be inferred");
 }
 
 static void a_written_recipe_replays_the_edit(void **state)
@@ -131,6 +159,7 @@ int main(void)
         SHELL_TEST(it_prints_what_changes),
         SHELL_TEST(an_error_is_refused_unless_forced),
         SHELL_TEST(a_refusal_says_whether_repair_helps),
+        SHELL_TEST(a_question_of_one_reading_is_answered_with_keep),
         SHELL_TEST(a_printed_choice_can_be_pasted_and_kept),
         SHELL_TEST(a_name_fixed_in_only_one_input_is_pointed_out),
         SHELL_TEST(a_wrong_record_is_cured_by_any_edit),

@@ -91,7 +91,7 @@ static void check_edits_of(Editing *editing, uint64_t *seed, const char *name)
     const Edit edits[] = {
         {EDIT_INPUT, name, .type = &type},   {EDIT_AXIS, name, below(seed, 3) - 1, dims[first]},
         {EDIT_DIM, name, .dim = dims[1]},    {EDIT_BATCH, .dim = dims[0]},
-        {EDIT_DECLARE, name, .type = &type}, {EDIT_REPAIR, name, .reading = below(seed, 3)},
+        {EDIT_DECLARE, name, .type = &type}, {EDIT_REPAIR, name, .reading = below(seed, 4) - 1},
     };
     for (int i = 0; i < COUNT_OF(edits); i++)
         check_round_trips(editing, &edits[i], below(seed, 2));

@@ -78,6 +78,8 @@ static void an_error_gives_file_line_and_cause(void **state)
     check(HEAD "- input: {x: }", "!a shape must be a list, but is empty");
     check(HEAD "- batch:", "!a dim must be a single value, but is empty");
     check(HEAD "- batch: !!binary a*", "!r.yaml:3: what follows !!binary must be base64");
+    check(HEAD "- repair: {a: leave}", "!an answer other than keep");
+    check(HEAD "- repair: {a: -1}", "!count from 1");
     check(HEAD "- repair: maybe", "!must be true or false");
     check(HEAD "- input:\n    x: [1]\n    x: [2]", "!r.yaml:5: the key 'x' already stands on line 4");
     check("```yaml\n" HEAD "```", "!Markdown");
@@ -121,11 +123,13 @@ static void encodings_and_line_endings_do_not_matter(void **state)
 static void a_written_recipe_reads_back(void **state)
 {
     (void)state;
-    const char *all = "input in:0=[yes, 'a,b', ?, 0, 'a \"b\"'] | input *[-1]=N + 1 | dim N=7 | batch B | "
-                      "declare y=seq<int64[N]> | repair Reshape:a b=2 | repair key | repair | fold";
+    const char *all =
+        "input in:0=[yes, 'a,b', ?, 0, 'a \"b\"'] | input *[-1]=N + 1 | dim N=7 | batch B | "
+        "declare y=seq<int64[N]> | repair Reshape:a b=2 | repair key | repair keep=keep | repair | fold";
     const char *yaml = HEAD
         "- input: {'in:0': ['yes', 'a,b', null, 0, 'a \"b\"'], '*': {-1: N + 1}}\n- dim: {N: 7}\n- batch: B\n"
-        "- declare: {y: 'seq<i64[N]>'}\n- repair: {'Reshape:a b': 2, key: true}\n- repair\n- fold";
+        "- declare: {y: 'seq<i64[N]>'}\n- repair: {'Reshape:a b': 2, key: true, keep: keep}\n- repair\n- "
+        "fold";
     Editing editing = editing_open(MODEL, false);
     Edits edits = {0};
     assert_true(read_edits(&editing, yaml, strlen(yaml), &edits));

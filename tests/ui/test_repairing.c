@@ -116,7 +116,7 @@ static void a_repair_with_nothing_to_do_is_no_edit(void **state)
     Console *console = console_open_text(state, "input x f32[1,16]; y = Reshape@square(x, [1,4,4])");
     console_expect(console, ":repair\r", "nothing has changed");
     console_expect(console, "u", "nothing to undo");
-    console_expect(console, ":input x=1,32\rR", "several readings");
+    console_expect(console, ":input x=1,32\rR", "Only questions are left");
     console_expect(console, "uu", "nothing to undo");
 
     console_open_text(state, "input x f32[1,2]; y = Relu(x); output y f32[1,3]");

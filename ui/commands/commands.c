@@ -5,6 +5,7 @@
 
 #include "document/queries.h"
 #include "edit/recipe.h"
+#include "report/questions.h"
 #include "target/target.h"
 #include "ui/change.h"
 #include "ui/commands/diff.h"
@@ -23,7 +24,7 @@ static int applied_repairs(const State *state)
     return count;
 }
 
-static void run_edit(Editor *editor, const char *verb, const char *argument)
+static Edits run_edit(Editor *editor, const char *verb, const char *argument)
 {
     Edits edits = {0};
     Error error = {0};
@@ -31,14 +32,14 @@ static void run_edit(Editor *editor, const char *verb, const char *argument)
                         document_settings(editor->document).column_major, &edits, &error))
         guard_pass_on(&error);
     change_apply(editor, edits.items, edits.count);
+    return edits;
 }
 
 /* Any edit makes saving rewrite the records, so on an unedited model a repair cures those too. */
 static bool repair_would_help(const State *state)
 {
-    for (int i = 0; i < state->repairs.count; i++)
-        if (!state->repairs.items[i].applied && state->repairs.items[i].reading_count <= 1)
-            return true;
+    if (count_certain_repairs(state))
+        return true;
     for (int i = 0; i < state->analysis->findings.count && !state->edited; i++)
         if (state->analysis->findings.items[i].cured_by_saving)
             return true;
@@ -48,21 +49,19 @@ static bool repair_would_help(const State *state)
 static void run_repair(Editor *editor, const char *argument)
 {
     if (!*argument && !repair_would_help(editor->state)) {
-        if (applied_repairs(editor->state) < editor->state->repairs.count)
-            editor_say(editor, "Each repair on offer has several readings; %s lets you choose",
+        if (count_open_questions(editor->state))
+            editor_say(editor, "Only questions are left, which you have to answer; %s lists them",
                        editor_key(editor, ACTION_REPAIRS));
         else
             editor_say(editor, "No repair is on offer, so nothing has changed");
         return;
     }
     int before = applied_repairs(editor->state);
-    run_edit(editor, "repair", argument);
-    editor_refresh(editor);
-    line_format(&editor->status, INK_GOOD, " · %s made",
-                counted(editor->scratch, applied_repairs(editor->state) - before, "repair"));
-    if (editor->digest.open_repairs)
-        line_format(&editor->status, INK_WARNING, " · %d more on offer: %s", editor->digest.open_repairs,
-                    editor_key(editor, ACTION_REPAIRS));
+    Edits edits = run_edit(editor, "repair", argument);
+    if (!edits.items[0].reading)
+        line_format(&editor->status, INK_GOOD, " · %s made",
+                    counted(editor->scratch, applied_repairs(editor->state) - before, "repair"));
+    repairs_lead_on(editor, edits.items[0].name);
 }
 
 static void run_repairs(Editor *editor, const char *argument)
@@ -70,8 +69,7 @@ static void run_repairs(Editor *editor, const char *argument)
     (void)argument;
     if (!editor->state->repairs.count)
         guard_fail("no repair is on offer");
-    travel_remember(editor, pane_row(&editor->panes[PANE_GRAPH]).place);
-    editor_open(editor, &REPAIRS_PAGE, NOWHERE);
+    repairs_open(editor);
 }
 
 static void run_undo(Editor *editor, const char *argument)
@@ -166,8 +164,8 @@ static const CommandInfo COMMANDS[] = {
     {"dim", "OLD=DIM", "Replace a named dim wherever it stands", ARGUMENT_DIM},
     {"batch", "DIM", "Set the batch axis of each input that has one"},
     {"declare", "TENSOR=TYPE[DIMS]", "Assert what inference cannot know", ARGUMENT_TENSOR},
-    {"repair", "[KEY[=N]]", "Apply every repair that is known to be right, or one of them",
-        .run = run_repair},
+    {"repair", "[KEY[=N|keep]]", "Apply every repair that is known to be right, or one; or answer a question",
+        ARGUMENT_REPAIR, run_repair},
     {"repairs", "", "List the repairs, before and after", .run = run_repairs},
     {"fold", "", "Replace known size arithmetic by constants, and inline decided Ifs"},
     {"recipe", "[FILE]", "Apply the edits of a recipe, or show the edits so far as one", ARGUMENT_FILE,

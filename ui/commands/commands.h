@@ -12,6 +12,7 @@ typedef enum {
     ARGUMENT_TENSOR,
     ARGUMENT_FILE,
     ARGUMENT_TARGET,
+    ARGUMENT_REPAIR,
     ARGUMENT_CHOICE
 } Argument;
 

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "document/queries.h"
+#include "report/questions.h"
 #include "target/target.h"
 #include "ui/commands/commands.h"
 #include "ui/files.h"
@@ -57,6 +58,9 @@ static void offer_argument(Offer *offer, const Editor *editor, const CommandInfo
             offer_word(offer, view_tensor(view, id)->name, "");
     for (int i = 0; kind == ARGUMENT_TARGET && target_builtin_name(i); i++)
         offer_word(offer, target_builtin_name(i), "");
+    Notes answers = kind == ARGUMENT_REPAIR ? repair_arguments(offer->arena, editor->state) : (Notes){0};
+    for (int i = 0; i < answers.count; i++)
+        offer_word(offer, answers.items[i], "");
     if (kind == ARGUMENT_FILE || (kind == ARGUMENT_TARGET && !offer->completions.words.count))
         offer_files(offer);
     for (const char *at = command->usage; kind == ARGUMENT_CHOICE && *at;) {

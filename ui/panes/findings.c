@@ -37,9 +37,11 @@ static void add_cure(Editor *editor, const Pane *pane, const Finding *finding, L
     const char *remedy = finding_remedy(line->arena, editor->state, finding);
     if (finding_is_cured(editor->state, finding)) {
         line_add(line, INK_GOOD, "Saving cures it");
+    } else if (repair && repair->reading_count) {
+        present_key(editor, line, ACTION_REPAIRS, "answers it");
     } else if (repair || finding->repairable) {
         present_key(editor, line, ACTION_REPAIRS, "repairs it");
-        if (repair && repair->reading_count < 2)
+        if (repair)
             line_format(line, INK_GOOD, ": %s → %s", repair->before, repair->after);
     } else if (remedy) {
         line_format(line, INK_GOOD, "Try :%s", remedy);

@@ -7,7 +7,7 @@
 extern const PaneKind PORTS_PANE, GRAPH_PANE, DETAIL_PANE, FINDINGS_PANE;
 extern const PaneKind HELP_PAGE, OVERVIEW_PAGE, NEIGHBOURS_PAGE, NAMES_PAGE;
 extern const PaneKind TENSORS_PAGE, CHANGES_PAGE, WEIGHTS_PAGE;
-extern const PaneKind REPAIRS_PAGE, REVIEW_PAGE, RECIPE_PAGE, SOLVE_PAGE;
+extern const PaneKind REPAIRS_PAGE, READINGS_PAGE, REVIEW_PAGE, RECIPE_PAGE, SOLVE_PAGE;
 
 /* Makes the detail pane stale if the selection has moved. */
 void detail_follow(Editor *editor);
@@ -20,6 +20,20 @@ const char *ports_glob(Editor *editor, Ids inputs);
 /* The selected finding, or NULL. */
 const Finding *findings_selected(const Editor *editor);
 void findings_go_to_next(Editor *editor);
+
+/* Opens the list at the selected node's repair if that is on offer, or else at the first that is. */
+void repairs_open(Editor *editor);
+/* The question that is selected among the repairs, or whose readings are shown; else NULL. */
+const Repair *repairs_selected_question(Editor *editor);
+/* Applies one repair, and leads on. `reading` is as in an Edit. */
+void repairs_apply(Editor *editor, const Repair *repair, int reading);
+/*
+ * After the repair with that key, or with NULL all certain ones: moves the cursor and the graph to what is
+ * next, and adds to the status line what is left.
+ */
+void repairs_lead_on(Editor *editor, const char *key);
+/* Shows the readings of the question with that index among the repairs. */
+void readings_open(Editor *editor, int index);
 
 void why_run(Editor *editor, const char *argument);
 /* For what is selected: a finding's two sides, or a tensor. */

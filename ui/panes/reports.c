@@ -5,6 +5,7 @@
 #include "edit/recipe.h"
 #include "report/changes.h"
 #include "report/findings.h"
+#include "report/questions.h"
 #include "ui/files.h"
 #include "ui/panes/panes.h"
 #include "ui/present.h"
@@ -33,6 +34,10 @@ static void add_findings_left(Editor *editor, Pane *pane)
                     counted(pane->arena, errors, "error"));
     else
         line_add(pane_line(pane, NOWHERE), INK_GOOD, "The saved model would have no errors");
+    int questions = count_open_questions(editor->state);
+    if (questions)
+        line_format(pane_line(pane, NOWHERE), INK_WARNING, "Press %s to answer %s",
+                    editor_key(editor, ACTION_REPAIRS), counted(pane->arena, questions, "question"));
     for (int i = 0; i < findings->count && shown < errors; i++) {
         if (finding_is_cured(editor->state, &findings->items[i]))
             continue;
