@@ -169,7 +169,9 @@ static void guess_from_sizes(Guessing *guessing, bool only_inputs)
     for (int i = sizes.count - 1; i >= 0; i--) {
         const Dim *size = sizes.items[i], *fewer = less_one(search, size);
         if (!(old_value(search, size) >= LEAST_TELLING_SIZE) || (only_inputs && size->kind != DIM_SYMBOL) ||
-            guess(guessing, 1, size, one) || guess(guessing, 1, fewer, one) || size->kind != DIM_SYMBOL)
+            guess(guessing, 1, size, one) ||
+            (guessing->value >= LEAST_TELLING_SIZE && guess(guessing, 1, fewer, one)) ||
+            size->kind != DIM_SYMBOL)
             continue;
         for (int span = 1; span <= 2; span++) {
             guess(guessing, span, one, size);

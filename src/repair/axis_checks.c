@@ -67,7 +67,7 @@ void ask_about_old_sizes(Visit *visit)
     for (int i = 1; !visit->search->trials && !visit->conflict && i < visit->site.node->input_count; i++) {
         List list =
             operand_role(visit->site.meaning, i) == ROLE_SIZES ? read_list(visit, NULL, i) : (List){0};
-        for (int k = 0; k < list.count * shape.rank; k++) {
+        for (int k = 0; list.count > 0 && k < list.count * shape.rank; k++) {
             const Dim *entry = list.entries[k / shape.rank], *size = shape.sizes[k % shape.rank].dim,
                       *old = dim_old(changes, size);
             /* The last position is 1 less, and a bound before the first, counted from the end, 1 more. */

@@ -161,7 +161,7 @@ static bool ask_and_take(Visit *visit, Fix fix, Candidates candidates, Survivors
     }
     fix.waits = take_met_undecided(visit->search);
     int answer = ask(visit, &fix, readings, candidates.own_question ? NULL : text_string(&kind));
-    if (answer == READING_KEEP) {
+    if (answer == ANSWER_KEEP) {
         fix.after = AS_IT_IS;
         report_fix(visit->search, fix);
         return true;

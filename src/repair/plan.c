@@ -173,8 +173,7 @@ static Outcome search(Plan *plan, Arena *scratch, Changes *changes, const Repair
     for (int i = 0; i < request->choices.count; i++)
         if (request->choices.items[i].key && request->choices.items[i].reading)
             map_put(&answers, request->choices.items[i].key,
-                    request->choices.items[i].reading == READING_KEEP ? 0
-                                                                      : request->choices.items[i].reading);
+                    request->choices.items[i].reading == ANSWER_KEEP ? 0 : request->choices.items[i].reading);
     Outcome outcome = {plan->arena};
     plan->changes = changes;
     plan->searched = view_copy(arena_child(plan->declared->arena), plan->declared);

@@ -16,7 +16,7 @@ const char *repair_key(Arena *arena, const View *view, NodeId node)
 static int answer_for(const Search *search, NodeId node)
 {
     int32_t place = map_get(search->answers, repair_key(search->scratch, search->declared, node));
-    return place == MAP_ABSENT ? 0 : place == 0 ? READING_KEEP : place;
+    return place == MAP_ABSENT ? 0 : place == 0 ? ANSWER_KEEP : place;
 }
 
 /* The first node that was asked the same about the same axis. */

@@ -14,7 +14,7 @@
 const char *repair_key(Arena *arena, const View *view, NodeId node);
 /*
  * Makes the fix a question with these readings, and returns the answer so far: a reading from 1,
- * READING_KEEP, or 0 for none. Nodes are alike if they are asked the same `kind` of question; NULL is like no
+ * ANSWER_KEEP, or 0 for none. Nodes are alike if they are asked the same `kind` of question; NULL is like no
  * other.
  */
 int ask(const Visit *visit, Fix *fix, Notes readings, const char *kind);

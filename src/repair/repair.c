@@ -48,14 +48,14 @@ static bool select_new_items(Selection *selection, Plan *plan)
             continue;
         map_put(&selection->found, repair->key, 1);
         int reading = selection->request->choices.items[place].reading, count = repair->reading_count;
-        if (!count && reading == READING_KEEP)
+        if (!count && reading == ANSWER_KEEP)
             guard_fail("the repair '%s' is no question, so it cannot be answered with keep; --force saves "
                        "without it",
                        repair->key);
         if (count == 1 && reading > 1)
             guard_fail("the repair '%s' has one reading; answer it as '%s=1' or '%s=keep'", repair->key,
                        repair->key, repair->key);
-        if (count > 1 && reading != READING_KEEP && (reading < 1 || reading > count))
+        if (count > 1 && reading != ANSWER_KEEP && (reading < 1 || reading > count))
             guard_fail("the repair '%s' has %d readings; choose one as '%s=N', with N from 1 to %d",
                        repair->key, count, repair->key, count);
     }

@@ -3,6 +3,7 @@
 #define ONNXED_REPAIR_REPAIR_H
 
 #include "analyze/batch_axis.h"
+#include "edit/edit.h"
 #include "infer/analysis.h"
 
 /* One change to the graph, made or on offer. Its texts are raw. */
@@ -21,12 +22,9 @@ typedef struct {
 
 typedef VECTOR(Repair) Repairs;
 
-/* An answer that leaves the node as it is. */
-enum { READING_KEEP = -1 };
-
 typedef struct {
     const char *key; /* NULL for every repair that is known to be right. */
-    int reading;     /* From 1, or READING_KEEP; 0 if none was given. */
+    int reading;     /* From 1, or ANSWER_KEEP; 0 if none was given. */
 } RepairChoice;
 
 typedef struct {

@@ -77,10 +77,10 @@ void folder_remove(RunFolder *folder);
 /* In the child, under a guard: does the job, and says what happens. */
 void session_serve(Arena *arena, const Job *job, int pipe);
 
-/* ---- image.c ---- */
+/* ---- instrument.c ---- */
 
 /* In the child: saves the model, with its external data, in the job's folder. Returns its path. */
-const char *image_create(Arena *arena, const Job *job);
+const char *write_instrumented_model(Arena *arena, const Job *job);
 /* The runtime's messages give nothing but a name to find a node by, so the nameless get this, id and "#". */
 #define MADE_UP_NAME "onnxed#"
 
@@ -130,6 +130,8 @@ int integers_allowed(const Analysis *analysis, TensorId input);
 void run_observe(Arena *arena, RunResult *result, const Analysis *analysis, Arrays feeds, Arrays real);
 void run_compare_numbers(Arena *arena, RunResult *result, const State *original, const State *edited,
                          const char *folder, const Progress *progress);
+/* Whether the file gives this axis of an input as a number, and the edits give it as something else. */
+bool run_axis_was_changed(const View *edited, TensorId input, int axis);
 /* The outputs of the main graph, each once. */
 Ids run_outputs(Arena *arena, const View *view);
 

@@ -95,7 +95,9 @@ static void another_trace_is_an_error_until_it_is_answered(void **state)
           {SELF_ATTENTION("1"), "input [1,5,4] | repair", " ! baked-dim@y"},
           {"y = Add(f32[1,1,4], weight f32[1,1,4])", "input [1,5,4] | repair", " ! baked-dim@y"},
           {"y = Sub(f32[2,4], ReduceMean(in0, [0]))", "batch 4 | repair", " ! mixed-samples@t0"},
-          {"y = my.Plugin(f32[1,6])", "input [1,9] | repair", " ! baked-dim@y"});
+          {"y = my.Plugin(f32[1,6])", "input [1,9] | repair", " ! baked-dim@y"},
+          {"y = my.Plugin(f32[1,6]); Slice(y, i64[1], i64[1], [1], Shape(in0, start=1))",
+           "input in0=[1,9] | repair", " ! baked-dim@y"});
 }
 
 static void the_right_reading_is_among_those_offered(void **state)
@@ -112,6 +114,10 @@ static void the_right_reading_is_among_those_offered(void **state)
            "input [1,4,16,10] | repair y=2",
            "as it is => f32[1, 4]",
            {BY_TWIN(BOXES("16", "10", "[16.0,10.0,16.0,10.0]"))}},
+          {SAME("8", "[0,1]"),
+           "input [1,1,9] | repair y=keep",
+           "as it is => f32[1, 1, 4]",
+           {BY_TWIN(SAME("9", "[0,1]"))}},
           {SAME("8", "[0,1]"),
            "input [1,1,9] | repair y=1",
            "[1, 1] => f32[1, 1, 5]",
