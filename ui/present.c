@@ -95,7 +95,8 @@ static void add_shape(const Editor *editor, Line *line, Shape shape, const Fact 
                  : dim_is_constant(dim) ? INK_FIXED
                                         : INK_NAMED,
                  text_string(&text));
-        if (old && !dim->hidden && (old->shape.rank != shape.rank || dim != old->shape.sizes[axis].dim))
+        if (old && !dim->hidden &&
+            (old->shape.rank != shape.rank || !dim_equal(dim, old->shape.sizes[axis].dim)))
             line_overlay(line, first, INK_CHANGED);
     }
     line_add(line, INK_PLAIN, "]");

@@ -98,6 +98,8 @@ static inline const Dim *dim_part(const Dim *dim, int index)
 /* Calls `visit` for each occurrence of a symbol. */
 void dim_each_symbol(const Dim *dim, void (*visit)(void *context, const Dim *symbol), void *context);
 bool dim_mentions(const Dim *dim, const Dim *symbol);
+/* Whether two dims of any pools are the same expression, whatever order their terms have. */
+bool dim_equal(const Dim *a, const Dim *b);
 /* Rebuilds the dim with each symbol replaced; `replace` returns the symbol itself to keep it. */
 const Dim *dim_substitute(DimPool *pool, const Dim *dim,
                           const Dim *(*replace)(void *context, const Dim *symbol), void *context);

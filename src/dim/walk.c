@@ -1,4 +1,7 @@
-/* Visiting, replacing and evaluating the symbols of a dim. */
+/* Walks over a dim: visiting, replacing and evaluating its symbols, and comparing it with another. */
+#include <string.h>
+
+#include "base/limits.h"
 #include "dim/bounds.h"
 #include "dim/polynomial.h"
 
@@ -16,6 +19,33 @@ bool dim_mentions(const Dim *dim, const Dim *symbol)
         if (dim_mentions(dim_part(dim, i), symbol))
             return true;
     return dim == symbol;
+}
+
+/* Each pool orders parts by when it first met them, so H*W in one may be W*H in another. */
+static bool have_equal_parts(const Dim *a, const Dim *b)
+{
+    bool paired[2 * LIMIT_DIM_TERMS] = {0};
+    for (int i = 0; i < a->count; i++) {
+        int k = i;
+        while (paired[k] || (a->kind == DIM_SUM && a->terms[i].coefficient != b->terms[k].coefficient) ||
+               !dim_equal(dim_part(a, i), dim_part(b, k))) {
+            k = (k + 1) % a->count;
+            if (k == i || a->kind == DIM_FLOOR)
+                return false;
+        }
+        paired[k] = true;
+    }
+    return true;
+}
+
+bool dim_equal(const Dim *a, const Dim *b)
+{
+    if (a == b)
+        return true;
+    if (a->hidden || b->hidden || a->kind != b->kind || a->constant != b->constant || a->count != b->count ||
+        a->weight != b->weight)
+        return false;
+    return a->kind == DIM_SYMBOL ? strcmp(a->name, b->name) == 0 : !a->count || have_equal_parts(a, b);
 }
 
 /* Either function may be NULL. */

@@ -21,7 +21,6 @@ struct Document {
     const Step *last;    /* The furthest that redoing leads. */
     const Step *saved;   /* What was last saved, or NULL. */
     const Step *in_file; /* What the model's own file holds, or NULL. */
-    DimPool *pool;       /* Of all its states. */
     State *state, *previous, *original;
 };
 
@@ -34,7 +33,6 @@ static void create(void *context)
 {
     Creation *creation = context;
     creation->document = NEW(creation->arena, Document);
-    creation->document->pool = dim_pool_create(creation->arena);
 }
 
 Document *document_create(Model *model, Settings settings, Error *error)
@@ -48,7 +46,7 @@ Document *document_create(Model *model, Settings settings, Error *error)
         return NULL;
     }
     Document *document = creation.document;
-    *document = (Document){creation.arena, model, settings, .pool = document->pool};
+    *document = (Document){creation.arena, model, settings};
     document->step = document->last = document->in_file = &document->start;
     return document;
 }
@@ -124,8 +122,8 @@ int document_edits_in_file(const Document *document)
 static bool move_to(Document *document, const Step *step, Settings settings, const Progress *progress,
                     Error *error)
 {
-    State *state = state_build_sharing((Sharing){document->pool, document->state}, document->model,
-                                       step->edits, step->count, settings, progress, error);
+    State *state = state_build_sharing(document->state, document->model, step->edits, step->count, settings,
+                                       progress, error);
     if (!state)
         return false;
     state_destroy(document->previous);
@@ -204,8 +202,7 @@ bool document_redo(Document *document, const Progress *progress, Error *error)
 const State *document_original(Document *document, const Progress *progress, Error *error)
 {
     if (!document->original)
-        document->original = state_build_sharing((Sharing){document->pool}, document->model, NULL, 0,
-                                                 document->settings, progress, error);
+        document->original = state_build(document->model, NULL, 0, document->settings, progress, error);
     return document->original;
 }
 
@@ -222,9 +219,8 @@ static void preview(void *context)
     Preview *work = context;
     extend(&work->extension);
     const Step *step = work->extension.step;
-    work->state =
-        state_build_sharing((Sharing){work->document->pool, work->document->state}, work->document->model,
-                            step->edits, step->count, work->document->settings, work->progress, work->error);
+    work->state = state_build_sharing(work->document->state, work->document->model, step->edits, step->count,
+                                      work->document->settings, work->progress, work->error);
 }
 
 State *document_preview(const Document *document, const Edit *edits, int count, const Progress *progress,

@@ -39,8 +39,9 @@ static void warn_of_annotations(Arena *arena, const View *view, Notes *warnings)
 }
 
 /*
- * The terms of a dim stand in the order in which the document first met them. A state with a history is built
- * once more by itself, so that the editor and a recipe of the same edits write the same bytes.
+ * The terms of a dim stand in the order in which its pool first met them, and earlier states may have shared
+ * that pool. So a state with a history is built once more by itself: the editor and a recipe of the same
+ * edits then write the same bytes.
  */
 static const State *state_to_save(Saving *saving)
 {

@@ -6,16 +6,17 @@
 #include "target/target.h"
 
 /*
- * States that share facts keep each other alive. A state's view and tables weigh about a quarter of its
- * facts, and a chain that weighs more than two whole analyses is not added to, so memory does not grow with
- * the history.
+ * States that share facts keep each other alive, and all add to the pool of dims that the first of them owns.
+ * Memory is counted in inferred nodes: a state's view and tables take about a quarter of what its facts do,
+ * and four dims about as much as one node. Once a chain is larger than two whole analyses, the next state
+ * starts a new chain with a new pool, so memory does not grow with the history.
  */
-enum { TABLES_PER_FACTS = 4, MOST_ANALYSES_KEPT = 2 };
+enum { TABLES_PER_FACTS = 4, DIMS_PER_NODE = 4, MOST_ANALYSES_KEPT = 2 };
 
 typedef struct {
     Arena *arena;
     State *state;
-    Sharing sharing;
+    State *earlier;
     const Model *model;
     const Edit *edits;
     int count;
@@ -31,8 +32,8 @@ static RepairRequest declare(const Build *build)
     RepairRequest request = {
         .options = {.column_major = build->settings.column_major,
                     .progress = build->progress,
-                    .pool = build->sharing.pool,
-                    .earlier = build->sharing.earlier ? build->sharing.earlier->analysis : NULL}};
+                    .pool = build->earlier ? build->earlier->analysis->pool : dim_pool_create(state->arena),
+                    .earlier = build->earlier ? build->earlier->analysis : NULL}};
     if (!edits_apply(state->view, build->edits, build->count, &request.options, &request.batch, &state->notes,
                      build->error))
         guard_pass_on(build->error);
@@ -74,12 +75,20 @@ static void build_state(void *context)
     put_errors_first(state->analysis);
 }
 
-State *state_build_sharing(Sharing sharing, const Model *model, const Edit *edits, int count,
+/* Previews and cancelled builds leave dims in the pool too, so its size is read now. */
+static bool chain_is_full(const State *last)
+{
+    int added_dims = dim_pool_count(last->analysis->pool) - last->first_dim_count;
+    return last->weight + added_dims / DIMS_PER_NODE >
+           (int64_t)MOST_ANALYSES_KEPT * last->view->model->nodes.count;
+}
+
+State *state_build_sharing(State *earlier, const Model *model, const Edit *edits, int count,
                            Settings settings, const Progress *progress, Error *error)
 {
-    if (sharing.earlier && sharing.earlier->weight > (int64_t)MOST_ANALYSES_KEPT * model->nodes.count)
-        sharing.earlier = NULL;
-    Build build = {arena_create(), NULL, sharing, model, edits, count, settings, progress, error};
+    if (earlier && chain_is_full(earlier))
+        earlier = NULL;
+    Build build = {arena_create(), NULL, earlier, model, edits, count, settings, progress, error};
     if (!build.arena)
         error_clear(error);
     if (!build.arena || !guard_run(build_state, &build, error)) {
@@ -87,16 +96,17 @@ State *state_build_sharing(Sharing sharing, const Model *model, const Edit *edit
         return NULL;
     }
     State *state = build.state;
-    state->earlier = state_hold(sharing.earlier);
-    state->weight = (sharing.earlier ? sharing.earlier->weight : 0) + state->analysis->rules_run + 1 +
+    state->earlier = state_hold(earlier);
+    state->weight = (earlier ? earlier->weight : 0) + state->analysis->rules_run + 1 +
                     model->nodes.count / TABLES_PER_FACTS;
+    state->first_dim_count = earlier ? earlier->first_dim_count : dim_pool_count(state->analysis->pool);
     return state_hold(state);
 }
 
 State *state_build(const Model *model, const Edit *edits, int count, Settings settings,
                    const Progress *progress, Error *error)
 {
-    return state_build_sharing((Sharing){0}, model, edits, count, settings, progress, error);
+    return state_build_sharing(NULL, model, edits, count, settings, progress, error);
 }
 
 State *state_hold(State *state)

@@ -21,21 +21,17 @@ typedef struct State {
     Repairs repairs;    /* In graph order. */
     Notes notes;        /* What the edits did that the user should be told. */
 
-    struct State *earlier; /* Or NULL: the state whose facts this one shares. */
+    struct State *earlier; /* Or NULL: the state whose facts and pool of dims this one shares. */
     int holders;           /* Its creator, and each state that shares its facts. */
     int64_t weight;        /* The memory of it and of its earlier states, in nodes inferred. */
+    int first_dim_count;   /* The size of the pool when the earliest of those states was complete. */
 } State;
-
-/* What a new state may share with others. {0} is nothing. */
-typedef struct {
-    DimPool *pool;  /* Must outlive the state. */
-    State *earlier; /* Of that pool, or NULL. Inference then runs only where the two differ. */
-} Sharing;
 
 /* NULL, with the cause, if an edit does not fit the model, memory ran out or the work was cancelled. */
 State *state_build(const Model *model, const Edit *edits, int count, Settings settings,
                    const Progress *progress, Error *error);
-State *state_build_sharing(Sharing sharing, const Model *model, const Edit *edits, int count,
+/* The same, but inference runs only where the result differs from `earlier`, which may be NULL. */
+State *state_build_sharing(State *earlier, const Model *model, const Edit *edits, int count,
                            Settings settings, const Progress *progress, Error *error);
 /* Makes the caller one more holder, who has to call state_destroy too. Accepts NULL. */
 State *state_hold(State *state);

@@ -33,7 +33,7 @@ bool facts_look_alike(const Fact *a, const Fact *b)
         return false;
     for (int axis = 0; axis < a->shape.rank; axis++) {
         const Dim *first = a->shape.sizes[axis].dim, *second = b->shape.sizes[axis].dim;
-        if (first != second && !(first->hidden && second->hidden))
+        if (!dim_equal(first, second) && !(first->hidden && second->hidden))
             return false;
     }
     return !a->contents || !b->contents || facts_look_alike(a->contents->item, b->contents->item);

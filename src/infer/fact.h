@@ -120,7 +120,7 @@ static inline bool size_is_assumed(Size size)
 bool fact_is_known(const Fact *fact);
 /* Whether the shapes and the known integers are the same dims. Both facts are of one pool. */
 bool facts_have_same_sizes(const Fact *a, const Fact *b);
-/* Whether the types and shapes would print the same. Both facts are of one pool. */
+/* Whether the types and shapes are the same, where all unknown dims count as equal. The pools may differ. */
 bool facts_look_alike(const Fact *a, const Fact *b);
 /* The number of elements, or -1 unless every dim is a number and the product fits. */
 int64_t shape_fixed_count(Shape shape);

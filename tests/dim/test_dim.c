@@ -61,6 +61,35 @@ static void expressions_take_a_readable_form(void **state)
     }
 }
 
+static void dims_of_two_pools_compare_by_their_expressions(void **state)
+{
+    static const struct {
+        const char *a, *b;
+        bool equal;
+    } rows[] = {
+        {"7", "7", true},
+        {"7", "8", false},
+        {"H", "H", true},
+        {"H", "W", false},
+        {"H*W + 2*N + 1", "1 + 2*N + W*H", true},
+        {"2*H + W", "2*W + H", false},
+        {"H + 1", "H + 2", false},
+        {"H*H*W", "W*H*H", true},
+        {"H*H*W", "W*W*H", false},
+        {"min(H, W)", "min(W, H)", true},
+        {"min(H, W)", "max(W, H)", false},
+        {"(H + W)//N", "(W + H)//N", true},
+        {"H//W", "W//H", false},
+        {"H//0", "H//0", false},
+    };
+    for (int i = 0; i < COUNT_OF(rows); i++) {
+        const Dim *a = parse(dim_pool_create(*state), rows[i].a),
+                  *b = parse(dim_pool_create(*state), rows[i].b);
+        if (dim_equal(a, b) != rows[i].equal || dim_equal(b, a) != rows[i].equal)
+            fail_msg("%s against %s", rows[i].a, rows[i].b);
+    }
+}
+
 static void other_text_is_no_expression(void **state)
 {
     static const char *const rows[] = {
@@ -231,6 +260,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(expressions_take_a_readable_form),
+        ARENA_TEST(dims_of_two_pools_compare_by_their_expressions),
         ARENA_TEST(other_text_is_no_expression),
         ARENA_TEST(relying_on_a_size_above_zero_is_counted),
         ARENA_TEST(a_sum_may_have_so_many_terms_and_no_more),

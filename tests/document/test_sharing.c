@@ -1,6 +1,7 @@
 /* A state that shares facts with earlier ones must say exactly what one built by itself says. */
 #include <string.h>
 
+#include "document/tally.h"
 #include "tests/document/editing.h"
 #include "tests/support/model.h"
 
@@ -28,7 +29,7 @@ static const char *describe(Arena *arena, const State *state)
         const Fact *fact = analysis_fact(state->analysis, NULL, id);
         text_format(&text, "%s %d%d ", view_tensor(state->view, id)->name, fact->after_edit,
                     fact->after_error);
-        fact_print(&text, fact, false);
+        fact_print(&text, fact);
         text_append(&text, "\n");
     }
     for (int i = 0; i < state->analysis->findings.count; i++)
@@ -102,6 +103,41 @@ static void a_long_history_keeps_few_states(void **state)
     editing_close(&editing);
 }
 
+/* Each Transpose of an unknown shape makes new unknown dims, in every inference that reaches it. */
+static void a_long_history_keeps_few_dims(void **state)
+{
+    (void)state;
+    Arena *arena = arena_create();
+    Text text = {.arena = arena};
+    text_append(&text, "input x f32[1,6]; y0 = Reshape(x, [1,2,3])\n");
+    for (int i = 0; i < 50; i++)
+        text_format(&text, "y%d = Transpose(vendor.Plugin(y%d), perm=[0,2,1])\n", i + 1, i);
+    Editing editing = editing_open(text_string(&text), false);
+    int after_one_edit = 0;
+    for (int size = 2; size < 40; size++) {
+        assert_true(editing_apply(&editing, arena_format(arena, "input x=[%d,6]", size)));
+        int dims = dim_pool_count(document_state(editing.document)->analysis->pool);
+        after_one_edit = after_one_edit ? after_one_edit : dims;
+        assert_in_range(dims, 150, 3 * after_one_edit);
+    }
+    editing_close(&editing);
+    arena_destroy(arena);
+}
+
+static void shapes_compare_across_any_history(void **state)
+{
+    (void)state;
+    Editing editing = editing_open("input a f32[H,W], b f32[1]; y = Flatten(a, axis=0); z = Neg(b)", false);
+    for (int size = 2; size < 10; size++) {
+        assert_true(editing_apply(&editing, arena_format(editing.arena, "input b=[%d]", size)));
+        const State *now = document_state(editing.document);
+        assert_int_equal(tally_shapes(document_previous_state(editing.document), now, NULL).changed, 2);
+        assert_int_equal(
+            tally_shapes(document_original(editing.document, NULL, &editing.error), now, NULL).changed, 2);
+    }
+    editing_close(&editing);
+}
+
 static Bytes saved_after(Arena *arena, const char *const *steps)
 {
     Editing editing = editing_open("y = Flatten(f32[1,2,3], axis=3); output y f32[6,1]", false);
@@ -133,6 +169,8 @@ int main(void)
         cmocka_unit_test(any_history_gives_the_state_of_its_edits),
         cmocka_unit_test(rules_run_only_where_an_edit_reaches),
         cmocka_unit_test(a_long_history_keeps_few_states),
+        cmocka_unit_test(a_long_history_keeps_few_dims),
+        cmocka_unit_test(shapes_compare_across_any_history),
         cmocka_unit_test(the_saved_file_does_not_depend_on_the_history),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
