@@ -114,7 +114,7 @@ static void copy_name(Editor *editor)
     /* It may be pasted into a shell, where a control character would act. */
     Text safe = {.arena = editor->scratch};
     escape_for_terminal(&safe, name + (row.line ? strspn(name, " ") : 0));
-    terminal_copy(text_string(&safe));
+    terminal_copy(editor->scratch, text_string(&safe));
     /* A terminal gives no answer, and may ignore the request. */
     editor_say(editor, "Asked the terminal to copy %s", text_string(&safe));
     if (getenv("TMUX"))

@@ -105,7 +105,8 @@ void pane_refresh(Editor *editor, Pane *pane)
     pane_select(pane, is_somewhere(old.place) ? find_again(pane, old) : pane->cursor);
 }
 
-Line pane_row_line(Editor *editor, const Pane *pane, int index)
+/* The whole row, in the editor's scratch arena. */
+static Line pane_row_line(Editor *editor, const Pane *pane, int index)
 {
     const Row *row = &pane->rows.items[index];
     Line line = {.arena = editor->scratch};

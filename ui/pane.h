@@ -100,8 +100,6 @@ Line *pane_field(Pane *pane, Place place, const char *label, int label_width);
 void pane_refresh(Editor *editor, Pane *pane);
 /* A row that is nowhere if there is none. */
 Row pane_row(const Pane *pane);
-/* The whole row, in the editor's scratch arena. */
-Line pane_row_line(Editor *editor, const Pane *pane, int index);
 /* The lines that the rows take, counted up to `limit`. */
 int pane_height(Editor *editor, const Pane *pane, int limit);
 void pane_draw(Editor *editor, Pane *pane, bool focused);

@@ -86,15 +86,13 @@ static void add_shape(const Editor *editor, Line *line, Shape shape, const Fact 
     for (int position = 0; position < shape.rank; position++) {
         int axis = shown_axis(editor, shape.rank, position);
         const Dim *dim = shape.sizes[axis].dim;
-        Text text = {.arena = line->arena};
-        dim_print(&text, dim);
         line_add(line, INK_PLAIN, position ? ", " : "");
         int first = line->cells.count;
         line_add(line,
                  dim->hidden            ? INK_UNKNOWN
                  : dim_is_constant(dim) ? INK_FIXED
                                         : INK_NAMED,
-                 text_string(&text));
+                 dim_text(line->arena, dim));
         if (old && !dim->hidden &&
             (old->shape.rank != shape.rank || !dim_equal(dim, old->shape.sizes[axis].dim)))
             line_overlay(line, first, INK_CHANGED);

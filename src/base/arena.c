@@ -115,14 +115,9 @@ static size_t byte_count(size_t count, size_t size)
 /* On a large graph, faulting memory in by small pages takes a third of the time. This is only advice. */
 static void prefer_huge_pages(char *start, size_t bytes)
 {
-#ifdef MADV_HUGEPAGE
     size_t lead = -(uintptr_t)start % HUGE_PAGE;
     if (bytes >= lead + HUGE_PAGE)
         madvise(start + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#else
-    (void)start;
-    (void)bytes;
-#endif
 }
 
 static Block *add_block(Arena *arena, size_t bytes)

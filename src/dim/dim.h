@@ -114,6 +114,7 @@ Bounds dim_evaluate(const Dim *dim, Bounds (*bounds_of)(void *context, const Dim
 bool name_is_identifier(const char *name);
 /* A Python expression, or "?" if anything in it is hidden. Names are raw. */
 void dim_print(Text *out, const Dim *dim);
+const char *dim_text(Arena *arena, const Dim *dim);
 /* The same, but `name_of` spells each symbol, hidden ones too, and its text is used as it is. */
 void dim_print_with(Text *out, const Dim *dim, const char *(*name_of)(void *context, const Dim *symbol),
                     void *context);

@@ -238,3 +238,10 @@ void dim_print_with(Text *out, const Dim *dim, const char *(*name_of)(void *cont
 {
     print(&(Printer){out, name_of, context}, dim);
 }
+
+const char *dim_text(Arena *arena, const Dim *dim)
+{
+    Text text = {.arena = arena};
+    dim_print(&text, dim);
+    return text_string(&text);
+}

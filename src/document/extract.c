@@ -248,24 +248,6 @@ static void count_errors(Cutting *cutting)
     }
 }
 
-static void warn_of_missing_data(Cutting *cutting)
-{
-    const View *part = cutting->part;
-    Map told = {.arena = cutting->scratch};
-    for (TensorId id = 0; id < part->tensors.count; id++) {
-        const Data *data = view_tensor(part, id)->removed ? NULL : view_constant(part, id);
-        if (!data || data->place != DATA_EXTERNAL || map_get(&told, data->location) != MAP_ABSENT)
-            continue;
-        const char *problem = data_external_problem(cutting->scratch, part->model, data);
-        if (!problem)
-            continue;
-        map_put(&told, data->location, 1);
-        PUSH(cutting->arena, cutting->excerpt->warnings,
-             arena_format(cutting->arena, "the values of %s cannot be read: %s", view_tensor(part, id)->name,
-                          problem));
-    }
-}
-
 static void cut_and_save(void *context)
 {
     Cutting *cutting = context;
@@ -291,7 +273,10 @@ static void cut_and_save(void *context)
     declare_inputs(cutting, graph);
     declare_outputs(cutting, graph);
     count_errors(cutting);
-    warn_of_missing_data(cutting);
+    MissingDataList missing = data_find_missing(cutting->scratch, cutting->part);
+    for (int i = 0; i < missing.count; i++)
+        PUSH(cutting->arena, cutting->excerpt->warnings,
+             arena_string(cutting->arena, missing.items[i].message));
     SaveOptions options = {retype, cutting, cutting->progress, .excerpt = true, .plan = cutting->plan};
     if (!view_save(cutting->part, cutting->path, &options, cutting->error))
         guard_pass_on(cutting->error);

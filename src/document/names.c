@@ -49,9 +49,7 @@ DeclaredDim declared_dim_of(Arena *arena, const Dim *dim)
         return (DeclaredDim){.kind = DECLARED_UNKNOWN};
     if (dim_is_constant(dim))
         return (DeclaredDim){.kind = DECLARED_FIXED, .size = dim->constant};
-    Text text = {.arena = arena};
-    dim_print(&text, dim);
-    return (DeclaredDim){.kind = DECLARED_NAMED, .name = text_string(&text)};
+    return (DeclaredDim){.kind = DECLARED_NAMED, .name = dim_text(arena, dim)};
 }
 
 static bool may_be_expression(DeclaredDim dim)

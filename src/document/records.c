@@ -30,9 +30,7 @@ static DeclaredDim dim_of(Arena *arena, Size size, const DeclaredDim *old)
     }
     if (size.dim->kind == DIM_SYMBOL)
         return (DeclaredDim){.kind = DECLARED_NAMED, .name = size.dim->name};
-    Text text = {.arena = arena};
-    dim_print(&text, size.dim);
-    return (DeclaredDim){.kind = DECLARED_NAMED, .name = text_string(&text)};
+    return (DeclaredDim){.kind = DECLARED_NAMED, .name = dim_text(arena, size.dim)};
 }
 
 static const DeclaredDim *dims_of(Arena *arena, Shape shape, const Type *old)
@@ -43,7 +41,11 @@ static const DeclaredDim *dims_of(Arena *arena, Shape shape, const Type *old)
     return dims;
 }
 
-const Type *records_type_of(Arena *arena, const Fact *fact, const Type *old)
+/*
+ * The fact as a file can hold it, or NULL if not even its kind is known. `old` may be NULL; it lends what
+ * the fact lacks of the element type, and confirms numbers that are only assumed.
+ */
+static const Type *records_type_of(Arena *arena, const Fact *fact, const Type *old)
 {
     if (fact->kind == TYPE_UNKNOWN)
         return NULL;

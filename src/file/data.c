@@ -198,3 +198,22 @@ bool data_equal(Arena *arena, const Model *a_model, const Data *a, const Model *
     arena_destroy(scratch);
     return equal;
 }
+
+MissingDataList data_find_missing(Arena *arena, const View *view)
+{
+    MissingDataList missing = {0};
+    Map listed = {.arena = arena};
+    for (TensorId id = 0; id < view->tensors.count; id++) {
+        const Data *data = view_tensor(view, id)->removed ? NULL : view_constant(view, id);
+        if (!data || data->place != DATA_EXTERNAL || map_get(&listed, data->location) != MAP_ABSENT)
+            continue;
+        const char *problem = data_external_problem(arena, view->model, data);
+        if (!problem)
+            continue;
+        map_put(&listed, data->location, 1);
+        const char *name = view_tensor(view, id)->name;
+        PUSH(arena, missing,
+             (MissingData){id, arena_format(arena, "the values of %s cannot be read: %s", name, problem)});
+    }
+    return missing;
+}

@@ -3,7 +3,7 @@
 #define ONNXED_FILE_DATA_H
 
 #include "base/guard.h"
-#include "graph/model.h"
+#include "graph/view.h"
 
 typedef struct DataReader DataReader;
 
@@ -30,5 +30,15 @@ bool data_equal(Arena *arena, const Model *a_model, const Data *a, const Model *
 
 /* Why external data cannot be read (absent, short, or outside the model's folder), or NULL if it can. */
 const char *data_external_problem(Arena *arena, const Model *model, const Data *data);
+
+typedef struct {
+    TensorId tensor;
+    const char *message; /* "the values of w cannot be read: ..." */
+} MissingData;
+
+typedef VECTOR(MissingData) MissingDataList;
+
+/* For each external file that cannot be read, the first of the view's constants that needs it. */
+MissingDataList data_find_missing(Arena *arena, const View *view);
 
 #endif

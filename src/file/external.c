@@ -12,7 +12,8 @@
 #include "file/payload.h"
 #include "file/source.h"
 
-bool external_location_is_inside(const char *location)
+/* Whether the path, as written, stays inside the folder that it starts from. */
+static bool external_location_is_inside(const char *location)
 {
     if (location[0] == '/')
         return false;

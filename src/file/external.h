@@ -13,8 +13,6 @@ typedef struct {
     bool lost; /* The problem is new: it could be read when the model was opened. */
 } ExternalFile;
 
-/* Whether the path, as written, stays inside the folder that it starts from. */
-bool external_location_is_inside(const char *location);
 /* For the loader: records the file as it is now, to notice when it goes or changes. Keeps `location`. */
 void external_note(Model *model, const char *location);
 ExternalFile external_find(Arena *arena, const Model *model, const char *location);

@@ -1,5 +1,5 @@
-/* Where the system allows it the new file has no name until it is whole, so that a kill leaves nothing
- * behind. */
+/* Where the file system has O_TMPFILE, the new file gets its name only once it is whole, so a kill leaves
+ * nothing behind. */
 #include "file/output.h"
 
 #include <errno.h>
@@ -45,13 +45,11 @@ static void take_name(Output *output, mode_t mode)
 
 static void create(Output *output, mode_t mode)
 {
-#ifdef O_TMPFILE
     output->descriptor =
         open(path_folder(output->arena, output->target), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
     if (output->descriptor >= 0 && access(descriptor_path(output), F_OK) == 0)
         return;
     output_close(output);
-#endif
     take_name(output, mode);
 }
 
@@ -84,13 +82,11 @@ void output_open(Output *output, Arena *arena, const Destination *destination)
 static void advance(Output *output, int64_t length)
 {
     output->written += length;
-#ifdef SYNC_FILE_RANGE_WRITE
     if (output->target && output->written - output->flushed >= FLUSH_BYTES) {
         sync_file_range(output->descriptor, output->flushed, output->written - output->flushed,
                         SYNC_FILE_RANGE_WRITE);
         output->flushed = output->written;
     }
-#endif
 }
 
 void output_write(Output *output, const void *bytes, size_t length)

@@ -95,7 +95,8 @@ Ids node_subgraphs(const Node *node, Arena *arena)
     return (Ids){scopes.count, scopes.items};
 }
 
-bool view_scope_within(const View *view, ScopeId inner, ScopeId outer)
+/* Whether `inner` is `outer` or lies inside it. */
+static bool view_scope_within(const View *view, ScopeId inner, ScopeId outer)
 {
     while (inner != NO_ID && inner != outer)
         inner = view_scope(view, inner)->parent;

@@ -50,8 +50,6 @@ bool view_scope_patched(const View *view, ScopeId id);
 Ids view_consumers(const View *view, TensorId id);
 /* The subgraphs in the node's attributes. */
 Ids node_subgraphs(const Node *node, Arena *arena);
-/* Whether `inner` is `outer` or lies inside it. */
-bool view_scope_within(const View *view, ScopeId inner, ScopeId outer);
 /* The outer tensors that the node's subgraphs use, each once. */
 Ids view_captures(const View *view, NodeId id, Arena *arena);
 /* The inputs of the main graph that have no initializer: what a caller has to feed. */

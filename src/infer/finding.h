@@ -44,6 +44,11 @@ typedef struct {
 
 typedef VECTOR(Finding) Findings;
 
+static inline bool finding_is_conflict(const Finding *finding)
+{
+    return finding->severity == SEVERITY_ERROR && finding->code == FINDING_SHAPE_CONFLICT;
+}
+
 /* "shape-conflict", "error". */
 const char *finding_code_name(FindingCode code);
 const char *severity_name(Severity severity);

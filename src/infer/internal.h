@@ -72,9 +72,7 @@ void engine_report_gaps(Engine *engine);
 void merge_findings(Analysis *analysis);
 
 /* message.c */
-/* A finding of this node that ends its rule. Either size's dim may be NULL. */
-_Noreturn void op_fail(Op *op, FindingCode code, const char *text, Size a, Size b);
-/* The same for a requirement; `fallback` stands in for a missing `because`. */
+/* Reports that two sizes conflict, and ends the rule; `fallback` stands in for a missing `because`. */
 _Noreturn void op_fail_sizes(Op *op, const char *fallback, Size a, Size b);
 
 /* The same as a warning, for a fault that a runtime does not notice. */

@@ -39,7 +39,8 @@ static void report(Op *op, Severity severity, FindingCode code, const char *reas
     finding->sides[1] = b;
 }
 
-void op_fail(Op *op, FindingCode code, const char *reason, Size a, Size b)
+/* A finding of this node that ends its rule. Either size's dim may be NULL. */
+static _Noreturn void op_fail(Op *op, FindingCode code, const char *reason, Size a, Size b)
 {
     report(op, SEVERITY_ERROR, code, reason, a, b);
     longjmp(op->end, 1);

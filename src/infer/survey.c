@@ -140,24 +140,6 @@ static void report_unknown_operators(Engine *engine)
     }
 }
 
-/* One finding for each file. */
-static void report_missing_data(Engine *engine)
-{
-    const View *view = engine->view;
-    Map reported = {.arena = engine->arena};
-    for (TensorId id = 0; id < view->tensors.count; id++) {
-        const Data *data = view_tensor(view, id)->removed ? NULL : view_constant(view, id);
-        if (!data || data->place != DATA_EXTERNAL || map_get(&reported, data->location) != MAP_ABSENT)
-            continue;
-        const char *problem = data_external_problem(engine->arena, view->model, data);
-        if (!problem)
-            continue;
-        map_put(&reported, data->location, 1);
-        engine_report(engine, SEVERITY_WARNING, FINDING_MISSING_DATA, NO_ID, id,
-                      "the values of %s cannot be read: %s", view_tensor(view, id)->name, problem);
-    }
-}
-
 void engine_report_gaps(Engine *engine)
 {
     if (engine->exhausted)
@@ -166,5 +148,8 @@ void engine_report_gaps(Engine *engine)
                       "make may be unknown",
                       LIMIT_EXPANSION);
     report_unknown_operators(engine);
-    report_missing_data(engine);
+    MissingDataList missing = data_find_missing(engine->arena, engine->view);
+    for (int i = 0; i < missing.count; i++)
+        engine_report(engine, SEVERITY_WARNING, FINDING_MISSING_DATA, NO_ID, missing.items[i].tensor, "%s",
+                      missing.items[i].message);
 }

@@ -29,15 +29,10 @@ Reach reach_of(Size condition)
     return size_is(condition, 0) ? RUNS_NEVER : RUNS_SURELY;
 }
 
-static bool is_conflict(const Finding *finding)
-{
-    return finding->severity == SEVERITY_ERROR && finding->code == FINDING_SHAPE_CONFLICT;
-}
-
 bool has_conflict(const Op *op, int first, int end)
 {
     for (int i = first; i < end; i++)
-        if (is_conflict(&op->engine->analysis->findings.items[i]))
+        if (finding_is_conflict(&op->engine->analysis->findings.items[i]))
             return true;
     return false;
 }
@@ -71,7 +66,7 @@ void excuse_conflicts(Op *op, int first, int end, ScopeId scope, Reach reach)
     const View *view = op->engine->view;
     for (int i = first; i < end && reach != RUNS_SURELY; i++) {
         Finding *finding = &op->engine->analysis->findings.items[i];
-        if (!is_conflict(finding))
+        if (!finding_is_conflict(finding))
             continue;
         bool fatal = reach == RUNS_NEVER && shows_on_loading(op, finding);
         finding->code = FINDING_DEAD_BRANCH;

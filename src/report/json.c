@@ -113,7 +113,8 @@ void json_dim(Json *json, const char *key, const Dim *dim)
     json_string(json, key, text->count ? text_string(text) : NULL);
 }
 
-void json_shape(Json *json, const char *key, Shape shape)
+/* An array of dims, or null for an unknown rank. */
+static void json_shape(Json *json, const char *key, Shape shape)
 {
     if (!has_rank(shape)) {
         json_string(json, key, NULL);

@@ -29,8 +29,6 @@ void json_strings(Json *json, const char *key, const char *const *values, int co
 
 /* An integer, an expression, or null. */
 void json_dim(Json *json, const char *key, const Dim *dim);
-/* An array of dims, or null for an unknown rank. */
-void json_shape(Json *json, const char *key, Shape shape);
 /* The members "type" and "shape"; for what is no tensor also "kind", and its "item". */
 void json_fact(Json *json, const Fact *fact);
 

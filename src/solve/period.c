@@ -5,6 +5,7 @@
 #include "solve/period.h"
 
 #include "base/limits.h"
+#include "dim/bounds.h"
 
 /* Steps and coefficients stay below this, so that their products fit. */
 enum { LARGEST_STEP = 1 << 30, LATEST_START = 1 << 16 };
@@ -22,16 +23,6 @@ typedef struct {
     bool too_early; /* A later start may succeed. */
 } Search;
 
-static int64_t greatest_divisor(int64_t a, int64_t b)
-{
-    while (b) {
-        int64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a < 0 ? -a : a;
-}
-
 static bool is_moderate(int64_t number)
 {
     return number > -LARGEST_STEP && number < LARGEST_STEP;
@@ -39,7 +30,7 @@ static bool is_moderate(int64_t number)
 
 int64_t common_period(int64_t a, int64_t b)
 {
-    int64_t period = a && b ? a / greatest_divisor(a, b) * b : 0;
+    int64_t period = a && b ? a / integer_gcd(a, b) * b : 0;
 
     return period <= LIMIT_SOLVE_PERIOD ? period : 0;
 }
@@ -63,7 +54,7 @@ static Trend divided(Trend a, const Dim *divisor)
 {
     if (!a.period || !dim_is_constant(divisor) || divisor->constant < 1 || !is_moderate(divisor->constant))
         return NO_TREND;
-    int64_t shared = greatest_divisor(a.step, divisor->constant);
+    int64_t shared = integer_gcd(a.step, divisor->constant);
     return checked(a.period * (divisor->constant / shared), a.step / shared);
 }
 

@@ -53,21 +53,17 @@ static void free_axes(Solver *solver, TensorId input, int axis)
     declare(solver, input, rank, dims);
 }
 
-static bool is_conflict(const Finding *finding)
-{
-    return finding->severity == SEVERITY_ERROR && finding->code == FINDING_SHAPE_CONFLICT;
-}
-
 const Finding *new_conflict(const Analysis *analysis, const Analysis *baseline)
 {
     Map known = {.arena = analysis->arena};
 
     for (int i = 0; baseline && i < baseline->findings.count; i++)
-        if (is_conflict(&baseline->findings.items[i]))
+        if (finding_is_conflict(&baseline->findings.items[i]))
             map_put_bytes(&known, &baseline->findings.items[i].node, sizeof(NodeId), 0);
     for (int i = 0; i < analysis->findings.count; i++) {
         const Finding *finding = &analysis->findings.items[i];
-        if (is_conflict(finding) && map_get_bytes(&known, &finding->node, sizeof(NodeId)) == MAP_ABSENT)
+        if (finding_is_conflict(finding) &&
+            map_get_bytes(&known, &finding->node, sizeof(NodeId)) == MAP_ABSENT)
             return finding;
     }
     return NULL;
@@ -276,14 +272,12 @@ static bool all_named(const Solver *solver, const Dim *dim)
 static DeclaredDim solved_dim(Solver *solver, TensorId input, int axis, DeclaredDim declared)
 {
     const Dim *dim = system_axis(solver->system, input, axis);
-    Text name = {.arena = solver->arena};
 
     if (dim && dim_is_constant(dim))
         return (DeclaredDim){DECLARED_FIXED, dim->constant};
     if (!dim || !all_named(solver, dim))
         return declared;
-    dim_print(&name, dim);
-    return (DeclaredDim){DECLARED_NAMED, .name = text_string(&name)};
+    return (DeclaredDim){DECLARED_NAMED, .name = dim_text(solver->arena, dim)};
 }
 
 static void add_each_once(Arena *arena, Indices *list, Map *seen, Indices more)

@@ -111,14 +111,6 @@ static Link folded(Tracer *tracer, Link link)
     return link;
 }
 
-static const char *dim_text(Arena *arena, const Dim *dim)
-{
-    Text text = {.arena = arena};
-
-    dim_print(&text, dim);
-    return text_string(&text);
-}
-
 /* Cut short, at a character's end, where the rows below say it better. */
 static const char *short_dim_text(Arena *arena, const Dim *dim)
 {

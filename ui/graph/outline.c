@@ -35,19 +35,11 @@ const Frame *outline_frame(const Outline *outline, const Analysis *analysis, Sco
     return frame_of(outline, analysis, scope, 0);
 }
 
-bool node_has_inside(const Node *node)
-{
-    bool inside = node->function != NO_ID;
-    for (int i = 0; i < node->attribute_count; i++)
-        inside |= node->attributes[i].graphs != NULL;
-    return inside;
-}
-
 /* Its operands, and what its subgraphs take from outside. */
 static Ids reads_of(Arena *arena, const View *view, NodeId id)
 {
     const Node *node = view_node(view, id);
-    if (!node_has_inside(node))
+    if (!node_runs_graphs(node))
         return (Ids){node->input_count, node->inputs};
     Ids captures = view_captures(view, id, arena);
     TensorId *all = NEW_ARRAY(arena, TensorId, node->input_count + captures.count);

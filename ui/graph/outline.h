@@ -56,8 +56,6 @@ const char *outline_row_name(const Editor *editor, const Row *row);
 /* Whether hiding leaves it out, or it is a constant. */
 bool outline_is_noise(const Editor *editor, Place place);
 
-/* Whether it holds a subgraph or calls a function. */
-bool node_has_inside(const Node *node);
 /* Adds the scope's nodes in order, each input just before its first reader and each output after its maker.
  */
 void outline_walk(Arena *arena, const View *view, ScopeId scope, Places *places);

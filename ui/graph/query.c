@@ -136,9 +136,7 @@ static bool text_matches(const Word *word, const char *text)
 
 static bool dim_matches(const Match *match, const Dim *dim, const char *wanted, size_t length)
 {
-    Text text = {.arena = match->scratch};
-    dim_print(&text, dim);
-    const char *printed = without_spaces(match->scratch, text_string(&text));
+    const char *printed = without_spaces(match->scratch, dim_text(match->scratch, dim));
     return strlen(printed) == length && strncmp(printed, wanted, length) == 0;
 }
 

@@ -117,7 +117,7 @@ static void add_cost(const Editor *editor, Pane *pane, NodeId id)
     const Node *node = view_node(editor_view(editor), id);
     const Analysis *analysis = editor->state->analysis;
     /* What a node holds may be most of the model, and moving the cursor must stay cheap. */
-    if (node_has_inside(node) || node_is(node, "Constant"))
+    if (node_runs_graphs(node) || node_is(node, "Constant"))
         return;
     Cost cost = node_cost(pane->arena, analysis, outline_frame(editor->outline, analysis, node->scope), id);
     Line *line = pane_field(pane, NOWHERE, "cost", FIELD_WIDTH);

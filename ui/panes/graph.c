@@ -55,7 +55,7 @@ static void add_mark(const Editor *editor, const Pane *pane, int index, Line *li
     const Node *node = id == NO_ID ? NULL : view_node(editor_view(editor), id);
     const char *glyph = row->kind == ROW_FOLD       ? "■"
                         : !node                     ? "○"
-                        : node_has_inside(node)     ? "◆"
+                        : node_runs_graphs(node)    ? "◆"
                         : node_is(node, "Constant") ? "∙"
                                                     : "●";
     if (alarm)

@@ -22,8 +22,6 @@ const Finding *findings_selected(const Editor *editor);
 void findings_go_to_next(Editor *editor);
 
 void why_run(Editor *editor, const char *argument);
-/* For what is selected: a finding's two sides, or a tensor. */
-void why_open_selected(Editor *editor);
 
 /* The constant that the place is or, for a node, its largest; else NO_ID. */
 TensorId weight_at(const Editor *editor, Place place);

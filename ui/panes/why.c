@@ -109,7 +109,8 @@ static void open_page(Editor *editor, Place subject, Why why)
     *(Why *)editor_open(editor, &WHY_PAGE, subject)->data = why;
 }
 
-void why_open_selected(Editor *editor)
+/* For what is selected: a finding's two sides, or a tensor. */
+static void why_open_selected(Editor *editor)
 {
     Place place = editor_place(editor);
     bool of_node =

@@ -8,6 +8,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/base64.h"
 #include "base/escape.h"
 #include "ui/term/signals.h"
 
@@ -316,17 +317,10 @@ void terminal_repaint(void)
     clearok(curscr, TRUE);
 }
 
-void terminal_copy(const char *text)
+void terminal_copy(Arena *scratch, const char *text)
 {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    fputs("\033]52;c;", stdout);
-    for (size_t at = 0, length = strlen(text); at < length; at += 3) {
-        uint32_t group = 0;
-        for (size_t i = 0; i < 3; i++)
-            group = group << 8 | (at + i < length ? text[at + i] & 0xFF : 0);
-        for (size_t i = 0; i < 4; i++)
-            putchar(at + i <= length ? digits[group >> (18 - 6 * i) & 0x3F] : '=');
-    }
-    putchar('\a');
+    Text encoded = {.arena = scratch};
+    base64_encode(&encoded, text, strlen(text));
+    printf("\033]52;c;%s\a", text_string(&encoded));
     fflush(stdout);
 }

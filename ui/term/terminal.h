@@ -53,6 +53,6 @@ void terminal_show(int x, int y);
 /* Makes the next terminal_show send everything again. */
 void terminal_repaint(void);
 /* Asks the terminal to put the text on the clipboard, with OSC 52. */
-void terminal_copy(const char *text);
+void terminal_copy(Arena *scratch, const char *text);
 
 #endif
