@@ -1,20 +1,20 @@
 /* Every change of state passes through here. */
 #include "ui/change.h"
 
-#include "document/tally.h"
+#include "document/shape_counts.h"
 #include "ui/graph/outline.h"
 #include "ui/present.h"
 #include "ui/progress.h"
 #include "ui/run_page.h"
 
 /* "412 shapes changed, 0 unknown, 1 error" */
-static void add_tally(Line *line, Tally tally, const State *state)
+static void add_counts(Line *line, ShapeCounts counts, const State *state)
 {
     const Findings *findings = &state->analysis->findings;
     int errors = findings_count(findings, SEVERITY_ERROR),
         warnings = findings_count(findings, SEVERITY_WARNING);
-    line_format(line, INK_PLAIN, "%s changed, %s unknown, ", counted(line->arena, tally.changed, "shape"),
-                grouped(line->arena, tally.unknown));
+    line_format(line, INK_PLAIN, "%s changed, %s unknown, ", counted(line->arena, counts.changed, "shape"),
+                grouped(line->arena, counts.unknown));
     line_add(line, errors ? INK_ERROR : INK_PLAIN, counted(line->arena, errors, "error"));
     if (warnings)
         line_format(line, INK_PLAIN, ", %s", counted(line->arena, warnings, "warning"));
@@ -46,7 +46,7 @@ static void find_original(Editor *editor, const Progress *progress)
 
 void change_adopt(Editor *editor)
 {
-    trial_forget(editor);
+    run_page_forget(editor);
     show(editor, NULL);
     editor->panes[PANE_GRAPH].stale = true;
     find_original(editor, progress_shown(editor, "Inferring the shapes before the edits"));
@@ -58,7 +58,7 @@ static void report(Editor *editor, const char *opening)
     const State *before = document_previous_state(editor->document), *after = editor->state;
     Line *status = editor_status(editor);
     line_add(status, INK_PLAIN, opening);
-    add_tally(status, tally_shapes(before, after, NULL), after);
+    add_counts(status, count_shapes(before, after, NULL), after);
     for (int i = before ? before->notes.count : 0; i < after->notes.count; i++)
         line_format(status, INK_FAINT, " · %s", after->notes.items[i]);
 }
@@ -106,14 +106,14 @@ void change_settings(Editor *editor, Settings settings)
 typedef struct {
     Editor *editor;
     const State *preview;
-    Tally tally;
+    ShapeCounts counts;
 } Counting;
 
 static void count_changes(void *context)
 {
     Counting *counting = context;
-    counting->tally = tally_shapes(document_state(counting->editor->document), counting->preview,
-                                   progress_yielding(counting->editor));
+    counting->counts = count_shapes(document_state(counting->editor->document), counting->preview,
+                                    progress_yielding(counting->editor));
 }
 
 void change_preview(Editor *editor, const Edit *edits, int count)
@@ -127,7 +127,7 @@ void change_preview(Editor *editor, const Edit *edits, int count)
     }
     show(editor, preview);
     find_original(editor, progress_yielding(editor));
-    add_tally(editor_status(editor), counting.tally, preview);
+    add_counts(editor_status(editor), counting.counts, preview);
 }
 
 void change_end_preview(Editor *editor)

@@ -59,41 +59,41 @@ void editor_close_pages(Editor *editor)
         editor_close_page(editor);
 }
 
-static void raise_alarm(uint8_t *alarms, const View *view, const Finding *finding)
+static void mark_severity(uint8_t *severity_levels, const View *view, const Finding *finding)
 {
     NodeId node = finding->node;
     if (node == NO_ID && finding->tensor != NO_ID)
         node = view_tensor(view, finding->tensor)->producer;
     for (; node != NO_ID; node = view_scope(view, view_node(view, node)->scope)->owner)
-        alarms[node] = most(alarms[node], 1 + finding->severity);
+        severity_levels[node] = most(severity_levels[node], 1 + finding->severity);
     for (const Frame *frame = finding->frame; frame && frame->caller; frame = frame->caller)
-        alarms[frame->call] = most(alarms[frame->call], 1 + finding->severity);
+        severity_levels[frame->call] = most(severity_levels[frame->call], 1 + finding->severity);
 }
 
-static void make_digest(Editor *editor)
+static void make_summary(Editor *editor)
 {
-    Digest *digest = &editor->digest;
+    StateSummary *summary = &editor->summary;
     const View *view = editor_view(editor);
     const Findings *findings = &editor->state->analysis->findings;
-    arena_reset(digest->arena);
-    uint8_t *alarms = NEW_ARRAY(digest->arena, uint8_t, view->nodes.count);
+    arena_reset(summary->arena);
+    uint8_t *severity_levels = NEW_ARRAY(summary->arena, uint8_t, view->nodes.count);
     for (int i = 0; i < findings->count; i++)
-        raise_alarm(alarms, view, &findings->items[i]);
-    digest->alarms = alarms;
-    digest->errors = findings_count(findings, SEVERITY_ERROR);
-    digest->warnings = findings_count(findings, SEVERITY_WARNING);
-    digest->open_repairs = 0;
+        mark_severity(severity_levels, view, &findings->items[i]);
+    summary->severity_levels = severity_levels;
+    summary->errors = findings_count(findings, SEVERITY_ERROR);
+    summary->warnings = findings_count(findings, SEVERITY_WARNING);
+    summary->open_repairs = 0;
     for (int i = 0; i < editor->state->repairs.count; i++)
-        digest->open_repairs += !editor->state->repairs.items[i].applied;
+        summary->open_repairs += !editor->state->repairs.items[i].applied;
     if (!editor->preview)
-        info_count(digest->arena, view, &digest->nodes, &digest->parameters);
-    digest->stale = false;
+        info_count(summary->arena, view, &summary->nodes, &summary->parameters);
+    summary->stale = false;
 }
 
 void editor_refresh(Editor *editor)
 {
-    if (editor->digest.stale)
-        make_digest(editor);
+    if (editor->summary.stale)
+        make_summary(editor);
     pane_refresh(editor, &editor->panes[PANE_PORTS]);
     pane_refresh(editor, &editor->panes[PANE_GRAPH]);
     pane_refresh(editor, &editor->panes[PANE_FINDINGS]);
@@ -113,7 +113,7 @@ void editor_refresh(Editor *editor)
 
 void editor_touch(Editor *editor)
 {
-    editor->digest.stale = true;
+    editor->summary.stale = true;
     for (int i = 0; i < PANE_COUNT; i++)
         editor->panes[i].stale = true;
     for (int i = 0; i < editor->page_count; i++)

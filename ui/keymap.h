@@ -25,7 +25,14 @@ typedef enum {
 } Context;
 
 /* When the footer shows an action. */
-typedef enum { WHEN_ALWAYS, WHEN_EDITED, WHEN_REPAIRABLE, WHEN_NESTED, WHEN_DEDUCED, WHEN_REMEDY } Occasion;
+typedef enum {
+    WHEN_ALWAYS,
+    WHEN_EDITED,
+    WHEN_REPAIRABLE,
+    WHEN_NESTED,
+    WHEN_DEDUCED,
+    WHEN_REMEDY
+} HintCondition;
 
 /* In the order of help and the manual. */
 typedef enum {
@@ -132,7 +139,7 @@ typedef struct {
     const char *help;
     const char *hint; /* Its word in the footer, in the contexts `hinted`. */
     unsigned hinted;
-    Occasion occasion;
+    HintCondition hint_when;
     const char *command; /* The : command that it runs or, if that ends in a space, starts to type. */
     const char *section; /* The heading that starts with this action. */
 } ActionInfo;

@@ -1,4 +1,4 @@
-/* The editor's face on document/extract.h. */
+/* The editor's keys and commands for document/extract.h. */
 #include "ui/marks.h"
 
 #include "ui/files.h"

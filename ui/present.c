@@ -1,4 +1,4 @@
-/* Styled text for what the core knows. */
+/* Facts, constants, names and places as styled text. */
 #include "ui/present.h"
 
 #include <inttypes.h>
@@ -153,7 +153,7 @@ void present_tensor(const Editor *editor, Line *line, TensorId tensor)
         line_format(line, INK_PLAIN, " = %s", text_string(&values));
     if (fact->basis != BASIS_INFERRED)
         line_add(line, INK_FAINT, fact->basis == BASIS_ASSERTED ? " asserted" : " as recorded");
-    trial_present(editor, line, tensor);
+    run_page_present(editor, line, tensor);
 }
 
 void present_was(const Editor *editor, Line *line, TensorId tensor)

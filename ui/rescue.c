@@ -99,9 +99,9 @@ static void apply_recipe(Editor *editor, const char *path)
 typedef struct {
     const char *path;
     time_t time;
-} Kept;
+} RescueFile;
 
-typedef VECTOR(Kept) KeptList;
+typedef VECTOR(RescueFile) KeptList;
 
 /* The newest first, since the time is in the name and a name without one sorts first. */
 static KeptList list_rescues(Editor *editor)
@@ -120,7 +120,7 @@ static KeptList list_rescues(Editor *editor)
     for (size_t i = found.gl_pathc; i-- > 0;)
         if (stat(found.gl_pathv[i], &status) == 0)
             PUSH(editor->scratch, list,
-                 (Kept){arena_string(editor->scratch, found.gl_pathv[i]), status.st_mtime});
+                 (RescueFile){arena_string(editor->scratch, found.gl_pathv[i]), status.st_mtime});
     globfree(&found);
     return list;
 }
@@ -186,7 +186,7 @@ static void offer_next(Editor *editor, const char *after)
             next = i + 1;
     if (next == list.count)
         return;
-    Kept kept = list.items[next];
+    RescueFile kept = list.items[next];
     char date[sizeof "2000-01-01 00:00"] = "";
     struct tm parts;
     if (localtime_r(&kept.time, &parts) && !strftime(date, sizeof date, "%F %R", &parts))

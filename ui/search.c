@@ -60,56 +60,56 @@ typedef struct {
     const Query *query;
     int *matching; /* By module: the outermost such module around it, or ROOT_MODULE. NULL if unfolded. */
     NodeId *last;  /* By such a module. */
-} Quarry;
+} SearchTarget;
 
-static int matching_module(const Editor *editor, const Quarry *quarry, NodeId node)
+static int matching_module(const Editor *editor, const SearchTarget *target, NodeId node)
 {
     const View *view = editor_view(editor);
-    if (!quarry->matching || node == NO_ID || view_node(view, node)->scope != editor->outline->scope)
+    if (!target->matching || node == NO_ID || view_node(view, node)->scope != editor->outline->scope)
         return ROOT_MODULE;
-    return quarry->matching[module_of(editor->outline->modules, view, node)];
+    return target->matching[module_of(editor->outline->modules, view, node)];
 }
 
-static Quarry describe_quarry(Editor *editor, const Query *query)
+static SearchTarget describe_quarry(Editor *editor, const Query *query)
 {
     const Outline *outline = editor->outline;
     if (!outline->folded)
-        return (Quarry){query};
+        return (SearchTarget){query};
     const Modules *modules = outline->modules;
-    Quarry quarry = {query, NEW_ARRAY(editor->scratch, int, modules->all.count),
-                     NEW_ARRAY(editor->scratch, NodeId, modules->all.count)};
+    SearchTarget target = {query, NEW_ARRAY(editor->scratch, int, modules->all.count),
+                           NEW_ARRAY(editor->scratch, NodeId, modules->all.count)};
     for (int i = ROOT_MODULE + 1; i < modules->all.count; i++) {
-        int around = quarry.matching[modules->all.items[i].parent];
-        quarry.matching[i] =
+        int around = target.matching[modules->all.items[i].parent];
+        target.matching[i] =
             !around && outline->folded[i] && query_matches_module(editor, query, &modules->all.items[i])
                 ? i
                 : around;
-        quarry.last[i] = NO_ID;
+        target.last[i] = NO_ID;
     }
     Ids order = view_scope(editor_view(editor), outline->scope)->order;
     for (int i = 0; i < order.count; i++)
         if (!outline_is_noise(editor, AT_NODE(order.items[i])))
-            quarry.last[matching_module(editor, &quarry, order.items[i])] = order.items[i];
-    return quarry;
+            target.last[matching_module(editor, &target, order.items[i])] = order.items[i];
+    return target;
 }
 
 static bool fits_query(const Editor *editor, Place place, const void *context)
 {
-    const Quarry *quarry = context;
-    int module = matching_module(editor, quarry, place.node);
-    return module ? quarry->last[module] == place.node : query_matches(editor, quarry->query, place, NULL);
+    const SearchTarget *target = context;
+    int module = matching_module(editor, target, place.node);
+    return module ? target->last[module] == place.node : query_matches(editor, target->query, place, NULL);
 }
 
 static bool search_graph(Editor *editor, int direction)
 {
-    Quarry quarry = describe_quarry(editor, editor->search->query);
+    SearchTarget target = describe_quarry(editor, editor->search->query);
     Row row = pane_row(&editor->panes[PANE_GRAPH]);
     /* Onward from a fold that is no match itself, its own nodes come first. */
     bool inside = row.kind == ROW_FOLD && direction >= 0 &&
-                  matching_module(editor, &quarry, row.place.node) != row.index;
+                  matching_module(editor, &target, row.place.node) != row.index;
     Place found = travel_find(editor, inside ? AT_NODE(editor->outline->folds[row.index].first) : row.place,
-                              inside ? 0 : direction, fits_query, &quarry);
-    int module = matching_module(editor, &quarry, found.node);
+                              inside ? 0 : direction, fits_query, &target);
+    int module = matching_module(editor, &target, found.node);
     editor->focus = PANE_GRAPH;
     if (module)
         travel_show_module(editor, module, found.node);

@@ -1,7 +1,7 @@
 /* The editor's one loop: draw, use a pause for work that can wait, and handle the next event. */
 #include "ui/ui.h"
 
-#include "document/tally.h"
+#include "document/shape_counts.h"
 #include "ui/actions.h"
 #include "ui/change.h"
 #include "ui/dims/dim_editor.h"
@@ -22,9 +22,9 @@ typedef struct {
 
 static void greet(Editor *editor)
 {
-    Tally tally = tally_shapes(NULL, editor->state, NULL);
-    editor_say(editor, "%s inferred, %s unknown", counted(editor->scratch, tally.total, "shape"),
-               grouped(editor->scratch, tally.unknown));
+    ShapeCounts counts = count_shapes(NULL, editor->state, NULL);
+    editor_say(editor, "%s inferred, %s unknown", counted(editor->scratch, counts.total, "shape"),
+               grouped(editor->scratch, counts.unknown));
     for (int i = 0; i < editor->state->notes.count; i++)
         line_format(&editor->status, INK_FAINT, " · %s", editor->state->notes.items[i]);
 }
@@ -36,7 +36,7 @@ static void set_up(void *context)
     Arena *arena = editor->arena;
     editor->scratch = arena_child(arena);
     editor->status_arena = arena_child(arena);
-    editor->digest.arena = arena_child(arena);
+    editor->summary.arena = arena_child(arena);
     Error error = {0};
     const char *complaint =
         config_load(arena, &editor->config, &error) ? NULL : arena_string(arena, error_message(&error));
@@ -111,7 +111,7 @@ static void run_loop(Loop *loop)
     Editor *editor = &loop->editor;
     while (!editor->done) {
         bool busy = terminal_pending(editor->terminal);
-        /* The second try shows why the first failed, without the page that could not be built. */
+        /* If drawing fails, a second try leaves out the page that could not be built, and shows the error. */
         bool ready = attempt(loop, busy ? arrange : draw) || attempt(loop, draw);
         if (!ready)
             terminal_alert("Out of memory. Any key tries again; q keeps the edits and quits.");

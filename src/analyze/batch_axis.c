@@ -1,7 +1,7 @@
 /*
  * Choosing each input's batch axis, from the strongest sign to the weakest: the graph, a name that says
- * "batch", a name shared with such an axis, and last the habit of putting the batch first. An input is left
- * out where something shows that its first axis is no batch.
+ * "batch", a name shared with such an axis, and last the convention of putting the batch first. An input is
+ * left out where something shows that its first axis is no batch.
  */
 #include "analyze/batch_axis.h"
 
@@ -20,7 +20,7 @@ typedef struct {
     const DeclaredDim *dims;
     const GraphSigns *signs;
     int axis;
-    const char *reason; /* Why it is this axis, or why there is none. NULL for axis 0 by habit. */
+    const char *reason; /* Why it is this axis, or why there is none. NULL for axis 0 by convention. */
 } Input;
 
 typedef struct {
@@ -67,7 +67,7 @@ static void claim(Search *search, Input *input, int axis, const char *reason)
         map_put(&search->batch_names, axis_name(input, axis), input - search->inputs);
 }
 
-/* But not "batch*heads". */
+/* Whether the name means the batch itself: "batch_size" does, and "batch*heads" does not. */
 static bool says_batch(const char *name)
 {
     return name && strcasestr(name, "batch") && !strpbrk(name, "*+/(");
@@ -130,7 +130,8 @@ static Map other_names(const Search *search)
 }
 
 /* Why the first axis of an input without a sign is no batch, or NULL if it may be. */
-static const char *objection(const Search *search, const Input *input, const Input *model, const Map *others)
+static const char *why_not_batch(const Search *search, const Input *input, const Input *model,
+                                 const Map *others)
 {
     if (input->rank <= 0)
         return input->rank ? "no shape" : "a scalar";
@@ -152,7 +153,7 @@ static const char *objection(const Search *search, const Input *input, const Inp
     return NULL;
 }
 
-/* One batch has one size. `model` is an input whose batch axis is settled. */
+/* Checks the size of the input's first axis against the batch size of `model`, another input. */
 static void check_size(const Search *search, Input *input, const Input *model)
 {
     DeclaredDim first = declared_dim_meaning(input->dims[0]);
@@ -179,7 +180,7 @@ static void claim_by_habit(Search *search)
     Map others = other_names(search);
     for (int i = 0; i < search->count; i++) {
         Input *input = &search->inputs[i];
-        if (input->axis != NO_AXIS || (input->reason = objection(search, input, model, &others)))
+        if (input->axis != NO_AXIS || (input->reason = why_not_batch(search, input, model, &others)))
             continue;
         if (says_time(axis_name(input, 0)))
             disagree(search, input,

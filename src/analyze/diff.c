@@ -138,18 +138,18 @@ static const char *fact_text(Text *scratch, const Analysis *analysis, TensorId i
     return text_string(scratch);
 }
 
-/* The names that the records have, to their places. */
-static Map index_records(const Walk *walk, Records records)
+/* The names that the ValueInfos have, to their places. */
+static Map index_infos(const Walk *walk, ValueInfos infos)
 {
     Map index = {.arena = walk->arena};
-    for (int i = 0; i < records.count; i++)
-        map_put(&index, records.items[i].name, i);
+    for (int i = 0; i < infos.count; i++)
+        map_put(&index, infos.items[i].name, i);
     return index;
 }
 
-static const char *port_text(Text *scratch, const Record *record)
+static const char *port_text(Text *scratch, const ValueInfo *info)
 {
-    return record->type ? type_text(scratch, record->type) : "?";
+    return info->type ? type_text(scratch, info->type) : "?";
 }
 
 static const char *tensor_name(const View *view, TensorId id)
@@ -158,26 +158,26 @@ static const char *tensor_name(const View *view, TensorId id)
 }
 
 /* The main graph's are paired by name, or as paired tensors; the others by position. */
-static void compare_ports(Walk *walk, DiffKind kind, bool by_name, Records a, Records b)
+static void compare_ports(Walk *walk, DiffKind kind, bool by_name, ValueInfos a, ValueInfos b)
 {
-    Map a_places = index_records(walk, a), b_places = index_records(walk, b);
+    Map a_places = index_infos(walk, a), b_places = index_infos(walk, b);
     bool *paired = NEW_ARRAY(walk->arena, bool, b.count), moved = false;
     for (int i = 0, last = -1; i < a.count; i++) {
-        const Record *record = &a.items[i];
-        const char *twin = tensor_name(walk->b, walk->matching.a.tensor_twins[record->tensor]);
-        int place = !by_name || (i < b.count && strcmp(b.items[i].name, record->name) == 0)
+        const ValueInfo *info = &a.items[i];
+        const char *twin = tensor_name(walk->b, walk->matching.a.tensor_twins[info->tensor]);
+        int place = !by_name || (i < b.count && strcmp(b.items[i].name, info->name) == 0)
                         ? i
-                        : map_get(&b_places, record->name);
+                        : map_get(&b_places, info->name);
         if (place == MAP_ABSENT && twin && map_get(&a_places, twin) == MAP_ABSENT)
             place = map_get(&b_places, twin);
         if (place == MAP_ABSENT || place >= b.count) {
-            note(walk, kind, record->name, "", port_text(&walk->before, record), NULL);
+            note(walk, kind, info->name, "", port_text(&walk->before, info), NULL);
             continue;
         }
-        const Record *other = &b.items[place];
+        const ValueInfo *other = &b.items[place];
         paired[place] = true;
-        note(walk, kind, other->name, "name", record->name, other->name);
-        note(walk, kind, other->name, "", port_text(&walk->before, record), port_text(&walk->after, other));
+        note(walk, kind, other->name, "name", info->name, other->name);
+        note(walk, kind, other->name, "", port_text(&walk->before, info), port_text(&walk->after, other));
         if (place < last && !moved)
             moved = note(walk, kind, other->name, "position", number_text(walk, i), number_text(walk, place));
         last = place;
@@ -311,44 +311,43 @@ static void compare_weights(Walk *walk, Ids first, Ids second)
 }
 
 /* With `twins`, under the names that their tensors have in the second model. */
-static Listing list_records(Walk *walk, Records records, const TensorId *twins)
+static Listing list_infos(Walk *walk, ValueInfos infos, const TensorId *twins)
 {
     Listing listing = {0};
-    for (int i = 0; i < records.count; i++) {
-        const Record *record = &records.items[i];
-        const char *twin =
-            twins && record->tensor != NO_ID ? tensor_name(walk->b, twins[record->tensor]) : NULL;
-        list(walk, &listing, twin ? twin : record->name, kept(walk, port_text(&walk->before, record)));
+    for (int i = 0; i < infos.count; i++) {
+        const ValueInfo *info = &infos.items[i];
+        const char *twin = twins && info->tensor != NO_ID ? tensor_name(walk->b, twins[info->tensor]) : NULL;
+        list(walk, &listing, twin ? twin : info->name, kept(walk, port_text(&walk->before, info)));
     }
     return listing;
 }
 
-/* The first model's records as a save would write them, which may add one for any result that has none. */
-static Records as_saved(const Walk *walk, ScopeId id, RecordRole role, Records old)
+/* The first model's ValueInfos as a save would write them, which may add one for any result that has none. */
+static ValueInfos as_saved(const Walk *walk, ScopeId id, ValueInfoRole role, ValueInfos old)
 {
     if (!walk->saving || !walk->saving->retype)
         return old;
-    VECTOR(Record) records = {0};
+    VECTOR(ValueInfo) infos = {0};
     for (int i = 0; i < old.count; i++)
-        PUSH(walk->arena, records, old.items[i]);
-    Map recorded = index_records(walk, old);
-    Ids nodes = role == RECORD_INTERMEDIATE ? view_scope(walk->a, id)->order : (Ids){0};
+        PUSH(walk->arena, infos, old.items[i]);
+    Map recorded = index_infos(walk, old);
+    Ids nodes = role == INFO_INTERMEDIATE ? view_scope(walk->a, id)->order : (Ids){0};
     for (int i = 0; i < nodes.count; i++) {
         const Node *node = view_node(walk->a, nodes.items[i]);
         for (int k = 0; k < node->output_count; k++) {
             const Tensor *tensor = node->outputs[k] == NO_ID ? NULL : view_tensor(walk->a, node->outputs[k]);
             if (tensor && !tensor->is_output && map_get(&recorded, tensor->name) == MAP_ABSENT)
-                PUSH(walk->arena, records, (Record){tensor->name, node->outputs[k]});
+                PUSH(walk->arena, infos, (ValueInfo){tensor->name, node->outputs[k]});
         }
     }
     int kept = 0;
-    for (int i = 0; i < records.count; i++) {
-        Record record = records.items[i];
-        record.type = walk->saving->retype(walk->saving->context, id, role, &records.items[i]);
-        if (record.type || role != RECORD_INTERMEDIATE)
-            records.items[kept++] = record;
+    for (int i = 0; i < infos.count; i++) {
+        ValueInfo info = infos.items[i];
+        info.type = walk->saving->retype(walk->saving->context, id, role, &infos.items[i]);
+        if (info.type || role != INFO_INTERMEDIATE)
+            infos.items[kept++] = info;
     }
-    return (Records){kept, records.items};
+    return (ValueInfos){kept, infos.items};
 }
 
 static void compare_scopes(Walk *walk, ScopeId a, ScopeId b)
@@ -357,15 +356,15 @@ static void compare_scopes(Walk *walk, ScopeId a, ScopeId b)
     const char *outer = walk->graph;
     walk->graph = scope_path(walk->arena, walk->b, b);
     match_scopes(&walk->matching, a, b);
-    compare_ports(walk, DIFF_INPUT, a == MAIN_SCOPE, as_saved(walk, a, RECORD_INPUT, first->inputs),
+    compare_ports(walk, DIFF_INPUT, a == MAIN_SCOPE, as_saved(walk, a, INFO_INPUT, first->inputs),
                   second->inputs);
-    compare_ports(walk, DIFF_OUTPUT, a == MAIN_SCOPE, as_saved(walk, a, RECORD_OUTPUT, first->outputs),
+    compare_ports(walk, DIFF_OUTPUT, a == MAIN_SCOPE, as_saved(walk, a, INFO_OUTPUT, first->outputs),
                   second->outputs);
     compare_nodes(walk, first, second);
     compare_weights(walk, first->initializers, second->initializers);
-    Listing before = list_records(walk, as_saved(walk, a, RECORD_INTERMEDIATE, first->records),
-                                  walk->matching.a.tensor_twins);
-    Listing after = list_records(walk, second->records, NULL);
+    Listing before = list_infos(walk, as_saved(walk, a, INFO_INTERMEDIATE, first->value_info),
+                                walk->matching.a.tensor_twins);
+    Listing after = list_infos(walk, second->value_info, NULL);
     compare_listings(walk, DIFF_RECORD, &before, &after);
     walk->graph = outer;
 }

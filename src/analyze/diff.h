@@ -37,7 +37,7 @@ typedef struct {
 const char *diff_kind_name(DiffKind kind);
 /*
  * Reads the weights. How they are stored, the order of nodes and nodes' doc strings do not count. Unless
- * `saving` is NULL, the first model's records are those that saving with it would write. Under a guard.
+ * `saving` is NULL, the first model's ValueInfos are those that saving with it would write. Under a guard.
  */
 Diff diff_models(Arena *arena, const Analysis *first, const SaveOptions *saving, const Analysis *second);
 

@@ -77,7 +77,7 @@ static void pair_source_by_name(const Pairing *pairing, TensorId id)
 /* A subgraph or function takes its inputs by position. */
 static void pair_inputs(const Pairing *pairing)
 {
-    Records a = pairing->first->inputs, b = pairing->second->inputs;
+    ValueInfos a = pairing->first->inputs, b = pairing->second->inputs;
     for (int i = 0; i < a.count && pairing->first->kind == SCOPE_MAIN; i++)
         if (!view_tensor(pairing->a->view, a.items[i].tensor)->data)
             pair_source_by_name(pairing, a.items[i].tensor);
@@ -176,7 +176,7 @@ static void each_operand(const Pairing *pairing, void (*pair)(const Pairing *pai
 
 static void spread_backwards(const Pairing *pairing)
 {
-    Records a = pairing->first->outputs, b = pairing->second->outputs;
+    ValueInfos a = pairing->first->outputs, b = pairing->second->outputs;
     for (int i = 0; i < a.count; i++) {
         TensorId named = view_find_tensor(pairing->b->view, pairing->second_id, a.items[i].name);
         bool by_name = pairing->first->kind == SCOPE_MAIN && named != NO_ID &&
@@ -223,7 +223,8 @@ static int add_free_consumers(const Pairing *pairing, TensorId id, NodeId found[
     return count;
 }
 
-/* The likest free node at most `steps` nodes after a tensor of b, and of those the nearest; or NO_ID. */
+/* The most similar unpaired node at most `steps` nodes after a tensor of b, and of those the nearest; or
+ * NO_ID. */
 static NodeId find_after(const Pairing *pairing, const Node *node, TensorId anchor, int steps)
 {
     NodeId found[MOST_CANDIDATES], best = NO_ID;

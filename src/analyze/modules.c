@@ -11,11 +11,11 @@
 
 typedef struct {
     const char *name, *class_name;
-} Step;
+} Segment;
 
-typedef VECTOR(Step) Steps;
+typedef VECTOR(Segment) Segments;
 
-static Steps steps_of(Arena *arena, const View *view, NodeId id)
+static Segments segments_of(Arena *arena, const View *view, NodeId id)
 {
     const Model *model = view->model;
     const Node *node = id < model->nodes.count ? &model->nodes.items[id] : NULL;
@@ -24,56 +24,56 @@ static Steps steps_of(Arena *arena, const View *view, NodeId id)
     /* A node that TensorFlow fused has the names of all its parts, with semicolons between. */
     char *at = arena_substring(arena, whole, strcspn(whole, ";"));
     const char *outer = "";
-    Steps steps = {0};
-    for (char *end; steps.count < LIMIT_NESTING && (end = strchr(at, '/')); at = end + 1) {
+    Segments segments = {0};
+    for (char *end; segments.count < LIMIT_NESTING && (end = strchr(at, '/')); at = end + 1) {
         *end = '\0';
-        Step step = {at, ""};
+        Segment segment = {at, ""};
         char *colon = property ? strstr(at, ": ") : NULL;
         if (colon) {
             const char *dot = strrchr(colon, '.');
-            step.class_name = dot ? dot + 1 : colon + 2;
+            segment.class_name = dot ? dot + 1 : colon + 2;
             *colon = '\0';
             size_t length = strlen(outer);
             if (length && strncmp(at, outer, length) == 0 && at[length] == '.')
-                step.name += length + 1;
+                segment.name += length + 1;
             outer = at;
         }
         /* The second is what PyTorch writes for a node that its own passes made. */
-        if (*step.name && strcmp(step.name, "_empty_nn_module_stack_from_metadata_hook") != 0)
-            PUSH(arena, steps, step);
+        if (*segment.name && strcmp(segment.name, "_empty_nn_module_stack_from_metadata_hook") != 0)
+            PUSH(arena, segments, segment);
     }
-    return steps;
+    return segments;
 }
 
-static void append_step(Text *path, Step step)
+static void append_segment(Text *path, Segment segment)
 {
     text_append(path, path->count ? "/" : "");
-    text_append(path, step.name);
+    text_append(path, segment.name);
 }
 
 const char *module_path_of(Arena *arena, const View *view, NodeId node)
 {
-    Steps steps = steps_of(arena, view, node);
+    Segments segments = segments_of(arena, view, node);
     Text path = {.arena = arena};
-    for (int i = 0; i < steps.count; i++)
-        append_step(&path, steps.items[i]);
+    for (int i = 0; i < segments.count; i++)
+        append_segment(&path, segments.items[i]);
     return text_string(&path);
 }
 
-static int intern(Modules *modules, Map *paths, Steps steps, Arena *scratch)
+static int intern(Modules *modules, Map *paths, Segments segments, Arena *scratch)
 {
     Arena *arena = paths->arena;
     Text path = {.arena = scratch};
     int module = ROOT_MODULE;
-    for (int i = 0; i < steps.count; i++) {
-        append_step(&path, steps.items[i]);
+    for (int i = 0; i < segments.count; i++) {
+        append_segment(&path, segments.items[i]);
         int child = map_get(paths, text_string(&path));
         if (child == MAP_ABSENT) {
             const char *kept = arena_string(arena, text_string(&path));
             child = modules->all.count;
             PUSH(arena, modules->all,
-                 (Module){kept, kept + path.count - strlen(steps.items[i].name),
-                          arena_string(arena, steps.items[i].class_name), module, i + 1});
+                 (Module){kept, kept + path.count - strlen(segments.items[i].name),
+                          arena_string(arena, segments.items[i].class_name), module, i + 1});
             map_put(paths, kept, child);
         }
         module = child;
@@ -144,7 +144,7 @@ const Modules *modules_find(Arena *arena, const View *view, const Progress *prog
     for (NodeId id = 0; id < model->nodes.count; id++) {
         if (id % 4096 == 0)
             progress_report(progress, id, model->nodes.count);
-        of_node[id] = intern(modules, &paths, steps_of(scratch, view, id), scratch);
+        of_node[id] = intern(modules, &paths, segments_of(scratch, view, id), scratch);
         arena_reset(scratch);
     }
     const int *named = COPY_ARRAY(scratch, int, of_node, model->nodes.count);

@@ -1,4 +1,4 @@
-/* The modules of the program that was exported, as node names and the exporter's metadata tell of them. */
+/* The modules of the program that was exported, found from node names and the exporter's metadata. */
 #ifndef ONNXED_ANALYZE_MODULES_H
 #define ONNXED_ANALYZE_MODULES_H
 
@@ -9,7 +9,7 @@ enum { ROOT_MODULE = 0 };
 
 typedef struct {
     const char *path;       /* "encoder/layer.0"; "" for the root. */
-    const char *name;       /* Its last step. */
+    const char *name;       /* The last segment of the path. */
     const char *class_name; /* "LlamaAttention", or "". */
     int parent, depth;      /* A parent has a lower number than its children. The root is its own. */
 } Module;

@@ -55,7 +55,7 @@ static Edits read_edits(Call *call)
 const State *call_open_quietly(Call *call)
 {
     Settings settings = {.column_major = call_value(call, OPTION_COLUMN_MAJOR) != NULL,
-                         .rewrites_records = call_shape_policy(call) != SHAPES_KEEP};
+                         .rewrites_value_info = call_shape_policy(call) != SHAPES_KEEP};
     if (call_value(call, OPTION_TARGET)) {
         settings.target = target_load(call->arena, call_value(call, OPTION_TARGET), &call->error);
         if (!settings.target)

@@ -1,6 +1,6 @@
 #include "document/apply.h"
 
-#include "document/carry.h"
+#include "document/keep_value_info.h"
 #include "document/names.h"
 #include "edit/inputs.h"
 #include "graph/patch.h"
@@ -176,6 +176,6 @@ bool edits_apply(View *view, const Edit *edits, int count, const InferOptions *o
     if (applying.retyped)
         PUSH(view->arena, *notes,
              "a runtime may have no kernels for the new element type; `onnxed run` tries it");
-    carry_records(view, notes);
+    keep_value_info(view, notes);
     return true;
 }

@@ -1,26 +1,26 @@
 /*
- * The history is a chain of steps, each of which holds the whole list of edits in force. A change builds the
- * new state first and commits to it only then, so a failure leaves everything as it was.
+ * The history is a chain of revisions, each of which holds the whole list of edits in force. A change builds
+ * the new state first and commits to it only then, so a failure leaves everything as it was.
  */
 #include "document/document.h"
 
 #include "file/load.h"
 
-typedef struct Step {
-    const struct Step *before;
+typedef struct Revision {
+    const struct Revision *before;
     const Edit *edits;
     int count;
-} Step;
+} Revision;
 
 struct Document {
     Arena *arena;
     Model *model;
     Settings settings;
-    Step start;
-    const Step *step;    /* In force. */
-    const Step *last;    /* The furthest that redoing leads. */
-    const Step *saved;   /* What was last saved, or NULL. */
-    const Step *in_file; /* What the model's own file holds, or NULL. */
+    Revision start;
+    const Revision *revision; /* The current one. */
+    const Revision *last;     /* The furthest that redoing leads. */
+    const Revision *saved;    /* What was last saved, or NULL. */
+    const Revision *in_file;  /* What the model's own file holds, or NULL. */
     State *state, *previous, *original;
 };
 
@@ -47,7 +47,7 @@ Document *document_create(Model *model, Settings settings, Error *error)
     }
     Document *document = creation.document;
     *document = (Document){creation.arena, model, settings};
-    document->step = document->last = document->in_file = &document->start;
+    document->revision = document->last = document->in_file = &document->start;
     return document;
 }
 
@@ -80,8 +80,8 @@ Settings document_settings(const Document *document)
 
 const Edit *document_edits(const Document *document, int *count)
 {
-    *count = document->step->count;
-    return document->step->edits;
+    *count = document->revision->count;
+    return document->revision->edits;
 }
 
 const State *document_state(const Document *document)
@@ -96,14 +96,14 @@ const State *document_previous_state(const Document *document)
 
 bool document_unsaved(const Document *document)
 {
-    return document->step != document->saved && document->step != document->in_file;
+    return document->revision != document->saved && document->revision != document->in_file;
 }
 
 void document_mark_saved(Document *document, bool in_place)
 {
-    document->saved = document->step;
+    document->saved = document->revision;
     if (in_place)
-        document->in_file = document->step;
+        document->in_file = document->revision;
 }
 
 void document_mark_detached(Document *document)
@@ -113,37 +113,37 @@ void document_mark_detached(Document *document)
 
 int document_edits_in_file(const Document *document)
 {
-    const Step *step = document->step;
-    while (step && step != document->in_file)
-        step = step->before;
-    return step ? step->count : -1;
+    const Revision *revision = document->revision;
+    while (revision && revision != document->in_file)
+        revision = revision->before;
+    return revision ? revision->count : -1;
 }
 
-static bool move_to(Document *document, const Step *step, Settings settings, const Progress *progress,
+static bool move_to(Document *document, const Revision *revision, Settings settings, const Progress *progress,
                     Error *error)
 {
-    State *state = state_build_sharing(document->state, document->model, step->edits, step->count, settings,
-                                       progress, error);
+    State *state = state_build_sharing(document->state, document->model, revision->edits, revision->count,
+                                       settings, progress, error);
     if (!state)
         return false;
     state_destroy(document->previous);
-    if (!document->original && !document->step->count && step->count)
+    if (!document->original && !document->revision->count && revision->count)
         document->original = state_hold(document->state);
     document->previous = document->state;
     document->state = state;
-    document->step = step;
+    document->revision = revision;
     document->settings = settings;
     return true;
 }
 
 bool document_infer(Document *document, const Progress *progress, Error *error)
 {
-    return move_to(document, document->step, document->settings, progress, error);
+    return move_to(document, document->revision, document->settings, progress, error);
 }
 
 bool document_configure(Document *document, Settings settings, const Progress *progress, Error *error)
 {
-    if (!move_to(document, document->step, settings, progress, error))
+    if (!move_to(document, document->revision, settings, progress, error))
         return false;
     forget_original(document);
     return true;
@@ -151,48 +151,48 @@ bool document_configure(Document *document, Settings settings, const Progress *p
 
 typedef struct {
     Arena *arena;
-    const Step *before;
+    const Revision *before;
     const Edit *edits;
     int count;
-    const Step *step;
-} Extension;
+    const Revision *revision;
+} NewRevision;
 
-static void extend(void *context)
+static void add_revision(void *context)
 {
-    Extension *extension = context;
-    const Step *before = extension->before;
-    Edit *edits = NEW_ARRAY(extension->arena, Edit, before->count + extension->count);
+    NewRevision *addition = context;
+    const Revision *before = addition->before;
+    Edit *edits = NEW_ARRAY(addition->arena, Edit, before->count + addition->count);
     for (int i = 0; i < before->count; i++)
         edits[i] = before->edits[i];
-    for (int i = 0; i < extension->count; i++)
-        edits[before->count + i] = edit_copy(extension->arena, &extension->edits[i]);
-    Step step = {before, edits, before->count + extension->count};
-    extension->step = COPY_ARRAY(extension->arena, Step, &step, 1);
+    for (int i = 0; i < addition->count; i++)
+        edits[before->count + i] = edit_copy(addition->arena, &addition->edits[i]);
+    Revision revision = {before, edits, before->count + addition->count};
+    addition->revision = COPY_ARRAY(addition->arena, Revision, &revision, 1);
 }
 
 bool document_apply(Document *document, const Edit *edits, int count, const Progress *progress, Error *error)
 {
     if (!count)
         return document_infer(document, progress, error);
-    Extension extension = {document->arena, document->step, edits, count};
-    if (!guard_run(extend, &extension, error) ||
-        !move_to(document, extension.step, document->settings, progress, error))
+    NewRevision addition = {document->arena, document->revision, edits, count};
+    if (!guard_run(add_revision, &addition, error) ||
+        !move_to(document, addition.revision, document->settings, progress, error))
         return false;
-    document->last = document->step;
+    document->last = document->revision;
     return true;
 }
 
 bool document_undo(Document *document, const Progress *progress, Error *error)
 {
-    if (!document->step->before)
+    if (!document->revision->before)
         return error_set(error, "nothing to undo");
-    return move_to(document, document->step->before, document->settings, progress, error);
+    return move_to(document, document->revision->before, document->settings, progress, error);
 }
 
 bool document_redo(Document *document, const Progress *progress, Error *error)
 {
-    const Step *next = document->last;
-    while (next && next->before != document->step)
+    const Revision *next = document->last;
+    while (next && next->before != document->revision)
         next = next->before;
     if (!next)
         return error_set(error, "nothing to redo");
@@ -207,7 +207,7 @@ const State *document_original(Document *document, const Progress *progress, Err
 }
 
 typedef struct {
-    Extension extension;
+    NewRevision addition;
     const Document *document;
     const Progress *progress;
     Error *error;
@@ -217,16 +217,16 @@ typedef struct {
 static void preview(void *context)
 {
     Preview *work = context;
-    extend(&work->extension);
-    const Step *step = work->extension.step;
-    work->state = state_build_sharing(work->document->state, work->document->model, step->edits, step->count,
-                                      work->document->settings, work->progress, work->error);
+    add_revision(&work->addition);
+    const Revision *revision = work->addition.revision;
+    work->state = state_build_sharing(work->document->state, work->document->model, revision->edits,
+                                      revision->count, work->document->settings, work->progress, work->error);
 }
 
 State *document_preview(const Document *document, const Edit *edits, int count, const Progress *progress,
                         Error *error)
 {
-    Preview work = {{NULL, document->step, edits, count}, document, progress, error};
-    guard_run_with_arena(&work.extension.arena, preview, &work, error);
+    Preview work = {{NULL, document->revision, edits, count}, document, progress, error};
+    guard_run_with_arena(&work.addition.arena, preview, &work, error);
     return work.state;
 }

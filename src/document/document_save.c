@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "document/document.h"
-#include "document/records.h"
+#include "document/value_info.h"
 #include "edit/recipe.h"
 #include "file/output.h"
 #include "file/path.h"
@@ -64,7 +64,7 @@ static void save_model(Saving *saving, WritePlan *plan)
     bool in_place = strcmp(source, "-") != 0 &&
                     strcmp(path_resolve(saving->scratch, path), path_resolve(saving->scratch, source)) == 0;
     Notes warnings = {0};
-    SaveOptions options = records_save_options(saving->scratch, state, saving->request.shapes, &warnings);
+    SaveOptions options = value_info_save_options(saving->scratch, state, saving->request.shapes, &warnings);
     if (state->edited) {
         conditions_find(saving->scratch, state->analysis, &warnings);
         warn_of_annotations(saving->scratch, state->view, &warnings);

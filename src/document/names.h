@@ -28,7 +28,7 @@ void names_note(Names *names, TensorId id);
 void names_replace(Names *names, Renamed renamed);
 /*
  * After axes with those names became those dims: for each name that no input has any more, the expressions
- * that hold it follow, so that "past + seq" stays true. A name that became several dims becomes unknown.
+ * that hold it are updated, so that "past + seq" stays true. A name that became several dims becomes unknown.
  */
 void names_follow(Names *names, const Renamed *renamed, int count, Notes *notes);
 

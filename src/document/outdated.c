@@ -1,5 +1,5 @@
 /* Everything downstream of a patch, through subgraphs and function calls too. */
-#include "document/records.h"
+#include "document/value_info.h"
 
 typedef struct {
     Arena *arena;
@@ -35,7 +35,7 @@ static void reach_inputs(Spread *spread, ScopeId id)
     if (id == NO_ID || spread->scopes[id])
         return;
     spread->scopes[id] = true;
-    Records inputs = view_scope(spread->view, id)->inputs;
+    ValueInfos inputs = view_scope(spread->view, id)->inputs;
     for (int i = 0; i < inputs.count; i++)
         reach_tensor(spread, inputs.items[i].tensor);
 }
@@ -68,7 +68,7 @@ static void link_scopes(Spread *spread)
 {
     const View *view = spread->view;
     for (ScopeId id = 0; id < view->scopes.count; id++) {
-        Records outputs = view_scope(view, id)->outputs;
+        ValueInfos outputs = view_scope(view, id)->outputs;
         for (int i = 0; i < outputs.count; i++) {
             int *first = &spread->first_link[outputs.items[i].tensor];
             PUSH(spread->arena, spread->next_link, *first);
@@ -85,7 +85,7 @@ static void link_scopes(Spread *spread)
     }
 }
 
-const bool *records_outdated(Arena *arena, const View *view)
+const bool *find_outdated_tensors(Arena *arena, const View *view)
 {
     int tensors = view->tensors.count, nodes = view->nodes.count, scopes = view->scopes.count;
     Spread spread = {arena,

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/quote.h"
-#include "document/records.h"
+#include "document/value_info.h"
 #include "edit/inputs.h"
 #include "solve/why.h"
 
@@ -76,7 +76,7 @@ Diff query_diff(Arena *arena, const State *state, ShapePolicy shapes, const Mode
                 const Progress *progress)
 {
     const Model *model = state->view->model;
-    SaveOptions saving = records_save_options(arena, state, shapes, NEW(arena, Notes));
+    SaveOptions saving = value_info_save_options(arena, state, shapes, NEW(arena, Notes));
     Diff diff = diff_models(arena, state->analysis, &saving,
                             infer(arena, view_create(arena, other), &(InferOptions){.progress = progress}));
     if (!diff.differences.count && !saving.retype &&

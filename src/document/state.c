@@ -63,7 +63,7 @@ static void build_state(void *context)
     Arena *arena = build->arena;
     State *state = build->state = NEW(arena, State);
     state->arena = arena;
-    state->edited = build->count > 0 || build->settings.rewrites_records;
+    state->edited = build->count > 0 || build->settings.rewrites_value_info;
     state->view = view_create(arena, build->model);
     RepairRequest request = declare(build);
     Repaired repaired = repair_view(state->view, &request, &state->notes);

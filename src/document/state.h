@@ -9,8 +9,8 @@ typedef struct Target Target;
 
 typedef struct {
     bool column_major;
-    const Target *target;  /* Or NULL. */
-    bool rewrites_records; /* Saving will rewrite them even if there is no edit. */
+    const Target *target;     /* Or NULL. */
+    bool rewrites_value_info; /* Saving will rewrite value_info even if there is no edit. */
 } Settings;
 
 typedef struct State {

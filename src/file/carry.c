@@ -64,7 +64,7 @@ static void close_file(int *descriptor)
 void carry_close(Carrier *carrier)
 {
     close_file(&carrier->source);
-    close_file(&carrier->twin);
+    close_file(&carrier->existing);
     output_close(&carrier->output);
 }
 
@@ -89,15 +89,15 @@ static bool same_content(Carrier *carrier, const char *from, const char *to, int
     uint8_t *first = NEW_ARRAY(scratch, uint8_t, COMPARE_BYTES),
             *second = NEW_ARRAY(scratch, uint8_t, COMPARE_BYTES);
     carrier->source = open_to_read(from);
-    carrier->twin = open_to_read(to);
+    carrier->existing = open_to_read(to);
     bool same = true;
     for (int64_t at = 0; same && at < size;) {
-        int64_t here = next_data(carrier->source, at, size), there = next_data(carrier->twin, at, size);
+        int64_t here = next_data(carrier->source, at, size), there = next_data(carrier->existing, at, size);
         at = here < there ? here : there;
         progress_report(carrier->progress, at, size);
         ssize_t got = pread(carrier->source, first, COMPARE_BYTES, at);
-        same = at == size ||
-               (got > 0 && pread(carrier->twin, second, got, at) == got && memcmp(first, second, got) == 0);
+        same = at == size || (got > 0 && pread(carrier->existing, second, got, at) == got &&
+                              memcmp(first, second, got) == 0);
         at += got;
     }
     carry_close(carrier);
@@ -125,10 +125,10 @@ static void plan_file(Carrier *carrier, WritePlan *plan, const ExternalFile *fil
                    "is copied along",
                    to);
     if (lstat(to, &status) != 0) {
-        Cargo cargo = {file->path, write_plan_add(plan, to, WRITE_DATA), file->status};
+        FileCopy copies = {file->path, write_plan_add(plan, to, WRITE_DATA), file->status};
         /* The copy takes the mode and the group, but belongs to whoever makes it. */
-        cargo.status.st_uid = -1;
-        PUSH(arena, carrier->cargo, cargo);
+        copies.status.st_uid = -1;
+        PUSH(arena, carrier->copies, copies);
     } else if (!is_equal_file(carrier, file, to)) {
         guard_fail("the model's external data belongs at %s, but a different file is there; "
                    "move that away, or save in another folder",
@@ -165,14 +165,14 @@ static void make_folders(Arena *arena, const char *path)
         guard_fail("cannot make the folder %s: %s", folder, strerror(errno));
 }
 
-static void copy_file(Carrier *carrier, Cargo cargo)
+static void copy_file(Carrier *carrier, FileCopy copies)
 {
     Output *output = &carrier->output;
-    carrier->source = open_to_read(cargo.from);
-    int64_t size = cargo.status.st_size;
-    make_folders(carrier->arena, cargo.to.path);
-    cargo.to.like = &cargo.status;
-    output_open(output, carrier->arena, &cargo.to);
+    carrier->source = open_to_read(copies.from);
+    int64_t size = copies.status.st_size;
+    make_folders(carrier->arena, copies.to.path);
+    copies.to.like = &copies.status;
+    output_open(output, carrier->arena, &copies.to);
     while (output->written < size) {
         int64_t at = output->written, start = next_data(carrier->source, at, size);
         progress_report(carrier->progress, at, size);
@@ -184,14 +184,14 @@ static void copy_file(Carrier *carrier, Cargo cargo)
         output_copy(output, carrier->source, at, end - at < STEP_BYTES ? end - at : STEP_BYTES);
     }
     struct stat status;
-    if (fstat(carrier->source, &status) != 0 || file_was_written(&cargo.status, &status))
-        guard_fail("another program changed %s while it was copied; save again", cargo.from);
+    if (fstat(carrier->source, &status) != 0 || file_was_written(&copies.status, &status))
+        guard_fail("another program changed %s while it was copied; save again", copies.from);
     output_commit(output);
     carry_close(carrier);
 }
 
 void carry_out(Carrier *carrier)
 {
-    for (int i = 0; i < carrier->cargo.count; i++)
-        copy_file(carrier, carrier->cargo.items[i]);
+    for (int i = 0; i < carrier->copies.count; i++)
+        copy_file(carrier, carrier->copies.items[i]);
 }

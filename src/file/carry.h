@@ -10,18 +10,18 @@ typedef struct {
     const char *from;
     Destination to;
     struct stat status; /* Of `from`. */
-} Cargo;
+} FileCopy;
 
 /* Start with CARRIER_IDLE, and always end with carry_close. */
 typedef struct {
     Arena *arena;
     const Progress *progress;
-    VECTOR(Cargo) cargo;
-    int source, twin; /* Descriptors. */
+    VECTOR(FileCopy) copies;
+    int source, existing; /* Descriptors. */
     Output output;
 } Carrier;
 
-#define CARRIER_IDLE ((Carrier){.source = -1, .twin = -1, .output = OUTPUT_CLOSED})
+#define CARRIER_IDLE ((Carrier){.source = -1, .existing = -1, .output = OUTPUT_CLOSED})
 
 /*
  * Decides what to copy for a model that goes to `model`, and adds that to the plan. Refuses if data has gone

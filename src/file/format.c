@@ -21,7 +21,8 @@ static const struct {
     [WRITE_BYTES] = {"content", "", ""},
 };
 
-/* Ours, and those that somebody may expect a model or a weight to be converted to. */
+/* The formats that onnxed writes, and those that somebody may expect a model or a weight to be converted to.
+ */
 static const char KNOWN_ENDINGS[] =
     ".onnx .yaml .yml .npy .npz .csv .mat .svg .png .jpg .jpeg .gif .pdf .dot .html .md .xml .json .onnxjson "
     ".onnxtxt .onnxtext .textproto .txtpb .prototxt .pbtxt .ort .pt .pth .pkl .safetensors .gguf .tflite .h5 "

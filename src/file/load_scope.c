@@ -3,7 +3,7 @@
 
 /* Where the parts of a graph or function lie. They may stand in any order. */
 typedef struct {
-    Spans nodes, inputs, outputs, records, dense, sparse;
+    Spans nodes, inputs, outputs, value_info, dense, sparse;
 } Parts;
 
 static Scope *scope_at(const Loader *loader, ScopeId id)
@@ -23,32 +23,32 @@ ScopeId loader_add_scope(Loader *loader, ScopeKind kind, ScopeId parent, Span sp
 }
 
 /* A function's inputs and outputs are bare names. */
-static Record read_record(Loader *loader, Span span, bool bare, ProtobufCBinaryData *name)
+static ValueInfo read_info(Loader *loader, Span span, bool bare, ProtobufCBinaryData *name)
 {
-    Record record = {.span = span};
+    ValueInfo info = {.span = span};
     source_visit(loader->model->source, span.offset);
     if (bare) {
         *name = loader_bytes(loader, span);
-        return record;
+        return info;
     }
     Field field;
-    bool named = wire_last(loader->model->bytes, span, IN_RECORD_NAME, &field);
+    bool named = wire_last(loader->model->bytes, span, IN_VALUE_INFO_NAME, &field);
     *name = loader_bytes(loader, named ? field_body(&field) : (Span){0});
-    record.type = load_type(loader, wire_only(loader->model->bytes, span, IN_RECORD_TYPE));
-    return record;
+    info.type = load_type(loader, wire_only(loader->model->bytes, span, IN_VALUE_INFO_TYPE));
+    return info;
 }
 
 static void load_inputs(Loader *loader, ScopeId id, Spans spans)
 {
-    Record *records = NEW_ARRAY(loader->arena, Record, spans.count);
+    ValueInfo *infos = NEW_ARRAY(loader->arena, ValueInfo, spans.count);
     for (int i = 0; i < spans.count; i++) {
         ProtobufCBinaryData name;
-        records[i] = read_record(loader, spans.items[i], scope_at(loader, id)->kind == SCOPE_FUNCTION, &name);
-        Tensor tensor = {.scope = id, .producer = NO_ID, .is_input = true, .declared = records[i].type};
-        records[i].tensor = names_define(loader, name, tensor);
-        records[i].name = loader->model->tensors.items[records[i].tensor].name;
+        infos[i] = read_info(loader, spans.items[i], scope_at(loader, id)->kind == SCOPE_FUNCTION, &name);
+        Tensor tensor = {.scope = id, .producer = NO_ID, .is_input = true, .declared = infos[i].type};
+        infos[i].tensor = names_define(loader, name, tensor);
+        infos[i].name = loader->model->tensors.items[infos[i].tensor].name;
     }
-    scope_at(loader, id)->inputs = (Records){spans.count, records};
+    scope_at(loader, id)->inputs = (ValueInfos){spans.count, infos};
 }
 
 static TensorId load_initializer(Loader *loader, ScopeId scope, Span span, bool dense)
@@ -84,21 +84,21 @@ static void load_nodes(Loader *loader, ScopeId scope, Spans spans)
     scope_at(loader, scope)->nodes = scope_at(loader, scope)->order = (Ids){spans.count, ids};
 }
 
-/* Outputs, or value_info. A subgraph's record of an outer tensor does not declare it. */
-static Records load_references(Loader *loader, ScopeId scope, Spans spans, bool is_record)
+/* Outputs, or value_info. A subgraph's ValueInfo of an outer tensor does not declare it. */
+static ValueInfos load_references(Loader *loader, ScopeId scope, Spans spans, bool is_value_info)
 {
-    Record *records = NEW_ARRAY(loader->arena, Record, spans.count);
-    bool bare = !is_record && scope_at(loader, scope)->kind == SCOPE_FUNCTION;
+    ValueInfo *infos = NEW_ARRAY(loader->arena, ValueInfo, spans.count);
+    bool bare = !is_value_info && scope_at(loader, scope)->kind == SCOPE_FUNCTION;
     for (int i = 0; i < spans.count; i++) {
         ProtobufCBinaryData name;
-        Record *record = &records[i];
-        *record = read_record(loader, spans.items[i], bare, &name);
-        record->name = names_use(loader, name, (Use){NULL, &record->tensor, scope, NO_ID, is_record});
-        Tensor *tensor = record->tensor == NO_ID ? NULL : &loader->model->tensors.items[record->tensor];
+        ValueInfo *info = &infos[i];
+        *info = read_info(loader, spans.items[i], bare, &name);
+        info->name = names_use(loader, name, (Use){NULL, &info->tensor, scope, NO_ID, is_value_info});
+        Tensor *tensor = info->tensor == NO_ID ? NULL : &loader->model->tensors.items[info->tensor];
         if (tensor && tensor->scope == scope && !tensor->declared)
-            tensor->declared = record->type;
+            tensor->declared = info->type;
     }
-    return (Records){spans.count, records};
+    return (ValueInfos){spans.count, infos};
 }
 
 static void load_parts(Loader *loader, ScopeId id, const Parts *parts)
@@ -114,7 +114,7 @@ static void load_parts(Loader *loader, ScopeId id, const Parts *parts)
     load_initializers(loader, id, parts->dense, parts->sparse);
     load_nodes(loader, id, parts->nodes);
     scope_at(loader, id)->outputs = load_references(loader, id, parts->outputs, false);
-    scope_at(loader, id)->records = load_references(loader, id, parts->records, true);
+    scope_at(loader, id)->value_info = load_references(loader, id, parts->value_info, true);
     names_close(loader, id, first_use);
 }
 
@@ -122,9 +122,12 @@ void load_graph(Loader *loader, ScopeId id)
 {
     Parts parts = {0};
     Spans *const lists[] = {
-        [IN_GRAPH_NODE] = &parts.nodes,     [IN_GRAPH_INITIALIZER] = &parts.dense,
-        [IN_GRAPH_INPUT] = &parts.inputs,   [IN_GRAPH_OUTPUT] = &parts.outputs,
-        [IN_GRAPH_RECORD] = &parts.records, [IN_GRAPH_SPARSE] = &parts.sparse,
+        [IN_GRAPH_NODE] = &parts.nodes,
+        [IN_GRAPH_INITIALIZER] = &parts.dense,
+        [IN_GRAPH_INPUT] = &parts.inputs,
+        [IN_GRAPH_OUTPUT] = &parts.outputs,
+        [IN_GRAPH_VALUE_INFO] = &parts.value_info,
+        [IN_GRAPH_SPARSE] = &parts.sparse,
     };
     Field field;
     for (Wire wire = wire_open(loader->model->bytes, scope_at(loader, id)->span); wire_next(&wire, &field);) {
@@ -144,7 +147,7 @@ void load_function(Loader *loader, ScopeId id)
         .nodes = loader_collect(loader, span, IN_FUNCTION_NODE),
         .inputs = loader_collect(loader, span, IN_FUNCTION_INPUT),
         .outputs = loader_collect(loader, span, IN_FUNCTION_OUTPUT),
-        .records = loader_collect(loader, span, IN_FUNCTION_RECORD),
+        .value_info = loader_collect(loader, span, IN_FUNCTION_VALUE_INFO),
     };
     load_parts(loader, id, &parts);
 

@@ -21,8 +21,8 @@ typedef struct {
     const char *name;
     TensorId *place; /* Where the answer goes. */
     ScopeId scope;
-    NodeId node;    /* NO_ID for an output or a record. */
-    bool is_record; /* In value_info, where it need not be defined. */
+    NodeId node;        /* NO_ID for an output or a ValueInfo. */
+    bool is_value_info; /* In value_info, where it need not be defined. */
 } Use;
 
 typedef struct {

@@ -72,7 +72,7 @@ static TensorId add_tensor(Loader *loader, Tensor tensor)
 static void settle(Loader *loader, const Use *use, TensorId id)
 {
     *use->place = id;
-    if (use->node == NO_ID && !use->is_record)
+    if (use->node == NO_ID && !use->is_value_info)
         loader->model->tensors.items[id].is_output = true;
 }
 
@@ -121,8 +121,8 @@ const char *names_use(Loader *loader, ProtobufCBinaryData name, Use use)
 static void settle_undefined(Loader *loader, ScopeId root, const Use *use)
 {
     TensorId id = map_get(&loader->model->scopes.items[root].names, use->name);
-    if (id == MAP_ABSENT && use->is_record) {
-        loader_flaw(loader, (Flaw){FLAW_STRAY_RECORD, use->scope, NO_ID, NO_ID, use->name});
+    if (id == MAP_ABSENT && use->is_value_info) {
+        loader_flaw(loader, (Flaw){FLAW_STRAY_VALUE_INFO, use->scope, NO_ID, NO_ID, use->name});
         return;
     }
     if (id == MAP_ABSENT) {
@@ -146,7 +146,7 @@ void names_close(Loader *loader, ScopeId id, int first)
             continue;
         }
         settle(loader, use, tensor);
-        unsorted |= !use->is_record;
+        unsorted |= !use->is_value_info;
     }
     loader->uses.count = scope->parent == NO_ID ? first : kept;
     for (int i = loader->uses.count; i < kept; i++)
@@ -175,13 +175,13 @@ static void use_last_constants(Loader *loader)
         node->inputs = inputs;
     }
     for (int i = 0; i < model->scopes.count; i++) {
-        Records *outputs = &model->scopes.items[i].outputs;
-        Record *records = COPY_ARRAY(loader->arena, Record, outputs->items, outputs->count);
+        ValueInfos *outputs = &model->scopes.items[i].outputs;
+        ValueInfo *infos = COPY_ARRAY(loader->arena, ValueInfo, outputs->items, outputs->count);
         for (int k = 0; k < outputs->count; k++) {
-            records[k].tensor = last_of_name(model, records[k].tensor);
-            model->tensors.items[records[k].tensor].is_output = true;
+            infos[k].tensor = last_of_name(model, infos[k].tensor);
+            model->tensors.items[infos[k].tensor].is_output = true;
         }
-        outputs->items = records;
+        outputs->items = infos;
     }
 }
 

@@ -16,7 +16,7 @@ typedef struct {
     const char *target;    /* Behind any links; NULL for a pipe or device, which is written to directly. */
     const char *temporary; /* Its name until it is renamed; NULL while it has none. */
     int64_t written, flushed;
-    bool plain; /* The kernel has declined to copy for us. */
+    bool plain; /* copy_file_range has failed, so copying uses read and write. */
     uint8_t *buffer;
 } Output;
 

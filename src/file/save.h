@@ -6,16 +6,16 @@
 #include "file/destination.h"
 #include "graph/view.h"
 
-typedef enum { RECORD_INPUT, RECORD_OUTPUT, RECORD_INTERMEDIATE } RecordRole;
+typedef enum { INFO_INPUT, INFO_OUTPUT, INFO_INTERMEDIATE } ValueInfoRole;
 
 typedef struct {
     /*
-     * The type to write for each record of each scope. One equal to record->type leaves the record's bytes
-     * alone. NULL drops an intermediate record, and leaves an input or output without a type. It is also
-     * asked, with a record that has no type and no span, about each node output that has no record.
-     * Without this function all records stay, and an unpatched view is saved byte for byte.
+     * The type to write for each ValueInfo of each scope. One equal to info->type leaves the ValueInfo's
+     * bytes alone. NULL drops an intermediate ValueInfo, and leaves an input or output without a type. It is
+     * also asked, with a ValueInfo that has no type and no span, about each node output that has no
+     * ValueInfo. Without this function all ValueInfos stay, and an unpatched view is saved byte for byte.
      */
-    const Type *(*retype)(void *context, ScopeId scope, RecordRole role, const Record *record);
+    const Type *(*retype)(void *context, ScopeId scope, ValueInfoRole role, const ValueInfo *info);
     void *context;
     const Progress *progress;
     /* For a part cut from a model: leaves training graphs out, and takes external data in if it fits. */

@@ -79,18 +79,18 @@ void save_graph(Saver *saver, uint32_t number, ScopeId id)
 {
     const Scope *scope = view_scope(saver->view, id);
     FieldSet lists = FIELD(IN_GRAPH_NODE) | FIELD(IN_GRAPH_INITIALIZER) | FIELD(IN_GRAPH_INPUT) |
-                     FIELD(IN_GRAPH_OUTPUT) | FIELD(IN_GRAPH_RECORD) | FIELD(IN_GRAPH_ANNOTATION) |
+                     FIELD(IN_GRAPH_OUTPUT) | FIELD(IN_GRAPH_VALUE_INFO) | FIELD(IN_GRAPH_ANNOTATION) |
                      FIELD(IN_GRAPH_SPARSE);
     Opened opened = splice_begin(saver->splice, number);
     for (Rewrite rewrite = splice_rewrite(saver->splice, scope->span, lists); splice_next(&rewrite);) {
         if (rewrite.number == IN_GRAPH_NODE)
             save_nodes(saver, rewrite.number, scope);
         else if (rewrite.number == IN_GRAPH_INPUT)
-            save_records(saver, rewrite.number, id, RECORD_INPUT);
+            save_value_infos(saver, rewrite.number, id, INFO_INPUT);
         else if (rewrite.number == IN_GRAPH_OUTPUT)
-            save_records(saver, rewrite.number, id, RECORD_OUTPUT);
-        else if (rewrite.number == IN_GRAPH_RECORD)
-            save_records(saver, rewrite.number, id, RECORD_INTERMEDIATE);
+            save_value_infos(saver, rewrite.number, id, INFO_OUTPUT);
+        else if (rewrite.number == IN_GRAPH_VALUE_INFO)
+            save_value_infos(saver, rewrite.number, id, INFO_INTERMEDIATE);
         else if (rewrite.number == IN_GRAPH_ANNOTATION)
             save_annotations(saver, id);
         else
@@ -119,15 +119,15 @@ static void save_opsets(Saver *saver, uint32_t number, Opsets opsets)
     }
 }
 
-static void save_names(Saver *saver, uint32_t number, Records records)
+static void save_names(Saver *saver, uint32_t number, ValueInfos infos)
 {
-    for (int i = 0; i < records.count; i++) {
-        const Record *record = &records.items[i];
-        const Tensor *tensor = view_tensor(saver->view, record->tensor);
-        if (span_is_new(record->span) || saver_renamed(saver, record->tensor) || record->name != tensor->name)
+    for (int i = 0; i < infos.count; i++) {
+        const ValueInfo *info = &infos.items[i];
+        const Tensor *tensor = view_tensor(saver->view, info->tensor);
+        if (span_is_new(info->span) || saver_renamed(saver, info->tensor) || info->name != tensor->name)
             splice_string(saver->splice, number, tensor->name);
         else
-            splice_message(saver->splice, number, record->span);
+            splice_message(saver->splice, number, info->span);
     }
 }
 
@@ -135,13 +135,13 @@ static void save_function(Saver *saver, ScopeId id)
 {
     const Scope *scope = view_scope(saver->view, id);
     FieldSet lists = FIELD(IN_FUNCTION_INPUT) | FIELD(IN_FUNCTION_OUTPUT) | FIELD(IN_FUNCTION_NODE) |
-                     FIELD(IN_FUNCTION_RECORD) | changed_opsets(saver, id, IN_FUNCTION_OPSET);
+                     FIELD(IN_FUNCTION_VALUE_INFO) | changed_opsets(saver, id, IN_FUNCTION_OPSET);
     Opened opened = splice_begin(saver->splice, IN_MODEL_FUNCTION);
     for (Rewrite rewrite = splice_rewrite(saver->splice, scope->span, lists); splice_next(&rewrite);) {
         if (rewrite.number == IN_FUNCTION_NODE)
             save_nodes(saver, rewrite.number, scope);
-        else if (rewrite.number == IN_FUNCTION_RECORD)
-            save_records(saver, rewrite.number, id, RECORD_INTERMEDIATE);
+        else if (rewrite.number == IN_FUNCTION_VALUE_INFO)
+            save_value_infos(saver, rewrite.number, id, INFO_INTERMEDIATE);
         else if (rewrite.number == IN_FUNCTION_OPSET)
             save_opsets(saver, rewrite.number, scope->opsets);
         else

@@ -36,10 +36,10 @@ void save_node(Saver *saver, uint32_t number, NodeId id);
 /* Without a name it keeps the one that it has. `old` is the Data that it replaces, or NULL. */
 void save_data(Saver *saver, uint32_t number, const Data *data, const char *name, const Data *old);
 
-/* save_record.c */
+/* save_value_info.c */
 
-/* Inputs and outputs come before the intermediate records. */
-void save_records(Saver *saver, uint32_t number, ScopeId scope, RecordRole role);
+/* Inputs and outputs come before the intermediate ValueInfos. */
+void save_value_infos(Saver *saver, uint32_t number, ScopeId scope, ValueInfoRole role);
 /* `old` is the TypeProto that it replaces. */
 void save_type(Saver *saver, uint32_t number, const Type *type, Span old);
 

@@ -104,7 +104,7 @@ static void check_graph(const Check *check, Span graph, int depth)
         if (field.number == IN_GRAPH_NODE)
             check_node(check, field_body(&field), depth);
         else if (field_in(&field, FIELD(IN_GRAPH_INPUT) | FIELD(IN_GRAPH_OUTPUT)))
-            check_name(check, text_in(check, field_body(&field), IN_RECORD_NAME));
+            check_name(check, text_in(check, field_body(&field), IN_VALUE_INFO_NAME));
         else if (field.number == IN_GRAPH_INITIALIZER)
             check_name(check, text_in(check, field_body(&field), IN_TENSOR_NAME));
     }

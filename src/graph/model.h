@@ -107,18 +107,18 @@ typedef struct {
     const Type *declared; /* As an input, else as an output or in value_info; or NULL. */
 } Tensor;
 
-/* One entry of a graph's inputs, outputs or value_info, as the file has it. */
+/* A ValueInfoProto: one entry of a graph's inputs, outputs or value_info, as the file has it. */
 typedef struct {
     const char *name;
-    TensorId tensor;  /* NO_ID only in value_info, for a record of no tensor. */
+    TensorId tensor;  /* NO_ID only in value_info, where no tensor has that name. */
     const Type *type; /* Or NULL. */
     Span span;
-} Record;
+} ValueInfo;
 
 typedef struct {
     int count;
-    const Record *items;
-} Records;
+    const ValueInfo *items;
+} ValueInfos;
 
 typedef struct {
     int count;
@@ -146,7 +146,7 @@ typedef struct {
     NodeId owner;          /* The node that holds a subgraph, else NO_ID. */
     const char *attribute; /* The owner's attribute that holds it, else "". */
     bool removed;          /* By an edit. */
-    Records inputs, outputs, records;
+    ValueInfos inputs, outputs, value_info;
     Ids initializers;
     Ids nodes; /* In the file's order. */
     Ids order; /* Producers first, also of what subgraphs use; the nodes of a cycle come last. */
@@ -170,7 +170,7 @@ typedef enum {
     FLAW_REPEATED_CONSTANT, /* A constant follows one of its name. As in ONNX Runtime, all uses get the last.
                              */
     FLAW_UNSORTED,          /* `node` stands before the producer of `tensor`. One for each scope. */
-    FLAW_STRAY_RECORD,      /* value_info describes `name`, which is no tensor. */
+    FLAW_STRAY_VALUE_INFO,  /* value_info describes `name`, which is no tensor. */
     FLAW_BAD_DATA,          /* The payload of a constant (`tensor`, or in `node`) does not fit its dims. */
     FLAW_NO_OPSET,          /* The model imports none, and is too recent for that to mean opset 1. */
 } FlawKind;
@@ -193,7 +193,7 @@ typedef struct Source Source;
 
 typedef struct {
     Arena *arena;
-    Source *source;   /* The open file, which is src/file's business. */
+    Source *source;   /* The open file, which only src/file looks into. */
     const char *path; /* As given. */
     const uint8_t *bytes;
     size_t size;

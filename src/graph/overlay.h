@@ -23,7 +23,7 @@ struct Patch {
     uint32_t *name_hashes; /* A table of the names of all tensors and nodes, made when the first new one is
                               needed. */
     uint32_t name_slots;
-    Map taken;        /* The names given since, to the last number put after each. */
+    Map taken;        /* Each name given out since then, to the last numeric suffix that it got. */
     Map placed;       /* The names of added, moved and renamed tensors, to their ids. */
     Scope *last_root; /* The copy that counts the slots of new tensors, as long as the view has it. */
     int open_checkpoints;

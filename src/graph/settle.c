@@ -11,25 +11,25 @@ typedef struct {
     const View *view;
     int *first, *next; /* Places in the patch's list of placements, from 1. */
     IdList result;
-} Weave;
+} NodeMerge;
 
-static void weave_node(Weave *weave, ScopeId scope, NodeId id)
+static void merge_node(NodeMerge *merge, ScopeId scope, NodeId id)
 {
-    const View *view = weave->view;
+    const View *view = merge->view;
     if (view_node(view, id)->scope != scope)
         return;
-    for (int at = weave->first[id]; at; at = weave->next[at])
-        weave_node(weave, scope, view->patch->placements.items[at - 1].node);
+    for (int at = merge->first[id]; at; at = merge->next[at])
+        merge_node(merge, scope, view->patch->placements.items[at - 1].node);
     if (!view_node(view, id)->removed)
-        PUSH(view->arena, weave->result, id);
+        PUSH(view->arena, merge->result, id);
 }
 
-static Ids weave_list(Weave *weave, ScopeId scope, Ids old)
+static Ids merge_list(NodeMerge *merge, ScopeId scope, Ids old)
 {
-    weave->result = (IdList){0};
+    merge->result = (IdList){0};
     for (int i = 0; i < old.count; i++)
-        weave_node(weave, scope, old.items[i]);
-    return (Ids){weave->result.count, weave->result.items};
+        merge_node(merge, scope, old.items[i]);
+    return (Ids){merge->result.count, merge->result.items};
 }
 
 static bool same_ids(Ids a, Ids b)
@@ -40,19 +40,19 @@ static bool same_ids(Ids a, Ids b)
 static void settle_nodes(View *view, Arena *scratch)
 {
     const Patch *patch = view->patch;
-    Weave weave = {view, NEW_ARRAY(scratch, int, view->nodes.count),
-                   NEW_ARRAY(scratch, int, patch->placements.count + 1)};
+    NodeMerge merge = {view, NEW_ARRAY(scratch, int, view->nodes.count),
+                       NEW_ARRAY(scratch, int, patch->placements.count + 1)};
     for (int at = patch->placements.count; at > 0; at--) {
         NodeId before = patch->placements.items[at - 1].before;
-        weave.next[at] = weave.first[before];
-        weave.first[before] = at;
+        merge.next[at] = merge.first[before];
+        merge.first[before] = at;
     }
     for (ScopeId id = 0; id < view->scopes.count; id++) {
-        Ids nodes = weave_list(&weave, id, view_scope(view, id)->nodes);
+        Ids nodes = merge_list(&merge, id, view_scope(view, id)->nodes);
         if (same_ids(nodes, view_scope(view, id)->nodes))
             continue;
         Scope *scope = patch_scope(view, id);
-        scope->order = same_ids(scope->nodes, scope->order) ? nodes : weave_list(&weave, id, scope->order);
+        scope->order = same_ids(scope->nodes, scope->order) ? nodes : merge_list(&merge, id, scope->order);
         scope->nodes = nodes;
     }
 }

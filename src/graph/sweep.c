@@ -1,4 +1,4 @@
-/* Removing what a patch has left unused. What the file itself never used is not ours to drop. */
+/* Removing what a patch has left unused. What was already unused in the file stays. */
 #include "graph/patch.h"
 
 typedef struct {

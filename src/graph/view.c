@@ -145,7 +145,7 @@ Ids view_captures(const View *view, NodeId id, Arena *arena)
 
 Ids view_inputs(const View *view, Arena *arena)
 {
-    Records inputs = view_scope(view, MAIN_SCOPE)->inputs;
+    ValueInfos inputs = view_scope(view, MAIN_SCOPE)->inputs;
     TensorId *ids = NEW_ARRAY(arena, TensorId, inputs.count);
     int count = 0;
     for (int i = 0; i < inputs.count; i++) {

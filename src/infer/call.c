@@ -52,14 +52,14 @@ static const Fact *const *run_body(Op *op, ScopeId id)
     engine->visited++;
     engine_run_scope(engine, id);
     engine->depth--;
-    Records outputs = view_scope(engine->view, id)->outputs;
+    ValueInfos outputs = view_scope(engine->view, id)->outputs;
     const Fact **facts = NEW_ARRAY(engine->arena, const Fact *, outputs.count);
     for (int i = 0; i < outputs.count; i++) {
         facts[i] = engine_fact_with_values(engine, outputs.items[i].tensor);
         op->after_error |= facts[i]->after_error;
         op->after_edit |= facts[i]->after_edit;
     }
-    /* What the body assumed is marked on its own sizes. */
+    /* The body's sizes already carry its assumptions, so this node's other sizes need not. */
     op->assumptions = dim_pool_assumptions(engine->pool);
     return facts;
 }
@@ -118,7 +118,7 @@ void run_function(Op *op)
 /* Nothing says what its subgraphs are given, so they run on their own declarations. */
 static void run_unknown_subgraph(Op *op, ScopeId id)
 {
-    Records declared = view_scope(op->engine->view, id)->inputs;
+    ValueInfos declared = view_scope(op->engine->view, id)->inputs;
     const Fact **inputs = NEW_ARRAY(op_arena(op), const Fact *, declared.count);
     int count = 0;
     for (int i = 0; i < declared.count; i++) {
@@ -140,7 +140,7 @@ void run_unknown_operator(Op *op)
         const Tensor *tensor = has_output(op, i) ? view_tensor(engine->view, op->node->outputs[i]) : NULL;
         if (!tensor || !tensor->declared || tensor->asserted)
             continue;
-        Fact fact = engine_declared_fact(engine, op->node->outputs[i], tensor->declared, ORIGIN_RECORD);
+        Fact fact = engine_declared_fact(engine, op->node->outputs[i], tensor->declared, ORIGIN_VALUE_INFO);
         fact.basis = BASIS_RECORDED;
         if (op->after_edit || op->after_error)
             fact = fact.contents ? UNKNOWN_FACT : (Fact){fact.kind, fact.element, UNKNOWN_SHAPE};

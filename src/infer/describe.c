@@ -58,7 +58,7 @@ void describe_place(Text *out, const Analysis *analysis, const Frame *frame, Ten
 }
 
 /* Where input axes are behind a size, the kernels and offsets that also shaped it would only distract. */
-static int telling_sources(Arena *arena, Size size, const Origin **sources, int most)
+static int main_sources(Arena *arena, Size size, const Origin **sources, int most)
 {
     Arena *scratch = arena_child(arena);
     int count = size_sources(scratch, size, sources, most), inputs = 0;
@@ -74,7 +74,7 @@ static int telling_sources(Arena *arena, Size size, const Origin **sources, int 
 static bool describe_sources(Text *out, const Analysis *analysis, Size size, const char *opening)
 {
     const Origin *sources[MOST_SOURCES + 1];
-    int count = telling_sources(out->arena, size, sources, COUNT_OF(sources));
+    int count = main_sources(out->arena, size, sources, COUNT_OF(sources));
     for (int i = 0; i < count && i < MOST_SOURCES; i++) {
         const Origin *source = sources[i];
         bool element = source->kind == ORIGIN_CONSTANT;

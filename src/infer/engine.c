@@ -91,16 +91,16 @@ static void start_op(Op *op, Engine *engine, NodeId id)
         const Fact *fact = engine_operand(engine, node->inputs[i]);
         op->after_error |= fact->after_error;
         op->after_edit |= fact->after_edit;
-        op->after_followed |= fact->followed;
+        op->operand_from_values |= fact->from_values;
     }
 }
 
-bool op_is_followed(const Op *op)
+bool op_depends_on_values(const Op *op)
 {
-    return op->followed || op->after_followed;
+    return op->from_values || op->operand_from_values;
 }
 
-static void infer_outputs(Engine *engine, NodeId id, bool unreached)
+static void infer_outputs(Engine *engine, NodeId id, bool unchanged)
 {
     engine->analysis->rules_run++;
     Op op;
@@ -119,10 +119,10 @@ static void infer_outputs(Engine *engine, NodeId id, bool unreached)
             *fact = fact->contents ? UNKNOWN_FACT : (Fact){fact->kind, fact->element, UNKNOWN_SHAPE};
         fact->after_error = op.after_error || !succeeded;
         fact->after_edit = op.after_edit;
-        fact->followed |= op_is_followed(&op);
+        fact->from_values |= op_depends_on_values(&op);
         if (view_tensor(engine->view, tensor)->asserted)
             engine_assert(engine, tensor, fact);
-        engine_set_fact(engine, tensor, unreached ? engine_reuse_if_same(engine, tensor, fact) : fact);
+        engine_set_fact(engine, tensor, unchanged ? engine_reuse_if_same(engine, tensor, fact) : fact);
     }
     if (engine->depth == 0)
         arena_reset(engine->scratch);
@@ -134,15 +134,15 @@ void engine_run_node(Engine *engine, NodeId id)
         int64_t total = engine->view->nodes.count;
         progress_report(engine->options.progress, engine->visited < total ? engine->visited : total, total);
     }
-    bool unreached = engine_is_unreached(engine, id);
+    bool unchanged = engine_node_is_unchanged(engine, id);
     engine->side_effects = false;
-    if (unreached && engine->options.earlier->self_contained[id]) {
+    if (unchanged && engine->options.earlier->self_contained[id]) {
         const Node *node = view_node(engine->view, id);
         for (int i = 0; i < node->output_count; i++)
             if (node->outputs[i] != NO_ID)
                 engine_set_fact(engine, node->outputs[i], engine_earlier_fact(engine, node->outputs[i]));
     } else {
-        infer_outputs(engine, id, unreached);
+        infer_outputs(engine, id, unchanged);
     }
     if (!engine->options.seeks_repairs)
         engine->analysis->self_contained[id] = !engine->side_effects;
@@ -238,7 +238,7 @@ Analysis *infer(Arena *arena, const View *view, const InferOptions *options)
     engine_declare_inputs(&engine);
     engine_run_scope(&engine, MAIN_SCOPE);
     if (!engine.options.seeks_repairs) {
-        engine_check_records(&engine);
+        engine_check_value_info(&engine);
         engine_report_gaps(&engine);
         merge_findings(analysis);
     }

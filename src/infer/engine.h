@@ -11,7 +11,7 @@
 typedef struct {
     const Dim *dim;
     int64_t least;
-    int requirements; /* How many there were when it was learned. */
+    int requirements; /* The number of requirements when it was added; a rollback to fewer drops it. */
     int32_t previous; /* The weaker bound of the same dim, or MAP_ABSENT. */
 } LowerBound;
 
@@ -55,8 +55,8 @@ struct Op {
     const char *reason;           /* See `because`. */
     int64_t assumptions;          /* The pool's count when the rule began. */
     bool assumed;                 /* The rule has relied on an assumed number. */
-    bool followed;                /* The rule has read computed values. */
-    bool after_followed;          /* An operand is `followed`. */
+    bool from_values;             /* The rule has read computed values. */
+    bool operand_from_values;     /* An operand is `from_values`. */
     bool after_error, after_edit; /* See Fact. */
     jmp_buf end;
 };

@@ -18,12 +18,12 @@ typedef struct {
 } Size;
 
 typedef enum {
-    ORIGIN_INPUT,    /* Axis `index` of the input `tensor`. */
-    ORIGIN_WEIGHT,   /* Axis `index` of the constant `tensor`. */
-    ORIGIN_CONSTANT, /* Element `index` of the constant `tensor`. */
-    ORIGIN_RECORD,   /* Axis `index` of `tensor`, as the file records it or the user asserts it. */
-    ORIGIN_DATA,     /* Not known before `node` runs. */
-    ORIGIN_NODE,     /* Computed by `node`, from its parents and its attributes. */
+    ORIGIN_INPUT,      /* Axis `index` of the input `tensor`. */
+    ORIGIN_WEIGHT,     /* Axis `index` of the constant `tensor`. */
+    ORIGIN_CONSTANT,   /* Element `index` of the constant `tensor`. */
+    ORIGIN_VALUE_INFO, /* Axis `index` of `tensor`, as the file records it or the user asserts it. */
+    ORIGIN_DATA,       /* Not known before `node` runs. */
+    ORIGIN_NODE,       /* Computed by `node`, from its parents and its attributes. */
 } OriginKind;
 
 /* A formula of several steps is several origins with the same node. */
@@ -32,8 +32,8 @@ struct Origin {
     NodeId node;
     TensorId tensor;
     int16_t index;
-    bool assumed;  /* It may be false when an input is empty: show it, but never save or fold it. */
-    bool followed; /* Known only by following computed values, which a runtime does not do when loading. */
+    bool assumed;     /* It may be false when an input is empty: show it, but never save or fold it. */
+    bool from_values; /* Known only by following computed values, which a runtime does not do when loading. */
     const Frame *frame;
     const Dim *dim;
     const Origin *parents[2]; /* Or NULL. */
@@ -55,8 +55,8 @@ typedef struct {
 
 typedef enum {
     BASIS_INFERRED,
-    BASIS_RECORDED, /* The file's word, taken because the operator has no rule. */
-    BASIS_ASSERTED, /* The user's word. */
+    BASIS_RECORDED, /* From the file's value_info, because the operator has no rule. */
+    BASIS_ASSERTED, /* From the user's `declare` edit. */
 } Basis;
 
 typedef enum { PRESENCE_UNKNOWN, PRESENCE_EMPTY, PRESENCE_FULL } Presence;
@@ -70,7 +70,7 @@ typedef struct Fact {
     uint8_t basis;    /* A Basis. */
     bool after_error; /* An error upstream may be why it is not fully known. */
     bool after_edit;  /* An edit upstream may have outdated what the file records of it. */
-    bool followed;    /* Known only by following computed values, which a runtime does not do when loading. */
+    bool from_values; /* Known only by following computed values, which a runtime does not do when loading. */
 
     /* Known values, in row-major order. A constant's are read on demand, so here it may only have `data`. */
     int16_t value_count;

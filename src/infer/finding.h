@@ -36,9 +36,9 @@ typedef struct {
     const Frame *frame;   /* Or NULL for the main graph. */
     const char *message;  /* Raw, and whole: it names its node or tensor itself. */
     Size sides[2];        /* The sizes that disagree; a dim is NULL where there is none. */
-    bool followed;        /* A conflict that shows only by following computed values. */
+    bool from_values;     /* A conflict that shows only by following computed values. */
     bool repairable;      /* --repair cures it. */
-    bool cured_by_saving; /* A record that any edited save rewrites. */
+    bool cured_by_saving; /* A ValueInfo that any edited save rewrites. */
     const char *remedy;   /* An edit that would cure it, as typed on the editor's : line; or NULL. */
 } Finding;
 

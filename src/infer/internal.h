@@ -33,7 +33,7 @@ void run_unknown_operator(Op *op);
 /* sources.c: facts that no rule makes. */
 Size engine_source_size(Engine *engine, OriginKind kind, TensorId tensor, int index, const Dim *dim);
 Fact engine_constant_fact(Engine *engine, TensorId tensor, const Data *data);
-/* `kind` is ORIGIN_INPUT or ORIGIN_RECORD. Names mean what they do among the inputs. */
+/* `kind` is ORIGIN_INPUT or ORIGIN_VALUE_INFO. Names mean what they do among the inputs. */
 Fact engine_declared_fact(Engine *engine, TensorId tensor, const Type *type, OriginKind kind);
 void engine_declare_inputs(Engine *engine);
 /* A copy whose sizes say that they are part of `tensor`, and have passed `hops` more nodes. */
@@ -42,27 +42,27 @@ const Size *engine_relabel_sizes(Engine *engine, const Size *sizes, int count, T
                                  int hops);
 
 /* lower_bounds.c */
-/* The latest requirement implies that a <= b. */
-void engine_learn(Engine *engine, const Dim *a, const Dim *b);
+/* Notes that the latest requirement implies a <= b. */
+void engine_add_lower_bound(Engine *engine, const Dim *a, const Dim *b);
 /* Whether what has been required so far shows that a + gap <= b. */
-bool engine_has_learned(Engine *engine, const Dim *a, const Dim *b, int64_t gap);
-/* The dim without the minima and maxima that this decides. */
-const Dim *engine_settle(Engine *engine, const Dim *dim);
-/* Keeps only the first `count` requirements, and what was learned from them. */
+bool engine_bounds_prove(Engine *engine, const Dim *a, const Dim *b, int64_t gap);
+/* Drops each minimum and maximum that the lower bounds decide: with H >= 4, min(H, 2) becomes 2. */
+const Dim *engine_simplify_dim(Engine *engine, const Dim *dim);
+/* Keeps only the first `count` requirements, and the lower bounds that they gave. */
 void engine_drop_requirements(Engine *engine, int count);
 
 /* reuse.c */
 /* The fact of a tensor of the main graph in InferOptions.earlier, if that had the same tensor; else NULL. */
 const Fact *engine_earlier_fact(const Engine *engine, TensorId tensor);
-/* Whether the node and all that is known of its operands are as they were then. */
-bool engine_is_unreached(Engine *engine, NodeId node);
-/* The earlier fact if it says the same, so that the nodes after it count as unreached; else `fact`. */
+/* Whether the node and its operands' facts are the same as in InferOptions.earlier. */
+bool engine_node_is_unchanged(Engine *engine, NodeId node);
+/* The earlier fact if it says the same, so that the nodes after it count as unchanged; else `fact`. */
 const Fact *engine_reuse_if_same(const Engine *engine, TensorId tensor, const Fact *fact);
 
-/* records.c */
+/* value_info.c */
 /* Fills in what the user asserts of a node's output. */
 void engine_assert(Engine *engine, TensorId tensor, Fact *fact);
-void engine_check_records(Engine *engine);
+void engine_check_value_info(Engine *engine);
 
 /* survey.c: the findings that need no inference. */
 void engine_report_flaws(Engine *engine);
@@ -86,6 +86,6 @@ bool op_absorb_assumptions(Op *op, int64_t before);
 /* A bare number that a rule picked after an assumption is marked as assumed. */
 Size size_as_decided(Op *op, Size size);
 /* The size as simple as what has been required so far makes it. */
-Size size_settled(Op *op, Size size);
+Size size_simplified(Op *op, Size size);
 
 #endif

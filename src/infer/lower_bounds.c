@@ -1,6 +1,6 @@
 /*
  * What the nodes so far have required is true of every run that gets further, so later nodes may simplify
- * with it: behind a convolution that needs H >= 4, min(H, 2) is 2. Only inequalities are learned, and only
+ * with it: behind a convolution that needs H >= 4, min(H, 2) is 2. Only inequalities are kept, and only
  * proofs and expressions use them. Whether a requirement is recorded never depends on another.
  */
 #include "infer/internal.h"
@@ -57,7 +57,7 @@ static Bounds up_to(void *high, const Dim *symbol)
     return (Bounds){symbol->bounds[ALWAYS].low, *(const int64_t *)high};
 }
 
-/* Every smaller value of its one symbol makes the margin negative. */
+/* A lower bound for the margin's only symbol: every smaller value makes the margin negative. */
 static int64_t least_size(const Dim *margin, const Dim *symbol)
 {
     int64_t low = symbol->bounds[ALWAYS].low, high = LARGEST_LEAST_SIZE;
@@ -71,7 +71,7 @@ static int64_t least_size(const Dim *margin, const Dim *symbol)
     return low;
 }
 
-void engine_learn(Engine *engine, const Dim *a, const Dim *b)
+void engine_add_lower_bound(Engine *engine, const Dim *a, const Dim *b)
 {
     const Dim *margin = dim_subtract(engine->pool, b, a);
     if (engine->uncertain || margin->overflowed || margin->constant == INT64_MIN || dim_is_constant(margin))
@@ -83,7 +83,7 @@ void engine_learn(Engine *engine, const Dim *a, const Dim *b)
         remember(engine, only.symbol, least_size(margin, only.symbol));
 }
 
-/* A symbol that is at least k stands for k more than a symbol that is at least 0. */
+/* Replaces a symbol H that is at least k by H + k, so that a proof from H >= 0 uses that bound. */
 static const Dim *raised(void *context, const Dim *symbol)
 {
     const Engine *engine = context;
@@ -91,7 +91,7 @@ static const Dim *raised(void *context, const Dim *symbol)
     return bound ? dim_add(engine->pool, symbol, dim_constant(engine->pool, bound->least)) : symbol;
 }
 
-bool engine_has_learned(Engine *engine, const Dim *a, const Dim *b, int64_t gap)
+bool engine_bounds_prove(Engine *engine, const Dim *a, const Dim *b, int64_t gap)
 {
     if (dim_is_constant(a) && dim_is_constant(b))
         return false;
@@ -113,14 +113,14 @@ bool engine_has_learned(Engine *engine, const Dim *a, const Dim *b, int64_t gap)
 
 static const Dim *decide_extreme(void *context, DimKind kind, const Dim *a, const Dim *b)
 {
-    if (engine_has_learned(context, a, b, 0))
+    if (engine_bounds_prove(context, a, b, 0))
         return kind == DIM_MIN ? a : b;
-    if (engine_has_learned(context, b, a, 0))
+    if (engine_bounds_prove(context, b, a, 0))
         return kind == DIM_MIN ? b : a;
     return NULL;
 }
 
-const Dim *engine_settle(Engine *engine, const Dim *dim)
+const Dim *engine_simplify_dim(Engine *engine, const Dim *dim)
 {
     engine->side_effects |= dim->has_extreme;
     return dim->has_extreme && engine->lower_bounds.count

@@ -34,7 +34,7 @@ static void report(Op *op, Severity severity, FindingCode code, const char *reas
     text_format(&text, ": %s", reason);
     list_operands(&text, op);
     Finding *finding = engine_report(engine, severity, code, op->id, NO_ID, "%s", text_string(&text));
-    finding->followed = op_is_followed(op);
+    finding->from_values = op_depends_on_values(op);
     finding->sides[0] = a;
     finding->sides[1] = b;
 }

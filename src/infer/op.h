@@ -19,7 +19,7 @@ const char *op_type(const Op *op);
 /* The version of the node's domain that the model or function imports. */
 int op_opset(const Op *op);
 /* Whether what the rule knows rests on computed values, which a runtime does not follow when loading. */
-bool op_is_followed(const Op *op);
+bool op_depends_on_values(const Op *op);
 /* For anything that an output refers to. */
 Arena *op_arena(Op *op);
 

@@ -76,7 +76,7 @@ static const Fact *read_values(Op *op, int index)
     const Fact *fact = engine_fact_with_values(op->engine, operand(op, index));
     if (fact->integers || fact->reals) {
         NodeId producer = view_tensor(op->engine->view, operand(op, index))->producer;
-        op->followed |= producer != NO_ID && !node_is(view_node(op->engine->view, producer), "Constant");
+        op->from_values |= producer != NO_ID && !node_is(view_node(op->engine->view, producer), "Constant");
     }
     return fact;
 }

@@ -12,12 +12,12 @@ bool has_output(const Op *op, int index)
 }
 
 /* A size that comes out of computed values is one that a runtime does not see when it loads the model. */
-static Size as_followed(Op *op, Size size)
+static Size mark_from_values(Op *op, Size size)
 {
-    if (!op->followed || size.index >= 0 || !size.origin || size.origin->followed)
+    if (!op->from_values || size.index >= 0 || !size.origin || size.origin->from_values)
         return size;
     Origin *origin = COPY_ARRAY(op_arena(op), Origin, size.origin, 1);
-    origin->followed = true;
+    origin->from_values = true;
     size.origin = origin;
     return size;
 }
@@ -26,7 +26,7 @@ static void check_size(Op *op, Size size)
 {
     if (size.dim->overflowed)
         conflict(op, "a size of its output overflows 64 bits");
-    /* One that was an axis before has been checked there. */
+    /* A size that was already an axis of an earlier tensor was checked there. */
     if (size.dim->bounds[ALWAYS].low < 0 && (size.tensor == NO_ID || size.index < 0)) {
         because(op, "a size of its output must not be negative");
         require_at_most(op, number(op, 0), size);
@@ -47,7 +47,7 @@ void set_output(Op *op, int index, Shape shape)
     bool fixed = true;
     for (int i = 0; i < shape.rank; i++) {
         check_size(op, shape.sizes[i]);
-        sizes[i] = as_followed(op, size_as_decided(op, size_settled(op, shape.sizes[i])));
+        sizes[i] = mark_from_values(op, size_as_decided(op, size_simplified(op, shape.sizes[i])));
         fixed &= is_number(sizes[i]) && !size_is(sizes[i], 0);
     }
     if (fixed && shape_fixed_count((Shape){shape.rank, sizes}) < 0)

@@ -1,4 +1,5 @@
-/* Requirements: each is certain, impossible, or recorded for the solver. Only what is ALWAYS so decides. */
+/* Requirements: each is certain, impossible, or recorded for the solver. Only proofs that also hold for empty
+ * inputs (ALWAYS) decide one. */
 #include "infer/internal.h"
 
 void because(Op *op, const char *reason)
@@ -6,14 +7,14 @@ void because(Op *op, const char *reason)
     op->reason = reason;
 }
 
-/* A table of k rows that is cut to n broadcasts with n only if n <= k. */
-static void learn_from_cut_table(Engine *engine, const Dim *cut, const Dim *length)
+/* Slicing n rows from a table of k gives min(k, n) rows, which broadcast with n only if n <= k. */
+static void bound_sliced_table(Engine *engine, const Dim *cut, const Dim *length)
 {
     if (cut->kind == DIM_MIN && cut->operands[0] == length && cut->operands[1]->bounds[ALWAYS].low > 1)
-        engine_learn(engine, length, cut->operands[1]);
+        engine_add_lower_bound(engine, length, cut->operands[1]);
 }
 
-static void record(Op *op, RequirementKind kind, Size a, Size b)
+static void info(Op *op, RequirementKind kind, Size a, Size b)
 {
     Engine *engine = op->engine;
     Analysis *analysis = engine->analysis;
@@ -32,10 +33,10 @@ static void record(Op *op, RequirementKind kind, Size a, Size b)
     if (size_is_assumed(a) || size_is_assumed(b))
         return;
     if (kind == REQUIRE_AT_MOST)
-        engine_learn(engine, a.dim, b.dim);
+        engine_add_lower_bound(engine, a.dim, b.dim);
     if (kind == REQUIRE_BROADCAST) {
-        learn_from_cut_table(engine, a.dim, b.dim);
-        learn_from_cut_table(engine, b.dim, a.dim);
+        bound_sliced_table(engine, a.dim, b.dim);
+        bound_sliced_table(engine, b.dim, a.dim);
     }
 }
 
@@ -56,7 +57,7 @@ Size require_equal(Op *op, Size a, Size b)
     if (never_equal(op, a, b))
         op_fail_sizes(op, "the sizes must be equal", a, b);
     if (a.dim != b.dim)
-        record(op, REQUIRE_EQUAL, a, b);
+        info(op, REQUIRE_EQUAL, a, b);
     op->reason = NULL;
     return better_known(a, b);
 }
@@ -73,7 +74,7 @@ void require_at_most(Op *op, Size a, Size b)
     if (!dim_at_most(op_pool(op), a.dim, b.dim, ALWAYS)) {
         if (dim_less(op_pool(op), b.dim, a.dim, ALWAYS))
             op_fail_sizes(op, "the first size must not exceed the second", a, b);
-        record(op, REQUIRE_AT_MOST, a, b);
+        info(op, REQUIRE_AT_MOST, a, b);
     }
     op->reason = NULL;
 }
@@ -92,7 +93,7 @@ void require_multiple(Op *op, Size a, Size b)
             (is_number(b) && dim_modulo(op_pool(op), a.dim, b.dim)->bounds[ALWAYS].low > 0) ||
             (is_number(a) && is_number(b)))
             op_fail_sizes(op, "the first size must be a multiple of the second", a, b);
-        record(op, REQUIRE_MULTIPLE, a, b);
+        info(op, REQUIRE_MULTIPLE, a, b);
     }
     op->reason = NULL;
 }
@@ -119,7 +120,7 @@ static Size broadcast_unlike(Op *op, Size a, Size b)
     bool a_stays = never_equal(op, a, number(op, 1)), b_stays = never_equal(op, b, number(op, 1));
     if (a_stays && b_stays && never_equal(op, a, b))
         op_fail_sizes(op, "the sizes must be equal or 1 to broadcast", a, b);
-    record(op, REQUIRE_BROADCAST, a, b);
+    info(op, REQUIRE_BROADCAST, a, b);
     if (a_stays || b_stays)
         return a_stays && b_stays ? better_known(a, b) : a_stays ? a : b;
     /* The result is the larger, except that 0 against 1 gives 0. */
@@ -127,7 +128,7 @@ static Size broadcast_unlike(Op *op, Size a, Size b)
         (b.dim->hidden && b.dim->bounds[USUALLY].low < 1))
         return unknown_size(op);
     int64_t before = dim_pool_assumptions(op_pool(op));
-    const Dim *larger = engine_settle(op->engine, dim_max(op_pool(op), a.dim, b.dim));
+    const Dim *larger = engine_simplify_dim(op->engine, dim_max(op_pool(op), a.dim, b.dim));
     op_absorb_assumptions(op, before);
     return larger == a.dim ? a : larger == b.dim ? b : size_assumed(op, larger, a, b);
 }
@@ -169,7 +170,7 @@ void require_broadcasts_to(Op *op, Shape from, Shape to)
             continue;
         if (never_equal(op, a, b) && never_equal(op, a, number(op, 1)))
             op_fail_sizes(op, "the first size must be 1 or equal to the second", a, b);
-        record(op, REQUIRE_BROADCAST_TO, a, b);
+        info(op, REQUIRE_BROADCAST_TO, a, b);
     }
     op->reason = NULL;
 }

@@ -30,8 +30,8 @@ static Size computed(Op *op, OriginKind kind, const Dim *dim, Size a, Size b, bo
                        .node = op->id,
                        .tensor = NO_ID,
                        .assumed = assumed || size_is_assumed(a) || size_is_assumed(b),
-                       .followed = op->followed || (a.origin && a.origin->followed) ||
-                                   (b.origin && b.origin->followed),
+                       .from_values = op->from_values || (a.origin && a.origin->from_values) ||
+                                      (b.origin && b.origin->from_values),
                        .frame = op->engine->frame,
                        .dim = dim,
                        .parents = {a.origin, b.origin},
@@ -108,7 +108,7 @@ Size modulo(Op *op, Size a, Size b)
 static Size extreme(Op *op, const Dim *(*pick)(DimPool *, const Dim *, const Dim *), Size a, Size b)
 {
     int64_t before = dim_pool_assumptions(op_pool(op));
-    const Dim *dim = engine_settle(op->engine, pick(op_pool(op), a.dim, b.dim));
+    const Dim *dim = engine_simplify_dim(op->engine, pick(op_pool(op), a.dim, b.dim));
     if (op_absorb_assumptions(op, before))
         return size_assumed(op, dim, a, b);
     if (dim == a.dim && !size_is_assumed(b))
@@ -151,7 +151,7 @@ static bool follows(Op *op, Size a, Size b, int64_t gap, Certainty certainty)
     if ((gap ? dim_less : dim_at_most)(op_pool(op), a.dim, b.dim, certainty))
         return true;
     int64_t before = dim_pool_assumptions(op_pool(op));
-    bool learned = certainty == ALWAYS && engine_has_learned(op->engine, a.dim, b.dim, gap);
+    bool learned = certainty == ALWAYS && engine_bounds_prove(op->engine, a.dim, b.dim, gap);
     op_absorb_assumptions(op, before);
     return learned;
 }
@@ -179,12 +179,12 @@ bool surely_differs(Op *op, Size a, Size b)
     return relying_on(op, proved, a, b);
 }
 
-Size size_settled(Op *op, Size size)
+Size size_simplified(Op *op, Size size)
 {
     if (!size.dim->has_extreme)
         return size;
     int64_t before = dim_pool_assumptions(op_pool(op));
-    const Dim *dim = engine_settle(op->engine, size.dim);
+    const Dim *dim = engine_simplify_dim(op->engine, size.dim);
     bool assumed = op_absorb_assumptions(op, before);
     return dim == size.dim ? size : computed(op, ORIGIN_NODE, dim, size, (Size){0}, assumed);
 }

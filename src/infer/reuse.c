@@ -21,7 +21,7 @@ const Fact *engine_earlier_fact(const Engine *engine, TensorId id)
                : NULL;
 }
 
-bool engine_is_unreached(Engine *engine, NodeId id)
+bool engine_node_is_unchanged(Engine *engine, NodeId id)
 {
     const Analysis *earlier = engine->options.earlier;
     const Node *node = view_node(engine->view, id);
@@ -45,7 +45,7 @@ const Fact *engine_reuse_if_same(const Engine *engine, TensorId id, const Fact *
                  !fact->reals && !fact->extremes && !fact->columns;
     if (!plain || !facts_have_same_sizes(old, fact) || old->kind != fact->kind ||
         old->element != fact->element || old->basis != fact->basis || old->after_error != fact->after_error ||
-        old->after_edit != fact->after_edit || old->followed != fact->followed)
+        old->after_edit != fact->after_edit || old->from_values != fact->from_values)
         return fact;
     for (int i = 0; i < fact->shape.rank; i++)
         if (size_is_assumed(old->shape.sizes[i]) != size_is_assumed(fact->shape.sizes[i]))

@@ -13,7 +13,7 @@ static void report_flaw(Engine *engine, const Flaw *flaw)
                            : arena_format(engine->arena, "%s %s", view_node(view, flaw->node)->op_type,
                                           view_node_label(view, flaw->node));
     bool tolerated = flaw->kind == FLAW_REPEATED_CONSTANT || flaw->kind == FLAW_UNSORTED ||
-                     flaw->kind == FLAW_STRAY_RECORD;
+                     flaw->kind == FLAW_STRAY_VALUE_INFO;
     Text text = {.arena = engine->arena};
     switch (flaw->kind) {
     case FLAW_UNDEFINED:
@@ -36,7 +36,7 @@ static void report_flaw(Engine *engine, const Flaw *flaw)
         text_format(&text, "%s stands before the node that makes %s; strict checkers refuse unsorted nodes",
                     node, name);
         break;
-    case FLAW_STRAY_RECORD:
+    case FLAW_STRAY_VALUE_INFO:
         text_format(&text, "a shape is recorded for %s, which is no tensor of the graph", name);
         break;
     case FLAW_NO_OPSET:
@@ -90,9 +90,9 @@ void engine_report_flaws(Engine *engine)
             (flaw->node != NO_ID && view_node(view, flaw->node)->removed) ||
             (flaw->tensor != NO_ID && view_tensor(view, flaw->tensor)->removed))
             continue;
-        if (flaw->kind == FLAW_STRAY_RECORD && strays++)
+        if (flaw->kind == FLAW_STRAY_VALUE_INFO && strays++)
             continue;
-        if (flaw->kind == FLAW_STRAY_RECORD)
+        if (flaw->kind == FLAW_STRAY_VALUE_INFO)
             first_stray = engine->analysis->findings.count;
         report_flaw(engine, flaw);
     }

@@ -82,7 +82,7 @@ void run_declared_subgraph(Op *op, const char *name)
     if (graph->kind != ATTRIBUTE_GRAPH || graph->count != 1)
         malformed(op, "%s must be a graph", name);
     const View *view = op->engine->view;
-    Records inputs = view_scope(view, graph->graphs[0])->inputs;
+    ValueInfos inputs = view_scope(view, graph->graphs[0])->inputs;
     const Fact **facts = NEW_ARRAY(op_arena(op), const Fact *, inputs.count);
     for (int i = 0; i < inputs.count; i++)
         facts[i] = inputs.items[i].type ? fact_of_type(op, inputs.items[i].type) : &UNKNOWN_FACT;

@@ -53,7 +53,7 @@ static bool compares_sizes_on_loading(const Node *node)
 
 static bool shows_on_loading(const Op *op, const Finding *finding)
 {
-    if (finding->followed || finding->node == NO_ID)
+    if (finding->from_values || finding->node == NO_ID)
         return false;
     const Dim *a = finding->sides[0].dim, *b = finding->sides[1].dim;
     return !a || !b ||
@@ -147,7 +147,7 @@ static void if_rule(Op *op)
     Branch branches[2];
     branches[0] = run_branch(op, scopes[0], reach);
     branches[1] = run_branch(op, scopes[1], RUNS_SURELY - reach);
-    op->followed = true;
+    op->from_values = true;
 
     /* A branch that fails gives no outputs, so they are the other's. */
     bool both_fail = branches[0].fails && branches[1].fails, counts[2];

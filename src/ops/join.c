@@ -84,7 +84,7 @@ static void concat(Op *op)
     Size *sizes = COPY_ARRAY(op_scratch(op), Size, first.sizes, first.rank);
     for (int i = 0, joined = 0; i < input_count(op); i++) {
         bool empty = adds_nothing(input(op, i), index);
-        if (empty && input(op, i).rank != first.rank && op_is_followed(op))
+        if (empty && input(op, i).rank != first.rank && op_depends_on_values(op))
             continue;
         Shape part = input_of_rank(op, i, first.rank);
         for (int j = 0; j < first.rank; j++) {

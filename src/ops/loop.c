@@ -263,7 +263,7 @@ static void loop_rule(Op *op)
         malformed(op, "it carries %d values, but has only %d outputs", loop.carried, output_count(op));
     loop.body = required_graph(op, "body", 1 + output_count(op));
     read_operands(&loop);
-    op->followed = true;
+    op->from_values = true;
     if (!find_fixed_point(&loop) && loop.reach != RUNS_NEVER) {
         for (int i = 0; i < output_count(op); i++)
             if (!loop.next[1 + i]->contents && loop.next[1 + i]->element)

@@ -18,7 +18,7 @@ static const Fact *scalar_fact(Op *op, ElementType element, Size value)
 /* The kernel makes the turn and the condition lists of one unless the body declares them as scalars. */
 static const Fact *control_input(const Loop *loop, int index, ElementType element, Size value)
 {
-    Records inputs = view_scope(loop->op->engine->view, loop->body)->inputs;
+    ValueInfos inputs = view_scope(loop->op->engine->view, loop->body)->inputs;
     const Type *declared = index < inputs.count ? inputs.items[index].type : NULL;
     Fact *fact = COPY_ARRAY(op_arena(loop->op), Fact, scalar_fact(loop->op, element, value), 1);
     if (declared && declared->rank == 1)
@@ -35,7 +35,7 @@ const Fact *const *run_turn(Loop *loop, Size turn, const Fact *const *state, boo
     for (int i = 0; i < loop->carried; i++) {
         /* A runtime does not know carried shapes when it loads the model. */
         Fact *fact = COPY_ARRAY(op_arena(op), Fact, state[i], 1);
-        fact->followed = true;
+        fact->from_values = true;
         inputs[2 + i] = fact;
     }
     int64_t before = op->engine->visited;

@@ -36,7 +36,7 @@ SizeBuilder helpers_of(const Visit *visit)
     SizeBuilder sizes = {{search->view, visit->site.id}, &search->supply};
     for (int i = 0; i < visit->site.node->input_count; i++)
         add_axes(search, &sizes.at_hand, visit->site.node->inputs[i]);
-    Records parameters = view_scope(search->view, visit->site.frame->root)->inputs;
+    ValueInfos parameters = view_scope(search->view, visit->site.frame->root)->inputs;
     for (int i = 0; in_function(visit) && i < parameters.count; i++)
         add_axes(search, &sizes.at_hand, parameters.items[i].tensor);
     return sizes;

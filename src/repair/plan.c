@@ -32,7 +32,7 @@ typedef struct {
 
 static InputHistory input_history(const View *view)
 {
-    Records inputs = view_scope(view, MAIN_SCOPE)->inputs;
+    ValueInfos inputs = view_scope(view, MAIN_SCOPE)->inputs;
     InputHistory history = {0};
     for (int i = 0; i < inputs.count; i++) {
         TensorId id = inputs.items[i].tensor;

@@ -169,12 +169,12 @@ static void pass_sources_into_graphs(const Visit *visit)
     Ids subgraphs = node_subgraphs(node, search->scratch);
     TensorNotes sources = sources_of(visit, true);
     for (int i = 0; i < subgraphs.count; i++) {
-        Records inputs = view_scope(search->view, subgraphs.items[i])->inputs;
+        ValueInfos inputs = view_scope(search->view, subgraphs.items[i])->inputs;
         for (int k = 0; k < inputs.count; k++)
             set_sources(search, inputs.items[k].tensor, sources);
     }
-    Records parameters =
-        node->function == NO_ID ? (Records){0} : view_scope(search->view, node->function)->inputs;
+    ValueInfos parameters =
+        node->function == NO_ID ? (ValueInfos){0} : view_scope(search->view, node->function)->inputs;
     for (int i = 0; i < parameters.count; i++)
         set_sources(search, parameters.items[i].tensor, tensor_notes(search, site_operand(&visit->site, i)));
 }

@@ -1,7 +1,7 @@
 /* What a list of edits has done to a model, each thing as before and after. */
 #include "report/changes.h"
 
-#include "document/records.h"
+#include "document/value_info.h"
 #include "edit/inputs.h"
 #include "report/findings.h"
 #include "report/info.h"
@@ -39,20 +39,20 @@ static void print_section(Table *table, const char *heading)
 }
 
 /* Shows what saving writes, by asking the same function. */
-static void report_records(Report *report, const State *state, const SaveOptions *saving, RecordRole role)
+static void report_infos(Report *report, const State *state, const SaveOptions *saving, ValueInfoRole role)
 {
     const Scope *graph = &state->view->model->scopes.items[MAIN_SCOPE];
-    Records records = role == RECORD_INPUT ? graph->inputs : graph->outputs;
+    ValueInfos infos = role == INFO_INPUT ? graph->inputs : graph->outputs;
     Text empty = analysis_text(state->analysis, report->arena);
     Table table = {.report = report, .columns = 4, .indent = 2};
-    for (int i = 0; i < records.count; i++) {
-        const Record *record = &records.items[i];
-        const Type *type = saving->retype(saving->context, MAIN_SCOPE, role, record);
-        if (!type_equal(type, record->type))
-            add_change(&table, record->name, type_text(empty, record->type, type),
-                       type_text(empty, type, record->type));
+    for (int i = 0; i < infos.count; i++) {
+        const ValueInfo *info = &infos.items[i];
+        const Type *type = saving->retype(saving->context, MAIN_SCOPE, role, info);
+        if (!type_equal(type, info->type))
+            add_change(&table, info->name, type_text(empty, info->type, type),
+                       type_text(empty, type, info->type));
     }
-    print_section(&table, role == RECORD_INPUT ? "Inputs" : "Outputs");
+    print_section(&table, role == INFO_INPUT ? "Inputs" : "Outputs");
 }
 
 /* Each name that an edit took off an axis, to the input that had it. */
@@ -117,10 +117,10 @@ void report_changes(Report *report, const State *state, const Edit *edits, int c
     if (repaired_in_vain(state, edits, count))
         report_line(report, STYLE_FAINT, "  (no repair applies)");
     Notes ignored = {0};
-    SaveOptions saving = records_save_options(report->arena, state, SHAPES_NONE, &ignored);
-    report_records(report, state, &saving, RECORD_INPUT);
+    SaveOptions saving = value_info_save_options(report->arena, state, SHAPES_NONE, &ignored);
+    report_infos(report, state, &saving, INFO_INPUT);
     if (!state_blocking_errors(state))
-        report_records(report, state, &saving, RECORD_OUTPUT);
+        report_infos(report, state, &saving, INFO_OUTPUT);
     Table table = {.report = report, .columns = 4, .indent = 2};
     for (int i = 0; i < state->repairs.count; i++) {
         const Repair *repair = &state->repairs.items[i];

@@ -13,12 +13,12 @@ enum { LINE_WIDTH = 78, LONGEST_VALUE = 48, METADATA_SHOWN = 5 };
 typedef struct {
     const char *name;
     int count;
-} Tally;
+} OperatorCount;
 
 typedef struct {
     int nodes, subgraphs, functions;
     int64_t parameters, parameter_bytes;
-    VECTOR(Tally) operators; /* The commonest first. */
+    VECTOR(OperatorCount) operators; /* The commonest first. */
     VECTOR(const char *) data_files;
     Map seen_files;
 } Totals;
@@ -44,9 +44,9 @@ static void count_data(Arena *arena, Totals *totals, const Data *data)
     totals->parameter_bytes = capped_sum(totals->parameter_bytes, bytes);
 }
 
-static int compare_tallies(const void *left, const void *right)
+static int compare_counts(const void *left, const void *right)
 {
-    const Tally *a = left, *b = right;
+    const OperatorCount *a = left, *b = right;
     return a->count != b->count ? b->count - a->count : strcmp(a->name, b->name);
 }
 
@@ -74,7 +74,7 @@ static void count_nodes(Arena *arena, const View *view, Totals *totals)
             count_data(arena, totals, data);
     }
     if (totals->operators.count)
-        qsort(totals->operators.items, totals->operators.count, sizeof(Tally), compare_tallies);
+        qsort(totals->operators.items, totals->operators.count, sizeof(OperatorCount), compare_counts);
 }
 
 static Totals count_all(Arena *arena, const View *view)
@@ -189,7 +189,7 @@ void info_count(Arena *arena, const View *view, int *nodes, int64_t *parameters)
 
 static Ids main_outputs(Arena *arena, const View *view)
 {
-    Records outputs = view_scope(view, MAIN_SCOPE)->outputs;
+    ValueInfos outputs = view_scope(view, MAIN_SCOPE)->outputs;
     TensorId *ids = NEW_ARRAY(arena, TensorId, outputs.count);
     for (int i = 0; i < outputs.count; i++)
         ids[i] = outputs.items[i].tensor;
@@ -205,7 +205,7 @@ static void report_tensors(Report *report, const Analysis *analysis, const char 
         const Fact *fact = analysis_fact(analysis, NULL, ids.items[i]);
         table_cell(&table, STYLE_PLAIN, tensor->name);
         table_fact(&table, analysis, fact);
-        /* Where inference knows nothing, the file's word is all that there is. */
+        /* Where inference knows nothing, the declared type is shown. */
         Text declared = analysis_text(analysis, report->arena);
         const Type *type = tensor->declared;
         if (!has_rank(fact->shape) && !fact->contents && type &&
@@ -227,8 +227,8 @@ static void report_operators(Report *report, const Totals *totals)
     report_line(report, STYLE_HEADING, "Operators");
     int column = 0;
     for (int i = 0; i < totals->operators.count; i++) {
-        Tally tally = totals->operators.items[i];
-        const char *item = arena_format(report->arena, "%d %s%s", tally.count, tally.name,
+        OperatorCount entry = totals->operators.items[i];
+        const char *item = arena_format(report->arena, "%d %s%s", entry.count, entry.name,
                                         i + 1 < totals->operators.count ? "," : "");
         if (column && column + strlen(item) > LINE_WIDTH) {
             report_end_line(report);

@@ -63,7 +63,7 @@ static void report_tensors(Report *report, const Analysis *analysis, const RunRe
     Table table = {.report = report, .columns = 4};
     Listing listing = {&table, analysis, "fed", STYLE_FAINT};
     const Observation *seen = result->observed.items;
-    Records outputs = view_scope(analysis->view, MAIN_SCOPE)->outputs;
+    ValueInfos outputs = view_scope(analysis->view, MAIN_SCOPE)->outputs;
 
     for (int i = 0; i < result->feeds.count; i++)
         add_row(&listing, &result->feeds.items[i]);

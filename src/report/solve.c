@@ -147,7 +147,7 @@ void json_why(Json *json, const View *view, WhyRows rows)
 {
     static const char *const KINDS[] = {
         [WHY_ASKED] = "asked",     [WHY_STEP] = "step",         [WHY_INPUT] = "input",
-        [WHY_WEIGHT] = "weight",   [WHY_CONSTANT] = "constant", [WHY_RECORD] = "record",
+        [WHY_WEIGHT] = "weight",   [WHY_CONSTANT] = "constant", [WHY_VALUE_INFO] = "record",
         [WHY_DATA] = "data",       [WHY_OPERATOR] = "operator", [WHY_REPEATED] = "repeated",
         [WHY_OMITTED] = "omitted",
     };

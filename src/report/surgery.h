@@ -8,7 +8,7 @@
 
 void report_excerpt(Report *report, const char *path, const Excerpt *excerpt);
 
-/* A line for each; a long run of shapes or records is cut short. */
+/* A line for each; a long run of shapes or value_info entries is cut short. */
 void report_diff(Report *report, const Diff *diff);
 /* The members "differences" and "notes". */
 void json_diff(Json *json, const Diff *diff);

@@ -101,7 +101,7 @@ static void mark_node(Folder *folder, NodeId id)
         if ((live != NO_ID && subgraphs.items[i] != live) || node->domain[0])
             continue;
         mark_scope(folder, subgraphs.items[i]);
-        Records results = view_scope(view, subgraphs.items[i])->outputs;
+        ValueInfos results = view_scope(view, subgraphs.items[i])->outputs;
         for (int k = 0; k < results.count; k++)
             marks.may_differ |=
                 results.items[k].tensor != NO_ID && folder->marks[results.items[k].tensor].may_differ;

@@ -109,7 +109,7 @@ static void hand_over(Inliner *inliner, Decision decision, TensorId result, bool
 static void inline_branch(Inliner *inliner, Decision decision, Arena *scratch)
 {
     View *view = inliner->view;
-    Records results = view_scope(view, decision.live)->outputs;
+    ValueInfos results = view_scope(view, decision.live)->outputs;
     bool *own = NEW_ARRAY(scratch, bool, results.count);
     for (int i = 0; i < results.count; i++)
         own[i] = results.items[i].tensor != NO_ID &&

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "base/escape.h"
-#include "document/records.h"
+#include "document/value_info.h"
 #include "file/fields.h"
 #include "file/wire.h"
 #include "graph/patch.h"
@@ -49,7 +49,7 @@ static Text more_outputs(Arena *arena, const View *view, Ids wanted)
         if (listed[wanted.items[i]])
             continue;
         string_to_bytes(&name, view_tensor(view, wanted.items[i])->name);
-        append_field(&record, IN_RECORD_NAME, &name);
+        append_field(&record, IN_VALUE_INFO_NAME, &name);
         append_field(&graph, IN_GRAPH_OUTPUT, &record);
     }
     if (graph.count)
@@ -67,7 +67,7 @@ const char *image_create(Arena *arena, const Job *job)
     const View *view = job->state->view;
     const char *path = arena_format(arena, "%s/onnxed-run.onnx", job->folder);
     Notes warnings = {0};
-    SaveOptions options = records_save_options(arena, job->state, SHAPES_KEEP, &warnings);
+    SaveOptions options = value_info_save_options(arena, job->state, SHAPES_KEEP, &warnings);
     Text more = more_outputs(arena, view, job->wanted);
     Error error = {0};
 

@@ -138,13 +138,13 @@ static Arrays make_feeds(const Run *run, InputSizes sizes)
 
 static Arrays first_feeds(const Run *run)
 {
-    InputSizes sizes = examples_pick(run->examples, EXAMPLE_TELLING);
+    InputSizes sizes = examples_pick(run->examples, EXAMPLE_DISTINCT);
 
     if (!sizes)
         sizes = examples_pick(run->examples, EXAMPLE_TYPICAL);
     if (!sizes) {
         run->result->note = "no sizes were found that meet all requirements; give some with --input";
-        sizes = solution_example(run->arena, run->solution, EXAMPLE_TELLING);
+        sizes = solution_example(run->arena, run->solution, EXAMPLE_DISTINCT);
     }
     Arrays feeds = make_feeds(run, sizes);
     for (int i = 0; i < feeds.count; i++) {

@@ -55,7 +55,7 @@ static void merge(System *system, int index, int into, const Requirement *requir
     Variable *variable = &system->variables.items[index];
     Bounds from_low = {variable->bounds.low, INT64_MAX}, to_high = {INT64_MIN, variable->bounds.high};
 
-    /* The bounds overlap, or the equation would not have been possible. */
+    /* This cannot fail: the equation was found possible, so the two bounds overlap. */
     system_restrict(system, into, from_low, variable->low_by ? variable->low_by : requirement);
     system_restrict(system, into, to_high, variable->high_by ? variable->high_by : requirement);
     raise_height(system, into, variable->height);

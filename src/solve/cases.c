@@ -1,73 +1,73 @@
 /*
  * Reasoning by cases, for what no single requirement shows. Each case is an inference of its own, with the
- * inputs' sizes as that case has them. When only one case is left standing, it is forced.
+ * inputs' sizes as that case has them. If all cases but one lead to a conflict, that one must hold.
  */
 #include <string.h>
 
 #include "base/limits.h"
 #include "solve/solver.h"
 
-enum { SMALL_SIZES = 8, MOST_TRIALS = 64 };
+enum { SMALL_SIZES = 8, MOST_CASES = 64 };
 
 /* What one case takes an unknown to be. */
 typedef struct {
     const char *name;
     Bounds bounds;
-    const Dim *dim; /* In the trial's pool, once needed. */
-} Supposition;
+    const Dim *dim; /* In the pool of this case's inference, once needed. */
+} Assumption;
 
 typedef struct {
     Solver *solver;
-    int trials_left;
+    int cases_left;
     Map tried;
-    Supposition suppositions[2];
+    Assumption assumptions[2];
     DimPool *pool;
-    NodeId objector; /* The node that ruled out the last case. */
+    NodeId failing_node; /* The node that ruled out the last case. */
 } Cases;
 
-static const Dim *supposed_symbol(void *context, const Dim *symbol)
+static const Dim *assumed_symbol(void *context, const Dim *symbol)
 {
     Cases *cases = context;
 
-    for (int i = 0; symbol->name && i < COUNT_OF(cases->suppositions); i++) {
-        Supposition *supposed = &cases->suppositions[i];
-        if (!supposed->name || strcmp(supposed->name, symbol->name) != 0)
+    for (int i = 0; symbol->name && i < COUNT_OF(cases->assumptions); i++) {
+        Assumption *assumed = &cases->assumptions[i];
+        if (!assumed->name || strcmp(assumed->name, symbol->name) != 0)
             continue;
-        if (!supposed->dim)
-            supposed->dim = bounds_single(supposed->bounds) ? dim_constant(cases->pool, supposed->bounds.low)
-                                                            : dim_hidden(cases->pool, supposed->bounds);
-        return supposed->dim;
+        if (!assumed->dim)
+            assumed->dim = bounds_single(assumed->bounds) ? dim_constant(cases->pool, assumed->bounds.low)
+                                                          : dim_hidden(cases->pool, assumed->bounds);
+        return assumed->dim;
     }
     return symbol;
 }
 
-static const Dim *supposed_dim(void *context, DimPool *pool, TensorId input, int axis, const Dim *declared)
+static const Dim *assumed_dim(void *context, DimPool *pool, TensorId input, int axis, const Dim *declared)
 {
     Cases *cases = context;
 
     cases->pool = pool;
-    return dim_substitute(pool, solver_input_dim(cases->solver, pool, input, axis, declared), supposed_symbol,
+    return dim_substitute(pool, solver_input_dim(cases->solver, pool, input, axis, declared), assumed_symbol,
                           cases);
 }
 
-/* False also when there are no trials left. */
-static bool is_ruled_out(Cases *cases, Supposition first, Supposition second)
+/* False also when the budget of cases is used up. */
+static bool is_ruled_out(Cases *cases, Assumption first, Assumption second)
 {
     Solver *solver = cases->solver;
 
-    if (cases->trials_left-- <= 0)
+    if (cases->cases_left-- <= 0)
         return false;
     Arena *arena = arena_child(solver->arena);
-    cases->suppositions[0] = first;
-    cases->suppositions[1] = second;
-    InferOptions options = {.progress = solver->progress, supposed_dim, .context = cases};
+    cases->assumptions[0] = first;
+    cases->assumptions[1] = second;
+    InferOptions options = {.progress = solver->progress, assumed_dim, .context = cases};
     const Analysis *analysis = infer_like(arena, solver->given, solver->view, options);
     const Finding *conflict = new_conflict(analysis, solver->analysis);
     const Requirement *contradiction = conflict ? NULL : system_solve(arena, analysis)->contradiction;
-    NodeId objector = conflict ? conflict->node : contradiction ? contradiction->node : NO_ID;
+    NodeId failing_node = conflict ? conflict->node : contradiction ? contradiction->node : NO_ID;
     arena_destroy(arena);
-    cases->objector = objector == NO_ID ? cases->objector : objector;
-    return objector != NO_ID;
+    cases->failing_node = failing_node == NO_ID ? cases->failing_node : failing_node;
+    return failing_node != NO_ID;
 }
 
 /* The variable that is all that a dim depends on, if it is an input's; else NULL. */
@@ -96,13 +96,13 @@ static bool try_sizes(Cases *cases, const Variable *variable)
         return false;
     map_put(&cases->tried, name, 0);
     int64_t last = bounds.low;
-    for (; !is_ruled_out(cases, (Supposition){name, {last + 1, bounds.high}}, (Supposition){0});
+    for (; !is_ruled_out(cases, (Assumption){name, {last + 1, bounds.high}}, (Assumption){0});
          last += last + 1)
         if (2 * last + 1 > SMALL_SIZES || 2 * last + 1 >= bounds.high)
             return false;
-    NodeId objector = cases->objector;
+    NodeId failing_node = cases->failing_node;
     for (int64_t size = bounds.low; size <= last; size++) {
-        if (is_ruled_out(cases, (Supposition){name, {size, size}}, (Supposition){0}))
+        if (is_ruled_out(cases, (Assumption){name, {size, size}}, (Assumption){0}))
             continue;
         if (survivor >= 0)
             return false;
@@ -113,7 +113,7 @@ static bool try_sizes(Cases *cases, const Variable *variable)
     Unknown *unknown = unknown_of(cases, variable);
     unknown->fixed = true;
     unknown->value = survivor;
-    unknown->node = objector;
+    unknown->node = failing_node;
     return true;
 }
 
@@ -153,13 +153,13 @@ static bool try_broadcast(Cases *cases, const Constraint *constraint)
         return false;
     map_put(&cases->tried, key, 0);
     for (int i = 0; i < 2; i++)
-        if (!is_ruled_out(cases, (Supposition){pair[i]->symbol->name, {1, 1}},
-                          (Supposition){pair[!i]->symbol->name, {2, pair[!i]->bounds.high}}))
+        if (!is_ruled_out(cases, (Assumption){pair[i]->symbol->name, {1, 1}},
+                          (Assumption){pair[!i]->symbol->name, {2, pair[!i]->bounds.high}}))
             return false;
     int kept = pair[1]->named && !pair[0]->named;
     Unknown *root = unknown_of(cases, pair[kept]), *other = unknown_of(cases, pair[!kept]);
     other->same_as = root->same_as;
-    other->node = cases->objector;
+    other->node = cases->failing_node;
     root->shared = true;
     return true;
 }
@@ -169,15 +169,14 @@ bool solver_try_cases(Solver *solver)
     Arena *arena = arena_child(solver->arena);
     int affordable =
         LIMIT_SOLVE_TRIAL_WORK / 8 / (solver->view->nodes.count + solver->view->tensors.count + 1);
-    Cases cases = {solver,
-                   (affordable < MOST_TRIALS ? affordable : MOST_TRIALS) - solver->cases_tried,
-                   {.arena = arena}};
-    int allowed = cases.trials_left;
+    Cases cases = {
+        solver, (affordable < MOST_CASES ? affordable : MOST_CASES) - solver->cases_tried, {.arena = arena}};
+    int allowed = cases.cases_left;
     bool learned = allowed > 0 && try_conditions(&cases);
 
-    for (int i = 0; !learned && cases.trials_left > 0 && i < solver->system->constraints.count; i++)
+    for (int i = 0; !learned && cases.cases_left > 0 && i < solver->system->constraints.count; i++)
         learned = try_broadcast(&cases, &solver->system->constraints.items[i]);
-    solver->cases_tried += allowed - cases.trials_left;
+    solver->cases_tried += allowed - cases.cases_left;
     arena_destroy(arena);
     return learned;
 }

@@ -1,13 +1,13 @@
 /*
  * Nearly every model needs something of its sizes, such as H >= 3 for a convolution, or one batch for all its
- * inputs. Those go without saying, and a model that needs nothing else is not even solved.
+ * inputs. Those get no warning, and the solver is not run for a model that needs nothing else.
  */
 #include "solve/conditions.h"
 
 #include "solve/solve.h"
 
 enum {
-    SMALL_SIZE = 64, /* A lower limit up to this surprises nobody. */
+    SMALL_SIZE = 64, /* A lower limit up to this size gets no warning. */
     MOST_LISTED = 6,
 };
 

@@ -195,12 +195,12 @@ static void describe_variable(Solver *solver, int index)
 void solver_describe(Solver *solver)
 {
     System *system = solver->system;
-    Indices telling = telling_constraints(system);
+    Indices informative = informative_constraints(system);
 
     for (int i = 0; i < solver->unknowns.count; i++)
         describe_unknown(solver, i);
     for (int i = 0; i < system->input_variable_count; i++)
         describe_variable(solver, i);
-    for (int i = 0; i < telling.count; i++)
-        solver_state_constraint(solver, &system->constraints.items[telling.items[i]]);
+    for (int i = 0; i < informative.count; i++)
+        solver_state_constraint(solver, &system->constraints.items[informative.items[i]]);
 }

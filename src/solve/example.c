@@ -1,8 +1,8 @@
 /*
  * The solver proposes sizes, and inference checks them. Some requirements show only with numbers, or stand in
- * a branch, so a proposal can fail. Then the input dims behind the conflict are tied to each other in one way
- * after another (mask = past + seq, state[1] = batch) until the conflict is gone. Ties and preferences reach
- * the solver as further requirements.
+ * a branch, so a proposal can fail. Then one relation after another is guessed between the input dims behind
+ * the conflict (mask = past + seq, state[1] = batch) until the conflict is gone. The solver gets these
+ * guesses as further requirements.
  */
 #include "solve/example.h"
 
@@ -19,8 +19,8 @@ typedef VECTOR(Requirement) Requirements;
 struct Examples {
     Arena *arena;
     const Solution *solution;
-    const Analysis *analysis; /* The solver's, whose dims the ties use. */
-    Requirements ties;
+    const Analysis *analysis; /* The solver's, whose dims the guesses use. */
+    Requirements guesses;
     int attempts_left; /* For the present kind. */
     bool picked[EXAMPLE_LARGE + 1];
     InputSizes sizes[EXAMPLE_LARGE + 1];
@@ -109,9 +109,9 @@ static DynamicAxes dynamic_axes(Arena *arena, const Examples *examples)
     return axes;
 }
 
-static void add_tie(Examples *examples, RequirementKind kind, const Dim *a, const Dim *b)
+static void add_guess(Examples *examples, RequirementKind kind, const Dim *a, const Dim *b)
 {
-    PUSH(examples->arena, examples->ties, (Requirement){kind, NO_ID, examples->analysis->main, {a}, {b}});
+    PUSH(examples->arena, examples->guesses, (Requirement){kind, NO_ID, examples->analysis->main, {a}, {b}});
 }
 
 static const Dim *constant(const Examples *examples, int64_t value)
@@ -119,7 +119,7 @@ static const Dim *constant(const Examples *examples, int64_t value)
     return dim_constant(examples->analysis->pool, value);
 }
 
-/* The solver's example for an analysis that has the ties among its requirements. */
+/* The solver's example for an analysis that has the guesses among its requirements. */
 static InputSizes propose(Arena *scratch, const Examples *examples, ExampleKind kind)
 {
     Analysis analysis = *examples->analysis;
@@ -129,8 +129,8 @@ static InputSizes propose(Arena *scratch, const Examples *examples, ExampleKind 
     analysis.requirements.items =
         COPY_ARRAY(scratch, Requirement, analysis.requirements.items, analysis.requirements.count);
     analysis.requirements.capacity = analysis.requirements.count;
-    for (int i = 0; i < examples->ties.count; i++)
-        PUSH(scratch, analysis.requirements, examples->ties.items[i]);
+    for (int i = 0; i < examples->guesses.count; i++)
+        PUSH(scratch, analysis.requirements, examples->guesses.items[i]);
     solver.analysis = &analysis;
     solution.solver = &solver;
     return solution_example(examples->arena, &solution, kind);
@@ -182,7 +182,7 @@ static bool empties_an_input(DynamicAxes axes, InputSizes sizes)
     return false;
 }
 
-static Attempt try_ties(Examples *examples, ExampleKind kind)
+static Attempt try_guesses(Examples *examples, ExampleKind kind)
 {
     Attempt attempt = {.node = NO_ID};
 
@@ -191,7 +191,7 @@ static Attempt try_ties(Examples *examples, ExampleKind kind)
     Arena *scratch = arena_child(examples->arena);
     DynamicAxes axes = dynamic_axes(scratch, examples);
     InputSizes sizes = propose(scratch, examples, kind);
-    if (sizes && !(examples->ties.count && empties_an_input(axes, sizes))) {
+    if (sizes && !(examples->guesses.count && empties_an_input(axes, sizes))) {
         const Finding *conflict = axes.count ? conflict_at_sizes(scratch, examples->analysis, sizes,
                                                                  examples->solution->solver->progress)
                                              : NULL;
@@ -203,22 +203,22 @@ static Attempt try_ties(Examples *examples, ExampleKind kind)
     return attempt;
 }
 
-/* Keeps the tie, and replaces the attempt, if that gets inference past the conflict. */
+/* Keeps the guess, and replaces the attempt, if that gets inference past the conflict. */
 static bool helps(Examples *examples, ExampleKind kind, Attempt *attempt, RequirementKind relation,
                   const Dim *a, const Dim *b)
 {
-    add_tie(examples, relation, a, b);
-    Attempt next = try_ties(examples, kind);
+    add_guess(examples, relation, a, b);
+    Attempt next = try_guesses(examples, kind);
     if (next.passed || (next.sizes && next.node > attempt->node)) {
         *attempt = next;
         return true;
     }
-    examples->ties.count--;
+    examples->guesses.count--;
     return false;
 }
 
 /* Equations come first. The limits after them only get round a size that happens to fail. */
-static bool find_tie(Examples *examples, ExampleKind kind, Attempt *attempt)
+static bool find_guess(Examples *examples, ExampleKind kind, Attempt *attempt)
 {
     const DynamicAxis *suspects = attempt->suspects;
     int count = attempt->suspect_count;
@@ -259,18 +259,18 @@ static int affordable_attempts(const Analysis *analysis)
     return attempts > MOST_ATTEMPTS ? MOST_ATTEMPTS : attempts < FEWEST_ATTEMPTS ? FEWEST_ATTEMPTS : attempts;
 }
 
-/* The ties from `kept` on are preferences: if no sizes pass with them, it searches again without. */
+/* The guesses from `kept` on are optional: if no sizes pass with them, it searches again without. */
 static InputSizes search(Examples *examples, ExampleKind kind, int kept)
 {
-    bool has_preferences = examples->ties.count > kept;
+    bool has_preferences = examples->guesses.count > kept;
 
     examples->attempts_left = affordable_attempts(examples->analysis);
-    Attempt attempt = try_ties(examples, kind);
-    while (attempt.sizes && !attempt.passed && find_tie(examples, kind, &attempt))
+    Attempt attempt = try_guesses(examples, kind);
+    while (attempt.sizes && !attempt.passed && find_guess(examples, kind, &attempt))
         continue;
     if (attempt.passed)
         return attempt.sizes;
-    examples->ties.count = kept;
+    examples->guesses.count = kept;
     return has_preferences ? search(examples, kind, kept) : NULL;
 }
 
@@ -296,15 +296,16 @@ static void prefer_exact_sums(Examples *examples)
         const Dim *a = requirement->a.dim, *b = requirement->b.dim;
         if (requirement->kind == REQUIRE_AT_MOST &&
             ((a->name && is_plain_sum(b)) || (b->name && is_plain_sum(a))))
-            add_tie(examples, REQUIRE_EQUAL, a, b);
+            add_guess(examples, REQUIRE_EQUAL, a, b);
     }
 }
 
-/* The least and the large example keep the typical one's ties, and stay on their side of it. */
+/* The least and the large example keep the typical one's guesses. No least size is above it, and no large one
+ * below. */
 static InputSizes pick_extreme(Examples *examples, ExampleKind kind)
 {
     InputSizes typical = examples_pick(examples, EXAMPLE_TYPICAL);
-    int shared = examples->ties.count;
+    int shared = examples->guesses.count;
 
     if (!typical)
         return NULL;
@@ -312,39 +313,39 @@ static InputSizes pick_extreme(Examples *examples, ExampleKind kind)
     for (int i = 0; i < axes.count; i++) {
         const Dim *dim = axes.items[i].dim;
         const Dim *size = constant(examples, typical[axes.items[i].input][axes.items[i].axis]);
-        add_tie(examples, REQUIRE_AT_MOST, kind == EXAMPLE_LEAST ? dim : size,
-                kind == EXAMPLE_LEAST ? size : dim);
+        add_guess(examples, REQUIRE_AT_MOST, kind == EXAMPLE_LEAST ? dim : size,
+                  kind == EXAMPLE_LEAST ? size : dim);
     }
-    int kept = examples->ties.count;
+    int kept = examples->guesses.count;
     /* A decoder's first call has no past. */
     for (int i = 0; kind == EXAMPLE_LEAST && i < axes.count; i++)
         if (axes.items[i].is_cache)
-            add_tie(examples, REQUIRE_EQUAL, axes.items[i].dim, constant(examples, 0));
+            add_guess(examples, REQUIRE_EQUAL, axes.items[i].dim, constant(examples, 0));
     InputSizes sizes = search(examples, kind, kept);
-    examples->ties.count = shared;
+    examples->guesses.count = shared;
     return sizes ? sizes : typical;
 }
 
-static InputSizes pick_telling(Examples *examples)
+static InputSizes pick_distinct(Examples *examples)
 {
     prefer_exact_sums(examples);
-    return search(examples, EXAMPLE_TELLING, 0);
+    return search(examples, EXAMPLE_DISTINCT, 0);
 }
 
 /*
- * Inference follows the values of small tensors only, so it sees more at the telling sizes. The equations
- * that it took there are kept.
+ * Inference follows the values of small tensors only, so it finds more conflicts at the small sizes of
+ * EXAMPLE_DISTINCT. The equations that were guessed there are kept.
  */
 static InputSizes pick_typical(Examples *examples)
 {
     int count = 0;
 
-    if (!examples_pick(examples, EXAMPLE_TELLING))
+    if (!examples_pick(examples, EXAMPLE_DISTINCT))
         prefer_exact_sums(examples);
-    for (int i = 0; i < examples->ties.count; i++)
-        if (examples->ties.items[i].kind == REQUIRE_EQUAL)
-            examples->ties.items[count++] = examples->ties.items[i];
-    examples->ties.count = count;
+    for (int i = 0; i < examples->guesses.count; i++)
+        if (examples->guesses.items[i].kind == REQUIRE_EQUAL)
+            examples->guesses.items[count++] = examples->guesses.items[i];
+    examples->guesses.count = count;
     return search(examples, EXAMPLE_TYPICAL, 0);
 }
 
@@ -360,7 +361,7 @@ InputSizes examples_pick(Examples *examples, ExampleKind kind)
     if (examples->picked[kind])
         return examples->sizes[kind];
     if (!examples->solution->contradiction || !dynamic_axes(examples->arena, examples).count)
-        examples->sizes[kind] = kind == EXAMPLE_TELLING   ? pick_telling(examples)
+        examples->sizes[kind] = kind == EXAMPLE_DISTINCT  ? pick_distinct(examples)
                                 : kind == EXAMPLE_TYPICAL ? pick_typical(examples)
                                                           : pick_extreme(examples, kind);
     examples->picked[kind] = true;

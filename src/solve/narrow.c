@@ -8,11 +8,11 @@ static const int64_t HUGE_SIZE = INT64_C(1) << 40;
 
 typedef struct {
     const System *system;
-} Reading;
+} BoundsLookup;
 
 static Bounds bounds_of_symbol(void *context, const Dim *symbol)
 {
-    const System *system = ((const Reading *)context)->system;
+    const System *system = ((const BoundsLookup *)context)->system;
     int place = symbol->id < system->places.capacity ? system->places.items[symbol->id] : 0;
 
     return place ? system->variables.items[place - 1].bounds : symbol->bounds[ALWAYS];
@@ -20,9 +20,9 @@ static Bounds bounds_of_symbol(void *context, const Dim *symbol)
 
 Bounds system_bounds(const System *system, const Dim *dim)
 {
-    Reading reading = {system};
+    BoundsLookup lookup = {system};
 
-    return dim_evaluate(dim, bounds_of_symbol, &reading);
+    return dim_evaluate(dim, bounds_of_symbol, &lookup);
 }
 
 static bool may_be_multiple(Bounds a, Bounds b)

@@ -82,33 +82,33 @@ typedef struct {
     Arena *arena;
     const Analysis *analysis;
     const char **places; /* By dim id, for the inputs' hidden symbols. */
-} Spelling;
+} SymbolLabels;
 
-static Spelling spelling_of(Arena *arena, const Analysis *analysis)
+static SymbolLabels label_symbols(Arena *arena, const Analysis *analysis)
 {
-    Spelling spelling = {arena, analysis, NEW_ARRAY(arena, const char *, dim_pool_count(analysis->pool))};
+    SymbolLabels labels = {arena, analysis, NEW_ARRAY(arena, const char *, dim_pool_count(analysis->pool))};
     Ids inputs = view_inputs(analysis->view, arena);
 
     for (int i = 0; i < inputs.count; i++) {
         Shape shape = analysis_fact(analysis, NULL, inputs.items[i])->shape;
         for (int axis = 0; axis < shape.rank; axis++)
             if (shape.sizes[axis].dim->hidden)
-                spelling.places[shape.sizes[axis].dim->id] =
+                labels.places[shape.sizes[axis].dim->id] =
                     axis_label(arena, analysis, NULL, inputs.items[i], axis);
     }
-    return spelling;
+    return labels;
 }
 
 static const char *spell_symbol(void *context, const Dim *symbol)
 {
-    const Spelling *spelling = context;
-    const char *name = symbol->name ? symbol->name : spelling->places[symbol->id];
+    const SymbolLabels *labels = context;
+    const char *name = symbol->name ? symbol->name : labels->places[symbol->id];
 
     return name ? name : "?";
 }
 
 /* "Reshape flat needs 256*N to equal 256" */
-static void print_demand(Text *out, Spelling *spelling, const Requirement *requirement)
+static void print_demand(Text *out, SymbolLabels *labels, const Requirement *requirement)
 {
     static const char *const VERBS[] = {
         [REQUIRE_EQUAL] = "equal",
@@ -121,11 +121,11 @@ static void print_demand(Text *out, Spelling *spelling, const Requirement *requi
     bool swap = dim_is_constant(a) && requirement->kind != REQUIRE_MULTIPLE &&
                 requirement->kind != REQUIRE_BROADCAST_TO;
 
-    text_format(out, "%s needs ", node_title(spelling->arena, spelling->analysis->view, requirement->node));
-    dim_print_with(out, swap ? b : a, spell_symbol, spelling);
+    text_format(out, "%s needs ", node_title(labels->arena, labels->analysis->view, requirement->node));
+    dim_print_with(out, swap ? b : a, spell_symbol, labels);
     text_format(out, " to %s ",
                 swap && requirement->kind == REQUIRE_AT_MOST ? "be at least" : VERBS[requirement->kind]);
-    dim_print_with(out, swap ? a : b, spell_symbol, spelling);
+    dim_print_with(out, swap ? a : b, spell_symbol, labels);
 }
 
 static Finding finding_at(const Analysis *analysis, const Requirement *requirement, const Text *message)
@@ -139,9 +139,9 @@ static Finding finding_at(const Analysis *analysis, const Requirement *requireme
     };
 }
 
-static Finding pin_finding(Spelling *spelling, Pin pin, bool freed)
+static Finding pin_finding(SymbolLabels *labels, Pin pin, bool freed)
 {
-    const Analysis *analysis = spelling->analysis;
+    const Analysis *analysis = labels->analysis;
     const char *place = axis_label(analysis->arena, analysis, NULL, pin.input, pin.axis);
     Text message = {.arena = analysis->arena}, remedy = {.arena = analysis->arena};
 
@@ -157,7 +157,7 @@ static Finding pin_finding(Spelling *spelling, Pin pin, bool freed)
     text_append(&message, " can only be ");
     text_append_integer(&message, pin.value);
     text_append(&message, ": ");
-    print_demand(&message, spelling, pin.requirement);
+    print_demand(&message, labels, pin.requirement);
 
     Finding finding = finding_at(analysis, pin.requirement, &message);
     finding.severity = freed ? SEVERITY_ERROR : SEVERITY_WARNING;
@@ -167,15 +167,15 @@ static Finding pin_finding(Spelling *spelling, Pin pin, bool freed)
     return finding;
 }
 
-static Finding contradiction_finding(Spelling *spelling, const Requirement *requirement)
+static Finding contradiction_finding(SymbolLabels *labels, const Requirement *requirement)
 {
-    Text message = {.arena = spelling->analysis->arena};
+    Text message = {.arena = labels->analysis->arena};
 
     text_append(&message, "no input sizes can work: ");
-    print_demand(&message, spelling, requirement);
+    print_demand(&message, labels, requirement);
     text_append(&message, ", which other nodes rule out");
 
-    Finding finding = finding_at(spelling->analysis, requirement, &message);
+    Finding finding = finding_at(labels->analysis, requirement, &message);
     finding.severity = SEVERITY_ERROR;
     finding.code = FINDING_SHAPE_CONFLICT;
     return finding;
@@ -187,14 +187,14 @@ void solve_report_pins(Analysis *analysis)
     Pins pins = solve_pins(scratch, analysis);
 
     if (pins.count || pins.contradiction) {
-        Spelling spelling = spelling_of(scratch, analysis);
+        SymbolLabels labels = label_symbols(scratch, analysis);
         const bool *freed = freed_symbols(scratch, analysis);
         for (int i = 0; i < pins.count; i++) {
-            Finding finding = pin_finding(&spelling, pins.items[i], freed[pins.items[i].symbol->id]);
+            Finding finding = pin_finding(&labels, pins.items[i], freed[pins.items[i].symbol->id]);
             PUSH(analysis->arena, analysis->findings, finding);
         }
         if (pins.contradiction) {
-            Finding finding = contradiction_finding(&spelling, pins.contradiction);
+            Finding finding = contradiction_finding(&labels, pins.contradiction);
             PUSH(analysis->arena, analysis->findings, finding);
         }
     }

@@ -1,7 +1,7 @@
 /*
- * Which constraints are worth a line. Once two dims broadcast, the graph goes on with max(a, b), and most
- * that it then requires only limits which of the two may be 1. Those are left out: leaving out is always
- * sound.
+ * Which constraints are worth showing to the user. Once two dims broadcast, the graph goes on with max(a, b),
+ * and most that it then requires only limits which of the two may be 1. Those are left out: leaving out is
+ * always sound.
  */
 #include "solve/solver.h"
 
@@ -75,12 +75,12 @@ static Map tightest_limits(System *system)
     return tightest;
 }
 
-Indices telling_constraints(System *system)
+Indices informative_constraints(System *system)
 {
     int count = system->variables.count;
     Filter filter = {system, NEW_ARRAY(system->arena, int, count), count, {.arena = system->arena}};
     Map tightest = tightest_limits(system);
-    Indices telling = {0};
+    Indices informative = {0};
 
     for (int i = 0; i < count; i++)
         filter.partners[i] = i;
@@ -91,7 +91,7 @@ Indices telling_constraints(System *system)
         bool is_loose = constraint->kind == REQUIRE_AT_MOST &&
                         map_get_bytes(&tightest, varying_part(system->pool, constraint), sizeof(int)) != i;
         if (!is_loose && is_news(&filter, constraint))
-            PUSH(system->arena, telling, i);
+            PUSH(system->arena, informative, i);
     }
-    return telling;
+    return informative;
 }

@@ -4,9 +4,9 @@
 #include "solve/solver.h"
 
 enum {
-    FARTHEST = 1 << 24,   /* No size beyond it is proposed. */
-    MOST_TRIED = 4096,    /* Values that pass interval arithmetic and fail a closer look, for one size. */
-    MOST_RETREATS = 2000, /* Choices that the search for an example takes back. */
+    FARTHEST = 1 << 24,     /* No size beyond it is proposed. */
+    MOST_TRIED = 4096,      /* Values that pass interval arithmetic and fail a closer look, for one size. */
+    MOST_BACKTRACKS = 2000, /* Choices that the search for an example takes back. */
     CHOICES_PER_DIM = 12,
 };
 
@@ -145,7 +145,7 @@ typedef struct {
     Bounds bounds; /* Before a value was chosen. */
     int64_t wanted, value;
     int tried;
-} Step;
+} SizePick;
 
 typedef enum { AXIS_BATCH, AXIS_LENGTH, AXIS_SPATIAL, AXIS_ROLES } AxisRole;
 
@@ -178,52 +178,52 @@ static AxisRole role_of(const Analysis *analysis, const Variable *variable)
 /* `turns` counts the dims of each role so far. */
 static int64_t wanted_size(const Analysis *analysis, const Variable *variable, ExampleKind kind, int *turns)
 {
-    static const int TELLING[AXIS_ROLES][4] = {{3, 2, 4, 5}, {7, 5, 11, 13}, {37, 43, 41, 47}};
+    static const int DISTINCT[AXIS_ROLES][4] = {{3, 2, 4, 5}, {7, 5, 11, 13}, {37, 43, 41, 47}};
     static const int USUAL[][AXIS_ROLES] = {
         [EXAMPLE_LEAST] = {1, 1, 1}, [EXAMPLE_TYPICAL] = {1, 128, 224}, [EXAMPLE_LARGE] = {8, 512, 1024}};
     AxisRole role = role_of(analysis, variable);
     int64_t least = variable->bounds.low;
 
-    if (kind != EXAMPLE_TELLING)
+    if (kind != EXAMPLE_DISTINCT)
         return USUAL[kind][role];
-    return TELLING[role][turns[role]++ % COUNT_OF(TELLING[role])] +
+    return DISTINCT[role][turns[role]++ % COUNT_OF(DISTINCT[role])] +
            (least > 1 && least < FARTHEST ? least : 0);
 }
 
 /* A few from the wanted size upwards, then from it downwards, so that a 1 that broadcasts comes last. */
-static bool choose_next(Step *step)
+static bool choose_next(SizePick *pick)
 {
-    Variable *variable = &step->choice.system->variables.items[step->choice.variable];
+    Variable *variable = &pick->choice.system->variables.items[pick->choice.variable];
     int64_t value = NO_SIZE;
 
-    variable->bounds = step->bounds;
-    if (step->tried == CHOICES_PER_DIM)
+    variable->bounds = pick->bounds;
+    if (pick->tried == CHOICES_PER_DIM)
         return false;
-    bool rising = !step->tried || step->value >= step->wanted;
-    if (rising && step->tried < CHOICES_PER_DIM / 2)
-        value = first_value(&step->choice, (Bounds){step->tried ? step->value + 1 : step->wanted, FARTHEST},
+    bool rising = !pick->tried || pick->value >= pick->wanted;
+    if (rising && pick->tried < CHOICES_PER_DIM / 2)
+        value = first_value(&pick->choice, (Bounds){pick->tried ? pick->value + 1 : pick->wanted, FARTHEST},
                             true);
     if (value == NO_SIZE)
-        value = first_value(&step->choice, (Bounds){0, (rising ? step->wanted : step->value) - 1}, false);
+        value = first_value(&pick->choice, (Bounds){0, (rising ? pick->wanted : pick->value) - 1}, false);
     if (value == NO_SIZE)
         return false;
-    step->value = value;
-    step->tried++;
+    pick->value = value;
+    pick->tried++;
     variable->bounds = (Bounds){value, value};
     return true;
 }
 
 /* Leaves each variable's bounds at its value. */
-static bool choose_all(Step *steps, int count)
+static bool choose_all(SizePick *picks, int count)
 {
-    int position = 0, retreats = 0;
+    int position = 0, backtracks = 0;
 
-    while (position >= 0 && position < count && retreats < MOST_RETREATS) {
-        if (choose_next(&steps[position])) {
+    while (position >= 0 && position < count && backtracks < MOST_BACKTRACKS) {
+        if (choose_next(&picks[position])) {
             position++;
         } else {
-            steps[position--].tried = 0;
-            retreats++;
+            picks[position--].tried = 0;
+            backtracks++;
         }
     }
     return position == count;
@@ -248,11 +248,11 @@ static const int64_t *const *chosen_sizes(Arena *arena, const Solution *solution
     return sizes;
 }
 
-/* It spoils the system. */
+/* It overwrites the variables' bounds, so the system cannot be used again. */
 static const int64_t *const *example_of(Arena *arena, const Solution *solution, System *system,
                                         ExampleKind kind)
 {
-    Step *steps = NEW_ARRAY(system->arena, Step, system->input_variable_count);
+    SizePick *picks = NEW_ARRAY(system->arena, SizePick, system->input_variable_count);
     int count = 0, turns[AXIS_ROLES] = {0};
 
     if (system->contradiction)
@@ -260,10 +260,10 @@ static const int64_t *const *example_of(Arena *arena, const Solution *solution, 
     for (int i = 0; i < system->input_variable_count; i++) {
         const Variable *variable = &system->variables.items[i];
         if (variable->parent == i && !variable->binding)
-            steps[count++] = (Step){choice_for(system->arena, system, i), variable->bounds,
-                                    wanted_size(system->analysis, variable, kind, turns)};
+            picks[count++] = (SizePick){choice_for(system->arena, system, i), variable->bounds,
+                                        wanted_size(system->analysis, variable, kind, turns)};
     }
-    return choose_all(steps, count) ? chosen_sizes(arena, solution, system) : NULL;
+    return choose_all(picks, count) ? chosen_sizes(arena, solution, system) : NULL;
 }
 
 const int64_t *const *solution_example(Arena *arena, const Solution *solution, ExampleKind kind)

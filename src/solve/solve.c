@@ -1,5 +1,5 @@
 /*
- * The whole answer. After the ranks are found it infers in rounds, each with the numbers and equalities of
+ * The full solution. After the ranks are found it infers in rounds, each with the numbers and equalities of
  * the last put into the inputs, since a rule that knows more of its operands can require more of the rest.
  */
 #include "solve/solver.h"
@@ -98,7 +98,7 @@ static void add_declared_names(Solver *solver)
     }
 }
 
-/* Records and assertions bring in names that no input has. */
+/* The file's value_info and the user's assertions can hold dim names that no input has. */
 static void add_recorded_names(Solver *solver)
 {
     for (int i = 0; i < solver->system->variables.count; i++)

@@ -1,14 +1,14 @@
 /*
  * What the graph requires of its inputs, worked out backwards from the requirements that inference recorded.
- * Everything claimed is forced; not everything forced is found. Sizes are taken to be at least 1, except
- * where the graph allows only 0. All functions run under a guard, and all texts are raw.
+ * Every condition that it reports is necessary, but it may miss some. Sizes are taken to be at least 1,
+ * except where the graph allows only 0. All functions run under a guard, and all texts are raw.
  */
 #ifndef ONNXED_SOLVE_SOLVE_H
 #define ONNXED_SOLVE_SOLVE_H
 
 #include "infer/analysis.h"
 
-/* ---- The cheap question: which input dims have only one value? ---- */
+/* ---- Pinned dims: input dims that can have only one value. This needs no further inference. ---- */
 
 typedef struct {
     const Dim *symbol; /* In the analysis's pool; hidden for an unknown dim. */
@@ -37,7 +37,7 @@ const char *node_title(Arena *arena, const View *view, NodeId node);
 /* A name of letters, digits and underscores that resembles this one. */
 const char *identifier_like(Arena *arena, const char *name);
 
-/* ---- The whole answer ---- */
+/* ---- The full solution ---- */
 
 typedef enum {
     CONDITION_RANK,     /* "the rank is 4" */
@@ -102,7 +102,7 @@ const Type *solution_accept(Arena *arena, const Solution *solution, TensorId inp
 enum { NO_SIZE = -1 };
 
 typedef struct {
-    bool valid;           /* Nothing known speaks against the size. */
+    bool valid;           /* No known requirement rules the size out. */
     int64_t below, above; /* If not: the nearest that are, or NO_SIZE. */
 } Nearest;
 
@@ -111,7 +111,7 @@ Nearest solution_nearest(const Solution *solution, TensorId input, int axis, int
 int64_t solution_step(const Solution *solution, TensorId input, int axis, int64_t size, int step);
 
 typedef enum {
-    EXAMPLE_TELLING, /* Small, and different for different dims, so that a mix-up of axes shows. */
+    EXAMPLE_DISTINCT, /* Small, and different for different dims, so that a mix-up of axes shows. */
     EXAMPLE_LEAST,
     EXAMPLE_TYPICAL, /* A batch of 1, 128 steps, 224 pixels. */
     EXAMPLE_LARGE,

@@ -69,10 +69,10 @@ bool solver_try_cases(Solver *solver);
 /* Declares the ranks that are forced, and states what is known of the others. */
 void solver_find_ranks(Solver *solver);
 
-/* ---- telling.c ---- */
+/* ---- redundant_constraints.c ---- */
 
 /* The open constraints on several variables, less those that would tell a reader nothing new. */
-Indices telling_constraints(System *system);
+Indices informative_constraints(System *system);
 
 /* ---- describe.c, values.c ---- */
 

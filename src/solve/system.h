@@ -50,7 +50,8 @@ typedef struct {
 /* ---- system.c ---- */
 
 System *system_solve(Arena *arena, const Analysis *analysis);
-/* With the added wish that no tensor be empty, which good examples meet but the graph does not demand. */
+/* With the added constraint that no tensor is empty, which good examples meet but the graph does not demand.
+ */
 System *system_solve_without_empties(Arena *arena, const Analysis *analysis);
 /* Adds a variable if the symbol is new, which moves the others. */
 int system_variable(System *system, const Dim *symbol);
@@ -72,7 +73,7 @@ Bounds system_bounds(const System *system, const Dim *dim);
 bool constraint_possible(const System *system, const Constraint *constraint);
 /* True only if all values within the bounds meet it. */
 bool constraint_certain(const System *system, const Constraint *constraint);
-/* As constraint_possible for each, with one variable's bounds replaced for the while. */
+/* As constraint_possible for each, with one variable's bounds replaced during the call. */
 bool constraints_allow(System *system, const Constraint *const *constraints, int count, int variable,
                        Bounds bounds);
 /*

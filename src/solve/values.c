@@ -80,7 +80,7 @@ static void add_remainders(Values *values, const Constraint *constraint, Cycle c
 }
 
 /* Whether it rules out a value within the bounds and below `end`, as far as can be tried. */
-static bool bites_before(Values *values, const Constraint *constraint, int64_t end)
+static bool excludes_value_below(Values *values, const Constraint *constraint, int64_t end)
 {
     int64_t low = values->bounds.low;
 
@@ -117,7 +117,7 @@ static void take_in(Values *values, const Constraint *constraint)
     }
     if (cycle.period && !count)
         cut_off(values, constraint, cycle.start);
-    if (bites_before(values, constraint, cycle.period ? cycle.start : INT64_MAX))
+    if (excludes_value_below(values, constraint, cycle.period ? cycle.start : INT64_MAX))
         PUSH(values->system->arena, values->others, constraint);
 }
 

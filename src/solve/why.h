@@ -5,16 +5,16 @@
 #include "infer/analysis.h"
 
 typedef enum {
-    WHY_ASKED,    /* The first row: the size that was asked about. */
-    WHY_STEP,     /* A node that computed it from the rows one level deeper. */
-    WHY_INPUT,    /* An axis of an input. */
-    WHY_WEIGHT,   /* An axis of a constant. */
-    WHY_CONSTANT, /* An element of a constant. */
-    WHY_RECORD,   /* The file's or the user's word. */
-    WHY_DATA,     /* Not known before the node runs. */
-    WHY_OPERATOR, /* Given by an attribute or by the operator itself. */
-    WHY_REPEATED, /* A step whose sources stand further up. */
-    WHY_OMITTED,  /* Stands for steps left out of a long history; its sources follow. */
+    WHY_ASKED,      /* The first row: the size that was asked about. */
+    WHY_STEP,       /* A node that computed it from the rows one level deeper. */
+    WHY_INPUT,      /* An axis of an input. */
+    WHY_WEIGHT,     /* An axis of a constant. */
+    WHY_CONSTANT,   /* An element of a constant. */
+    WHY_VALUE_INFO, /* Taken from the file's value_info, or from the user's assertion. */
+    WHY_DATA,       /* Not known before the node runs. */
+    WHY_OPERATOR,   /* Given by an attribute or by the operator itself. */
+    WHY_REPEATED,   /* A step whose sources stand further up. */
+    WHY_OMITTED,    /* Stands for steps left out of a long history; its sources follow. */
 } WhyKind;
 
 /* Texts are raw. A row reads "`value`  `source`", as in "35  Concat all_b, from 28 and 7". */

@@ -12,7 +12,7 @@ typedef struct {
     const char *warning;  /* A part of the one that is given; NULL for none. */
 } SaveCase;
 
-static void print_records(Text *out, Records records)
+static void print_records(Text *out, ValueInfos records)
 {
     for (int i = 0; i < records.count; i++) {
         text_format(out, "%s%s ", out->count ? "; " : "", records.items[i].name);
@@ -34,9 +34,9 @@ static void check(SaveCase row)
     Text text = {.arena = editing.arena};
     for (ScopeId id = 0; id < saved->scopes.count; id++) {
         const Scope *scope = &saved->scopes.items[id];
-        print_records(&text, scope->kind == SCOPE_SUBGRAPH ? scope->inputs : (Records){0});
-        print_records(&text, scope->records);
-        print_records(&text, scope->kind == SCOPE_FUNCTION ? (Records){0} : scope->outputs);
+        print_records(&text, scope->kind == SCOPE_SUBGRAPH ? scope->inputs : (ValueInfos){0});
+        print_records(&text, scope->value_info);
+        print_records(&text, scope->kind == SCOPE_FUNCTION ? (ValueInfos){0} : scope->outputs);
     }
     assert_string_equal(text_string(&text), row.expected);
     assert_int_equal(notes.count, row.warning != NULL);

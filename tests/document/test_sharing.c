@@ -1,7 +1,7 @@
 /* A state that shares facts with earlier ones must say exactly what one built by itself says. */
 #include <string.h>
 
-#include "document/tally.h"
+#include "document/shape_counts.h"
 #include "tests/document/editing.h"
 #include "tests/support/model.h"
 
@@ -131,9 +131,9 @@ static void shapes_compare_across_any_history(void **state)
     for (int size = 2; size < 10; size++) {
         assert_true(editing_apply(&editing, arena_format(editing.arena, "input b=[%d]", size)));
         const State *now = document_state(editing.document);
-        assert_int_equal(tally_shapes(document_previous_state(editing.document), now, NULL).changed, 2);
+        assert_int_equal(count_shapes(document_previous_state(editing.document), now, NULL).changed, 2);
         assert_int_equal(
-            tally_shapes(document_original(editing.document, NULL, &editing.error), now, NULL).changed, 2);
+            count_shapes(document_original(editing.document, NULL, &editing.error), now, NULL).changed, 2);
     }
     editing_close(&editing);
 }

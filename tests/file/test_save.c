@@ -10,7 +10,7 @@ static const Type *fixed_type(Arena *arena, int64_t size)
     return COPY_ARRAY(arena, Type, &type, 1);
 }
 
-static const Type *as_declared(void *view, ScopeId scope, RecordRole role, const Record *record)
+static const Type *as_declared(void *view, ScopeId scope, ValueInfoRole role, const ValueInfo *record)
 {
     (void)scope;
     (void)role;
@@ -138,7 +138,7 @@ static Bytes model_from_the_future(Arena *arena, char name, char size)
     Bytes shape = bytes_field(arena, IN_TENSOR_TYPE_SHAPE, bytes_field(arena, IN_SHAPE_DIM, dim));
     Bytes tensor = bytes_field(arena, IN_TYPE_TENSOR, bytes_join(arena, LITERAL(arena, "\x08\x01"), shape));
     Bytes type =
-        bytes_field(arena, IN_RECORD_TYPE, bytes_join(arena, tensor, LITERAL(arena, "\x32\x05IMAGE")));
+        bytes_field(arena, IN_VALUE_INFO_TYPE, bytes_join(arena, tensor, LITERAL(arena, "\x32\x05IMAGE")));
     Bytes named = bytes_of(arena, (char[]){0x0a, 1, name}, 3);
     Bytes input = bytes_join(arena, bytes_join(arena, named, type),
                              LITERAL(arena, "\x1a\x03"

@@ -3,7 +3,7 @@
 
 #include "analyze/diff.h"
 #include "document/extract.h"
-#include "document/records.h"
+#include "document/value_info.h"
 #include "report/findings.h"
 #include "report/info.h"
 #include "report/shapes.h"
@@ -18,7 +18,7 @@ static void report_all(Trial *trial, const State *state)
     report_shapes(&report, state->analysis);
     report_findings(&report, state, false);
     report_solution(&report, state->analysis, solve(trial->arena, state->analysis, NULL));
-    Records outputs = view_scope(state->view, MAIN_SCOPE)->outputs;
+    ValueInfos outputs = view_scope(state->view, MAIN_SCOPE)->outputs;
     if (outputs.count)
         report_why(&report, why_axis(trial->arena, state->analysis, NULL, outputs.items[0].tensor, 0));
     trial_require(!strchr(text_string(&report.pending), '\x1b'), "no escape sequence reaches the terminal",
@@ -28,7 +28,7 @@ static void report_all(Trial *trial, const State *state)
 static Model *save_and_load(Trial *trial, const State *state, ShapePolicy shapes)
 {
     Notes notes = {0};
-    SaveOptions options = records_save_options(trial->arena, state, shapes, &notes);
+    SaveOptions options = value_info_save_options(trial->arena, state, shapes, &notes);
     /* Damage in a part that only saving reads, and data named as the target, are refused. */
     if (!view_save(state->view, trial->path, &options, &trial->error))
         return NULL;

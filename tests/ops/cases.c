@@ -15,7 +15,7 @@
 
 static void print_outputs(Text *out, const Analysis *analysis, bool with_values)
 {
-    Records outputs = view_scope(analysis->view, MAIN_SCOPE)->outputs;
+    ValueInfos outputs = view_scope(analysis->view, MAIN_SCOPE)->outputs;
     for (int i = 0; i < outputs.count; i++) {
         const Fact *fact = analysis_fact(analysis, NULL, outputs.items[i].tensor);
         text_append(out, i ? "; " : "");

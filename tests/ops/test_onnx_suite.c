@@ -139,7 +139,7 @@ static void list_problems(Text *out, const Model *model, Onnx__TensorProto *cons
         if (analysis->findings.items[i].severity == SEVERITY_ERROR)
             text_format(out, "%s\n", analysis->findings.items[i].message);
 
-    Records outputs = view_scope(analysis->view, MAIN_SCOPE)->outputs;
+    ValueInfos outputs = view_scope(analysis->view, MAIN_SCOPE)->outputs;
     for (int i = 0; i < outputs.count; i++) {
         const Fact *fact = analysis_fact(analysis, NULL, outputs.items[i].tensor);
         if (!expected[i] || fits(fact, expected[i], is_data_dependent(model)))

@@ -101,7 +101,7 @@ const char *errors_of(Arena *arena, const State *state)
 const char *outputs_of(Arena *arena, const State *state)
 {
     Text text = {.arena = arena};
-    Records outputs = view_scope(state->view, MAIN_SCOPE)->outputs;
+    ValueInfos outputs = view_scope(state->view, MAIN_SCOPE)->outputs;
     for (int i = 0; i < outputs.count; i++) {
         text_append(&text, i ? "; " : "");
         fact_print(&text, analysis_fact(state->analysis, NULL, outputs.items[i].tensor));

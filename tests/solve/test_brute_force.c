@@ -220,7 +220,7 @@ static void check_graph(Arena *arena, const char *model, Counts *counts)
     check_nearest(solution, 0, worked[0], model);
     check_nearest(solution, 1, worked[1], model);
     const int64_t *const *example =
-        solution->contradiction ? NULL : solution_example(arena, solution, EXAMPLE_TELLING);
+        solution->contradiction ? NULL : solution_example(arena, solution, EXAMPLE_DISTINCT);
     if (example && !works(&(Point){arena, point.pool, {example[0][2], example[1][2]}}, analysis->view))
         fail_msg("the example A=%d, B=%d does not work in\n%s", (int)example[0][2], (int)example[1][2],
                  model);

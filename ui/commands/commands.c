@@ -60,8 +60,8 @@ static void run_repair(Editor *editor, const char *argument)
     editor_refresh(editor);
     line_format(&editor->status, INK_GOOD, " · %s made",
                 counted(editor->scratch, applied_repairs(editor->state) - before, "repair"));
-    if (editor->digest.open_repairs)
-        line_format(&editor->status, INK_WARNING, " · %d more on offer: %s", editor->digest.open_repairs,
+    if (editor->summary.open_repairs)
+        line_format(&editor->status, INK_WARNING, " · %d more on offer: %s", editor->summary.open_repairs,
                     editor_key(editor, ACTION_REPAIRS));
 }
 
@@ -135,7 +135,7 @@ static void run_shapes(Editor *editor, const char *argument)
     if (!shape_policy_read(argument, &shapes))
         guard_fail("usage: :shapes keep|all|none");
     Settings settings = document_settings(editor->document);
-    settings.rewrites_records = shapes != SHAPES_KEEP;
+    settings.rewrites_value_info = shapes != SHAPES_KEEP;
     change_settings(editor, settings);
     editor->shapes = shapes;
     editor_say(editor, "Intermediate shapes when saving: %s", argument);
@@ -186,7 +186,7 @@ static const CommandInfo COMMANDS[] = {
     {"goto", "NAME", "Go to the node or tensor of that name", ARGUMENT_TENSOR, run_goto},
     {"target", "[NAME|FILE]", "Check the model against what a consumer accepts, or stop doing so",
         ARGUMENT_TARGET, run_target},
-    {"run", "", "Run the model as edited in ONNX Runtime", .run = trial_run},
+    {"run", "", "Run the model as edited in ONNX Runtime", .run = run_page_open},
     {"diff", "FILE", "Compare the model as edited with another", ARGUMENT_FILE, diff_run},
     {"from", "TENSOR", "Mark a start of the part to extract, or unmark it", ARGUMENT_TENSOR, marks_from},
     {"to", "TENSOR", "Mark an end of the part to extract, or unmark it", ARGUMENT_TENSOR, marks_to},

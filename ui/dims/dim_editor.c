@@ -144,7 +144,7 @@ static void type_into(Editor *editor, Action action, Key key)
     Field *field = &dims->fields.items[dims->current];
     Text text = {.arena = editor->scratch};
     text_append(&text, dims->selected && action == ACTION_NONE ? "" : field->text);
-    /* The space after a comma is habit, and no part of a name. */
+    /* A space typed after a comma is not part of the next name. */
     if (action == ACTION_NONE && key == ' ' && !text.count)
         return;
     if (action == ACTION_NONE)
@@ -278,7 +278,7 @@ void dim_editor_work(Editor *editor)
     bool *due = dims->preview_due ? &dims->preview_due : &dims->solution_due;
     Error error = {0};
     bool done = guard_run(dims->preview_due ? preview : solve_input, editor, &error);
-    /* Work that a key overtook is begun again at the next pause. */
+    /* Work that a key press interrupted starts again at the next pause. */
     *due = !done && error.cancelled;
     if (!done && !error.cancelled)
         guard_pass_on(&error);

@@ -45,7 +45,7 @@ void advice_forget(DimEditor *dims);
 void advice_draw(Editor *editor, Line *line);
 /* Puts what the graph forces into the fields. */
 void advice_take(Editor *editor);
-/* The nearest size beyond `size`, in that direction, that nothing speaks against; or NO_SIZE. */
+/* The nearest size beyond `size`, in that direction, that no known requirement rules out; or NO_SIZE. */
 int64_t advice_step(Editor *editor, int64_t size, int direction);
 
 #endif

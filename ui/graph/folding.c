@@ -24,7 +24,7 @@ void folding_rebuild(Editor *editor)
     graph->top = graph->cursor - offset;
 }
 
-/* What a jump has opened for a while stays open once the user works in it. */
+/* Modules that a jump opened temporarily stay open once the user folds or unfolds something. */
 static void keep_revealed(Outline *outline)
 {
     for (int open = outline->revealed_module; outline->folded && open != ROOT_MODULE;

@@ -17,9 +17,9 @@ struct Lanes {
 
 /*
  * Wherever too many edges overlap, gives up the one that reaches farthest, which keeps the most. Returns the
- * lanes that the rest need, or with `trial` -1 as soon as one would have to be given up.
+ * lanes that the rest need, or with `dry_run` -1 as soon as one would have to be given up.
  */
-static int choose_bundled(Lanes *lanes, bool trial)
+static int choose_bundled(Lanes *lanes, bool dry_run)
 {
     int open[MOST_LANES + 1], count = 0, needed = 1;
     for (int row = 0; row < lanes->edges.row_count; row++) {
@@ -28,13 +28,13 @@ static int choose_bundled(Lanes *lanes, bool trial)
             if (lanes->rows[open[i]].last_reader > row)
                 open[kept++] = open[i];
         count = kept;
-        lanes->rows[row].bundled = !trial && lanes->edges.minor[row];
+        lanes->rows[row].bundled = !dry_run && lanes->edges.minor[row];
         if (lanes->rows[row].last_reader && !lanes->rows[row].bundled)
             open[count++] = row;
         needed = clamp(count, needed, lanes->shared);
         if (count <= lanes->shared)
             continue;
-        if (trial)
+        if (dry_run)
             return -1;
         for (int i = 1; i < count; i++)
             if (lanes->rows[open[i]].last_reader > lanes->rows[open[farthest]].last_reader)

@@ -15,10 +15,10 @@ typedef VECTOR(TensorId) Tensors;
 typedef struct {
     int nodes;
     double parameters;
-    uint8_t alarm;        /* As in the digest. */
-    Tensors reads, gives; /* What crosses its border, constants and sizes apart. */
-    NodeId first, last;   /* Its row stands where the last would. */
-    Places graph_outputs; /* Their rows follow its own. */
+    uint8_t severity_level; /* As in StateSummary.severity_levels. */
+    Tensors reads, gives;   /* What crosses its border, constants and sizes apart. */
+    NodeId first, last;     /* Its row stands where the last would. */
+    Places graph_outputs;   /* Their rows follow its own. */
 } Fold;
 
 struct Outline {

@@ -1,4 +1,4 @@
-/* The chooser. */
+/* A menu page whose rows the caller supplies. */
 #include "ui/panes/chooser.h"
 
 #include "ui/present.h"

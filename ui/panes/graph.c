@@ -48,9 +48,9 @@ static void add_mark(const Editor *editor, const Pane *pane, int index, Line *li
     const Outline *outline = editor->outline;
     const Row *row = &pane->rows.items[index];
     NodeId id = row->place.node;
-    int alarm = row->kind == ROW_FOLD ? outline->folds[row->index].alarm
-                : id == NO_ID         ? 0
-                                      : editor->digest.alarms[id];
+    int severity_level = row->kind == ROW_FOLD ? outline->folds[row->index].severity_level
+                         : id == NO_ID         ? 0
+                                               : editor->summary.severity_levels[id];
     bool lit = index == pane->cursor || (outline->lanes && lanes_join(outline->lanes, index, pane->cursor));
     const Node *node = id == NO_ID ? NULL : view_node(editor_view(editor), id);
     const char *glyph = row->kind == ROW_FOLD       ? "■"
@@ -58,8 +58,8 @@ static void add_mark(const Editor *editor, const Pane *pane, int index, Line *li
                         : node_runs_graphs(node)    ? "◆"
                         : node_is(node, "Constant") ? "∙"
                                                     : "●";
-    if (alarm)
-        present_severity(line, alarm - 1);
+    if (severity_level)
+        present_severity(line, severity_level - 1);
     else
         line_add(line, lit ? INK_EDGE : INK_PLAIN, glyph);
 }

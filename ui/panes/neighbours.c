@@ -16,18 +16,18 @@ typedef struct {
     const Place *places;
     int count, chosen, omitted;
     int left, pitch, middle; /* Where the first starts, how far apart they are, and the centre's edge. */
-} Rank;
+} BoxRow;
 
-static Rank arrange(const Pane *pane, Places places, int choice)
+static BoxRow arrange(const Pane *pane, Places places, int choice)
 {
     int width = pane->rect.width - 2, count = least(places.count, most(1, width / NARROWEST_BOX));
     int chosen = least(choice, places.count - 1), first = most(0, chosen - count + 1);
     int pitch = least(width / most(count, 1), WIDEST_BOX) / 2 * 2;
-    return (Rank){count ? places.items + first : NULL, count, chosen - first, places.count - count,
-                  width / 2 - count * pitch / 2,       pitch, width / 2};
+    return (BoxRow){count ? places.items + first : NULL, count, chosen - first, places.count - count,
+                    width / 2 - count * pitch / 2,       pitch, width / 2};
 }
 
-static int edge_at(const Rank *rank, int i)
+static int edge_at(const BoxRow *rank, int i)
 {
     return rank->left + i * rank->pitch + rank->pitch / 2;
 }
@@ -74,8 +74,8 @@ static void describe(Editor *editor, Place place, int width, Line lines[2])
     const Module *module =
         row && row->kind == ROW_FOLD ? &editor->outline->modules->all.items[row->index] : NULL;
     lines[0] = lines[1] = (Line){.arena = editor->scratch};
-    if (!module && place.node != NO_ID && editor->digest.alarms[place.node]) {
-        present_severity(&lines[0], editor->digest.alarms[place.node] - 1);
+    if (!module && place.node != NO_ID && editor->summary.severity_levels[place.node]) {
+        present_severity(&lines[0], editor->summary.severity_levels[place.node] - 1);
         line_add(&lines[0], INK_PLAIN, " ");
     }
     line_add(&lines[0], INK_OPERATOR,
@@ -86,7 +86,7 @@ static void describe(Editor *editor, Place place, int width, Line lines[2])
     line_clip_start(&lines[1], width);
 }
 
-static void add_boxes(Editor *editor, Pane *pane, const Rank *rank, bool above)
+static void add_boxes(Editor *editor, Pane *pane, const BoxRow *rank, bool above)
 {
     Line *lines[4];
     for (int i = 0; i < COUNT_OF(lines); i++)
@@ -106,7 +106,7 @@ static void add_boxes(Editor *editor, Pane *pane, const Rank *rank, bool above)
     }
 }
 
-static void add_shapes(Editor *editor, Pane *pane, const Rank *rank)
+static void add_shapes(Editor *editor, Pane *pane, const BoxRow *rank)
 {
     Line *line = add_line(pane);
     for (int i = 0; i < rank->count; i++) {
@@ -117,7 +117,7 @@ static void add_shapes(Editor *editor, Pane *pane, const Rank *rank)
 }
 
 /* Joins the edges of a side to the centre's one. */
-static void add_junction(Pane *pane, const Rank *rank, bool above)
+static void add_junction(Pane *pane, const BoxRow *rank, bool above)
 {
     /* By the directions that meet: up, down, left, right. */
     static const char *const glyphs[16] = {" ", "│", "│", "│", "─", "╯", "╮", "┤",
@@ -135,7 +135,7 @@ static void add_junction(Pane *pane, const Rank *rank, bool above)
         line_format(line, INK_FAINT, " +%d more", rank->omitted);
 }
 
-static void add_centre(Editor *editor, Pane *pane, Row row, const Rank *above, const Rank *below)
+static void add_centre(Editor *editor, Pane *pane, Row row, const BoxRow *above, const BoxRow *below)
 {
     const View *view = editor_view(editor);
     int centre = above->middle, half = least(centre, WIDEST_BOX * 2 / 3);
@@ -170,8 +170,8 @@ static void build(Editor *editor, Pane *pane)
     Places producers = travel_neighbours(editor, row, false),
            consumers = travel_neighbours(editor, row, true);
     neighbours->choice = clamp(neighbours->choice, 0, most(producers.count, consumers.count) - 1);
-    Rank above = arrange(pane, producers, neighbours->choice),
-         below = arrange(pane, consumers, neighbours->choice);
+    BoxRow above = arrange(pane, producers, neighbours->choice),
+           below = arrange(pane, consumers, neighbours->choice);
     if (above.count) {
         add_boxes(editor, pane, &above, true);
         add_shapes(editor, pane, &above);

@@ -20,14 +20,14 @@ typedef struct {
     Cost cost;
     NodeId first;
     int first_child, next_sibling;
-} Account;
+} CostRow;
 
 typedef struct {
-    Account *modules;
-    VECTOR(Account) operators;
+    CostRow *modules;
+    VECTOR(CostRow) operators;
 } Overview;
 
-static void enter(Arena *arena, Account *account, const Cost *cost, NodeId node)
+static void enter(Arena *arena, CostRow *account, const Cost *cost, NodeId node)
 {
     if (!account->cost.nodes)
         account->first = node;
@@ -37,7 +37,7 @@ static void enter(Arena *arena, Account *account, const Cost *cost, NodeId node)
 static void add_up(Editor *editor, Pane *pane, const Modules *modules)
 {
     Overview *overview = pane->data;
-    *overview = (Overview){NEW_ARRAY(pane->arena, Account, modules->all.count)};
+    *overview = (Overview){NEW_ARRAY(pane->arena, CostRow, modules->all.count)};
     const View *view = editor_view(editor);
     Ids order = view_scope(view, MAIN_SCOPE)->order;
     RESERVE(pane->arena, overview->operators, 1);
@@ -52,14 +52,14 @@ static void add_up(Editor *editor, Pane *pane, const Modules *modules)
         const char *op_type = view_node(view, order.items[i])->op_type;
         if (map_get(&places, op_type) == MAP_ABSENT) {
             map_put(&places, op_type, overview->operators.count);
-            PUSH(pane->arena, overview->operators, (Account){op_type});
+            PUSH(pane->arena, overview->operators, (CostRow){op_type});
         }
         enter(pane->arena, &overview->operators.items[map_get(&places, op_type)], &cost, order.items[i]);
         enter(pane->arena, &overview->modules[module_of(modules, view, order.items[i])], &cost,
               order.items[i]);
     }
     for (int module = modules->all.count - 1; module > ROOT_MODULE; module--) {
-        Account *child = &overview->modules[module],
+        CostRow *child = &overview->modules[module],
                 *parent = &overview->modules[modules->all.items[module].parent];
         if (!child->cost.nodes)
             continue;
@@ -110,7 +110,7 @@ static void add_header(Pane *pane, OverviewRowKind kind)
     pane_add(pane, (Row){NOWHERE, ROW_HEADER, kind});
 }
 
-static void add_modules(Pane *pane, const Account *accounts, int parent)
+static void add_modules(Pane *pane, const CostRow *accounts, int parent)
 {
     for (int module = accounts[parent].first_child; module; module = accounts[module].next_sibling) {
         pane_add(pane, (Row){AT_NODE(accounts[module].first), ROW_MODULE, module});
@@ -120,7 +120,7 @@ static void add_modules(Pane *pane, const Account *accounts, int parent)
 
 static int compare_operators(const void *left, const void *right)
 {
-    const Account *a = left, *b = right;
+    const CostRow *a = left, *b = right;
     double difference =
         quantity_at(&b->cost.multiply_adds, TYPICAL_SIZE) - quantity_at(&a->cost.multiply_adds, TYPICAL_SIZE);
     if (difference != 0)
@@ -134,7 +134,7 @@ static void add_tables(const Editor *editor, Pane *pane)
     Ids order = view_scope(editor_view(editor), MAIN_SCOPE)->order;
     if (!order.count)
         return;
-    qsort(overview->operators.items, overview->operators.count, sizeof(Account), compare_operators);
+    qsort(overview->operators.items, overview->operators.count, sizeof(CostRow), compare_operators);
     add_header(pane, ROW_OPERATOR);
     for (int i = 0; i < overview->operators.count; i++)
         pane_add(pane, (Row){AT_NODE(overview->operators.items[i].first), ROW_OPERATOR, i});
@@ -187,14 +187,14 @@ static void draw(Editor *editor, const Pane *pane, const Row *row, Line *line)
                     (const char *const[]){"nodes", "params", "multiply-adds", "activation bytes"});
         return;
     }
-    Account account;
+    CostRow account;
     line_pad(line, 2);
     if (row->kind == ROW_NODE) {
-        account = (Account){place_name(editor, row->place),
+        account = (CostRow){place_name(editor, row->place),
                             node_cost(arena, editor->state->analysis, NULL, row->place.node)};
     } else if (row->kind == ROW_MODULE) {
         const Module *module = &editor->outline->modules->all.items[row->index];
-        account = (Account){module->name, overview->modules[row->index].cost};
+        account = (CostRow){module->name, overview->modules[row->index].cost};
         line_pad(line, least(module->depth, 10) + 1);
     } else {
         account = overview->operators.items[row->index];

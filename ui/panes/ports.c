@@ -104,7 +104,7 @@ static void build(Editor *editor, Pane *pane)
     ports->opened.arena = pane->home;
     const View *view = document_state(editor->document)->view;
     Ids inputs = view_inputs(view, editor->scratch);
-    Records outputs = view_scope(view, MAIN_SCOPE)->outputs;
+    ValueInfos outputs = view_scope(view, MAIN_SCOPE)->outputs;
     RESERVE(pane->arena, ports->groups, inputs.count + outputs.count);
     Map keys = {.arena = editor->scratch};
     for (int i = 0; i < inputs.count; i++)

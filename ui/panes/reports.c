@@ -1,7 +1,7 @@
 /* Pages of the text that the subcommands print: the review before saving, the recipe, and any other. */
 #include <string.h>
 
-#include "document/tally.h"
+#include "document/shape_counts.h"
 #include "edit/recipe.h"
 #include "report/changes.h"
 #include "report/findings.h"
@@ -68,7 +68,7 @@ static void build_review(Editor *editor, Pane *pane)
     pane_add_report(pane, text_string(&report.pending));
     line_add(pane_line(pane, NOWHERE), INK_HEADING, "Shapes");
     line_format(pane_field(pane, NOWHERE, "", 2), INK_PLAIN, "%s changed; %s",
-                grouped(pane->arena, tally_shapes(editor->original, editor->state, NULL).changed),
+                grouped(pane->arena, count_shapes(editor->original, editor->state, NULL).changed),
                 records[editor->shapes]);
 }
 
@@ -87,22 +87,23 @@ const PaneKind RECIPE_PAGE = {"Recipe", IN_RECIPE, build_recipe, .no_cursor = tr
 
 typedef struct {
     const char *title, *text;
-} Fixed;
+} TextPage;
 
 static void build_fixed(Editor *editor, Pane *pane)
 {
     (void)editor;
-    const Fixed *fixed = pane->data;
+    const TextPage *fixed = pane->data;
     if (!fixed->text)
         return;
     line_add(&pane->title, INK_PLAIN, fixed->title);
     pane_add_report(pane, fixed->text);
 }
 
-static const PaneKind FIXED_PAGE = {"", IN_TEXT, build_fixed, .no_cursor = true, .data_size = sizeof(Fixed)};
+static const PaneKind FIXED_PAGE = {"", IN_TEXT, build_fixed, .no_cursor = true,
+                                    .data_size = sizeof(TextPage)};
 
 void report_open(Editor *editor, const char *title, const char *text)
 {
     Pane *pane = editor_open(editor, &FIXED_PAGE, NOWHERE);
-    *(Fixed *)pane->data = (Fixed){arena_string(pane->home, title), arena_string(pane->home, text)};
+    *(TextPage *)pane->data = (TextPage){arena_string(pane->home, title), arena_string(pane->home, text)};
 }

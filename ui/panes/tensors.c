@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "document/tally.h"
+#include "document/shape_counts.h"
 #include "ui/panes/panes.h"
 #include "ui/present.h"
 

@@ -1,4 +1,4 @@
-/* Shapes that the file records, or the user asserts, held against the inferred ones. */
+/* Shapes that the file records, or the user asserts, compared with the inferred ones. */
 #include "infer/internal.h"
 
 static bool is_tensor_kind(TypeKind kind)
@@ -6,14 +6,14 @@ static bool is_tensor_kind(TypeKind kind)
     return kind == TYPE_TENSOR || kind == TYPE_SPARSE;
 }
 
-/* A name against a number is no contradiction. */
+/* A name on one side and a number on the other do not contradict each other. */
 static bool contradicts(const Type *type, const Fact *fact)
 {
     if (!type || type->kind == TYPE_UNKNOWN || fact->kind == TYPE_UNKNOWN)
         return false;
     if (type->kind != fact->kind && !(is_tensor_kind(type->kind) && is_tensor_kind(fact->kind)))
         return type->kind != TYPE_OPTIONAL && fact->kind != TYPE_OPTIONAL;
-    /* Behind a conflict between two types, the one that went on is a guess. */
+    /* After a type conflict, inference went on with one of the two types, which may be the wrong one. */
     if (type->element && fact->element && type->element != fact->element && !fact->after_error)
         return true;
     if (fact->contents)
@@ -50,7 +50,7 @@ void engine_assert(Engine *engine, TensorId id, Fact *fact)
         report_mismatch(engine, id, "asserted", type, fact);
         return;
     }
-    Fact asserted = engine_declared_fact(engine, id, type, ORIGIN_RECORD);
+    Fact asserted = engine_declared_fact(engine, id, type, ORIGIN_VALUE_INFO);
     fact->basis = BASIS_ASSERTED;
     fact->after_edit = true;
     if (fact->kind == TYPE_UNKNOWN) {
@@ -69,21 +69,21 @@ void engine_assert(Engine *engine, TensorId id, Fact *fact)
 }
 
 typedef struct {
-    const Type *type; /* A record that contradicts the inference, or NULL. */
+    const Type *type; /* A ValueInfo that contradicts the inference, or NULL. */
     bool recorded;
-    bool explained; /* A mismatch at or before it has been reported, with no sound record in between. */
+    bool explained; /* A mismatch at or before it has been reported, with no sound ValueInfo in between. */
 } Claim;
 
-static void note_claims(Engine *engine, Claim *claims, Records records)
+static void note_claims(Engine *engine, Claim *claims, ValueInfos infos)
 {
-    for (int i = 0; i < records.count; i++) {
-        const Record *record = &records.items[i];
-        if (record->tensor == NO_ID || view_tensor(engine->view, record->tensor)->removed)
+    for (int i = 0; i < infos.count; i++) {
+        const ValueInfo *info = &infos.items[i];
+        if (info->tensor == NO_ID || view_tensor(engine->view, info->tensor)->removed)
             continue;
-        const Fact *fact = engine_fact(engine, record->tensor);
-        claims[record->tensor].recorded |= record->type && record->type->rank != UNKNOWN_RANK;
-        if (!fact->after_edit && contradicts(record->type, fact))
-            claims[record->tensor].type = record->type;
+        const Fact *fact = engine_fact(engine, info->tensor);
+        claims[info->tensor].recorded |= info->type && info->type->rank != UNKNOWN_RANK;
+        if (!fact->after_edit && contradicts(info->type, fact))
+            claims[info->tensor].type = info->type;
     }
 }
 
@@ -99,8 +99,8 @@ static void judge_claim(Engine *engine, Claim *claims, TensorId id, bool explain
     claims[id].explained = claims[id].type || (explained && !claims[id].recorded);
 }
 
-/* A run of stale records has one cause, so only its first is reported. */
-static void judge_scope(Engine *engine, Claim *claims, ScopeId id)
+/* A run of stale ValueInfos has one cause, so only its first is reported. */
+static void check_scope(Engine *engine, Claim *claims, ScopeId id)
 {
     const Scope *scope = view_scope(engine->view, id);
     for (int i = 0; i < scope->inputs.count; i++)
@@ -114,7 +114,7 @@ static void judge_scope(Engine *engine, Claim *claims, ScopeId id)
             explained |= node->inputs[i] != NO_ID && claims[node->inputs[i]].explained;
         Ids subgraphs = node_subgraphs(node, engine->arena);
         for (int i = 0; i < subgraphs.count; i++)
-            judge_scope(engine, claims, subgraphs.items[i]);
+            check_scope(engine, claims, subgraphs.items[i]);
         for (int i = 0; i < node->output_count; i++)
             judge_claim(engine, claims, node->outputs[i], explained);
     }
@@ -143,18 +143,19 @@ static bool fixes_a_free_size(const Type *type, const Fact *fact)
     return false;
 }
 
-/* A number against a name is no contradiction, but ONNX Runtime's optimiser believes the number. */
-static void report_leftovers(Engine *engine)
+/* A stored number where a name was inferred is no contradiction, but ONNX Runtime's optimiser believes the
+ * number. */
+static void report_fixed_sizes(Engine *engine)
 {
-    const Record *first = NULL;
+    const ValueInfo *first = NULL;
     int count = 0;
     for (ScopeId id = 0; id < engine->view->scopes.count; id++) {
         const Scope *scope = view_scope(engine->view, id);
-        for (int i = 0; scope->root == MAIN_SCOPE && !scope->removed && i < scope->records.count; i++) {
-            const Record *record = &scope->records.items[i];
-            if (record->tensor != NO_ID && !view_tensor(engine->view, record->tensor)->removed &&
-                fixes_a_free_size(record->type, engine_fact(engine, record->tensor)) && !count++)
-                first = record;
+        for (int i = 0; scope->root == MAIN_SCOPE && !scope->removed && i < scope->value_info.count; i++) {
+            const ValueInfo *info = &scope->value_info.items[i];
+            if (info->tensor != NO_ID && !view_tensor(engine->view, info->tensor)->removed &&
+                fixes_a_free_size(info->type, engine_fact(engine, info->tensor)) && !count++)
+                first = info;
         }
     }
     if (!first)
@@ -170,8 +171,8 @@ static void report_leftovers(Engine *engine)
         finding->message, count > 1 ? arena_format(engine->arena, " (%d more are like it)", count - 1) : "");
 }
 
-/* A function's records are left out: they may describe just one of its calls. */
-void engine_check_records(Engine *engine)
+/* A function's ValueInfos are left out: they may describe just one of its calls. */
+void engine_check_value_info(Engine *engine)
 {
     const View *view = engine->view;
     Arena *scratch = arena_child(engine->arena);
@@ -181,14 +182,14 @@ void engine_check_records(Engine *engine)
         if (scope->root != MAIN_SCOPE || scope->removed)
             continue;
         note_claims(engine, claims, scope->inputs);
-        note_claims(engine, claims, scope->records);
+        note_claims(engine, claims, scope->value_info);
         note_claims(engine, claims, scope->outputs);
     }
     bool any = false;
     for (TensorId id = 0; id < view->tensors.count; id++)
         any |= claims[id].type != NULL;
     if (any)
-        judge_scope(engine, claims, MAIN_SCOPE);
-    report_leftovers(engine);
+        check_scope(engine, claims, MAIN_SCOPE);
+    report_fixed_sizes(engine);
     arena_destroy(scratch);
 }

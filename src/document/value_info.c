@@ -1,8 +1,8 @@
 /*
- * Rewriting the records of a file. A runtime trusts them, and a stale one changes its results, so a record
- * says only what inference has shown, or what no edit can have touched.
+ * Rewriting the ValueInfos of a file. A runtime trusts them, and a stale one changes its results, so a
+ * ValueInfo says only what inference has shown, or what no edit can have touched.
  */
-#include "document/records.h"
+#include "document/value_info.h"
 
 #include "edit/inputs.h"
 
@@ -42,10 +42,10 @@ static const DeclaredDim *dims_of(Arena *arena, Shape shape, const Type *old)
 }
 
 /*
- * The fact as a file can hold it, or NULL if not even its kind is known. `old` may be NULL; it lends what
- * the fact lacks of the element type, and confirms numbers that are only assumed.
+ * The fact as a file can hold it, or NULL if not even its kind is known. `old` may be NULL; it supplies an
+ * element type that the fact lacks, and confirms numbers that are only assumed.
  */
-static const Type *records_type_of(Arena *arena, const Fact *fact, const Type *old)
+static const Type *type_of_fact(Arena *arena, const Fact *fact, const Type *old)
 {
     if (fact->kind == TYPE_UNKNOWN)
         return NULL;
@@ -58,7 +58,7 @@ static const Type *records_type_of(Arena *arena, const Fact *fact, const Type *o
     type.rank = UNKNOWN_RANK;
     if (fact->contents) {
         const Type *old_inner = old ? old->inner : NULL;
-        type.inner = records_type_of(arena, fact->contents->item, old_inner);
+        type.inner = type_of_fact(arena, fact->contents->item, old_inner);
         /* Exporters give a map's values no shape, and they need none. */
         if (type.kind == TYPE_MAP && type.inner && old_inner && old_inner->rank == UNKNOWN_RANK &&
             type.inner->kind == TYPE_TENSOR && type.inner->element == old_inner->element)
@@ -100,19 +100,19 @@ static const Type *without_sizes(Arena *arena, const Type *old, bool keep_rank)
 static bool is_outdated(Rewriting *rewriting, TensorId id)
 {
     if (!rewriting->outdated)
-        rewriting->outdated = records_outdated(rewriting->arena, rewriting->state->view);
+        rewriting->outdated = find_outdated_tensors(rewriting->arena, rewriting->state->view);
     return rewriting->outdated[id];
 }
 
 /* What holds in every call of the function that the tensor is part of; NULL if they differ. */
-static const Type *inferred_type(const Rewriting *rewriting, const Record *record, bool *differs)
+static const Type *inferred_type(const Rewriting *rewriting, const ValueInfo *info, bool *differs)
 {
     const View *view = rewriting->state->view;
-    Calls calls = rewriting->calls[view_scope(view, view_tensor(view, record->tensor)->scope)->root];
+    Calls calls = rewriting->calls[view_scope(view, view_tensor(view, info->tensor)->scope)->root];
     const Type *shared = NULL;
     for (int i = 0; i < calls.count; i++) {
-        const Fact *fact = analysis_fact(rewriting->state->analysis, calls.items[i], record->tensor);
-        const Type *type = records_type_of(rewriting->arena, fact, record->type);
+        const Fact *fact = analysis_fact(rewriting->state->analysis, calls.items[i], info->tensor);
+        const Type *type = type_of_fact(rewriting->arena, fact, info->type);
         if (i && !type_equal(type, shared)) {
             *differs = true;
             return NULL;
@@ -123,31 +123,31 @@ static const Type *inferred_type(const Rewriting *rewriting, const Record *recor
 }
 
 /* A runtime reads the rank of the turn counter and the condition to decide what it feeds. */
-static bool is_loop_control(const View *view, ScopeId id, const Record *record)
+static bool is_loop_control(const View *view, ScopeId id, const ValueInfo *info)
 {
     const Scope *scope = view_scope(view, id);
     if (scope->owner == NO_ID || !node_is(view_node(view, scope->owner), "Loop"))
         return false;
     for (int i = 0; i < 2 && i < scope->inputs.count; i++)
-        if (scope->inputs.items[i].tensor == record->tensor)
+        if (scope->inputs.items[i].tensor == info->tensor)
             return true;
     return false;
 }
 
-static void warn_of_rank(Rewriting *rewriting, const Record *record)
+static void warn_of_rank(Rewriting *rewriting, const ValueInfo *info)
 {
-    const Type *declared = type_tensor(record->type);
-    if (rewriting->warned[record->tensor] || !declared || declared->rank == UNKNOWN_RANK)
+    const Type *declared = type_tensor(info->type);
+    if (rewriting->warned[info->tensor] || !declared || declared->rank == UNKNOWN_RANK)
         return;
-    rewriting->warned[record->tensor] = true;
+    rewriting->warned[info->tensor] = true;
     PUSH(rewriting->arena, *rewriting->notes,
          arena_format(rewriting->arena,
                       "the shape of the output %s cannot be inferred; it keeps its declared rank of %d, with "
                       "unknown sizes",
-                      record->name, declared->rank));
+                      info->name, declared->rank));
 }
 
-/* Whether the record has another kind or element type than was inferred, at any level. */
+/* Whether the ValueInfo has another kind or element type than was inferred, at any level. */
 static bool is_mistyped(const Type *old, const Type *inferred)
 {
     if (!old || !inferred || old->kind == TYPE_UNKNOWN)
@@ -157,54 +157,55 @@ static bool is_mistyped(const Type *old, const Type *inferred)
 }
 
 /* An input or output must stay, so what is not known of it is left open. */
-static const Type *retype_boundary(Rewriting *rewriting, ScopeId scope, const Record *record)
+static const Type *retype_boundary(Rewriting *rewriting, ScopeId scope, const ValueInfo *info)
 {
     bool differs = false;
-    const Type *type = inferred_type(rewriting, record, &differs);
-    if (has_shape(type) && (record->type || scope == MAIN_SCOPE || rewriting->shapes == SHAPES_ALL))
+    const Type *type = inferred_type(rewriting, info, &differs);
+    if (has_shape(type) && (info->type || scope == MAIN_SCOPE || rewriting->shapes == SHAPES_ALL))
         return type;
-    if (!record->type)
+    if (!info->type)
         return scope == MAIN_SCOPE && is_whole(type) ? type : NULL;
-    bool mistyped = is_mistyped(record->type, type);
-    if (!differs && !mistyped && !is_outdated(rewriting, record->tensor))
-        return record->type;
-    if (mistyped && (type->inner || type->kind != record->type->kind))
+    bool mistyped = is_mistyped(info->type, type);
+    if (!differs && !mistyped && !is_outdated(rewriting, info->tensor))
+        return info->type;
+    if (mistyped && (type->inner || type->kind != info->type->kind))
         return is_whole(type) ? type : NULL;
     if (scope != MAIN_SCOPE)
-        return is_whole(type) ? type : without_sizes(rewriting->arena, record->type, false);
-    warn_of_rank(rewriting, record);
-    Type open = *without_sizes(rewriting->arena, record->type, true);
+        return is_whole(type) ? type : without_sizes(rewriting->arena, info->type, false);
+    warn_of_rank(rewriting, info);
+    Type open = *without_sizes(rewriting->arena, info->type, true);
     open.element = type && type->element && type->kind == open.kind ? type->element : open.element;
     return COPY_ARRAY(rewriting->arena, Type, &open, 1);
 }
 
-/* In the subgraph of an operator such as BeamSearch, ONNX Runtime knows outer tensors only by their records.
+/* In the subgraph of an operator such as BeamSearch, ONNX Runtime knows outer tensors only by their
+ * ValueInfos.
  */
-static bool is_needed_for_loading(const View *view, ScopeId scope, const Record *record)
+static bool is_needed_for_loading(const View *view, ScopeId scope, const ValueInfo *info)
 {
     NodeId owner = view_scope(view, scope)->owner;
-    return record->type && owner != NO_ID && *view_node(view, owner)->domain &&
-           view_tensor(view, record->tensor)->scope != scope;
+    return info->type && owner != NO_ID && *view_node(view, owner)->domain &&
+           view_tensor(view, info->tensor)->scope != scope;
 }
 
-static const Type *retype_intermediate(Rewriting *rewriting, ScopeId scope, const Record *record)
+static const Type *retype_intermediate(Rewriting *rewriting, ScopeId scope, const ValueInfo *info)
 {
-    if (record->tensor == NO_ID)
+    if (info->tensor == NO_ID)
         return NULL;
-    const Tensor *tensor = view_tensor(rewriting->state->view, record->tensor);
-    bool wanted = rewriting->shapes == SHAPES_ALL || (rewriting->shapes == SHAPES_KEEP && record->type);
-    if (!tensor->removed && is_needed_for_loading(rewriting->state->view, scope, record))
-        return retype_boundary(rewriting, scope, record);
+    const Tensor *tensor = view_tensor(rewriting->state->view, info->tensor);
+    bool wanted = rewriting->shapes == SHAPES_ALL || (rewriting->shapes == SHAPES_KEEP && info->type);
+    if (!tensor->removed && is_needed_for_loading(rewriting->state->view, scope, info))
+        return retype_boundary(rewriting, scope, info);
     if (tensor->removed || !(wanted || tensor->asserted))
         return NULL;
     if (tensor->asserted)
         return tensor->declared;
     bool differs = false;
-    const Type *type = inferred_type(rewriting, record, &differs);
+    const Type *type = inferred_type(rewriting, info, &differs);
     if (has_shape(type))
         return type;
-    differs |= is_mistyped(record->type, type);
-    return record->type && !differs && !is_outdated(rewriting, record->tensor) ? record->type : NULL;
+    differs |= is_mistyped(info->type, type);
+    return info->type && !differs && !is_outdated(rewriting, info->tensor) ? info->type : NULL;
 }
 
 static bool describes(const Type *type, const Data *data)
@@ -220,50 +221,50 @@ static bool describes(const Type *type, const Data *data)
 }
 
 /* An input is the user's to declare, unless its own initializer contradicts that. */
-static const Type *retype_input(Rewriting *rewriting, const Record *record)
+static const Type *retype_input(Rewriting *rewriting, const ValueInfo *info)
 {
     const View *view = rewriting->state->view;
-    const Tensor *tensor = view_tensor(view, record->tensor);
+    const Tensor *tensor = view_tensor(view, info->tensor);
     const Type *type =
-        view_tensor_patched(view, record->tensor) && tensor->declared ? tensor->declared : record->type;
+        view_tensor_patched(view, info->tensor) && tensor->declared ? tensor->declared : info->type;
     if (!type || !tensor->data || describes(type, tensor->data))
         return type;
-    return records_type_of(rewriting->arena, analysis_fact(rewriting->state->analysis, NULL, record->tensor),
-                           NULL);
+    return type_of_fact(rewriting->arena, analysis_fact(rewriting->state->analysis, NULL, info->tensor),
+                        NULL);
 }
 
 /* It keeps its shape, unless that holds no single element. */
-static const Type *retype_loop_control(Rewriting *rewriting, const Record *record)
+static const Type *retype_loop_control(Rewriting *rewriting, const ValueInfo *info)
 {
     bool differs = false;
-    const Type *old = record->type, *type = inferred_type(rewriting, record, &differs);
+    const Type *old = info->type, *type = inferred_type(rewriting, info, &differs);
     bool single = !old || old->rank < 1 ||
                   (old->rank == 1 && (old->dims[0].kind != DECLARED_FIXED || old->dims[0].size == 1));
     return !is_whole(type) || (single && !is_mistyped(old, type)) ? old : type;
 }
 
-static const Type *retype(void *context, ScopeId scope, RecordRole role, const Record *record)
+static const Type *retype(void *context, ScopeId scope, ValueInfoRole role, const ValueInfo *info)
 {
     Rewriting *rewriting = context;
     const View *view = rewriting->state->view;
-    if (role == RECORD_INTERMEDIATE)
-        return retype_intermediate(rewriting, scope, record);
-    if (role == RECORD_INPUT && scope == MAIN_SCOPE)
-        return retype_input(rewriting, record);
+    if (role == INFO_INTERMEDIATE)
+        return retype_intermediate(rewriting, scope, info);
+    if (role == INFO_INPUT && scope == MAIN_SCOPE)
+        return retype_input(rewriting, info);
     if (view_scope(view, scope)->kind == SCOPE_FUNCTION)
-        return record->type;
-    if (role == RECORD_INPUT && is_loop_control(view, scope, record))
-        return retype_loop_control(rewriting, record);
+        return info->type;
+    if (role == INFO_INPUT && is_loop_control(view, scope, info))
+        return retype_loop_control(rewriting, info);
     /* An output that is listed twice can keep only one rank: the one that the tensor is taken to have. */
-    const Tensor *tensor = record->tensor == NO_ID ? NULL : view_tensor(view, record->tensor);
-    Record first = *record;
-    if (role == RECORD_OUTPUT && record->type && tensor && tensor->scope == scope && !tensor->is_input &&
+    const Tensor *tensor = info->tensor == NO_ID ? NULL : view_tensor(view, info->tensor);
+    ValueInfo first = *info;
+    if (role == INFO_OUTPUT && info->type && tensor && tensor->scope == scope && !tensor->is_input &&
         !tensor->asserted && tensor->declared)
         first.type = tensor->declared;
     return retype_boundary(rewriting, scope, &first);
 }
 
-SaveOptions records_save_options(Arena *arena, const State *state, ShapePolicy shapes, Notes *notes)
+SaveOptions value_info_save_options(Arena *arena, const State *state, ShapePolicy shapes, Notes *notes)
 {
     if (!state->edited && shapes == SHAPES_KEEP)
         return (SaveOptions){0};

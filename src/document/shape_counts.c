@@ -1,13 +1,13 @@
-#include "document/tally.h"
+#include "document/shape_counts.h"
 
 bool tensor_has_shape_row(const Tensor *tensor)
 {
     return !tensor->removed && !tensor->data && (tensor->producer != NO_ID || tensor->is_input);
 }
 
-Tally tally_shapes(const State *before, const State *after, const Progress *progress)
+ShapeCounts count_shapes(const State *before, const State *after, const Progress *progress)
 {
-    Tally tally = {0};
+    ShapeCounts counts = {0};
     const View *view = after->view;
     for (TensorId id = 0; id < view->tensors.count; id++) {
         if (id % 4096 == 0)
@@ -15,10 +15,10 @@ Tally tally_shapes(const State *before, const State *after, const Progress *prog
         if (!tensor_has_shape_row(view_tensor(view, id)))
             continue;
         const Fact *fact = analysis_fact(after->analysis, NULL, id);
-        tally.total++;
-        tally.unknown += !fact_is_known(fact);
+        counts.total++;
+        counts.unknown += !fact_is_known(fact);
         if (before && id < view->model->tensors.count)
-            tally.changed += !facts_look_alike(analysis_fact(before->analysis, NULL, id), fact);
+            counts.changed += !facts_look_alike(analysis_fact(before->analysis, NULL, id), fact);
     }
-    return tally;
+    return counts;
 }

@@ -35,7 +35,7 @@ static bool next_dim(Wire *wire, Field *field)
     return false;
 }
 
-/* With another rank, what the old axes denoted is void. */
+/* If the rank changes, the old axes' denotations are dropped. */
 static void save_shape(Saver *saver, const Type *type, Span old)
 {
     Field field;
@@ -81,51 +81,51 @@ void save_type(Saver *saver, uint32_t number, const Type *type, Span old)
 }
 
 /* Without a name it keeps the one that it has. */
-static void write_record(Saver *saver, uint32_t number, Span old, const char *name, bool retyped,
-                         const Type *type)
+static void write_info(Saver *saver, uint32_t number, Span old, const char *name, bool retyped,
+                       const Type *type)
 {
-    FieldSet replaced = (name ? FIELD(IN_RECORD_NAME) : 0) | (retyped ? FIELD(IN_RECORD_TYPE) : 0);
+    FieldSet replaced = (name ? FIELD(IN_VALUE_INFO_NAME) : 0) | (retyped ? FIELD(IN_VALUE_INFO_TYPE) : 0);
     Opened opened = splice_begin(saver->splice, number);
     for (Rewrite rewrite = splice_rewrite(saver->splice, old, replaced); splice_next(&rewrite);) {
-        if (rewrite.number == IN_RECORD_NAME)
-            splice_string(saver->splice, IN_RECORD_NAME, name);
+        if (rewrite.number == IN_VALUE_INFO_NAME)
+            splice_string(saver->splice, IN_VALUE_INFO_NAME, name);
         else if (type)
-            save_type(saver, IN_RECORD_TYPE, type, part_of(saver, old, IN_RECORD_TYPE));
+            save_type(saver, IN_VALUE_INFO_TYPE, type, part_of(saver, old, IN_VALUE_INFO_TYPE));
     }
     splice_end(saver->splice, opened);
 }
 
-static const Type *type_to_write(const Saver *saver, ScopeId scope, RecordRole role, const Record *record)
+static const Type *type_to_write(const Saver *saver, ScopeId scope, ValueInfoRole role, const ValueInfo *info)
 {
     const SaveOptions *options = saver->options;
-    return options->retype ? options->retype(options->context, scope, role, record) : record->type;
+    return options->retype ? options->retype(options->context, scope, role, info) : info->type;
 }
 
-static bool is_gone(const Saver *saver, ScopeId scope, RecordRole role, const Record *record)
+static bool is_gone(const Saver *saver, ScopeId scope, ValueInfoRole role, const ValueInfo *info)
 {
-    /* A record of no tensor must not come to describe one that an edit has added. */
-    if (record->tensor == NO_ID)
-        return saver->view->patch && view_find_tensor(saver->view, scope, record->name) != NO_ID;
-    const Tensor *tensor = view_tensor(saver->view, record->tensor);
-    return tensor->removed || (role == RECORD_INPUT && tensor->scope != scope);
+    /* A ValueInfo that named no tensor is dropped if an edit has added a tensor of that name. */
+    if (info->tensor == NO_ID)
+        return saver->view->patch && view_find_tensor(saver->view, scope, info->name) != NO_ID;
+    const Tensor *tensor = view_tensor(saver->view, info->tensor);
+    return tensor->removed || (role == INFO_INPUT && tensor->scope != scope);
 }
 
-/* `as_loaded` is whether the record itself is the model's, so that its name and type are the file's. */
-static void save_record(Saver *saver, uint32_t number, ScopeId scope, RecordRole role, const Record *record,
-                        bool as_loaded)
+/* `as_loaded` is whether the ValueInfo itself is the model's, so that its name and type are the file's. */
+static void save_info(Saver *saver, uint32_t number, ScopeId scope, ValueInfoRole role, const ValueInfo *info,
+                      bool as_loaded)
 {
-    if (is_gone(saver, scope, role, record))
+    if (is_gone(saver, scope, role, info))
         return;
-    const Tensor *tensor = record->tensor == NO_ID ? NULL : view_tensor(saver->view, record->tensor);
+    const Tensor *tensor = info->tensor == NO_ID ? NULL : view_tensor(saver->view, info->tensor);
     if (tensor && tensor->scope == scope)
-        saver->recorded[record->tensor] = true;
-    const Type *type = type_to_write(saver, scope, role, record);
-    if (!type && role == RECORD_INTERMEDIATE && saver->options->retype)
+        saver->recorded[info->tensor] = true;
+    const Type *type = type_to_write(saver, scope, role, info);
+    if (!type && role == INFO_INTERMEDIATE && saver->options->retype)
         return;
-    const char *name = tensor ? tensor->name : record->name;
-    bool same_name = as_loaded && strcmp(name, record->name) == 0;
-    write_record(saver, number, record->span, same_name ? NULL : name,
-                 !as_loaded || !type_equal(type, record->type), type);
+    const char *name = tensor ? tensor->name : info->name;
+    bool same_name = as_loaded && strcmp(name, info->name) == 0;
+    write_info(saver, number, info->span, same_name ? NULL : name,
+               !as_loaded || !type_equal(type, info->type), type);
 }
 
 static void list_new_initializers(Saver *saver, uint32_t number, ScopeId scope)
@@ -142,17 +142,17 @@ static void list_new_initializers(Saver *saver, uint32_t number, ScopeId scope)
         for (int k = 0; k < tensor->data->rank; k++)
             dims[k] = (DeclaredDim){.kind = DECLARED_FIXED, .size = tensor->data->dims[k]};
         Type type = {TYPE_TENSOR, tensor->data->element, tensor->data->rank, dims};
-        write_record(saver, number, (Span){0}, tensor->name, true, &type);
+        write_info(saver, number, (Span){0}, tensor->name, true, &type);
     }
 }
 
 static void offer_record(Saver *saver, uint32_t number, ScopeId scope, TensorId id)
 {
-    Record record = {.name = view_tensor(saver->view, id)->name, .tensor = id};
-    const Type *type = type_to_write(saver, scope, RECORD_INTERMEDIATE, &record);
-    /* Of two tensors with one name, a record would describe the last. */
-    if (type && view_find_tensor(saver->view, scope, record.name) == id)
-        write_record(saver, number, record.span, record.name, true, type);
+    ValueInfo info = {.name = view_tensor(saver->view, id)->name, .tensor = id};
+    const Type *type = type_to_write(saver, scope, INFO_INTERMEDIATE, &info);
+    /* Of two tensors with one name, a ValueInfo would describe the last. */
+    if (type && view_find_tensor(saver->view, scope, info.name) == id)
+        write_info(saver, number, info.span, info.name, true, type);
 }
 
 static void offer_records(Saver *saver, uint32_t number, ScopeId scope)
@@ -166,19 +166,19 @@ static void offer_records(Saver *saver, uint32_t number, ScopeId scope)
     }
 }
 
-static Records records_of(const Scope *scope, RecordRole role)
+static ValueInfos records_of(const Scope *scope, ValueInfoRole role)
 {
-    return role == RECORD_INPUT ? scope->inputs : role == RECORD_OUTPUT ? scope->outputs : scope->records;
+    return role == INFO_INPUT ? scope->inputs : role == INFO_OUTPUT ? scope->outputs : scope->value_info;
 }
 
-void save_records(Saver *saver, uint32_t number, ScopeId scope, RecordRole role)
+void save_value_infos(Saver *saver, uint32_t number, ScopeId scope, ValueInfoRole role)
 {
-    Records records = records_of(view_scope(saver->view, scope), role);
-    bool as_loaded = records.items == records_of(&saver->model->scopes.items[scope], role).items;
-    for (int i = 0; i < records.count; i++)
-        save_record(saver, number, scope, role, &records.items[i], as_loaded);
-    if (role == RECORD_INPUT && saver->model->ir_version <= LAST_IR_WITH_LISTED_INITIALIZERS)
+    ValueInfos infos = records_of(view_scope(saver->view, scope), role);
+    bool as_loaded = infos.items == records_of(&saver->model->scopes.items[scope], role).items;
+    for (int i = 0; i < infos.count; i++)
+        save_info(saver, number, scope, role, &infos.items[i], as_loaded);
+    if (role == INFO_INPUT && saver->model->ir_version <= LAST_IR_WITH_LISTED_INITIALIZERS)
         list_new_initializers(saver, number, scope);
-    if (role == RECORD_INTERMEDIATE && saver->options->retype)
+    if (role == INFO_INTERMEDIATE && saver->options->retype)
         offer_records(saver, number, scope);
 }
