@@ -16,7 +16,7 @@ enum { MOST_STATUS_LINES = 4 };
 static void add_state(Editor *editor, Line *line)
 {
     Settings settings = document_settings(editor->document);
-    const StateSummary *summary = &editor->summary;
+    const Digest *digest = &editor->digest;
     if (files_changed(editor))
         line_add(line, INK_WARNING, "  changed on disk");
     if (files_undone_past_save(editor))
@@ -25,10 +25,10 @@ static void add_state(Editor *editor, Line *line)
         line_add(line, INK_FAINT, "  column-major");
     if (settings.target)
         line_format(line, INK_PLAIN, "  for %s", target_name(settings.target));
-    if (summary->errors)
-        line_format(line, INK_ERROR, "  %s", counted(line->arena, summary->errors, "error"));
-    if (summary->warnings)
-        line_format(line, INK_WARNING, "  %s", counted(line->arena, summary->warnings, "warning"));
+    if (digest->errors)
+        line_format(line, INK_ERROR, "  %s", counted(line->arena, digest->errors, "error"));
+    if (digest->warnings)
+        line_format(line, INK_WARNING, "  %s", counted(line->arena, digest->warnings, "warning"));
     if (editor_edit_count(editor))
         line_format(line, INK_PLAIN, "  %s", counted(line->arena, editor_edit_count(editor), "edit"));
     line_add(line, INK_PLAIN, " ");
@@ -47,11 +47,11 @@ void bars_draw_title(Editor *editor, Rect screen)
     line_add(&line, INK_HEADING, document_unsaved(editor->document) ? "*" : "");
     int64_t opset = opsets_version(model->scopes.items[MAIN_SCOPE].opsets, "");
     const char *facts[] = {
-        counted(arena, editor->summary.nodes, "node"),
+        counted(arena, editor->digest.nodes, "node"),
         arena_format(arena, "%s params",
-                     editor->summary.parameters < 100000
-                         ? grouped(arena, editor->summary.parameters)
-                         : amount_text(arena, (double)editor->summary.parameters)),
+                     editor->digest.parameters < 100000
+                         ? grouped(arena, editor->digest.parameters)
+                         : amount_text(arena, (double)editor->digest.parameters)),
         opset ? arena_format(arena, "opset %" PRId64, opset) : NULL,
         *model->producer ? arena_format(arena, "%s %s", model->producer, model->producer_version) : NULL,
     };
@@ -63,13 +63,13 @@ void bars_draw_title(Editor *editor, Rect screen)
     terminal_paint(editor->terminal, 0, 0, screen.width, &line, false);
 }
 
-static bool is_occasion(const Editor *editor, HintCondition hint_when)
+static bool is_occasion(const Editor *editor, Occasion occasion)
 {
-    switch (hint_when) {
+    switch (occasion) {
     case WHEN_EDITED:
         return editor_edit_count(editor) > 0 || document_unsaved(editor->document);
     case WHEN_REPAIRABLE:
-        return editor->summary.open_repairs > 0;
+        return editor->digest.open_repairs > 0;
     case WHEN_NESTED:
         return editor->outline->scope != MAIN_SCOPE;
     case WHEN_DEDUCED:
@@ -84,7 +84,7 @@ static bool is_occasion(const Editor *editor, HintCondition hint_when)
 /* What has just become possible comes first, then what the pane is for, and then how to move. */
 static int hint_rank(Action action)
 {
-    if (action_info(action)->hint_when != WHEN_ALWAYS)
+    if (action_info(action)->occasion != WHEN_ALWAYS)
         return 0;
     return action == ACTION_EDIT || action == ACTION_SEARCH || action == ACTION_WHY ||
                    action == ACTION_CONSUMER || action == ACTION_OPEN || action == ACTION_ACCEPT ||
@@ -98,7 +98,7 @@ static void add_hint(Editor *editor, Line *line, Action action, int width)
     Context context = editor_context(editor);
     const ActionInfo *info = action_info(action);
     Key key = editor->config.keymap.keys[action][0];
-    if (!(info->hinted & context) || !is_occasion(editor, info->hint_when) ||
+    if (!(info->hinted & context) || !is_occasion(editor, info->occasion) ||
         keymap_find(&editor->config.keymap, context, key) != action)
         return;
     Line hint = {.arena = line->arena};

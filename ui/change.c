@@ -46,7 +46,7 @@ static void find_original(Editor *editor, const Progress *progress)
 
 void change_adopt(Editor *editor)
 {
-    run_page_forget(editor);
+    trial_forget(editor);
     show(editor, NULL);
     editor->panes[PANE_GRAPH].stale = true;
     find_original(editor, progress_shown(editor, "Inferring the shapes before the edits"));

@@ -70,30 +70,30 @@ static void mark_severity(uint8_t *severity_levels, const View *view, const Find
         severity_levels[frame->call] = most(severity_levels[frame->call], 1 + finding->severity);
 }
 
-static void make_summary(Editor *editor)
+static void make_digest(Editor *editor)
 {
-    StateSummary *summary = &editor->summary;
+    Digest *digest = &editor->digest;
     const View *view = editor_view(editor);
     const Findings *findings = &editor->state->analysis->findings;
-    arena_reset(summary->arena);
-    uint8_t *severity_levels = NEW_ARRAY(summary->arena, uint8_t, view->nodes.count);
+    arena_reset(digest->arena);
+    uint8_t *severity_levels = NEW_ARRAY(digest->arena, uint8_t, view->nodes.count);
     for (int i = 0; i < findings->count; i++)
         mark_severity(severity_levels, view, &findings->items[i]);
-    summary->severity_levels = severity_levels;
-    summary->errors = findings_count(findings, SEVERITY_ERROR);
-    summary->warnings = findings_count(findings, SEVERITY_WARNING);
-    summary->open_repairs = 0;
+    digest->severity_levels = severity_levels;
+    digest->errors = findings_count(findings, SEVERITY_ERROR);
+    digest->warnings = findings_count(findings, SEVERITY_WARNING);
+    digest->open_repairs = 0;
     for (int i = 0; i < editor->state->repairs.count; i++)
-        summary->open_repairs += !editor->state->repairs.items[i].applied;
+        digest->open_repairs += !editor->state->repairs.items[i].applied;
     if (!editor->preview)
-        info_count(summary->arena, view, &summary->nodes, &summary->parameters);
-    summary->stale = false;
+        info_count(digest->arena, view, &digest->nodes, &digest->parameters);
+    digest->stale = false;
 }
 
 void editor_refresh(Editor *editor)
 {
-    if (editor->summary.stale)
-        make_summary(editor);
+    if (editor->digest.stale)
+        make_digest(editor);
     pane_refresh(editor, &editor->panes[PANE_PORTS]);
     pane_refresh(editor, &editor->panes[PANE_GRAPH]);
     pane_refresh(editor, &editor->panes[PANE_FINDINGS]);
@@ -113,7 +113,7 @@ void editor_refresh(Editor *editor)
 
 void editor_touch(Editor *editor)
 {
-    editor->summary.stale = true;
+    editor->digest.stale = true;
     for (int i = 0; i < PANE_COUNT; i++)
         editor->panes[i].stale = true;
     for (int i = 0; i < editor->page_count; i++)

@@ -21,7 +21,7 @@ typedef struct Files Files;
 typedef struct Outline Outline;
 typedef struct Prompt Prompt;
 typedef struct Search Search;
-typedef struct LastRun LastRun;
+typedef struct Trial Trial;
 
 /* A question in the status line. It is open while it has `yes`. */
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
     int errors, warnings, open_repairs, nodes;
     int64_t parameters;
     const uint8_t *severity_levels; /* By node: 0, or 1 plus the highest Severity at it or inside it. */
-} StateSummary;
+} Digest;
 
 struct Editor {
     Arena *arena;
@@ -53,7 +53,7 @@ struct Editor {
     const State *state;    /* What the panes show: the document's, or else the preview. */
     State *preview;        /* Or NULL. */
     const State *original; /* The state without edits, if that is another; else NULL. */
-    StateSummary summary;
+    Digest digest;
 
     Pane panes[PANE_COUNT];
     PaneId focus;
@@ -76,8 +76,8 @@ struct Editor {
     Search *search;
     Files *files;
     Marks marks;
-    DimEditor *dims;   /* NULL unless it is open. */
-    LastRun *last_run; /* The last run in ONNX Runtime, until the state changes; or NULL. */
+    DimEditor *dims; /* NULL unless it is open. */
+    Trial *trial;    /* The last run in ONNX Runtime, while it fits the state; or NULL. */
 };
 
 static inline const View *editor_view(const Editor *editor)
@@ -100,7 +100,7 @@ Context editor_context(Editor *editor);
 Pane *editor_open(Editor *editor, const PaneKind *kind, Place subject);
 void editor_close_page(Editor *editor);
 void editor_close_pages(Editor *editor);
-/* Brings the summary and all that is on the screen up to date. */
+/* Brings the digest and all that is on the screen up to date. */
 void editor_refresh(Editor *editor);
 /* Makes every pane stale. */
 void editor_touch(Editor *editor);

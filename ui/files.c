@@ -63,12 +63,6 @@ const char *files_save_path(const Editor *editor)
     return editor->files->save_path ? editor->files->save_path : model_path(editor);
 }
 
-static bool ends_with(const char *text, const char *ending)
-{
-    size_t length = strlen(text), wanted = strlen(ending);
-    return length >= wanted && strcmp(text + length - wanted, ending) == 0;
-}
-
 const char *files_suggest(Editor *editor, const char *ending)
 {
     const char *path = is_piped(editor) ? "model" : model_path(editor);

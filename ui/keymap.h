@@ -25,14 +25,7 @@ typedef enum {
 } Context;
 
 /* When the footer shows an action. */
-typedef enum {
-    WHEN_ALWAYS,
-    WHEN_EDITED,
-    WHEN_REPAIRABLE,
-    WHEN_NESTED,
-    WHEN_DEDUCED,
-    WHEN_REMEDY
-} HintCondition;
+typedef enum { WHEN_ALWAYS, WHEN_EDITED, WHEN_REPAIRABLE, WHEN_NESTED, WHEN_DEDUCED, WHEN_REMEDY } Occasion;
 
 /* In the order of help and the manual. */
 typedef enum {
@@ -139,7 +132,7 @@ typedef struct {
     const char *help;
     const char *hint; /* Its word in the footer, in the contexts `hinted`. */
     unsigned hinted;
-    HintCondition hint_when;
+    Occasion occasion;
     const char *command; /* The : command that it runs or, if that ends in a space, starts to type. */
     const char *section; /* The heading that starts with this action. */
 } ActionInfo;

@@ -153,7 +153,7 @@ void present_tensor(const Editor *editor, Line *line, TensorId tensor)
         line_format(line, INK_PLAIN, " = %s", text_string(&values));
     if (fact->basis != BASIS_INFERRED)
         line_add(line, INK_FAINT, fact->basis == BASIS_ASSERTED ? " asserted" : " as recorded");
-    run_page_present(editor, line, tensor);
+    trial_present(editor, line, tensor);
 }
 
 void present_was(const Editor *editor, Line *line, TensorId tensor)

@@ -5,22 +5,22 @@
 #include "ui/present.h"
 #include "ui/progress.h"
 
-struct LastRun {
+struct Trial {
     Arena *arena;
     const RunResult *result;
 };
 
-void run_page_forget(Editor *editor)
+void trial_forget(Editor *editor)
 {
-    if (editor->last_run)
-        arena_destroy(editor->last_run->arena);
-    editor->last_run = NULL;
+    if (editor->trial)
+        arena_destroy(editor->trial->arena);
+    editor->trial = NULL;
 }
 
-void run_page_present(const Editor *editor, Line *line, TensorId tensor)
+void trial_present(const Editor *editor, Line *line, TensorId tensor)
 {
     const Observation *seen =
-        editor->last_run && !editor->preview ? run_observation(editor->last_run->result, tensor) : NULL;
+        editor->trial && !editor->preview ? run_observation(editor->trial->result, tensor) : NULL;
     if (!seen || !(seen->informs || seen->disagrees))
         return;
     Ink style = seen->disagrees ? INK_ERROR : INK_OBSERVED;
@@ -53,7 +53,7 @@ static void add_observations(Editor *editor, Pane *pane, const RunResult *result
 
 static void add_summary(const Editor *editor, Line *line)
 {
-    const RunResult *result = editor->last_run->result;
+    const RunResult *result = editor->trial->result;
     Text summary = {.arena = line->arena};
     run_print_summary(&summary, result, editor_view(editor));
     line_add(line,
@@ -79,12 +79,12 @@ static void add_not_finite(Editor *editor, Pane *pane, const RunResult *result)
 
 static void build(Editor *editor, Pane *pane)
 {
-    if (!editor->last_run) {
+    if (!editor->trial) {
         line_format(pane_line(pane, NOWHERE), INK_FAINT, "The model has changed; %s runs it again.",
                     editor_key(editor, ACTION_RUN));
         return;
     }
-    const RunResult *result = editor->last_run->result;
+    const RunResult *result = editor->trial->result;
     add_summary(editor, pane_line(pane, AT_NODE(result->node)));
     if (result->failure)
         line_add(pane_field(pane, AT_NODE(result->node), "", 2), INK_PLAIN, result->failure);
@@ -105,21 +105,21 @@ static void build(Editor *editor, Pane *pane)
     add_observations(editor, pane, result, false);
 }
 
-static const PaneKind RUN_PAGE = {"Run", IN_PLACES, build, .placement = PLACED_BELOW};
+static const PaneKind TRIAL_PAGE = {"Run", IN_PLACES, build, .placement = PLACED_BELOW};
 
-void run_page_open(Editor *editor, const char *argument)
+void trial_run(Editor *editor, const char *argument)
 {
     (void)argument;
     Arena *arena = arena_child(editor->arena);
-    LastRun *last_run = NEW(arena, LastRun);
+    Trial *trial = NEW(arena, Trial);
     Error error = {0};
-    *last_run = (LastRun){arena, run_document(arena, editor->document,
-                                              progress_shown(editor, "Running in ONNX Runtime"), &error)};
-    if (!last_run->result) {
+    *trial = (Trial){arena, run_document(arena, editor->document,
+                                         progress_shown(editor, "Running in ONNX Runtime"), &error)};
+    if (!trial->result) {
         arena_destroy(arena);
         guard_pass_on(&error);
     }
-    run_page_forget(editor);
-    editor->last_run = last_run;
-    editor_open(editor, &RUN_PAGE, NOWHERE);
+    trial_forget(editor);
+    editor->trial = trial;
+    editor_open(editor, &TRIAL_PAGE, NOWHERE);
 }

@@ -4,9 +4,9 @@
 
 #include "ui/editor.h"
 
-void run_page_open(Editor *editor, const char *argument);
-void run_page_forget(Editor *editor);
+void trial_run(Editor *editor, const char *argument);
+void trial_forget(Editor *editor);
 /* " observed [1, 7]", where a run saw more than inference knows, or something else. */
-void run_page_present(const Editor *editor, Line *line, TensorId tensor);
+void trial_present(const Editor *editor, Line *line, TensorId tensor);
 
 #endif

@@ -36,7 +36,7 @@ static void set_up(void *context)
     Arena *arena = editor->arena;
     editor->scratch = arena_child(arena);
     editor->status_arena = arena_child(arena);
-    editor->summary.arena = arena_child(arena);
+    editor->digest.arena = arena_child(arena);
     Error error = {0};
     const char *complaint =
         config_load(arena, &editor->config, &error) ? NULL : arena_string(arena, error_message(&error));

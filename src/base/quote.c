@@ -4,11 +4,6 @@
 
 #include "base/escape.h"
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* The quote that closes the one that the text starts with, which has as many bytes; or NULL. */
 static const char *closing_quote(const char *text)
 {

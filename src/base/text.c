@@ -92,3 +92,14 @@ const char *counted(Arena *arena, int64_t count, const char *noun)
     text_append_counted(&text, count, noun);
     return text_string(&text);
 }
+
+bool starts_with(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool ends_with(const char *string, const char *suffix)
+{
+    size_t length = strlen(string), wanted = strlen(suffix);
+    return length >= wanted && strcmp(string + length - wanted, suffix) == 0;
+}

@@ -34,6 +34,9 @@ void text_truncate(Text *text, int count);
 /* Never NULL. Valid until the text next grows. */
 const char *text_string(const Text *text);
 
+bool starts_with(const char *string, const char *prefix);
+bool ends_with(const char *string, const char *suffix);
+
 /* Sentences for the user, about what was done. */
 typedef VECTOR(const char *) Notes;
 

@@ -4,6 +4,8 @@
  */
 #include "document/document.h"
 
+#include <stdlib.h>
+
 #include "file/load.h"
 
 typedef struct Revision {
@@ -24,29 +26,17 @@ struct Document {
     State *state, *previous, *original;
 };
 
-typedef struct {
-    Arena *arena;
-    Document *document;
-} Creation;
-
-static void create(void *context)
-{
-    Creation *creation = context;
-    creation->document = NEW(creation->arena, Document);
-}
-
 Document *document_create(Model *model, Settings settings, Error *error)
 {
-    Creation creation = {arena_create()};
-    if (!creation.arena)
+    Arena *arena = arena_create();
+    Document *document = arena ? malloc(sizeof *document) : NULL;
+    if (!document) {
         error_clear(error);
-    if (!creation.arena || !guard_run(create, &creation, error)) {
-        arena_destroy(creation.arena);
+        arena_destroy(arena);
         model_close(model);
         return NULL;
     }
-    Document *document = creation.document;
-    *document = (Document){creation.arena, model, settings};
+    *document = (Document){arena, model, settings};
     document->revision = document->last = document->in_file = &document->start;
     return document;
 }
@@ -66,6 +56,7 @@ void document_close(Document *document)
     state_destroy(document->previous);
     model_close(document->model);
     arena_destroy(document->arena);
+    free(document);
 }
 
 const Model *document_model(const Document *document)

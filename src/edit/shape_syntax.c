@@ -18,11 +18,6 @@
 
 typedef VECTOR(const char *) Pieces;
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 char *trimmed(Arena *arena, const char *start, size_t length)
 {
     const char *end = start + length;

@@ -6,11 +6,6 @@
 #include "base/yaml_tree.h"
 #include "file/sniff.h"
 
-static bool ends_with(const char *name, const char *suffix)
-{
-    return strlen(name) >= strlen(suffix) && strcmp(name + strlen(name) - strlen(suffix), suffix) == 0;
-}
-
 /* Only the .params file says for certain what is learned. Layers name their own, and Gluon marks them. */
 static bool is_data(const Tree *node, const char *name)
 {

@@ -25,11 +25,6 @@ typedef struct {
     int examples, failures;
 } Reading;
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static Lines split_lines(Arena *arena, const char *text)
 {
     Lines lines = {0};

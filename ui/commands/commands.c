@@ -60,8 +60,8 @@ static void run_repair(Editor *editor, const char *argument)
     editor_refresh(editor);
     line_format(&editor->status, INK_GOOD, " · %s made",
                 counted(editor->scratch, applied_repairs(editor->state) - before, "repair"));
-    if (editor->summary.open_repairs)
-        line_format(&editor->status, INK_WARNING, " · %d more on offer: %s", editor->summary.open_repairs,
+    if (editor->digest.open_repairs)
+        line_format(&editor->status, INK_WARNING, " · %d more on offer: %s", editor->digest.open_repairs,
                     editor_key(editor, ACTION_REPAIRS));
 }
 
@@ -186,7 +186,7 @@ static const CommandInfo COMMANDS[] = {
     {"goto", "NAME", "Go to the node or tensor of that name", ARGUMENT_TENSOR, run_goto},
     {"target", "[NAME|FILE]", "Check the model against what a consumer accepts, or stop doing so",
         ARGUMENT_TARGET, run_target},
-    {"run", "", "Run the model as edited in ONNX Runtime", .run = run_page_open},
+    {"run", "", "Run the model as edited in ONNX Runtime", .run = trial_run},
     {"diff", "FILE", "Compare the model as edited with another", ARGUMENT_FILE, diff_run},
     {"from", "TENSOR", "Mark a start of the part to extract, or unmark it", ARGUMENT_TENSOR, marks_from},
     {"to", "TENSOR", "Mark an end of the part to extract, or unmark it", ARGUMENT_TENSOR, marks_to},

@@ -171,7 +171,7 @@ static void add_field_advice(Editor *editor, Line *line)
     else if (!lacks_rank(dims))
         line_add(line, INK_FAINT, " · type a number, a name, or ? for unknown");
     /* Without this hint, a size that a repair would allow would look impossible. */
-    if (axis && axis->conditions.count && editor->preview && editor->summary.open_repairs)
+    if (axis && axis->conditions.count && editor->preview && editor->digest.open_repairs)
         line_format(line, INK_GOOD, " · or accept, and %s offers repairs",
                     editor_key(editor, ACTION_REPAIRS));
 }

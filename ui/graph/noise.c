@@ -38,7 +38,7 @@ static void find_in(const Editor *editor, ScopeId id, uint8_t *contents, bool *n
     for (int i = 0; i < scope->order.count; i++) {
         NodeId node = scope->order.items[i];
         contents[node] = content_of(editor, contents, node);
-        noise[node] = contents[node] != MADE_OF_DATA && !editor->summary.severity_levels[node];
+        noise[node] = contents[node] != MADE_OF_DATA && !editor->digest.severity_levels[node];
     }
 }
 

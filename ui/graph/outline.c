@@ -171,7 +171,7 @@ static void add_to_fold(Builder *builder, int module, NodeId id, int *read_by)
     const Node *node = view_node(builder->view, id);
     fold->first = fold->nodes++ ? fold->first : id;
     fold->parameters += node_parameters(builder->view, id);
-    fold->severity_level = most(fold->severity_level, builder->editor->summary.severity_levels[id]);
+    fold->severity_level = most(fold->severity_level, builder->editor->digest.severity_levels[id]);
     if (outline_is_noise(builder->editor, AT_NODE(id)))
         return;
     fold->last = id;

@@ -15,7 +15,7 @@ typedef VECTOR(TensorId) Tensors;
 typedef struct {
     int nodes;
     double parameters;
-    uint8_t severity_level; /* As in StateSummary.severity_levels. */
+    uint8_t severity_level; /* As in Digest.severity_levels. */
     Tensors reads, gives;   /* What crosses its border, constants and sizes apart. */
     NodeId first, last;     /* Its row stands where the last would. */
     Places graph_outputs;   /* Their rows follow its own. */

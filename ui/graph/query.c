@@ -196,7 +196,7 @@ static bool node_matches(const Match *match, NodeId id)
     const Node *node = view_node(view, id);
     if (word->by == BY_OPERATOR)
         return strcasecmp(node->op_type, word->text) == 0;
-    if (starts_state(word, "finding") && match->editor->summary.severity_levels[id])
+    if (starts_state(word, "finding") && match->editor->digest.severity_levels[id])
         return true;
     if (word->by != BY_WORD && word->by != BY_NAME && word->by != BY_PATTERN)
         return false;

@@ -50,7 +50,7 @@ static void add_mark(const Editor *editor, const Pane *pane, int index, Line *li
     NodeId id = row->place.node;
     int severity_level = row->kind == ROW_FOLD ? outline->folds[row->index].severity_level
                          : id == NO_ID         ? 0
-                                               : editor->summary.severity_levels[id];
+                                               : editor->digest.severity_levels[id];
     bool lit = index == pane->cursor || (outline->lanes && lanes_join(outline->lanes, index, pane->cursor));
     const Node *node = id == NO_ID ? NULL : view_node(editor_view(editor), id);
     const char *glyph = row->kind == ROW_FOLD       ? "■"

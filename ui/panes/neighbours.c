@@ -74,8 +74,8 @@ static void describe(Editor *editor, Place place, int width, Line lines[2])
     const Module *module =
         row && row->kind == ROW_FOLD ? &editor->outline->modules->all.items[row->index] : NULL;
     lines[0] = lines[1] = (Line){.arena = editor->scratch};
-    if (!module && place.node != NO_ID && editor->summary.severity_levels[place.node]) {
-        present_severity(&lines[0], editor->summary.severity_levels[place.node] - 1);
+    if (!module && place.node != NO_ID && editor->digest.severity_levels[place.node]) {
+        present_severity(&lines[0], editor->digest.severity_levels[place.node] - 1);
         line_add(&lines[0], INK_PLAIN, " ");
     }
     line_add(&lines[0], INK_OPERATOR,

@@ -9,7 +9,7 @@ static void build(Editor *editor, Pane *pane)
     const Repairs *repairs = &editor->state->repairs;
     for (int i = 0; i < repairs->count; i++)
         pane_add(pane, (Row){{repairs->items[i].node, repairs->items[i].tensor}, .index = i, .wraps = true});
-    int open = editor->summary.open_repairs;
+    int open = editor->digest.open_repairs;
     line_format(&pane->title, INK_FAINT, " · %d on offer · %d applied", open, repairs->count - open);
 }
 
