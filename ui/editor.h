@@ -37,7 +37,7 @@ typedef struct {
     bool stale;
     int errors, warnings, open_repairs, nodes;
     int64_t parameters;
-    const uint8_t *alarms; /* By node: 0, or 1 plus the highest Severity at it or inside it. */
+    const uint8_t *severity_levels; /* By node: 0, or 1 plus the highest Severity at it or inside it. */
 } Digest;
 
 struct Editor {

@@ -98,6 +98,8 @@ static inline const Dim *dim_part(const Dim *dim, int index)
 /* Calls `visit` for each occurrence of a symbol. */
 void dim_each_symbol(const Dim *dim, void (*visit)(void *context, const Dim *symbol), void *context);
 bool dim_mentions(const Dim *dim, const Dim *symbol);
+/* Whether two dims of any pools are the same expression, whatever order their terms have. */
+bool dim_equal(const Dim *a, const Dim *b);
 /* Rebuilds the dim with each symbol replaced; `replace` returns the symbol itself to keep it. */
 const Dim *dim_substitute(DimPool *pool, const Dim *dim,
                           const Dim *(*replace)(void *context, const Dim *symbol), void *context);
@@ -112,6 +114,7 @@ Bounds dim_evaluate(const Dim *dim, Bounds (*bounds_of)(void *context, const Dim
 bool name_is_identifier(const char *name);
 /* A Python expression, or "?" if anything in it is hidden. Names are raw. */
 void dim_print(Text *out, const Dim *dim);
+const char *dim_text(Arena *arena, const Dim *dim);
 /* The same, but `name_of` spells each symbol, hidden ones too, and its text is used as it is. */
 void dim_print_with(Text *out, const Dim *dim, const char *(*name_of)(void *context, const Dim *symbol),
                     void *context);

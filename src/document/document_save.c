@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "document/document.h"
-#include "document/records.h"
+#include "document/value_info.h"
 #include "edit/recipe.h"
 #include "file/output.h"
 #include "file/path.h"
@@ -39,8 +39,9 @@ static void warn_of_annotations(Arena *arena, const View *view, Notes *warnings)
 }
 
 /*
- * The terms of a dim stand in the order in which the document first met them. A state with a history is built
- * once more by itself, so that the editor and a recipe of the same edits write the same bytes.
+ * The terms of a dim stand in the order in which its pool first met them, and earlier states may have shared
+ * that pool. So a state with a history is built once more by itself: the editor and a recipe of the same
+ * edits then write the same bytes.
  */
 static const State *state_to_save(Saving *saving)
 {
@@ -63,7 +64,7 @@ static void save_model(Saving *saving, WritePlan *plan)
     bool in_place = strcmp(source, "-") != 0 &&
                     strcmp(path_resolve(saving->scratch, path), path_resolve(saving->scratch, source)) == 0;
     Notes warnings = {0};
-    SaveOptions options = records_save_options(saving->scratch, state, saving->request.shapes, &warnings);
+    SaveOptions options = value_info_save_options(saving->scratch, state, saving->request.shapes, &warnings);
     if (state->edited) {
         conditions_find(saving->scratch, state->analysis, &warnings);
         warn_of_annotations(saving->scratch, state->view, &warnings);

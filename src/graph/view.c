@@ -95,7 +95,8 @@ Ids node_subgraphs(const Node *node, Arena *arena)
     return (Ids){scopes.count, scopes.items};
 }
 
-bool view_scope_within(const View *view, ScopeId inner, ScopeId outer)
+/* Whether `inner` is `outer` or lies inside it. */
+static bool view_scope_within(const View *view, ScopeId inner, ScopeId outer)
 {
     while (inner != NO_ID && inner != outer)
         inner = view_scope(view, inner)->parent;
@@ -144,7 +145,7 @@ Ids view_captures(const View *view, NodeId id, Arena *arena)
 
 Ids view_inputs(const View *view, Arena *arena)
 {
-    Records inputs = view_scope(view, MAIN_SCOPE)->inputs;
+    ValueInfos inputs = view_scope(view, MAIN_SCOPE)->inputs;
     TensorId *ids = NEW_ARRAY(arena, TensorId, inputs.count);
     int count = 0;
     for (int i = 0; i < inputs.count; i++) {

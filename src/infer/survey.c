@@ -13,7 +13,7 @@ static void report_flaw(Engine *engine, const Flaw *flaw)
                            : arena_format(engine->arena, "%s %s", view_node(view, flaw->node)->op_type,
                                           view_node_label(view, flaw->node));
     bool tolerated = flaw->kind == FLAW_REPEATED_CONSTANT || flaw->kind == FLAW_UNSORTED ||
-                     flaw->kind == FLAW_STRAY_RECORD;
+                     flaw->kind == FLAW_STRAY_VALUE_INFO;
     Text text = {.arena = engine->arena};
     switch (flaw->kind) {
     case FLAW_UNDEFINED:
@@ -36,7 +36,7 @@ static void report_flaw(Engine *engine, const Flaw *flaw)
         text_format(&text, "%s stands before the node that makes %s; strict checkers refuse unsorted nodes",
                     node, name);
         break;
-    case FLAW_STRAY_RECORD:
+    case FLAW_STRAY_VALUE_INFO:
         text_format(&text, "a shape is recorded for %s, which is no tensor of the graph", name);
         break;
     case FLAW_NO_OPSET:
@@ -90,9 +90,9 @@ void engine_report_flaws(Engine *engine)
             (flaw->node != NO_ID && view_node(view, flaw->node)->removed) ||
             (flaw->tensor != NO_ID && view_tensor(view, flaw->tensor)->removed))
             continue;
-        if (flaw->kind == FLAW_STRAY_RECORD && strays++)
+        if (flaw->kind == FLAW_STRAY_VALUE_INFO && strays++)
             continue;
-        if (flaw->kind == FLAW_STRAY_RECORD)
+        if (flaw->kind == FLAW_STRAY_VALUE_INFO)
             first_stray = engine->analysis->findings.count;
         report_flaw(engine, flaw);
     }
@@ -140,24 +140,6 @@ static void report_unknown_operators(Engine *engine)
     }
 }
 
-/* One finding for each file. */
-static void report_missing_data(Engine *engine)
-{
-    const View *view = engine->view;
-    Map reported = {.arena = engine->arena};
-    for (TensorId id = 0; id < view->tensors.count; id++) {
-        const Data *data = view_tensor(view, id)->removed ? NULL : view_constant(view, id);
-        if (!data || data->place != DATA_EXTERNAL || map_get(&reported, data->location) != MAP_ABSENT)
-            continue;
-        const char *problem = data_external_problem(engine->arena, view->model, data);
-        if (!problem)
-            continue;
-        map_put(&reported, data->location, 1);
-        engine_report(engine, SEVERITY_WARNING, FINDING_MISSING_DATA, NO_ID, id,
-                      "the values of %s cannot be read: %s", view_tensor(view, id)->name, problem);
-    }
-}
-
 void engine_report_gaps(Engine *engine)
 {
     if (engine->exhausted)
@@ -166,5 +148,8 @@ void engine_report_gaps(Engine *engine)
                       "make may be unknown",
                       LIMIT_EXPANSION);
     report_unknown_operators(engine);
-    report_missing_data(engine);
+    MissingDataList missing = data_find_missing(engine->arena, engine->view);
+    for (int i = 0; i < missing.count; i++)
+        engine_report(engine, SEVERITY_WARNING, FINDING_MISSING_DATA, NO_ID, missing.items[i].tensor, "%s",
+                      missing.items[i].message);
 }

@@ -29,15 +29,10 @@ Reach reach_of(Size condition)
     return size_is(condition, 0) ? RUNS_NEVER : RUNS_SURELY;
 }
 
-static bool is_conflict(const Finding *finding)
-{
-    return finding->severity == SEVERITY_ERROR && finding->code == FINDING_SHAPE_CONFLICT;
-}
-
 bool has_conflict(const Op *op, int first, int end)
 {
     for (int i = first; i < end; i++)
-        if (is_conflict(&op->engine->analysis->findings.items[i]))
+        if (finding_is_conflict(&op->engine->analysis->findings.items[i]))
             return true;
     return false;
 }
@@ -58,7 +53,7 @@ static bool compares_sizes_on_loading(const Node *node)
 
 static bool shows_on_loading(const Op *op, const Finding *finding)
 {
-    if (finding->followed || finding->node == NO_ID)
+    if (finding->from_values || finding->node == NO_ID)
         return false;
     const Dim *a = finding->sides[0].dim, *b = finding->sides[1].dim;
     return !a || !b ||
@@ -71,7 +66,7 @@ void excuse_conflicts(Op *op, int first, int end, ScopeId scope, Reach reach)
     const View *view = op->engine->view;
     for (int i = first; i < end && reach != RUNS_SURELY; i++) {
         Finding *finding = &op->engine->analysis->findings.items[i];
-        if (!is_conflict(finding))
+        if (!finding_is_conflict(finding))
             continue;
         bool fatal = reach == RUNS_NEVER && shows_on_loading(op, finding);
         finding->code = FINDING_DEAD_BRANCH;
@@ -152,7 +147,7 @@ static void if_rule(Op *op)
     Branch branches[2];
     branches[0] = run_branch(op, scopes[0], reach);
     branches[1] = run_branch(op, scopes[1], RUNS_SURELY - reach);
-    op->followed = true;
+    op->from_values = true;
 
     /* A branch that fails gives no outputs, so they are the other's. */
     bool both_fail = branches[0].fails && branches[1].fails, counts[2];

@@ -43,12 +43,12 @@ void pass_lineage_into_graphs(const Visit *visit)
     Ids subgraphs = node_subgraphs(node, search->scratch);
     TensorNotes lineage = lineage_of(visit);
     for (int i = 0; i < subgraphs.count; i++) {
-        Records inputs = view_scope(search->view, subgraphs.items[i])->inputs;
+        ValueInfos inputs = view_scope(search->view, subgraphs.items[i])->inputs;
         for (int k = 0; k < inputs.count; k++)
             set_lineage(search, inputs.items[k].tensor, lineage);
     }
-    Records parameters =
-        node->function == NO_ID ? (Records){0} : view_scope(search->view, node->function)->inputs;
+    ValueInfos parameters =
+        node->function == NO_ID ? (ValueInfos){0} : view_scope(search->view, node->function)->inputs;
     for (int i = 0; i < parameters.count; i++)
         set_lineage(search, parameters.items[i].tensor, tensor_notes(search, site_operand(&visit->site, i)));
 }

@@ -133,7 +133,7 @@ static void run_shapes(Editor *editor, const char *argument)
     if (!shape_policy_read(argument, &shapes))
         guard_fail("usage: :shapes keep|all|none");
     Settings settings = document_settings(editor->document);
-    settings.rewrites_records = shapes != SHAPES_KEEP;
+    settings.rewrites_value_info = shapes != SHAPES_KEEP;
     change_settings(editor, settings);
     editor->shapes = shapes;
     editor_say(editor, "Intermediate shapes when saving: %s", argument);

@@ -15,10 +15,10 @@ typedef VECTOR(TensorId) Tensors;
 typedef struct {
     int nodes;
     double parameters;
-    uint8_t alarm;        /* As in the digest. */
-    Tensors reads, gives; /* What crosses its border, constants and sizes apart. */
-    NodeId first, last;   /* Its row stands where the last would. */
-    Places graph_outputs; /* Their rows follow its own. */
+    uint8_t severity_level; /* As in Digest.severity_levels. */
+    Tensors reads, gives;   /* What crosses its border, constants and sizes apart. */
+    NodeId first, last;     /* Its row stands where the last would. */
+    Places graph_outputs;   /* Their rows follow its own. */
 } Fold;
 
 struct Outline {
@@ -56,8 +56,6 @@ const char *outline_row_name(const Editor *editor, const Row *row);
 /* Whether hiding leaves it out, or it is a constant. */
 bool outline_is_noise(const Editor *editor, Place place);
 
-/* Whether it holds a subgraph or calls a function. */
-bool node_has_inside(const Node *node);
 /* Adds the scope's nodes in order, each input just before its first reader and each output after its maker.
  */
 void outline_walk(Arena *arena, const View *view, ScopeId scope, Places *places);

@@ -136,9 +136,7 @@ static bool text_matches(const Word *word, const char *text)
 
 static bool dim_matches(const Match *match, const Dim *dim, const char *wanted, size_t length)
 {
-    Text text = {.arena = match->scratch};
-    dim_print(&text, dim);
-    const char *printed = without_spaces(match->scratch, text_string(&text));
+    const char *printed = without_spaces(match->scratch, dim_text(match->scratch, dim));
     return strlen(printed) == length && strncmp(printed, wanted, length) == 0;
 }
 
@@ -198,7 +196,7 @@ static bool node_matches(const Match *match, NodeId id)
     const Node *node = view_node(view, id);
     if (word->by == BY_OPERATOR)
         return strcasecmp(node->op_type, word->text) == 0;
-    if (starts_state(word, "finding") && match->editor->digest.alarms[id])
+    if (starts_state(word, "finding") && match->editor->digest.severity_levels[id])
         return true;
     if (word->by != BY_WORD && word->by != BY_NAME && word->by != BY_PATTERN)
         return false;

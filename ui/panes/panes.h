@@ -36,8 +36,6 @@ void repairs_lead_on(Editor *editor, const char *key);
 void readings_open(Editor *editor, int index);
 
 void why_run(Editor *editor, const char *argument);
-/* For what is selected: a finding's two sides, or a tensor. */
-void why_open_selected(Editor *editor);
 
 /* The constant that the place is or, for a node, its largest; else NO_ID. */
 TensorId weight_at(const Editor *editor, Place place);
