@@ -311,7 +311,7 @@ static TensorId build_like(const Visit *visit, const Numbers *numbers, const cha
 static TensorId build_numbers(const Visit *visit, const Numbers *numbers, const Formula *formulas)
 {
     Search *search = visit->search;
-    const Dim *wholes[MOST_NUMBERS], *tops[MOST_NUMBERS], *bottoms[MOST_NUMBERS];
+    const Dim *wholes[MOST_NUMBERS] = {0}, *tops[MOST_NUMBERS] = {0}, *bottoms[MOST_NUMBERS] = {0};
     bool whole = true;
     for (int i = 0; i < numbers->count; i++) {
         const Dim *top = formulas[i].top ? formulas[i].top : constant(search, 1),
@@ -417,7 +417,7 @@ static void check_float_attributes(Visit *visit)
     }
 }
 
-/* No dim can stand for the root of a count, by which a sum is scaled to keep its variance. */
+/* No dim can stand for the root of a count, which scales a sum, or for its logarithm, as in log-mean-exp. */
 static void check_root_of_count(Visit *visit, const Numbers *numbers, const Reduction *reduction)
 {
     double count = reduction && !reduction->indexed.dim ? old_value(visit->search, reduction->count) : 0;
@@ -425,9 +425,10 @@ static void check_root_of_count(Visit *visit, const Numbers *numbers, const Redu
         dim_new(visit->search->changes, reduction->count) !=
             dim_old(visit->search->changes, reduction->count) &&
         (is_close(numbers, numbers->values[0], sqrt(count)) ||
-         is_close(numbers, numbers->values[0], 1 / sqrt(count)))) {
+         is_close(numbers, numbers->values[0], 1 / sqrt(count)) ||
+         is_close(numbers, fabs(numbers->values[0]), log(count)))) {
         Fix fix = fix_for(visit, reduction->count, "number", numbers_text(visit->search, numbers, NULL));
-        fix.doubt = "it may be the square root of the number of values that were summed";
+        fix.doubt = "it may be the square root or the logarithm of the number of values that were summed";
         ask_to_keep(visit, fix, "it has nothing to do with the size");
     }
 }

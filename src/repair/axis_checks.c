@@ -13,7 +13,7 @@ static int axes_holding(Shape shape, const Change *change)
     return count;
 }
 
-/* A constant of several numbers that broadcasts along the axis, as the first row of a table would. */
+/* A constant that broadcasts along the axis, as the first row of a table would. */
 static int constant_with_axis(const Visit *visit, int axes_from_end)
 {
     const Site *site = &visit->site;
@@ -22,7 +22,8 @@ static int constant_with_axis(const Visit *visit, int axes_from_end)
         Shape shape = operand_shape(site, i);
         TensorNotes notes = tensor_notes(visit->search, site_operand(site, i));
         if (!notes.from_inputs && !notes.counts && shape.rank >= axes_from_end &&
-            size_is(shape.sizes[shape.rank - axes_from_end], 1) && shape_fixed_count(shape) > 1)
+            size_is(shape.sizes[shape.rank - axes_from_end], 1) &&
+            (shape.rank > 1 || shape_fixed_count(shape) > 1))
             return i;
     }
     return -1;

@@ -6,11 +6,14 @@
 #include "repair/choose.h"
 #include "repair/pinned_sizes.h"
 #include "repair/repairs.h"
+#include "repair/tile_operand.h"
 
 /* In an image of [N, C, spatial...]. */
 enum { FIRST_SPATIAL_AXIS = 2 };
 /* Padding to a multiple is looked for among the powers of two in this range. */
 enum { LEAST_MULTIPLE = 4, GREATEST_MULTIPLE = 128 };
+/* Padding for a window seldom ends on a multiple of this by chance. */
+enum { ROUND_SIZE = 16 };
 /*
  * The readings; recipes store their order. From LARGER_MULTIPLE on, each is for a multiple twice as large.
  * From OTHER_MULTIPLE on, each is for the next divisor of the padded size that is no power of two.
@@ -178,6 +181,46 @@ static bool apply_padding(Visit *visit, const void *context, int index, Candidat
     return true;
 }
 
+/* Padding on both sides is as a rule the same at every size, unless it is uneven or ends on a round size. */
+static void ask_if_centred(Visit *visit, const Padding *padding)
+{
+    Changes *changes = visit->search->changes;
+    for (int i = 0; i < padding->count; i++) {
+        const Dim *size = operand_shape(&visit->site, 0).sizes[i].dim,
+                  *padded = dim_old(changes, result_shape(&visit->site, 0).sizes[i].dim);
+        const Dim *begin = padding->pads.entries[i], *end = padding->pads.entries[i + padding->count];
+        if (dim_new(changes, size) == dim_old(changes, size) || dim_holds_batch(changes, size) ||
+            !dim_is_constant(padded) || !dim_is_constant(begin) || !dim_is_constant(end) ||
+            begin->constant < 1 || end->constant < begin->constant ||
+            (begin == end && padded->constant % ROUND_SIZE))
+            continue;
+        Fix fix = list_fix(visit, size, "padding", padding->pads);
+        fix.doubt = "it may centre the input in a fixed size, or in a multiple of one";
+        ask_to_keep(visit, fix, "the same padding at every size");
+        return;
+    }
+}
+
+/* Zeros that are joined to the end of an axis are padding too. */
+bool ask_about_joined_padding(Visit *visit)
+{
+    Changes *changes = visit->search->changes;
+    int last = visit->site.node->input_count - 1;
+    Shape first = operand_shape(&visit->site, 0), filler = operand_shape(&visit->site, last);
+    int axis = axis_position(site_int(&visit->site, "axis", 0), first.rank);
+    const Dim *size = axis < 0 || filler.rank != first.rank ? NULL : first.sizes[axis].dim;
+    if (size && dim_new(changes, size) != dim_old(changes, size) && !dim_holds_batch(changes, size) &&
+        !size_is(filler.sizes[axis], 1) &&
+        is_uniform_along(visit->search, operand_fact(&visit->site, last), axis)) {
+        Fix fix = fix_for(visit, size,
+                          arena_format(visit->search->scratch, "operand %s", operand_name(visit, last)),
+                          shape_text(visit, filler));
+        fix.doubt = "it may fill the axis up to a fixed length";
+        ask_to_keep(visit, fix, "as much is added at every length");
+    }
+    return false;
+}
+
 bool repair_uneven_padding(Visit *visit)
 {
     bool is_pad = node_is(visit->site.node, "Pad");
@@ -193,6 +236,8 @@ bool repair_uneven_padding(Visit *visit)
     const Dim *size = NULL;
     for (int reading = 0; !size && reading < readings; reading++)
         size = new_padding(visit, &padding, reading).size;
+    if (!size && is_pad)
+        ask_if_centred(visit, &padding);
     if (!size)
         return false;
     unpin_sizes(visit);

@@ -3,6 +3,9 @@
 #include "repair/choose.h"
 #include "repair/size_source.h"
 
+/* The indices 0, 1 and 2 are too common to mean the middle. */
+enum { LEAST_MIDDLE = 3 };
+
 Fix indices_fix(const Visit *visit, const Dim *size)
 {
     return fix_for(visit, size, "index tensor", operand_name(visit, 1));
@@ -24,6 +27,17 @@ static bool ask_if_last(Visit *visit, const Dim *size)
                           : dim_add(pool, size, dim_constant(pool, -1));
     return index.count == 1 && choose_list_or_keep(visit, list_fix(visit, size, "index", index), index, &last,
                                                    "the last position, whatever the length");
+}
+
+/* An index in the middle, as of a median, may have meant the middle. */
+static bool ask_if_middle(Visit *visit, const Dim *size, int64_t old)
+{
+    DimPool *pool = visit->search->pool;
+    List index = read_list(visit, NULL, 1);
+    const Dim *middle = dim_floor_divide(pool, size, dim_constant(pool, 2));
+    return index.count == 1 && old / 2 >= LEAST_MIDDLE && dim_is(index.entries[0], old / 2) &&
+           choose_list_or_keep(visit, list_fix(visit, size, "index", index), index, &middle,
+                               "the middle position, whatever the length");
 }
 
 /* Indices that count through the whole axis go on doing so. */
@@ -63,10 +77,14 @@ bool repair_constant_positions(Visit *visit, const Dim *size, const int64_t *num
     for (int64_t i = 0; i < count; i++)
         greatest = numbers[i] > greatest ? numbers[i] : greatest;
     int64_t step = count > 2 ? largest_step(indices->shape, numbers) : 0;
-    if (!dim_is_constant(old) || dim_new(changes, size) == old || (old->constant < 2 && count < 2) ||
-        old->constant - greatest > (step ? step : 1))
-        return false;
     bool is_gather = node_is(visit->site.node, "Gather");
+    if (!dim_is_constant(old) || dim_new(changes, size) == old)
+        return false;
+    if (old->constant - greatest > (step ? step : 1))
+        return is_gather && ask_if_middle(visit, size, old->constant);
+    /* Of a single position, index 0 is both the first and the last. */
+    if (old->constant < 2 && count < 2)
+        return is_gather && !numbers[0] && !dim_holds_batch(changes, size) && ask_if_last(visit, size);
     if (!is_gather ||
         !(count == 1 ? ask_if_last(visit, size) : count == old->constant && gather_all(visit, size)))
         refuse_indices(visit, size);

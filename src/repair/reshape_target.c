@@ -73,7 +73,7 @@ static bool is_divided(const Dim *dim)
 static bool may_be_empty(const Goal *goal, int axis)
 {
     const Dim *dim = goal->to[axis];
-    const Change *change = change_in(goal->visit->search->changes, dim);
+    const Change *change = dim ? change_in(goal->visit->search->changes, dim) : NULL;
     return change && !change->batch && !change->windowed && !is_divided(dim) && is_open(goal, axis) &&
            dim->bounds[ALWAYS].low <= 0;
 }

@@ -81,7 +81,7 @@ static bool has_sibling(const Visit *visit)
     return false;
 }
 
-/* One bound of a varying axis that is a number above 0. */
+/* One bound of a varying axis that is a number: above 0, unless it is read as a fraction. */
 typedef struct {
     int side, index;
     const Dim *size, *number;
@@ -108,17 +108,23 @@ static const Dim *bound_from_end(Search *search, const Slicing *slicing, Bound b
     return rest > 0 && is_near ? dim_constant(search->pool, -rest) : NULL;
 }
 
-/* A half; among sibling Slices, also thirds and quarters. */
+/* Halves, thirds or quarters, from either end. A bound of 2 that stands alone is taken only for a half. */
 static const Dim *bound_at_fraction(Search *search, const Slicing *slicing, Bound bound)
 {
-    for (int parts = 2; bound.value > 1 && bound.value < bound.old && bound.old < INT32_MAX &&
-                        parts <= (slicing->has_sibling ? MOST_PARTS : 2);
-         parts++)
-        if (bound.value * parts % bound.old == 0)
-            return dim_floor_divide(search->pool,
-                                    dim_multiply(search->pool, bound.size,
-                                                 dim_constant(search->pool, bound.value * parts / bound.old)),
-                                    dim_constant(search->pool, parts));
+    DimPool *pool = search->pool;
+    int64_t distance = bound.value < 0 ? -bound.value : bound.value;
+    int most = slicing->has_sibling || distance > 2 ? MOST_PARTS : 2;
+    for (int parts = 2; distance > 1 && distance < bound.old && bound.old < INT32_MAX && parts <= most;
+         parts++) {
+        for (int taken = 1; taken < parts; taken++) {
+            /* An odd size has no exact half, and is rounded down. */
+            if (bound.old * taken / parts != distance || (parts > 2 && bound.old * taken % parts))
+                continue;
+            const Dim *share = dim_floor_divide(
+                pool, dim_multiply(pool, bound.size, dim_constant(pool, taken)), dim_constant(pool, parts));
+            return dim_multiply(pool, share, dim_constant(pool, bound.value < 0 ? -1 : 1));
+        }
+    }
     return NULL;
 }
 
@@ -164,7 +170,8 @@ static NewBounds new_bounds(Search *search, const Slicing *slicing, int reading)
         int side = i % SIDES, index = i / SIDES;
         const Dim *size = slicing->from.sizes[slicing->axes[index]].dim,
                   *number = slicing->bounds[side].entries[index], *old = dim_old(search->changes, size);
-        if (!dim_varies(search->changes, size) || !dim_is_constant(number) || number->constant <= 0)
+        if (!dim_varies(search->changes, size) || !dim_is_constant(number) || number->constant < -INT32_MAX ||
+            (number->constant <= 0 && reading != FRACTION))
             continue;
         Bound bound = {
             side, index, size, number, number->constant, dim_is_constant(old) ? old->constant : -1};

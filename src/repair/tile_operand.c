@@ -8,6 +8,9 @@
 #include "repair/question.h"
 #include "repair/repair.h"
 
+/* The second reading of ask_if_numbered. */
+enum { COUNTED = 2 };
+
 static bool is_readable(const Fact *fact)
 {
     const Data *data = fact->data;
@@ -42,6 +45,11 @@ static const Data *first_period(Search *search, const Fact *fact, int axis, int6
     Data part = {DATA_IN_MEMORY,        fact->element, shape.rank, dims, fact->data->count / repeats,
                  .length = outer * run, .bytes = bytes};
     return periodic ? COPY_ARRAY(arena, Data, &part, 1) : NULL;
+}
+
+bool is_uniform_along(Search *search, const Fact *fact, int axis)
+{
+    return first_period(search, fact, axis, 1);
 }
 
 static double *read_as_reals(Arena *arena, const Search *search, const Fact *fact)
@@ -153,12 +161,11 @@ static void replace_operand(Visit *visit, Fix fix, Wanted wanted, TensorId tenso
                                shape_text(visit, operand_shape(&visit->site, wanted.operand))));
 }
 
-bool count_operand(Visit *visit, Wanted wanted)
+static bool count_along(Visit *visit, Wanted wanted, bool may_count)
 {
     Search *search = visit->search;
     const Fact *fact = operand_fact(&visit->site, wanted.operand);
-    /* Floats that count may be a coordinate grid of any offset or scale, unless they number the samples. */
-    bool may_count = element_is_integer(fact->element) || is_sample_column(visit, wanted);
+
     const Dim *stride =
         may_count ? new_stride(visit, stride_along(search, fact, wanted.axis), wanted.size.dim) : NULL;
     if (!stride)
@@ -186,6 +193,14 @@ bool count_operand(Visit *visit, Wanted wanted)
     text_append(&how, ", ... in");
     replace_operand(visit, operand_fix(visit, wanted), wanted, count, text_string(&how));
     return true;
+}
+
+bool count_operand(Visit *visit, Wanted wanted)
+{
+    /* Floats that count may be a coordinate grid of any offset or scale, unless they number the samples. */
+    return count_along(visit, wanted,
+                       element_is_integer(operand_fact(&visit->site, wanted.operand)->element) ||
+                           is_sample_column(visit, wanted));
 }
 
 bool is_one_sample(Search *search, Shape shape, Size wanted)
@@ -260,10 +275,37 @@ static bool repeat_operand(Visit *visit, Wanted wanted, bool broadcasts)
     return true;
 }
 
+/* A lone 0 before each row of an output may number the samples, as detectors do. Returns the answer so far.
+ */
+static int ask_if_numbered(Visit *visit, Wanted wanted)
+{
+    static const char *readings[] = {"repeated: every sample gets a 0",
+                                     "counted: each sample gets its number, from 0"};
+    Search *search = visit->search;
+    const Fact *fact = operand_fact(&visit->site, wanted.operand);
+    TensorId result = site_result(&visit->site, 0);
+    if (!node_is(visit->site.node, "Concat") || wanted.operand || wanted.axis || result == NO_ID ||
+        view_consumers(search->declared, result).count ||
+        !dim_holds_batch(search->changes, wanted.size.dim) || fact->shape.rank < 2 ||
+        axis_position(site_int(&visit->site, "axis", 0), fact->shape.rank) != fact->shape.rank - 1 ||
+        !size_is(fact->shape.sizes[fact->shape.rank - 1], 1) || !stride_along(search, fact, 0))
+        return 0;
+    Fix fix = operand_fix(visit, wanted);
+    fix.slot = DOUBT_SLOT;
+    fix.part = "first column";
+    fix.before = "0";
+    int answer = ask(visit, &fix, (Notes){readings, COUNT_OF(readings), COUNT_OF(readings)}, "column");
+    fix.after = answer == COUNTED ? "counted" : "0";
+    report_fix(search, fix);
+    return answer;
+}
+
 bool tile_operand(Visit *visit, Wanted wanted, bool broadcasts)
 {
     /* A single 0 may be the start of a count or of a repetition. */
     bool single = size_is(operand_shape(&visit->site, wanted.operand).sizes[wanted.axis], 1);
+    if (single && ask_if_numbered(visit, wanted) == COUNTED)
+        return count_along(visit, wanted, true);
     return ((!single || is_sample_column(visit, wanted)) && count_operand(visit, wanted)) ||
            repeat_operand(visit, wanted, broadcasts);
 }

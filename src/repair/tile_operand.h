@@ -22,4 +22,7 @@ bool count_operand(Visit *visit, Wanted wanted);
  * it. */
 bool is_one_sample(Search *search, Shape shape, Size wanted);
 
+/* Whether it is a constant that is the same at every position of the axis. */
+bool is_uniform_along(Search *search, const Fact *fact, int axis);
+
 #endif

@@ -19,6 +19,7 @@ static const struct {
     {"AveragePool", repair_whole_window},
     {"AveragePool", repair_adaptive_pool},
     {"AveragePool", repair_uneven_padding},
+    {"Concat", ask_about_joined_padding},
     {"Conv", refuse_sample_groups},
     {"Conv", repair_uneven_padding},
     {"Expand", repair_expand},

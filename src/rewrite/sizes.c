@@ -197,7 +197,9 @@ static TensorId build_list(const SizeBuilder *sizes, const char *name, int count
 {
     Builder builder = sizes->builder;
     VECTOR(TensorId) parts = {0};
-    for (int start = 0, end = 0; start < count || !parts.count; start = end) {
+    if (count < 1)
+        return build_numbers(sizes, name, 1, 0, entries);
+    for (int start = 0, end = 0; start < count; start = end) {
         while (end < count && is_written_as_number(sizes, entries[end]))
             end++;
         if (end - start == count)

@@ -76,6 +76,9 @@ static void what_an_identity_proves_is_repaired(void **state)
     "y = AveragePool(f32[1,1," size "], kernel_shape=[" window "], strides=[" window \
     "]); Gemm(Flatten(y), weight f32[3,2])"
 #define HALVES(size, half) "y, z = Split(f32[1," size "], [" half "," half "], axis=1)"
+#define NUMBERED(n, column) "input x f32[" n ",4]; y = Concat(f32[" n ",1]{" column "}, x, axis=1)"
+#define PICK(size, index) "y = Gather(f32[1," size "], " index ", axis=1)"
+#define TAIL(size, start) "y = Slice(f32[1," size "], [" start "], [9223372036854775807], [1])"
 #define SELF_ATTENTION(t) "y = MatMul(f32[1," t ",4], Transpose(in0, perm=[0,2,1]))"
 
 static void another_trace_is_an_error_until_it_is_answered(void **state)
@@ -92,6 +95,11 @@ static void another_trace_is_an_error_until_it_is_answered(void **state)
           {"y = DFT(f32[1,12,1], i64[]{12})", "input [1,20,1] | repair", " ! baked-dim@y"},
           {"y, z = Split(f32[1,8], axis=1, num_outputs=2)", "input [1,12] | repair", " ! baked-dim@y"},
           {TO_MULTIPLE("12", "0") "; Add(y, weight f32[12])", "input [1,1,8] | repair", " ! baked-dim@y"},
+          {"y = Sub(ReduceLogSumExp(f32[1,12], [1]), 2.4849067)", "input [1,20] | repair", " ! baked-dim@y"},
+          {"y = Concat(f32[1,5,1], f32[1,3,1]{0,0,0}, axis=1)", "input [1,6,1] | repair", " ! baked-dim@y"},
+          {"y = Pad(f32[1,30], [0,1,0,1])", "input [1,40] | repair", " ! baked-dim@y"},
+          {"y = Div(CumSum(f32[1,1,4], 1), f32[1,1]{1})", "input [1,5,4] | repair", " ! baked-dim@y"},
+          {NUMBERED("1", "0"), "batch 3 | repair", "  ! shape-conflict@y"},
           {SELF_ATTENTION("1"), "input [1,5,4] | repair", " ! baked-dim@y"},
           {"y = Add(f32[1,1,4], weight f32[1,1,4])", "input [1,5,4] | repair", " ! baked-dim@y"},
           {"y = Sub(f32[2,4], ReduceMean(in0, [0]))", "batch 4 | repair", " ! mixed-samples@t0"},
@@ -154,6 +162,19 @@ static void the_right_reading_is_among_those_offered(void **state)
            "input [1,1,18] | repair y=1",
            "[6] => f32[1, 2]",
            {BY_TWIN(CLASSIFIER("18", "6"))}},
+          {NUMBERED("1", "0"),
+           "batch 3 | repair y=2",
+           "counted and 0, 1, ... in [3, 1] => f32[3, 5]",
+           {BY_TWIN(NUMBERED("3", "0,1,2"))}},
+          {PICK("12", "6"),
+           "input [1,T] | repair y=1",
+           "[T//2] => f32[1]",
+           {BY_TWIN(PICK("21", "10"), PICK("4", "2"))}},
+          {PICK("1", "0"), "input [1,9] | repair y=1", "[-1] => f32[1]", {BY_TWIN(PICK("9", "8"))}},
+          {TAIL("12", "-6"),
+           "input [1,20] | repair y=2",
+           "[-10] to [end] => f32[1, 10]",
+           {BY_TWIN(TAIL("20", "-10"))}},
           {HALVES("8", "4"),
            "input [1,12] | repair y=1",
            "2 equal parts => f32[1, 6]; f32[1, 6]",
