@@ -181,7 +181,7 @@ static bool apply_padding(Visit *visit, const void *context, int index, Candidat
     return true;
 }
 
-/* Padding on both sides is as a rule the same at every size, unless it is uneven or ends on a round size. */
+/* Padding on both sides is as a rule the same at every size, unless it is uneven or makes the size round. */
 static void ask_if_centred(Visit *visit, const Padding *padding)
 {
     Changes *changes = visit->search->changes;
@@ -191,14 +191,27 @@ static void ask_if_centred(Visit *visit, const Padding *padding)
         const Dim *begin = padding->pads.entries[i], *end = padding->pads.entries[i + padding->count];
         if (dim_new(changes, size) == dim_old(changes, size) || dim_holds_batch(changes, size) ||
             !dim_is_constant(padded) || !dim_is_constant(begin) || !dim_is_constant(end) ||
-            begin->constant < 1 || end->constant < begin->constant ||
-            (begin == end && padded->constant % ROUND_SIZE))
+            begin->constant < 1 || end->constant > INT32_MAX || end->constant < begin->constant ||
+            (begin == end && (padded->constant % ROUND_SIZE || 2 * begin->constant % ROUND_SIZE == 0)))
             continue;
         Fix fix = list_fix(visit, size, "padding", padding->pads);
         fix.doubt = "it may centre the input in a fixed size, or in a multiple of one";
         ask_to_keep(visit, fix, "the same padding at every size");
         return;
     }
+}
+
+static bool is_filler(const Visit *visit, int operand, int axis)
+{
+    const View *view = visit->search->view;
+    TensorId tensor = site_operand(&visit->site, operand);
+    NodeId producer = view_tensor(view, tensor)->producer;
+    const Node *node = producer == NO_ID ? NULL : view_node(view, producer);
+    if (node && node_is(node, "Expand") && node->input_count && node->inputs[0] != NO_ID)
+        return !tensor_notes(visit->search, tensor).from_inputs &&
+               shape_fixed_count(engine_fact(visit->search->engine, node->inputs[0])->shape) == 1;
+    return (node && node_is(node, "ConstantOfShape")) ||
+           is_uniform_along(visit->search, operand_fact(&visit->site, operand), axis);
 }
 
 /* Zeros that are joined to the end of an axis are padding too. */
@@ -210,8 +223,7 @@ bool ask_about_joined_padding(Visit *visit)
     int axis = axis_position(site_int(&visit->site, "axis", 0), first.rank);
     const Dim *size = axis < 0 || filler.rank != first.rank ? NULL : first.sizes[axis].dim;
     if (size && dim_new(changes, size) != dim_old(changes, size) && !dim_holds_batch(changes, size) &&
-        !size_is(filler.sizes[axis], 1) &&
-        is_uniform_along(visit->search, operand_fact(&visit->site, last), axis)) {
+        is_number(filler.sizes[axis]) && number_of(filler.sizes[axis]) > 1 && is_filler(visit, last, axis)) {
         Fix fix = fix_for(visit, size,
                           arena_format(visit->search->scratch, "operand %s", operand_name(visit, last)),
                           shape_text(visit, filler));

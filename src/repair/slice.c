@@ -108,12 +108,12 @@ static const Dim *bound_from_end(Search *search, const Slicing *slicing, Bound b
     return rest > 0 && is_near ? dim_constant(search->pool, -rest) : NULL;
 }
 
-/* Halves, thirds or quarters, from either end. A bound of 2 that stands alone is taken only for a half. */
+/* Halves, thirds or quarters, from either end. Alone, a 2 or "the last few" is taken only for a half. */
 static const Dim *bound_at_fraction(Search *search, const Slicing *slicing, Bound bound)
 {
     DimPool *pool = search->pool;
     int64_t distance = bound.value < 0 ? -bound.value : bound.value;
-    int most = slicing->has_sibling || distance > 2 ? MOST_PARTS : 2;
+    int most = slicing->has_sibling || bound.value > 2 ? MOST_PARTS : 2;
     for (int parts = 2; distance > 1 && distance < bound.old && bound.old < INT32_MAX && parts <= most;
          parts++) {
         for (int taken = 1; taken < parts; taken++) {

@@ -97,9 +97,11 @@ static void another_trace_is_an_error_until_it_is_answered(void **state)
           {TO_MULTIPLE("12", "0") "; Add(y, weight f32[12])", "input [1,1,8] | repair", " ! baked-dim@y"},
           {"y = Sub(ReduceLogSumExp(f32[1,12], [1]), 2.4849067)", "input [1,20] | repair", " ! baked-dim@y"},
           {"y = Concat(f32[1,5,1], f32[1,3,1]{0,0,0}, axis=1)", "input [1,6,1] | repair", " ! baked-dim@y"},
+          {"y = Concat(f32[1,5,2], ConstantOfShape([1,3,2]), axis=1)", "input [1,6,2] | repair",
+           " ! baked-dim@y"},
           {"y = Pad(f32[1,30], [0,1,0,1])", "input [1,40] | repair", " ! baked-dim@y"},
           {"y = Div(CumSum(f32[1,1,4], 1), f32[1,1]{1})", "input [1,5,4] | repair", " ! baked-dim@y"},
-          {NUMBERED("1", "0"), "batch 3 | repair", "  ! shape-conflict@y"},
+          {NUMBERED("1", "0"), "batch 3 | repair", " ! shape-conflict@y"},
           {SELF_ATTENTION("1"), "input [1,5,4] | repair", " ! baked-dim@y"},
           {"y = Add(f32[1,1,4], weight f32[1,1,4])", "input [1,5,4] | repair", " ! baked-dim@y"},
           {"y = Sub(f32[2,4], ReduceMean(in0, [0]))", "batch 4 | repair", " ! mixed-samples@t0"},
@@ -209,6 +211,11 @@ static void an_ordinary_network_gets_no_question(void **state)
            " => f32[N, 2]",
            {BY_TWIN(CNN("2", "20", "16"), CNN("3", "9", "13"))}},
           {SCORES("16"), "input [1,T,64]", " => f32[1, T, T]", {BY_TWIN(SCORES("5"), SCORES("20"))}},
+          {"Pad(f32[1,32], [0,8,0,8])",
+           "input [1,40]",
+           " => f32[1, 56]",
+           {BY_TWIN("Pad(f32[1,40], [0,8,0,8])")}},
+          {TAIL("12", "-3"), "input [1,20]", " => f32[1, 3]", {BY_TWIN(TAIL("20", "-3"))}},
           {FREQUENCIES("20"), "input [1,4,30]", " => f32[1, 4, 15]", {BY_TWIN(FREQUENCIES("30"))}});
 }
 
