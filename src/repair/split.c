@@ -86,6 +86,20 @@ static bool apply_parts(Visit *visit, const void *context, int index, Candidate 
 static const char FIXED_PART_SIZE[] =
     "if it is the size of the parts that is fixed, and not their number, only a new export can add more";
 
+static const char UNROLLED[] = "it has one output for each element, so only a new export can change the size";
+static const char NO_EQUAL_PARTS[] =
+    "the new size does not make as many equal parts, and only a new export can change their number";
+
+/* From opset 18 the last part may be smaller, but not empty. */
+static bool cannot_divide(const Visit *visit, const Dim *whole, int count)
+{
+    const Dim *now = dim_new(visit->search->changes, whole);
+    if (!dim_is_constant(now) || now->constant % count == 0)
+        return false;
+    return visit->site.opset < OPSET_NUM_OUTPUTS ||
+           (now->constant / count + 1) * (count - 1) >= now->constant;
+}
+
 /* An exporter drops a list of equal parts, whether the source gave their number or their size. */
 static void ask_about_equal_parts(Visit *visit, const Dim *whole)
 {
@@ -96,7 +110,12 @@ static void ask_about_equal_parts(Visit *visit, const Dim *whole)
         return;
     Fix fix = fix_for(visit, whole, "number of parts", arena_format(search->scratch, "%d", count));
     fix.doubt = FIXED_PART_SIZE;
-    ask_to_keep(visit, fix, "the parts grow alike");
+    if (dim_is(dim_old(search->changes, whole), count))
+        refuse(search, fix, UNROLLED);
+    else if (cannot_divide(visit, whole, count))
+        refuse(search, fix, NO_EQUAL_PARTS);
+    else
+        ask_to_keep(visit, fix, "the parts grow alike");
 }
 
 bool repair_split(Visit *visit)
@@ -124,12 +143,16 @@ bool repair_split(Visit *visit)
     Fix fix = list_fix(visit, splitting.whole, "list of parts", parts);
     if (unproven)
         fix.doubt = FIXED_PART_SIZE;
+    if (unproven && cannot_divide(visit, splitting.whole, parts.count)) {
+        refuse(search, fix, NO_EQUAL_PARTS);
+        return true;
+    }
     if (choose_repair(visit, fix,
                       (Candidates){FIRST_GROWS + (joined || equal ? 0 : parts.count), apply_parts, &splitting,
                                    unproven}))
         return true;
     if (dim_is(parts.entries[0], 1))
-        refuse(search, fix, "it has one output for each element, so only a new export can change the size");
+        refuse(search, fix, UNROLLED);
     else
         refuse_unwritable(visit, fix, parts);
     return true;

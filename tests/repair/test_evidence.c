@@ -258,6 +258,21 @@ static void a_question_whose_readings_depend_on_an_answer_waits_for_it(void **st
     editing_close(&editing);
 }
 
+static void a_split_that_cannot_run_is_refused_and_not_asked_about(void **state)
+{
+    (void)state;
+    static const char *const models[] = {"opset 13; a, b, c = Split(f32[1,6], [2,2,2], axis=1)",
+                                         "a, b, c = Split(f32[1,6], axis=1, num_outputs=3)",
+                                         "a, b = Split(f32[1,2], axis=1, num_outputs=2)"};
+    for (int i = 0; i < COUNT_OF(models); i++) {
+        Editing editing = editing_open(models[i], false);
+        assert_int_equal(repairs_after(&editing, "input [1,4] | repair")->count, 0);
+        assert_holds(document_state(editing.document)->analysis->findings.items[0].message,
+                     "only a new export");
+        editing_close(&editing);
+    }
+}
+
 static void the_cause_comes_first_and_one_old_size_is_one_finding(void **state)
 {
     (void)state;
@@ -286,6 +301,7 @@ int main(void)
         cmocka_unit_test(an_ordinary_network_gets_no_question),
         cmocka_unit_test(layers_that_are_alike_share_a_question),
         cmocka_unit_test(a_question_whose_readings_depend_on_an_answer_waits_for_it),
+        cmocka_unit_test(a_split_that_cannot_run_is_refused_and_not_asked_about),
         cmocka_unit_test(the_cause_comes_first_and_one_old_size_is_one_finding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
