@@ -33,8 +33,10 @@ enum {
     LIMIT_SOLVE_PERIOD = 4096,
     /* Rows in the history of one size. Further steps are left out, and only their sources shown. */
     LIMIT_WHY_ROWS = 60,
-    /* Elements of one input that `run` makes up. It asks for smaller sizes instead of more. */
+    /* Elements of one input that `run` makes up, and of one .npy file. More is refused. */
     LIMIT_RUN_ELEMENTS = 1 << 28,
+    /* Bytes in the header of a .npy file. A longer one is taken to be damaged. */
+    LIMIT_NPY_HEADER_BYTES = 1 << 20,
     /* Collections inside collections in a YAML file. A deeper file is refused. */
     LIMIT_YAML_DEPTH = 16,
     /* Bytes in a YAML file, with its aliases written out. A larger file is refused. */

@@ -1,4 +1,6 @@
 /* What the commands share: opening a model and applying the edits that the options name. */
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/command.h"
@@ -105,6 +107,16 @@ ShapePolicy call_shape_policy(const Call *call)
     if (value && !shape_policy_read(value, &shapes))
         guard_fail("--shapes takes keep, all or none, not '%s'; an input's shape is set with --input", value);
     return shapes;
+}
+
+double call_tolerance(const Call *call)
+{
+    const char *value = call_value(call, OPTION_TOLERANCE);
+    char *end = NULL;
+    double tolerance = value ? strtod(value, &end) : NAN;
+    if (value && (end == value || *end || !isfinite(tolerance) || tolerance < 0))
+        guard_fail("--tolerance takes a number of 0 or more, such as 1e-4, not '%s'", value);
+    return tolerance;
 }
 
 const char *call_output(const Call *call)

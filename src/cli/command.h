@@ -34,6 +34,7 @@ struct Command {
     const char *summary;
     OptionSet options;
     int operand_count;
+    bool takes_more; /* The last operand may be repeated. */
     /* Runs under a guard: guard_fail prints the message and gives STATUS_TROUBLE. */
     Status (*run)(Call *call);
 };
@@ -63,6 +64,8 @@ const Model *call_open_model(Call *call, const char *path);
 void call_mention_errors(Call *call, const State *state);
 /* The value of --shapes. */
 ShapePolicy call_shape_policy(const Call *call);
+/* The value of --tolerance, or NAN if it is absent. */
+double call_tolerance(const Call *call);
 /* The value of -o, which must be given. */
 const char *call_output(const Call *call);
 /* After call_open: a plan that knows every file that the options have the command read. */

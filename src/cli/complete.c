@@ -147,6 +147,14 @@ static void offer_from_inputs(Completion *completion)
         offer(completion, names.items[i], "=");
 }
 
+static void offer_outputs(Completion *completion)
+{
+    const View *view = open_view(completion);
+    ValueInfos outputs = view ? view_scope(view, MAIN_SCOPE)->outputs : (ValueInfos){0};
+    for (int i = 0; i < outputs.count; i++)
+        offer(completion, outputs.items[i].name, "=");
+}
+
 static void offer_tensors(Completion *completion, const char *ending)
 {
     const View *view = open_view(completion);
@@ -159,8 +167,10 @@ static void offer_values(Completion *completion)
 {
     static const char *const policies[] = {"keep", "all", "none"};
     OptionId id = completion->option;
-    if (id == OPTION_INPUT || id == OPTION_DIM)
+    if (id == OPTION_INPUT || id == OPTION_DIM || id == OPTION_FEED)
         offer_from_inputs(completion);
+    if (id == OPTION_EXPECT)
+        offer_outputs(completion);
     if (id == OPTION_CHOOSE)
         offer_repairs(completion);
     if (id == OPTION_DECLARE || id == OPTION_FROM || id == OPTION_TO)
@@ -190,8 +200,9 @@ static bool wants_file(const Completion *completion)
 {
     if (completion->option == OPTION_COUNT)
         return *completion->words.items[completion->current] != '-' && !wants_axis(completion);
-    const char *value = option_get(completion->option)->value;
-    return completion->option == OPTION_OUTPUT || (value && strstr(value, "FILE"));
+    const Option *option = option_get(completion->option);
+    const char *typed = completion->words.items[completion->current] + strlen(completion->lead);
+    return option->is_path && (!starts_with(option->value, "NAME=") || strchr(typed, '='));
 }
 
 void complete(Call *call, const char *before, const char *after)

@@ -69,6 +69,17 @@ static _Noreturn void fail_as_not_taken(Arena *arena, const Command *command, Op
                text_string(&others));
 }
 
+/* As when the shell has cut -i x=[8, 4] in two. */
+static bool has_unfinished_value(const Arguments *arguments)
+{
+    for (int i = 0; i < arguments->options.count; i++) {
+        const char *value = arguments->options.items[i].value;
+        if (ends_with(value, ",") || (strpbrk(value, "[(") && !strpbrk(value, "])")))
+            return true;
+    }
+    return false;
+}
+
 static void check_usage(const Call *call)
 {
     const Command *command = call->command;
@@ -80,7 +91,7 @@ static void check_usage(const Call *call)
         arena_format(call->arena, "onnxed %s%s%s", command->name, *command->name ? " " : "", command->usage);
     if (count < command->operand_count)
         guard_fail("%s; usage: %s", count ? "an argument is missing" : "no model is given", usage);
-    if (count == command->operand_count)
+    if (count == command->operand_count || (command->takes_more && !has_unfinished_value(&call->arguments)))
         return;
     Text given = {.arena = call->arena};
     for (int i = 0; i < count; i++)

@@ -25,15 +25,23 @@ typedef enum {
     OPTION_WRITE_RECIPE,
     OPTION_FROM,
     OPTION_TO,
+    OPTION_STRICT,
+    OPTION_SUMMARY,
+    OPTION_FEED,
+    OPTION_EXPECT,
+    OPTION_AGAINST,
+    OPTION_TOLERANCE,
+    OPTION_DUMP,
+    OPTION_CUSTOM_OPS,
 
     OPTION_HELP,
     OPTION_VERSION,
     OPTION_COUNT
 } OptionId;
 
-typedef uint32_t OptionSet;
+typedef uint64_t OptionSet;
 
-#define TAKES(name) (UINT32_C(1) << OPTION_##name)
+#define TAKES(name) (UINT64_C(1) << OPTION_##name)
 #define TAKES_EDITS (TAKES(JSON) - 1)
 
 typedef struct {
@@ -42,6 +50,7 @@ typedef struct {
     const char *help;
     bool repeats; /* Otherwise a second one with another value is refused. */
     char letter;  /* Or 0. */
+    bool is_path; /* The value is a path, or ends in one after "NAME="; shells complete it. */
 } Option;
 
 const Option *option_get(OptionId id);

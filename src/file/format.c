@@ -9,6 +9,7 @@
 #include "base/guard.h"
 #include "base/yaml_tree.h"
 #include "file/load.h"
+#include "file/npy.h"
 
 static const struct {
     const char *noun, *format, *endings;
@@ -51,7 +52,7 @@ bool format_is_named(const char *path, WriteKind kind)
 
 static bool holds_array(const char *path)
 {
-    static const char magic[] = "\x93NUMPY";
+    static const char magic[] = NPY_MAGIC;
     char head[sizeof magic] = {0};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)

@@ -1,4 +1,5 @@
-/* Version 1.0 of NumPy's format: a magic string, a Python dict padded to 64 bytes, and the elements. */
+/* Writing version 1.0 of NumPy's format: a magic string, a Python dict padded to 64 bytes, and the elements.
+ */
 #include "file/npy.h"
 
 #include <endian.h>
@@ -18,6 +19,11 @@ static const char *const DESCRIPTIONS[ELEMENT_COUNT] = {
     [ELEMENT_COMPLEX64] = "<c8", [ELEMENT_COMPLEX128] = "<c16",
 };
 
+const char *npy_description(ElementType element)
+{
+    return element_bits(element) ? DESCRIPTIONS[element] : NULL;
+}
+
 ElementType npy_element(ElementType element)
 {
     if (!element_bits(element))
@@ -32,7 +38,7 @@ ElementType npy_element(ElementType element)
 static Text header(Arena *arena, const Data *data, ElementType element)
 {
     Text text = {.arena = arena};
-    text_append_bytes(&text, "\x93NUMPY\1\0\0\0", DICT_AT);
+    text_append_bytes(&text, NPY_MAGIC "\1\0\0\0", DICT_AT);
     text_format(&text, "{'descr': '%s', 'fortran_order': False, 'shape': (", DESCRIPTIONS[element]);
     for (int axis = 0; axis < data->rank; axis++) {
         text_append(&text, axis ? ", " : "");
@@ -51,7 +57,7 @@ typedef struct {
     Arena *arena;
     const Model *model;
     const Data *data;
-    const char *path;
+    Destination destination;
     const Progress *progress;
     Output output;
 } Export;
@@ -87,9 +93,7 @@ static void write_pieces(void *context)
     uint8_t *bytes = arena_allocate(arena, PIECE, size);
     double *values = NEW_ARRAY(arena, double, PIECE);
     Text head = header(arena, data, element);
-    Destination destination =
-        write_plan_add(write_plan_create(arena, export->model), export->path, WRITE_ARRAY);
-    output_open(&export->output, arena, &destination);
+    output_open(&export->output, arena, &export->destination);
     output_write(&export->output, head.items, head.count);
     for (int64_t done = 0; done < data->count; done += PIECE) {
         int count = data->count - done < PIECE ? data->count - done : PIECE;
@@ -105,9 +109,16 @@ static void write_pieces(void *context)
 
 void npy_write(Arena *arena, const Model *model, const Data *data, const char *path, const Progress *progress)
 {
+    npy_write_to(arena, model, data, write_plan_add(write_plan_create(arena, model), path, WRITE_ARRAY),
+                 progress);
+}
+
+void npy_write_to(Arena *arena, const Model *model, const Data *data, Destination destination,
+                  const Progress *progress)
+{
     if (npy_element(data->element) == ELEMENT_UNKNOWN)
         guard_fail("only numbers can be written as .npy");
-    Export export = {arena, model, data, path, progress, OUTPUT_CLOSED};
+    Export export = {arena, model, data, destination, progress, OUTPUT_CLOSED};
     Error error = {0};
     bool written = guard_run(write_pieces, &export, &error);
     output_close(&export.output);

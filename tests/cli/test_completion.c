@@ -37,6 +37,9 @@ static const char *const CASES[][2] = {
     {"check m.onnx -i esc\t", "<check><m.onnx><-i><esc>"},
     {"check q.onnx -i 1,32 --choose sq\tk\t", "<check><q.onnx><-i><1,32><--choose><square=keep>"},
     {"check q.onnx --choose sq\t", "<check><q.onnx><--choose><sq>"},
+    {"run m.onnx --feed pi\tq.o\t", "<run><m.onnx><--feed><pixels=q.onnx>"},
+    {"run m.onnx --expect=/bl\tq.o\t", "<run><m.onnx><--expect=/block/out=q.onnx>"},
+    {"run m.onnx --against q.o\t", "<run><m.onnx><--against><q.onnx>"},
     {"check absent.onnx -i pi\t", "<check><absent.onnx><-i><pi>"},
 };
 

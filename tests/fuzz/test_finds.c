@@ -43,9 +43,15 @@ static void yaml(void **state)
     replay("tests/fuzz/inputs/yaml/*", trial_yaml);
 }
 
+static void arrays(void **state)
+{
+    (void)state;
+    replay("tests/fuzz/inputs/npy/*", trial_npy);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(models), cmocka_unit_test(dims),
-                                       cmocka_unit_test(yaml)};
+                                       cmocka_unit_test(yaml), cmocka_unit_test(arrays)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,6 +15,8 @@ void trial_model(const uint8_t *bytes, size_t size);
 void trial_dim(const uint8_t *bytes, size_t size);
 /* A recipe, a target's profile, and the editor's settings. */
 void trial_yaml(const uint8_t *bytes, size_t size);
+/* An array in NumPy's format. */
+void trial_npy(const uint8_t *bytes, size_t size);
 
 typedef struct {
     Arena *arena;
