@@ -37,6 +37,8 @@ enum {
     LIMIT_RUN_ELEMENTS = 1 << 28,
     /* Bytes in the header of a .npy file. A longer one is taken to be damaged. */
     LIMIT_NPY_HEADER_BYTES = 1 << 20,
+    /* Elements that one number fills when an input is bound to it. A larger shape is refused. */
+    LIMIT_BOUND_ELEMENTS = 1 << 26,
     /* Collections inside collections in a YAML file. A deeper file is refused. */
     LIMIT_YAML_DEPTH = 16,
     /* Bytes in a YAML file, with its aliases written out. A larger file is refused. */

@@ -34,12 +34,10 @@ static void read_edit(Call *call, const View *view, Given given, Edits *edits)
         guard_fail("--%s %s: %s", option, given.value, error_message(&call->error));
 }
 
-/* Declarations keep their order. Repairs follow them, and folding comes last, wherever they were typed. */
+/* Repairs follow the other edits, and folding comes last, wherever they were typed. */
 static Edits read_edits(Call *call)
 {
-    static const OptionSet rounds[] = {TAKES(INPUT) | TAKES(DIM) | TAKES(BATCH) | TAKES(DECLARE) |
-                                           TAKES(RECIPE),
-                                       TAKES(CHOOSE), TAKES(REPAIR), TAKES(FOLD)};
+    static const OptionSet rounds[] = {TAKES(REPAIR) - 1, TAKES(CHOOSE), TAKES(REPAIR), TAKES(FOLD)};
     Edits edits = {0};
     const View *view = NULL;
     for (int round = 0; round < COUNT_OF(rounds); round++) {
@@ -130,6 +128,9 @@ const char *call_output(const Call *call)
 WritePlan *call_write_plan(const Call *call)
 {
     WritePlan *plan = write_plan_create(call->arena, document_model(call->document));
+    int count = 0;
+    const Edit *edits = document_edits(call->document, &count);
+    edits_protect_files(plan, edits, count);
     for (int i = 0; i < call->arguments.options.count; i++) {
         Given given = call->arguments.options.items[i];
         if (given.id == OPTION_RECIPE)

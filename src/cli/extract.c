@@ -2,17 +2,36 @@
 #include "cli/command.h"
 #include "report/surgery.h"
 
+/*
+ * Takes --from and --to out of the edits, so that the cut is made last and the others name the whole model's
+ * tensors. They stay edits if one that changes the interface follows them.
+ */
+static Marks take_marks(Call *call)
+{
+    const OptionSet cut = TAKES(FROM) | TAKES(TO);
+    const OptionSet interface =
+        TAKES(RENAME) | TAKES(CAST) | TAKES(LAYOUT) | TAKES(BIND) | TAKES(ADD_OUTPUT) | TAKES(DROP_OUTPUT);
+    Marks marks = {0};
+    Arguments rest = {.operands = call->arguments.operands};
+    for (int i = 0; i < call->arguments.options.count; i++) {
+        Given given = call->arguments.options.items[i];
+        if (marks.count && interface >> given.id & 1)
+            return (Marks){0};
+        if (cut >> given.id & 1)
+            PUSH(call->arena, marks, (Mark){given.value, given.id == OPTION_FROM ? MARK_FROM : MARK_TO});
+        else
+            PUSH(call->arena, rest.options, given);
+    }
+    call->arguments = rest;
+    return marks;
+}
+
 static Status run(Call *call)
 {
     const char *path = call_output(call);
-    if (!call_value(call, OPTION_TO))
+    if (!call_value(call, OPTION_TO) && !call_value(call, OPTION_RECIPE))
         guard_fail("say where the part ends, with --to TENSOR");
-    Marks marks = {0};
-    for (int i = 0; i < call->arguments.options.count; i++) {
-        Given given = call->arguments.options.items[i];
-        if (given.id == OPTION_FROM || given.id == OPTION_TO)
-            PUSH(call->arena, marks, (Mark){given.value, given.id == OPTION_FROM ? MARK_FROM : MARK_TO});
-    }
+    Marks marks = take_marks(call);
     Excerpt excerpt;
     const State *state = call_open(call);
     if (!extract_save(state, &marks, path, call_write_plan(call), NULL, call->arena, &excerpt, &call->error))
@@ -33,7 +52,7 @@ const Command EXTRACT_COMMAND = {
     .name = "extract",
     .usage = "[EDITS] [--from TENSOR]... --to TENSOR... -o OUT MODEL",
     .summary = "save the part between some tensors as a model",
-    .options = TAKES_EDITS | TAKES(FROM) | TAKES(TO) | TAKES(OUTPUT),
+    .options = TAKES_EDITS | TAKES(OUTPUT),
     .operand_count = 1,
     .run = run,
 };

@@ -57,6 +57,8 @@ typedef struct {
     WritePlan *plan; /* If the command has read other files than the model; else NULL. */
 } SaveRequest;
 
+/* Tells the plan of the files that the edits read. */
+void edits_protect_files(WritePlan *plan, const Edit *edits, int count);
 /*
  * Checks all paths first, and then writes whatever errors remain: ask state_blocking_errors. A recipe counts
  * as saving. Warnings about a model go to `notes`, in `arena`.

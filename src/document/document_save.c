@@ -91,12 +91,22 @@ static void save_recipe(Saving *saving, Destination destination)
         document_mark_saved(saving->document, false);
 }
 
+void edits_protect_files(WritePlan *plan, const Edit *edits, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (edits[i].kind == EDIT_BIND && *edits[i].text == '@')
+            write_plan_protect(plan, edits[i].text + 1, "the value that an input is bound to");
+}
+
 static void save(void *context)
 {
     Saving *saving = context;
     SaveRequest request = saving->request;
     WritePlan *plan =
         request.plan ? request.plan : write_plan_create(saving->scratch, document_model(saving->document));
+    int count = 0;
+    const Edit *edits = document_edits(saving->document, &count);
+    edits_protect_files(plan, edits, request.plan ? 0 : count);
     Destination recipe =
         request.recipe ? write_plan_add(plan, request.recipe, WRITE_RECIPE) : (Destination){0};
     if (request.model)

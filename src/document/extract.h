@@ -4,6 +4,7 @@
 
 #include "document/state.h"
 #include "file/destination.h"
+#include "rewrite/cut.h"
 
 typedef enum { MARK_NONE, MARK_TO, MARK_FROM } MarkKind;
 
@@ -21,6 +22,9 @@ void marks_set(Arena *arena, Marks *marks, const char *name, MarkKind kind);
 
 /* The tensor of the main graph, or the first output of a node, that has the name. Under a guard. */
 TensorId extract_find_tensor(const View *view, const char *name);
+
+/* After a cut: tells of the starts that were not needed, and of the inputs that still are. */
+void describe_cut(Arena *arena, const View *view, GraphCut cut, Notes *notes);
 
 /* An input or output of what was written. */
 typedef struct {
@@ -40,8 +44,9 @@ typedef struct {
 
 /*
  * Writes all that the MARK_TO tensors need, back to the MARK_FROM tensors or the model's inputs, as edited
- * and with inferred declarations. External weights are taken into the file where they fit. `excerpt` is
- * filled in `arena`. `plan` is as in SaveOptions. Needs no guard.
+ * and with inferred declarations; without marks, all of a state that edits have cut. External weights are
+ * taken into the file where they fit. `excerpt` is filled in `arena`. `plan` is as in SaveOptions. Needs no
+ * guard.
  */
 bool extract_save(const State *state, const Marks *marks, const char *path, WritePlan *plan,
                   const Progress *progress, Arena *arena, Excerpt *excerpt, Error *error);

@@ -41,7 +41,7 @@ static bool find_substitution(Substitution *substitution)
             return false;
     Ids inputs = view_inputs(view, substitution->scratch);
     for (int i = 0; i < inputs.count; i++) {
-        const Type *old = type_tensor(view->model->tensors.items[inputs.items[i]].declared);
+        const Type *old = type_tensor(view_original_type(view, inputs.items[i]));
         const Type *now = type_tensor(view_tensor(view, inputs.items[i])->declared);
         if (!old)
             continue;

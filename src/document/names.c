@@ -93,6 +93,9 @@ Names *names_create(View *view)
     Ids inputs = view_inputs(view, view->arena);
     for (int i = 0; i < inputs.count; i++)
         names_note(names, inputs.items[i]);
+    for (TensorId id = 0; view->patch && id < view->tensors.count; id++)
+        if (view_tensor(view, id)->asserted && !view_tensor(view, id)->removed)
+            names_note(names, id);
     return names;
 }
 

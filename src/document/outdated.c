@@ -98,10 +98,10 @@ const bool *find_outdated_tensors(Arena *arena, const View *view)
                      .next_call = NEW_ARRAY(arena, int, nodes)};
     link_scopes(&spread);
     for (TensorId id = 0; id < tensors; id++)
-        if (view_tensor_patched(view, id))
+        if (view_tensor_changed(view, id))
             reach_tensor(&spread, id);
     for (NodeId id = 0; id < nodes; id++)
-        if (view_node_patched(view, id))
+        if (view_node_changed(view, id))
             reach_node(&spread, id);
     while (spread.pending_tensors.count || spread.pending_nodes.count) {
         if (spread.pending_nodes.count)

@@ -1,8 +1,7 @@
-/* From edits to a State: declare, repair, fold, infer, and gather the findings. */
+/* From edits to a State: apply them, repair, fold, adapt, infer, and gather the findings. */
 #include "document/state.h"
 
-#include "document/apply.h"
-#include "graph/patch.h"
+#include "document/finish.h"
 #include "target/target.h"
 
 /*
@@ -22,30 +21,7 @@ typedef struct {
     int count;
     Settings settings;
     const Progress *progress;
-    Error *error;
 } Build;
-
-/* Applies the declarations, and returns what the other edits ask for. */
-static RepairRequest declare(const Build *build)
-{
-    State *state = build->state;
-    RepairRequest request = {
-        .options = {.column_major = build->settings.column_major,
-                    .progress = build->progress,
-                    .pool = build->earlier ? build->earlier->analysis->pool : dim_pool_create(state->arena),
-                    .earlier = build->earlier ? build->earlier->analysis : NULL}};
-    if (!edits_apply(state->view, build->edits, build->count, &request.options, &request.batch, &state->notes,
-                     build->error))
-        guard_pass_on(build->error);
-    patch_settle(state->view);
-    for (int i = 0; i < build->count; i++) {
-        request.fold |= build->edits[i].kind == EDIT_FOLD;
-        if (build->edits[i].kind == EDIT_REPAIR)
-            PUSH(state->arena, request.choices,
-                 (RepairChoice){build->edits[i].name, build->edits[i].reading});
-    }
-    return request;
-}
 
 static void put_errors_first(Analysis *analysis)
 {
@@ -64,12 +40,18 @@ static void build_state(void *context)
     State *state = build->state = NEW(arena, State);
     state->arena = arena;
     state->edited = build->count > 0 || build->settings.rewrites_value_info;
-    state->view = view_create(arena, build->model);
-    RepairRequest request = declare(build);
-    Repaired repaired = repair_view(state->view, &request, &state->notes);
-    state->view = repaired.view;
-    state->analysis = repaired.analysis;
-    state->repairs = repaired.repairs;
+    InferOptions options = {.column_major = build->settings.column_major,
+                            .progress = build->progress,
+                            .pool = build->earlier ? build->earlier->analysis->pool : dim_pool_create(arena),
+                            .earlier = build->earlier ? build->earlier->inner : NULL};
+    Applying applying = {view_create(arena, build->model), {.options = options}, &state->notes};
+    edits_apply(&applying, build->edits, build->count);
+    Finished finished = edits_finish(&applying);
+    state->view = finished.repaired.view;
+    state->analysis = finished.repaired.analysis;
+    state->repairs = finished.repaired.repairs;
+    state->interface = applying.interface;
+    state->inner = finished.inner;
     if (build->settings.target)
         target_check(build->settings.target, state->analysis, build->progress);
     put_errors_first(state->analysis);
@@ -88,7 +70,7 @@ State *state_build_sharing(State *earlier, const Model *model, const Edit *edits
 {
     if (earlier && chain_is_full(earlier))
         earlier = NULL;
-    Build build = {arena_create(), NULL, earlier, model, edits, count, settings, progress, error};
+    Build build = {arena_create(), NULL, earlier, model, edits, count, settings, progress};
     if (!build.arena)
         error_clear(error);
     if (!build.arena || !guard_run(build_state, &build, error)) {
@@ -98,6 +80,7 @@ State *state_build_sharing(State *earlier, const Model *model, const Edit *edits
     State *state = build.state;
     state->earlier = state_hold(earlier);
     state->weight = (earlier ? earlier->weight : 0) + state->analysis->rules_run + 1 +
+                    (state->inner == state->analysis ? 0 : state->inner->rules_run) +
                     model->nodes.count / TABLES_PER_FACTS;
     state->first_dim_count = earlier ? earlier->first_dim_count : dim_pool_count(state->analysis->pool);
     return state_hold(state);

@@ -2,6 +2,7 @@
 #ifndef ONNXED_DOCUMENT_STATE_H
 #define ONNXED_DOCUMENT_STATE_H
 
+#include "document/interface.h"
 #include "edit/edit.h"
 #include "repair/repair.h"
 
@@ -17,10 +18,12 @@ typedef struct State {
     Arena *arena;
     bool edited;
     View *view;
-    Analysis *analysis; /* Its findings are all there are, errors first. */
-    Repairs repairs;    /* In graph order. */
-    Notes notes;        /* What the edits did that the user should be told. */
+    Analysis *analysis;  /* Its findings are all there are, errors first. */
+    Repairs repairs;     /* In graph order. */
+    Notes notes;         /* What the edits did that the user should be told. */
+    Interface interface; /* How its inputs and outputs lead to the file's tensors. */
 
+    const Analysis *inner; /* Of the graph without its adapters, from which the next state takes facts. */
     struct State *earlier; /* Or NULL: the state whose facts and pool of dims this one shares. */
     int holders;           /* Its creator, and each state that shares its facts. */
     int64_t weight;        /* The memory of it and of its earlier states, in nodes inferred. */

@@ -4,18 +4,21 @@
  */
 #include "document/value_info.h"
 
+#include "base/quote.h"
 #include "edit/inputs.h"
 
 typedef VECTOR(const Frame *) Calls;
 
-typedef struct {
+typedef struct Rewriting {
     Arena *arena;
-    const State *state;
+    const View *view;
+    const Analysis *analysis;
     ShapePolicy shapes;
     Notes *notes;
     const bool *outdated; /* NULL until needed. */
     Calls *calls;         /* By root scope. */
     bool *warned;         /* By tensor. */
+    Map input_names;      /* Without an arena until needed. */
 } Rewriting;
 
 static DeclaredDim dim_of(Arena *arena, Size size, const DeclaredDim *old)
@@ -100,18 +103,18 @@ static const Type *without_sizes(Arena *arena, const Type *old, bool keep_rank)
 static bool is_outdated(Rewriting *rewriting, TensorId id)
 {
     if (!rewriting->outdated)
-        rewriting->outdated = find_outdated_tensors(rewriting->arena, rewriting->state->view);
+        rewriting->outdated = find_outdated_tensors(rewriting->arena, rewriting->view);
     return rewriting->outdated[id];
 }
 
 /* What holds in every call of the function that the tensor is part of; NULL if they differ. */
 static const Type *inferred_type(const Rewriting *rewriting, const ValueInfo *info, bool *differs)
 {
-    const View *view = rewriting->state->view;
+    const View *view = rewriting->view;
     Calls calls = rewriting->calls[view_scope(view, view_tensor(view, info->tensor)->scope)->root];
     const Type *shared = NULL;
     for (int i = 0; i < calls.count; i++) {
-        const Fact *fact = analysis_fact(rewriting->state->analysis, calls.items[i], info->tensor);
+        const Fact *fact = analysis_fact(rewriting->analysis, calls.items[i], info->tensor);
         const Type *type = type_of_fact(rewriting->arena, fact, info->type);
         if (i && !type_equal(type, shared)) {
             *differs = true;
@@ -156,13 +159,73 @@ static bool is_mistyped(const Type *old, const Type *inferred)
            is_mistyped(old->inner, inferred->inner);
 }
 
+static void note_names(Map *names, const Type *type)
+{
+    for (int i = 0; type && i < type->rank; i++)
+        if (type->dims[i].kind == DECLARED_NAMED)
+            map_put(names, type->dims[i].name, 0);
+}
+
+typedef struct {
+    const Map *names;
+    DimPool *pool;
+    bool found;
+} NameSearch;
+
+static const Dim *look_up_term(void *context, const char *name)
+{
+    NameSearch *search = context;
+    search->found |= map_get(search->names, name) != MAP_ABSENT;
+    return dim_symbol(search->pool, name);
+}
+
+/* Whether the name, or a term of it, is or was that of an input's dim. */
+static bool refers_to_inputs(Rewriting *rewriting, const char *name)
+{
+    const View *view = rewriting->view;
+    if (!rewriting->input_names.arena) {
+        rewriting->input_names.arena = rewriting->arena;
+        ValueInfos old = view->model->scopes.items[MAIN_SCOPE].inputs;
+        Ids inputs = view_inputs(view, rewriting->arena);
+        for (int i = 0; i < old.count; i++)
+            note_names(&rewriting->input_names, type_tensor(old.items[i].type));
+        for (int i = 0; i < inputs.count; i++)
+            note_names(&rewriting->input_names, type_tensor(view_tensor(view, inputs.items[i])->declared));
+    }
+    Arena *scratch = arena_child(rewriting->arena);
+    NameSearch search = {&rewriting->input_names, dim_pool_create(scratch)};
+    look_up_term(&search, name);
+    dim_parse(search.pool, name, look_up_term, &search);
+    arena_destroy(scratch);
+    return search.found;
+}
+
+/*
+ * A dim that inference does not know keeps the name that the file gives it, such as "detections". An input's
+ * name says that two sizes are equal, which stands only if no edit reaches the tensor.
+ */
+static const Type *with_declared_names(Rewriting *rewriting, const Type *type, const ValueInfo *info)
+{
+    const Type *old = info->type;
+    if (!old || old->kind != type->kind || old->rank != type->rank || type->rank < 1)
+        return type;
+    Type *named = COPY_ARRAY(rewriting->arena, Type, type, 1);
+    DeclaredDim *dims = COPY_ARRAY(rewriting->arena, DeclaredDim, type->dims, type->rank);
+    for (int i = 0; i < type->rank; i++)
+        if (dims[i].kind == DECLARED_UNKNOWN && declared_dim_meaning(old->dims[i]).kind == DECLARED_NAMED &&
+            !(refers_to_inputs(rewriting, old->dims[i].name) && is_outdated(rewriting, info->tensor)))
+            dims[i] = old->dims[i];
+    named->dims = dims;
+    return named;
+}
+
 /* An input or output must stay, so what is not known of it is left open. */
 static const Type *retype_boundary(Rewriting *rewriting, ScopeId scope, const ValueInfo *info)
 {
     bool differs = false;
     const Type *type = inferred_type(rewriting, info, &differs);
     if (has_shape(type) && (info->type || scope == MAIN_SCOPE || rewriting->shapes == SHAPES_ALL))
-        return type;
+        return scope == MAIN_SCOPE ? with_declared_names(rewriting, type, info) : type;
     if (!info->type)
         return scope == MAIN_SCOPE && is_whole(type) ? type : NULL;
     bool mistyped = is_mistyped(info->type, type);
@@ -175,7 +238,7 @@ static const Type *retype_boundary(Rewriting *rewriting, ScopeId scope, const Va
     warn_of_rank(rewriting, info);
     Type open = *without_sizes(rewriting->arena, info->type, true);
     open.element = type && type->element && type->kind == open.kind ? type->element : open.element;
-    return COPY_ARRAY(rewriting->arena, Type, &open, 1);
+    return with_declared_names(rewriting, COPY_ARRAY(rewriting->arena, Type, &open, 1), info);
 }
 
 /* In the subgraph of an operator such as BeamSearch, ONNX Runtime knows outer tensors only by their
@@ -188,13 +251,22 @@ static bool is_needed_for_loading(const View *view, ScopeId scope, const ValueIn
            view_tensor(view, info->tensor)->scope != scope;
 }
 
+/* Whether an edit has made it an input or output of the main graph, which declares it there. */
+static bool is_new_endpoint(const View *view, TensorId id)
+{
+    const Tensor *now = view_tensor(view, id);
+    const Tensor *old = id < view->model->tensors.count ? &view->model->tensors.items[id] : now;
+    return now->scope == MAIN_SCOPE && old->scope == MAIN_SCOPE &&
+           ((now->is_input && !old->is_input) || (now->is_output && !old->is_output));
+}
+
 static const Type *retype_intermediate(Rewriting *rewriting, ScopeId scope, const ValueInfo *info)
 {
-    if (info->tensor == NO_ID)
+    if (info->tensor == NO_ID || (scope == MAIN_SCOPE && is_new_endpoint(rewriting->view, info->tensor)))
         return NULL;
-    const Tensor *tensor = view_tensor(rewriting->state->view, info->tensor);
+    const Tensor *tensor = view_tensor(rewriting->view, info->tensor);
     bool wanted = rewriting->shapes == SHAPES_ALL || (rewriting->shapes == SHAPES_KEEP && info->type);
-    if (!tensor->removed && is_needed_for_loading(rewriting->state->view, scope, info))
+    if (!tensor->removed && is_needed_for_loading(rewriting->view, scope, info))
         return retype_boundary(rewriting, scope, info);
     if (tensor->removed || !(wanted || tensor->asserted))
         return NULL;
@@ -223,14 +295,13 @@ static bool describes(const Type *type, const Data *data)
 /* An input is the user's to declare, unless its own initializer contradicts that. */
 static const Type *retype_input(Rewriting *rewriting, const ValueInfo *info)
 {
-    const View *view = rewriting->state->view;
+    const View *view = rewriting->view;
     const Tensor *tensor = view_tensor(view, info->tensor);
     const Type *type =
         view_tensor_patched(view, info->tensor) && tensor->declared ? tensor->declared : info->type;
     if (!type || !tensor->data || describes(type, tensor->data))
         return type;
-    return type_of_fact(rewriting->arena, analysis_fact(rewriting->state->analysis, NULL, info->tensor),
-                        NULL);
+    return type_of_fact(rewriting->arena, analysis_fact(rewriting->analysis, NULL, info->tensor), NULL);
 }
 
 /* It keeps its shape, unless that holds no single element. */
@@ -246,7 +317,7 @@ static const Type *retype_loop_control(Rewriting *rewriting, const ValueInfo *in
 static const Type *retype(void *context, ScopeId scope, ValueInfoRole role, const ValueInfo *info)
 {
     Rewriting *rewriting = context;
-    const View *view = rewriting->state->view;
+    const View *view = rewriting->view;
     if (role == INFO_INTERMEDIATE)
         return retype_intermediate(rewriting, scope, info);
     if (role == INFO_INPUT && scope == MAIN_SCOPE)
@@ -264,20 +335,49 @@ static const Type *retype(void *context, ScopeId scope, ValueInfoRole role, cons
     return retype_boundary(rewriting, scope, &first);
 }
 
+static Rewriting *rewriting_create(Arena *arena, const Analysis *analysis, ShapePolicy shapes, Notes *notes)
+{
+    const View *view = analysis->view;
+    Rewriting *rewriting = NEW(arena, Rewriting);
+    *rewriting = (Rewriting){arena,
+                             view,
+                             analysis,
+                             shapes,
+                             notes,
+                             .calls = NEW_ARRAY(arena, Calls, view->scopes.count),
+                             .warned = NEW_ARRAY(arena, bool, view->tensors.count)};
+    for (int i = 0; i < analysis->frames.count; i++) {
+        const Frame *frame = analysis->frames.items[i];
+        PUSH(arena, rewriting->calls[frame->root], frame);
+    }
+    return rewriting;
+}
+
 SaveOptions value_info_save_options(Arena *arena, const State *state, ShapePolicy shapes, Notes *notes)
 {
     if (!state->edited && shapes == SHAPES_KEEP)
         return (SaveOptions){0};
-    Rewriting *rewriting = NEW(arena, Rewriting);
-    *rewriting = (Rewriting){arena,
-                             state,
-                             shapes,
-                             notes,
-                             .calls = NEW_ARRAY(arena, Calls, state->view->scopes.count),
-                             .warned = NEW_ARRAY(arena, bool, state->view->tensors.count)};
-    for (int i = 0; i < state->analysis->frames.count; i++) {
-        const Frame *frame = state->analysis->frames.items[i];
-        PUSH(arena, rewriting->calls[frame->root], frame);
-    }
-    return (SaveOptions){.retype = retype, .context = rewriting};
+    return (SaveOptions){.retype = retype,
+                         .context = rewriting_create(arena, state->analysis, shapes, notes)};
+}
+
+OutputTypes *output_types(Arena *arena, const Analysis *analysis)
+{
+    return rewriting_create(arena, analysis, SHAPES_KEEP, NEW(arena, Notes));
+}
+
+const Type *output_type(OutputTypes *types, TensorId id)
+{
+    const Tensor *tensor = view_tensor(types->view, id);
+    return retype(types, MAIN_SCOPE, INFO_OUTPUT, &(ValueInfo){tensor->name, id, tensor->declared});
+}
+
+const Type *start_type(OutputTypes *types, TensorId id)
+{
+    const Type *type = output_type(types, id);
+    const char *name = view_tensor(types->view, id)->name;
+    if (!type)
+        guard_fail("the type of %s is not known, and an input needs one; give it with --declare %s", name,
+                   quoted_argument(types->arena, name, "=TYPE[DIMS]"));
+    return type;
 }

@@ -1,15 +1,49 @@
 /* Copying and printing an edit. parse.c reads one, and document/apply.c applies it. */
 #include "edit/edit.h"
 
+#include <string.h>
+
 #include "base/quote.h"
 #include "edit/shape_syntax.h"
 
 const char *edit_verb(EditKind kind)
 {
-    static const char *const verbs[] = {
-        [EDIT_INPUT] = "input",     [EDIT_AXIS] = "input",    [EDIT_DIM] = "dim",  [EDIT_BATCH] = "batch",
-        [EDIT_DECLARE] = "declare", [EDIT_REPAIR] = "repair", [EDIT_FOLD] = "fold"};
+    static const char *const verbs[] = {[EDIT_INPUT] = "input",
+                                        [EDIT_AXIS] = "input",
+                                        [EDIT_DIM] = "dim",
+                                        [EDIT_BATCH] = "batch",
+                                        [EDIT_DECLARE] = "declare",
+                                        [EDIT_REPAIR] = "repair",
+                                        [EDIT_FOLD] = "fold",
+                                        [EDIT_RENAME] = "rename",
+                                        [EDIT_CAST] = "cast",
+                                        [EDIT_LAYOUT] = "layout",
+                                        [EDIT_BIND] = "bind",
+                                        [EDIT_ADD_OUTPUT] = "add-output",
+                                        [EDIT_DROP_OUTPUT] = "drop-output",
+                                        [EDIT_FROM] = "from",
+                                        [EDIT_TO] = "to",
+                                        [EDIT_METADATA] = "metadata"};
     return verbs[kind];
+}
+
+EditKind edit_kind(const char *verb)
+{
+    EditKind kind = 0;
+    while (kind < EDIT_KIND_COUNT && strcmp(verb, edit_verb(kind)) != 0)
+        kind++;
+    return kind;
+}
+
+bool edits_change_inputs(const Edits *edits)
+{
+    for (int i = edits->count - 1; i >= 0; i--) {
+        EditKind kind = edits->items[i].kind;
+        if (kind == EDIT_RENAME || kind == EDIT_BIND || kind == EDIT_DROP_OUTPUT || kind == EDIT_FROM ||
+            kind == EDIT_TO)
+            return true;
+    }
+    return false;
 }
 
 void edit_print(Text *out, const Edit *edit)
@@ -42,28 +76,25 @@ void edit_print(Text *out, const Edit *edit)
         else if (edit->name && edit->reading)
             text_format(out, "=%d", edit->reading);
         break;
+    case EDIT_RENAME:
+        text_format(out, " %s=%s", name, quoted_name(out->arena, edit->text));
+        break;
+    case EDIT_CAST:
+    case EDIT_LAYOUT:
+    case EDIT_BIND:
+    case EDIT_METADATA:
+        text_format(out, " %s=%s", name, edit->text);
+        break;
+    case EDIT_ADD_OUTPUT:
+    case EDIT_DROP_OUTPUT:
+    case EDIT_FROM:
+    case EDIT_TO:
+        text_format(out, " %s", name);
+        break;
     case EDIT_FOLD:
+    case EDIT_KIND_COUNT:
         break;
     }
-}
-
-static DeclaredDim copy_dim(Arena *arena, DeclaredDim dim)
-{
-    dim.name = dim.kind == DECLARED_NAMED ? arena_string(arena, dim.name) : NULL;
-    return dim;
-}
-
-static const Type *copy_type(Arena *arena, const Type *type)
-{
-    if (!type)
-        return NULL;
-    Type *copy = COPY_ARRAY(arena, Type, type, 1);
-    DeclaredDim *dims = NEW_ARRAY(arena, DeclaredDim, type->rank > 0 ? type->rank : 0);
-    for (int i = 0; i < type->rank; i++)
-        dims[i] = copy_dim(arena, type->dims[i]);
-    copy->dims = dims;
-    copy->inner = copy_type(arena, type->inner);
-    return copy;
 }
 
 Edit edit_copy(Arena *arena, const Edit *edit)
@@ -71,7 +102,8 @@ Edit edit_copy(Arena *arena, const Edit *edit)
     Edit copy = *edit;
     copy.name = edit->name ? arena_string(arena, edit->name) : NULL;
     copy.place = edit->place ? arena_string(arena, edit->place) : NULL;
-    copy.dim = copy_dim(arena, edit->dim);
-    copy.type = copy_type(arena, edit->type);
+    copy.text = edit->text ? arena_string(arena, edit->text) : NULL;
+    copy.dim = declared_dim_copy(arena, edit->dim);
+    copy.type = type_copy(arena, edit->type);
     return copy;
 }

@@ -13,6 +13,16 @@ typedef enum {
     EDIT_DECLARE, /* The tensor `name` is asserted to have `type`. */
     EDIT_REPAIR,  /* The repair whose key is `name`, or with NULL every one that is known to be right. */
     EDIT_FOLD,
+    EDIT_RENAME,      /* The tensor `name` is called `text`. */
+    EDIT_CAST,        /* The inputs and outputs that `name` matches get the element type that `text` names. */
+    EDIT_LAYOUT,      /* Their axes move as `text` says: "NCHW:NHWC". */
+    EDIT_BIND,        /* The inputs become the constant that `text` spells. */
+    EDIT_ADD_OUTPUT,  /* The tensors that `name` matches become outputs too. */
+    EDIT_DROP_OUTPUT, /* Those outputs go, with all that only they needed. */
+    EDIT_FROM,        /* The graph starts at those tensors. A run of these two kinds is one cut. */
+    EDIT_TO,          /* It ends at those. */
+    EDIT_METADATA,    /* The key `name` gets the value `text`, or with "" goes. */
+    EDIT_KIND_COUNT
 } EditKind;
 
 /* In place of a reading's number: the answer that leaves a question's node as it is, and how it is spelled.
@@ -29,18 +39,23 @@ typedef struct {
     const Type *type;
     int reading;       /* Which of a repair's readings, from 1, or ANSWER_KEEP; 0 if none is given. */
     const char *place; /* "FILE:LINE" of the recipe that holds it, for errors; or NULL. */
+    const char *text;  /* NULL for the kinds that do not mention it. */
+    bool only_input;   /* The name was left out, so "*" stands for it and has to match one input. */
 } Edit;
 
 typedef VECTOR(Edit) Edits;
 
 /*
- * Reads what follows an option or a : command: `verb` is "input", "dim", "batch", "declare", "repair" or
- * "fold". Input names are matched against the view's. A repair's argument is "", "KEY", "KEY=N" or
- * "KEY=keep". Like all functions here, it runs under a guard.
+ * Reads what follows an option or a : command, whose name is `verb`. Input names are matched against the
+ * view's. A repair's argument is "", "KEY", "KEY=N" or "KEY=keep". Like all functions here, it runs under a
+ * guard.
  */
 bool edit_parse(Arena *arena, const View *view, const char *verb, const char *argument, bool column_major,
                 Edit *edit, Error *error);
-/* The same, adding to `edits`. It also takes several inputs at once, as in "a:1x3,b:1x4". */
+/*
+ * The same, adding to `edits`, which the view does not show yet. It also takes several inputs at once, as in
+ * "a:1x3,b:1x4".
+ */
 bool edit_parse_all(Arena *arena, const View *view, const char *verb, const char *argument, bool column_major,
                     Edits *edits, Error *error);
 /* One dim in any spelling. */
@@ -52,6 +67,12 @@ bool edit_parse_dim(Arena *arena, const char *text, DeclaredDim *dim, Error *err
 void edit_print(Text *out, const Edit *edit);
 /* "input", "dim", and so on. */
 const char *edit_verb(EditKind kind);
+/* EDIT_KIND_COUNT if it is no verb. */
+EditKind edit_kind(const char *verb);
+/* Whether one of the edits may change which inputs there are, or their names. */
+bool edits_change_inputs(const Edits *edits);
+/* Checks `text`, and brings it into the form in which it is printed. */
+bool edit_check_text(Arena *arena, Edit *edit, Error *error);
 Edit edit_copy(Arena *arena, const Edit *edit);
 
 #endif

@@ -36,6 +36,15 @@ const char *inputs_sentence(Arena *arena, const View *view)
     return text_string(&text);
 }
 
+TensorId inputs_only(Arena *arena, const View *view, Error *error)
+{
+    Ids inputs = view_inputs(view, arena);
+    if (inputs.count == 1)
+        return inputs.items[0];
+    error_set(error, "say which input is meant, as NAME=DIMS; %s", inputs_sentence(arena, view));
+    return NO_ID;
+}
+
 static bool fail_to_match(Arena *arena, const View *view, const char *name, TensorId id, Error *error)
 {
     const char *inputs = inputs_sentence(arena, view);

@@ -8,6 +8,8 @@
 bool inputs_know_name(const View *view, const char *name);
 /* The inputs that a name or a glob means: at least one, or else an error that lists them all. */
 bool inputs_match(Arena *arena, const View *view, const char *pattern, Ids *matched, Error *error);
+/* The model's one input, for an edit that leaves the name out; or NO_ID, with an error that lists them. */
+TensorId inputs_only(Arena *arena, const View *view, Error *error);
 /* "the input is x", "the inputs are a, b and c". */
 const char *inputs_sentence(Arena *arena, const View *view);
 /* "a", "a and b", "a, b and c"; a very long list is cut short. */

@@ -12,6 +12,7 @@
 #include "base/typography.h"
 #include "edit/edit.h"
 #include "edit/inputs.h"
+#include "edit/parse_interface.h"
 #include "edit/shape_syntax.h"
 
 typedef struct {
@@ -19,7 +20,14 @@ typedef struct {
     const View *view;
     bool column_major;
     Error *error;
+    const Edits *earlier; /* Or NULL: edits that come first, and that the view does not show. */
 } Parser;
+
+/* Whether only applying the edit can tell which inputs there are. */
+static bool inputs_may_differ(const Parser *parser)
+{
+    return parser->earlier && edits_change_inputs(parser->earlier);
+}
 
 /* For "[2]=8", what follows the "="; else NULL. */
 static const char *after_axis(const char *text, long *axis)
@@ -102,12 +110,31 @@ static const char *end_of_apparent_name(const char *text)
 
 static bool name_only_input(const Parser *parser, Edit *edit)
 {
-    Ids inputs = view_inputs(parser->view, parser->arena);
-    if (inputs.count != 1)
-        return error_set(parser->error, "say which input is meant, as NAME=DIMS; %s",
-                         inputs_sentence(parser->arena, parser->view));
-    edit->name = arena_string(parser->arena, view_tensor(parser->view, inputs.items[0])->name);
+    edit->only_input = inputs_may_differ(parser);
+    TensorId input = edit->only_input ? NO_ID : inputs_only(parser->arena, parser->view, parser->error);
+    edit->name = input == NO_ID ? "*" : arena_string(parser->arena, view_tensor(parser->view, input)->name);
+    return edit->only_input || input != NO_ID;
+}
+
+static bool check_input_name(const Parser *parser, const char *name)
+{
+    if (inputs_match(parser->arena, parser->view, name, &(Ids){0}, parser->error))
+        return true;
+    if (!inputs_may_differ(parser))
+        return false;
+    error_clear(parser->error);
     return true;
+}
+
+/* "flag=true" is meant as a value, though "true" would do as the name of a dim. */
+static bool refuse_value(const Parser *parser, const char *text, const Edit *edit)
+{
+    text = trimmed(parser->arena, text, strlen(text));
+    if (strcasecmp(text, "true") != 0 && strcasecmp(text, "false") != 0)
+        return true;
+    return error_set(parser->error,
+                     "%s is a value, not a shape; to make the input that constant, use --bind %s", text,
+                     quoted_argument(parser->arena, edit->name, arena_format(parser->arena, "=%s", text)));
 }
 
 static bool parse_axis(const Parser *parser, long axis, const char *dim, Edit *edit)
@@ -147,9 +174,7 @@ static bool parse_input(const Parser *parser, const char *text, Edit *edit)
         /* "float32[1,3]" names a type, not an input. */
         end = *end == '[' && element_from_name(edit->name) ? text : end;
     }
-    Ids matched;
-    if (end == text ? !name_only_input(parser, edit)
-                    : !inputs_match(parser->arena, parser->view, edit->name, &matched, parser->error))
+    if (end == text ? !name_only_input(parser, edit) : !check_input_name(parser, edit->name))
         return false;
     const char *rest = plain_text(parser->arena, end + strspn(end, " "));
     long axis = 0;
@@ -157,6 +182,8 @@ static bool parse_input(const Parser *parser, const char *text, Edit *edit)
     if (dim)
         return parse_axis(parser, axis, dim, edit);
     rest += *rest == '=' || (*rest == ':' && end != text);
+    if (!refuse_value(parser, rest, edit))
+        return false;
     edit->type = syntax_read_type(parser->arena, rest, parser->column_major, parser->error);
     return edit->type != NULL;
 }
@@ -240,22 +267,24 @@ static bool parse_fold(const Parser *parser, const char *text, Edit *edit)
     return !*text || error_set(parser->error, "%s takes no argument", edit_verb(edit->kind));
 }
 
+static bool parse_edit(const Parser *parser, const char *verb, const char *argument, Edit *edit)
+{
+    static bool (*const readers[EDIT_KIND_COUNT])(const Parser *parser, const char *text, Edit *edit) = {
+        [EDIT_INPUT] = parse_input,     [EDIT_DIM] = parse_dim,       [EDIT_BATCH] = parse_batch,
+        [EDIT_DECLARE] = parse_declare, [EDIT_REPAIR] = parse_repair, [EDIT_FOLD] = parse_fold};
+    *edit = (Edit){.kind = edit_kind(verb)};
+    argument = argument ? argument : "";
+    if (edit->kind == EDIT_KIND_COUNT)
+        return error_set(parser->error, "'%s' is no edit; `onnxed --help` lists them", verb);
+    return readers[edit->kind]
+               ? readers[edit->kind](parser, argument, edit)
+               : parse_interface_edit(parser->arena, parser->view, argument, edit, parser->error);
+}
+
 bool edit_parse(Arena *arena, const View *view, const char *verb, const char *argument, bool column_major,
                 Edit *edit, Error *error)
 {
-    static const struct {
-        EditKind kind;
-        bool (*parse)(const Parser *parser, const char *text, Edit *edit);
-    } readers[] = {{EDIT_INPUT, parse_input},     {EDIT_DIM, parse_dim},       {EDIT_BATCH, parse_batch},
-                   {EDIT_DECLARE, parse_declare}, {EDIT_REPAIR, parse_repair}, {EDIT_FOLD, parse_fold}};
-    Parser parser = {arena, view, column_major, error};
-    for (int i = 0; i < COUNT_OF(readers); i++) {
-        if (strcmp(verb, edit_verb(readers[i].kind)) == 0) {
-            *edit = (Edit){.kind = readers[i].kind};
-            return readers[i].parse(&parser, argument ? argument : "", edit);
-        }
-    }
-    return error_set(error, "'%s' is no edit; write input, dim, batch, declare, repair or fold", verb);
+    return parse_edit(&(Parser){arena, view, column_major, error}, verb, argument, edit);
 }
 
 /* In a list of inputs, the end of the name or glob that the text starts with; NULL if it starts with a dim.
@@ -290,7 +319,7 @@ static const char *next_input(const Parser *parser, const char *text)
 bool edit_parse_all(Arena *arena, const View *view, const char *verb, const char *argument, bool column_major,
                     Edits *edits, Error *error)
 {
-    Parser parser = {arena, view, column_major, error};
+    Parser parser = {arena, view, column_major, error, edits};
     do {
         bool may_be_list = argument && strcmp(verb, "input") == 0 && !end_of_printed_name(&parser, argument);
         const char *next = may_be_list ? next_input(&parser, argument) : NULL;
@@ -298,8 +327,8 @@ bool edit_parse_all(Arena *arena, const View *view, const char *verb, const char
         while (end && strchr(", ;", end[-1]))
             end--;
         Edit edit;
-        if (!edit_parse(arena, view, verb, end ? arena_substring(arena, argument, end - argument) : argument,
-                        column_major, &edit, error))
+        if (!parse_edit(&parser, verb, end ? arena_substring(arena, argument, end - argument) : argument,
+                        &edit))
             return false;
         PUSH(arena, *edits, edit);
         argument = next;

@@ -6,13 +6,15 @@
 
 #include "base/limits.h"
 #include "edit/inputs.h"
+#include "edit/parse_interface.h"
 #include "edit/shape_syntax.h"
 
 typedef struct {
     Arena *arena;
     const View *view;
     const Tree *root;
-    Edits edits;
+    Edits edits;   /* With those that came before the recipe. */
+    EditKind kind; /* Of the edit that is being read. */
 } Reader;
 
 static void add(Reader *reader, const Tree *tree, Edit edit)
@@ -81,13 +83,17 @@ static void read_axes(Reader *reader, const char *name, const Tree *axes)
 }
 
 /* "x[0]": 8, as on the command line. */
-static bool names_axis(const Reader *reader, const char *key, Edit *edit)
+static bool names_axis(Reader *reader, const char *key, Edit *edit)
 {
     Error ignored = {0};
+    int count = reader->edits.count;
     bool parsed = strchr(key, '[') && !inputs_know_name(reader->view, key) &&
-                  edit_parse(reader->arena, reader->view, "input", arena_format(reader->arena, "%s=1", key),
-                             false, edit, &ignored);
+                  edit_parse_all(reader->arena, reader->view, "input",
+                                 arena_format(reader->arena, "%s=1", key), false, &reader->edits, &ignored);
     error_clear(&ignored);
+    if (parsed)
+        *edit = reader->edits.items[count];
+    reader->edits.count = count;
     return parsed && edit->kind == EDIT_AXIS;
 }
 
@@ -96,11 +102,16 @@ static void read_input(Reader *reader, const Tree *key, const Tree *value)
     Edit edit;
     Ids matched;
     Error error = {0};
-    if (names_axis(reader, key->text, &edit))
+    bool is_dim = value->kind == TREE_NULL || (value->kind == TREE_SCALAR && !strchr(value->text, '['));
+    if ((is_dim || !edits_change_inputs(&reader->edits)) && names_axis(reader, key->text, &edit)) {
         add(reader, key, (Edit){EDIT_AXIS, edit.name, edit.axis, read_dim(reader, value)});
-    else if (!inputs_match(reader->arena, reader->view, key->text, &matched, &error))
+        return;
+    }
+    if (!inputs_match(reader->arena, reader->view, key->text, &matched, &error) &&
+        !edits_change_inputs(&reader->edits))
         tree_pass_on(key, &error);
-    else if (value->kind == TREE_MAP)
+    error_clear(&error);
+    if (value->kind == TREE_MAP)
         read_axes(reader, key->text, value);
     else
         add(reader, key, (Edit){EDIT_INPUT, key->text, .type = read_type(reader, value)});
@@ -126,6 +137,49 @@ static void read_choice(Reader *reader, const Tree *key, const Tree *value)
     add(reader, key, (Edit){EDIT_REPAIR, key->text, .reading = reading});
 }
 
+/* A list of numbers, as it would be typed. */
+static void print_list(Text *out, const Tree *tree)
+{
+    if (tree->kind != TREE_LIST) {
+        tree_expect(tree, TREE_SCALAR, "a value");
+        text_append(out, tree->text);
+        return;
+    }
+    text_append(out, "[");
+    for (int i = 0; i < tree->count; i++) {
+        text_append(out, i ? ", " : "");
+        print_list(out, &tree->items[i]);
+    }
+    text_append(out, "]");
+}
+
+/* `value` is NULL for an edit that has only a name. */
+static void read_interface_edit(Reader *reader, const Tree *key, const Tree *value)
+{
+    Text text = {.arena = reader->arena};
+    if (value && value->kind == TREE_LIST && reader->kind == EDIT_BIND)
+        print_list(&text, value);
+    else if (value && value->kind != TREE_NULL)
+        tree_expect(value, TREE_SCALAR, arena_format(reader->arena, "the value of %s", key->text));
+    if (value && value->kind == TREE_SCALAR)
+        text_append(&text, value->text);
+    Edit edit = {reader->kind, key->text, .text = value ? text_string(&text) : NULL};
+    Error error = {0};
+    if (!edit_check_text(reader->arena, &edit, &error))
+        tree_pass_on(key, &error);
+    add(reader, key, edit);
+}
+
+/* A list of names, or just one. */
+static void read_names(Reader *reader, const Tree *names)
+{
+    for (int i = 0; i < (names->kind == TREE_LIST ? names->count : 1); i++) {
+        const Tree *name = names->kind == TREE_LIST ? &names->items[i] : names;
+        tree_expect(name, TREE_SCALAR, "a tensor's name");
+        read_interface_edit(reader, name, NULL);
+    }
+}
+
 static void read_pairs(Reader *reader, const char *verb, const Tree *pairs,
                        void (*read_pair)(Reader *reader, const Tree *key, const Tree *value))
 {
@@ -136,24 +190,31 @@ static void read_pairs(Reader *reader, const char *verb, const Tree *pairs,
 
 static void read_edit(Reader *reader, const char *verb, const Tree *value)
 {
-    bool is_repair = strcmp(verb, "repair") == 0;
-    if (strcmp(verb, "input") == 0)
+    EditKind kind = reader->kind = edit_kind(verb);
+    if (kind == EDIT_INPUT)
         read_pairs(reader, verb, value, read_input);
-    else if (strcmp(verb, "dim") == 0)
+    else if (kind == EDIT_DIM)
         read_pairs(reader, verb, value, read_renaming);
-    else if (strcmp(verb, "declare") == 0)
+    else if (kind == EDIT_DECLARE)
         read_pairs(reader, verb, value, read_declaration);
-    else if (strcmp(verb, "batch") == 0)
+    else if (kind == EDIT_BATCH)
         add(reader, value, (Edit){EDIT_BATCH, .dim = read_dim(reader, value)});
-    else if (is_repair && value->kind == TREE_MAP)
+    else if (kind == EDIT_REPAIR && value->kind == TREE_MAP)
         read_pairs(reader, verb, value, read_choice);
+    else if (edit_is_listed(kind))
+        read_names(reader, value);
+    else if (kind != EDIT_REPAIR && kind != EDIT_FOLD)
+        read_pairs(reader, verb, value, read_interface_edit);
     else if (tree_boolean(value, verb))
-        add(reader, value, (Edit){.kind = is_repair ? EDIT_REPAIR : EDIT_FOLD});
+        add(reader, value, (Edit){.kind = kind});
 }
 
 static void read_item(Reader *reader, const Tree *item)
 {
-    static const char *const verbs[] = {"input", "dim", "batch", "declare", "repair", "fold", NULL};
+    const char *verbs[EDIT_KIND_COUNT] = {0};
+    for (int kind = 0, count = 0; kind < EDIT_KIND_COUNT; kind++)
+        if (kind != EDIT_AXIS)
+            verbs[count++] = edit_verb(kind);
     if (strcmp(item->text, "repair") == 0 || strcmp(item->text, "fold") == 0)
         add(reader, item, (Edit){.kind = *item->text == 'r' ? EDIT_REPAIR : EDIT_FOLD});
     else
@@ -185,10 +246,11 @@ static void read_root(void *context)
 bool recipe_read_tree(Arena *arena, const Tree *root, const View *view, Edits *edits, Error *error)
 {
     Reader reader = {arena, view, root};
+    for (int i = 0; i < edits->count; i++)
+        PUSH(arena, reader.edits, edits->items[i]);
     if (!guard_run(read_root, &reader, error))
         return false;
-    for (int i = 0; i < reader.edits.count; i++)
-        PUSH(arena, *edits, reader.edits.items[i]);
+    *edits = reader.edits;
     return true;
 }
 

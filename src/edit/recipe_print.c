@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/escape.h"
+#include "edit/parse_interface.h"
 #include "edit/recipe.h"
 #include "edit/shape_syntax.h"
 
@@ -79,6 +80,10 @@ static void print_value(Text *out, const Edit *edit)
         else
             text_append(out, "true");
         break;
+    default:
+        text_append(out, edit->text ? "" : "[");
+        print_name(out, edit->text ? edit->text : edit->name);
+        text_append(out, edit->text ? "" : "]");
     }
 }
 
@@ -89,7 +94,8 @@ void recipe_print(Text *out, const Edit *edits, int count)
     text_format(out, "version: %d\nedits:%s\n", RECIPE_VERSION, count ? "" : " []");
     for (int i = 0; i < count; i++) {
         const Edit *edit = &edits[i];
-        bool named = edit->name && edit->kind != EDIT_BATCH && edit->kind != EDIT_FOLD;
+        bool named =
+            edit->name && edit->kind != EDIT_BATCH && edit->kind != EDIT_FOLD && !edit_is_listed(edit->kind);
         text_format(out, "  - %s: ", edit_verb(edit->kind));
         if (named) {
             text_append(out, strlen(edit->name) < LONGEST_SIMPLE_KEY ? "{" : "{? ");

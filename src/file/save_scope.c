@@ -158,6 +158,16 @@ static void save_functions(Saver *saver)
             save_function(saver, id);
 }
 
+static void save_metadata(Saver *saver)
+{
+    for (int i = 0; i < saver->model->metadata.count; i++) {
+        Opened opened = splice_begin(saver->splice, IN_MODEL_METADATA);
+        splice_string(saver->splice, IN_ENTRY_KEY, saver->model->metadata.items[i].key);
+        splice_string(saver->splice, IN_ENTRY_VALUE, saver->model->metadata.items[i].value);
+        splice_end(saver->splice, opened);
+    }
+}
+
 void save_model(Saver *saver)
 {
     Span whole = {0, saver->model->size};
@@ -168,6 +178,7 @@ void save_model(Saver *saver)
     saver->recorded = NEW_ARRAY(saver->arena, bool, saver->view->tensors.count);
     FieldSet parts = FIELD(IN_MODEL_GRAPH) | FIELD(IN_MODEL_FUNCTION) |
                      changed_opsets(saver, MAIN_SCOPE, IN_MODEL_OPSET) |
+                     (saver->model->metadata_edited ? FIELD(IN_MODEL_METADATA) : 0) |
                      (saver->options->excerpt ? FIELD(IN_MODEL_TRAINING) : 0);
     for (Rewrite rewrite = splice_rewrite(saver->splice, whole, parts); splice_next(&rewrite);) {
         if (rewrite.number == IN_MODEL_GRAPH)
@@ -176,6 +187,8 @@ void save_model(Saver *saver)
             save_opsets(saver, rewrite.number, view_scope(saver->view, MAIN_SCOPE)->opsets);
         else if (rewrite.number == IN_MODEL_FUNCTION)
             save_functions(saver);
+        else if (rewrite.number == IN_MODEL_METADATA)
+            save_metadata(saver);
     }
 }
 

@@ -39,7 +39,7 @@ static TensorId check_name(const Check *check, const char *name)
     TensorId before = map_get(&check->view->model->scopes.items[MAIN_SCOPE].names, name);
     TensorId now = view_find_tensor(check->view, MAIN_SCOPE, name);
     if (now != before)
-        guard_fail("the model's training_info uses the name %s, which repair or fold %s" WAY_OUT, name,
+        guard_fail("the model's training_info uses the name %s, which an edit %s" WAY_OUT, name,
                    now == NO_ID ? "has removed" : "has given to another tensor");
     return now;
 }

@@ -71,6 +71,20 @@ View *view_copy(Arena *arena, const View *view)
     return copy;
 }
 
+View *view_at_original_sizes(Arena *arena, const View *view)
+{
+    View *copy = view_copy(arena, view);
+    for (TensorId id = 0; id < view->tensors.count; id++) {
+        if (!view_tensor_changed(view, id))
+            continue;
+        Tensor *tensor = patch_tensor(copy, id);
+        tensor->declared = view_original_type(view, id);
+        tensor->asserted = false;
+    }
+    patch_settle(copy);
+    return copy;
+}
+
 void patch_restore_node(View *view, const View *earlier, NodeId id)
 {
     patch_log(view, (Undo){UNDO_NODE, id, view_node(view, id)});

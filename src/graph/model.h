@@ -91,6 +91,7 @@ typedef struct {
     const TensorId *inputs, *outputs; /* NO_ID is an omitted operand. */
     const Attribute *attributes;
     Span span;
+    bool keeps_shapes; /* An edit added or changed it, but what the file records of its results holds. */
 } Node;
 
 typedef struct {
@@ -105,6 +106,7 @@ typedef struct {
     bool removed;         /* By an edit. */
     const Data *data;     /* An initializer's, or NULL. */
     const Type *declared; /* As an input, else as an output or in value_info; or NULL. */
+    const Type *original; /* NULL, unless an edit made it an input: see view_original_type. */
 } Tensor;
 
 /* A ValueInfoProto: one entry of a graph's inputs, outputs or value_info, as the file has it. */
@@ -201,6 +203,7 @@ typedef struct {
     int64_t ir_version, model_version;
     const char *producer, *producer_version, *domain, *doc;
     VECTOR(Property) metadata;
+    bool metadata_edited; /* Only in a view's copy of the model: see patch_set_metadata. */
 
     VECTOR(Node) nodes;
     VECTOR(Tensor) tensors;

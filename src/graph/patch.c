@@ -19,6 +19,7 @@ Node *patch_node(View *view, NodeId id)
     Node *copy = COPY_ARRAY(view->arena, Node, view_node(view, id), 1);
     patch_log(view, (Undo){UNDO_NODE, id, view_node(view, id)});
     view->nodes.items[id] = copy;
+    copy->keeps_shapes = false;
     patch_of(view)->unsettled = true;
     return copy;
 }
@@ -153,12 +154,19 @@ const char *patch_fresh_name(View *view, const char *wanted)
     return name;
 }
 
+void patch_name_tensor(View *view, TensorId id, const char *name)
+{
+    bool unsettled = patch_of(view)->unsettled;
+    patch_tensor(view, id)->name = name;
+    take_name(view, name, 1);
+    map_put(&patch_of(view)->placed, name, id);
+    patch_of(view)->unsettled = unsettled;
+}
+
 void patch_rename_tensor(View *view, TensorId id, const char *wanted)
 {
-    const char *name = patch_fresh_name(view, wanted);
-    Tensor *tensor = patch_tensor(view, id);
-    tensor->name = name;
-    map_put(&patch_of(view)->placed, name, id);
+    patch_name_tensor(view, id, patch_fresh_name(view, wanted));
+    const Tensor *tensor = view_tensor(view, id);
     if (tensor->producer != NO_ID)
         patch_node(view, tensor->producer);
     Ids consumers = view_consumers(view, id);
@@ -211,7 +219,7 @@ static void place_initializer(View *view, TensorId id)
 NodeId patch_add_node(View *view, NodeId before, Node node)
 {
     NodeId id = view->nodes.count;
-    node.scope = view_node(view, before)->scope;
+    node.scope = before < 0 ? MAIN_SCOPE : view_node(view, before)->scope;
     node.function = NO_ID;
     node.name = node.name ? node.name : "";
     node.domain = node.domain ? node.domain : "";
@@ -231,6 +239,20 @@ TensorId patch_add_initializer(View *view, const char *name, const Data *data)
     TensorId id = add_tensor(view, MAIN_SCOPE, name, data);
     place_initializer(view, id);
     return id;
+}
+
+void patch_make_constant(View *view, TensorId id, const Data *data)
+{
+    Tensor *tensor = patch_tensor(view, id);
+    tensor->data = data;
+    tensor->is_input = false;
+    place_initializer(view, id);
+    Scope *graph = patch_scope(view, MAIN_SCOPE);
+    VECTOR(ValueInfo) inputs = {0};
+    for (int i = 0; i < graph->inputs.count; i++)
+        if (graph->inputs.items[i].tensor != id)
+            PUSH(view->arena, inputs, graph->inputs.items[i]);
+    graph->inputs = (ValueInfos){inputs.count, inputs.items};
 }
 
 void patch_move_tensor(View *view, TensorId id, ScopeId scope)

@@ -24,11 +24,19 @@ static void merge_node(NodeMerge *merge, ScopeId scope, NodeId id)
         PUSH(view->arena, merge->result, id);
 }
 
+static void merge_end(NodeMerge *merge, ScopeId scope, NodeId end)
+{
+    for (int at = merge->first[end]; scope == MAIN_SCOPE && at; at = merge->next[at])
+        merge_node(merge, scope, merge->view->patch->placements.items[at - 1].node);
+}
+
 static Ids merge_list(NodeMerge *merge, ScopeId scope, Ids old)
 {
     merge->result = (IdList){0};
+    merge_end(merge, scope, AT_START);
     for (int i = 0; i < old.count; i++)
         merge_node(merge, scope, old.items[i]);
+    merge_end(merge, scope, AT_END);
     return (Ids){merge->result.count, merge->result.items};
 }
 
@@ -40,7 +48,8 @@ static bool same_ids(Ids a, Ids b)
 static void settle_nodes(View *view, Arena *scratch)
 {
     const Patch *patch = view->patch;
-    NodeMerge merge = {view, NEW_ARRAY(scratch, int, view->nodes.count),
+    /* `first` has entries for AT_START and AT_END too, below 0. */
+    NodeMerge merge = {view, NEW_ARRAY(scratch, int, view->nodes.count - AT_END) - AT_END,
                        NEW_ARRAY(scratch, int, patch->placements.count + 1)};
     for (int at = patch->placements.count; at > 0; at--) {
         NodeId before = patch->placements.items[at - 1].before;

@@ -171,3 +171,22 @@ void type_print(Text *out, const Type *type)
     type_print(out, type->inner);
     text_append(out, ">");
 }
+
+DeclaredDim declared_dim_copy(Arena *arena, DeclaredDim dim)
+{
+    dim.name = dim.kind == DECLARED_NAMED ? arena_string(arena, dim.name) : NULL;
+    return dim;
+}
+
+const Type *type_copy(Arena *arena, const Type *type)
+{
+    if (!type)
+        return NULL;
+    Type *copy = COPY_ARRAY(arena, Type, type, 1);
+    DeclaredDim *dims = NEW_ARRAY(arena, DeclaredDim, type->rank > 0 ? type->rank : 0);
+    for (int i = 0; i < type->rank; i++)
+        dims[i] = declared_dim_copy(arena, type->dims[i]);
+    copy->dims = dims;
+    copy->inner = type_copy(arena, type->inner);
+    return copy;
+}

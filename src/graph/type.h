@@ -85,6 +85,9 @@ typedef struct Type {
     const struct Type *inner; /* What a sequence, map or optional holds; may be NULL. */
 } Type;
 
+/* With their names. The type may be NULL. */
+DeclaredDim declared_dim_copy(Arena *arena, DeclaredDim dim);
+const Type *type_copy(Arena *arena, const Type *type);
 /* Either may be NULL. */
 bool type_equal(const Type *a, const Type *b);
 /* "[N, 3, ?]", or "?" for an unknown rank. Names are raw. */

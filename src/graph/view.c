@@ -78,6 +78,28 @@ bool view_scope_patched(const View *view, ScopeId id)
     return view_scope(view, id) != &view->model->scopes.items[id];
 }
 
+bool view_node_changed(const View *view, NodeId id)
+{
+    const Node *node = view_node(view, id);
+    return view_node_patched(view, id) && !node->keeps_shapes && !node->removed;
+}
+
+bool view_tensor_changed(const View *view, TensorId id)
+{
+    if (!view_tensor_patched(view, id))
+        return false;
+    const Tensor *tensor = view_tensor(view, id);
+    const Data *old_data = id < view->model->tensors.count ? view->model->tensors.items[id].data : NULL;
+    return tensor->asserted || (tensor->data && tensor->data != old_data) ||
+           !type_equal(tensor->declared, view_original_type(view, id));
+}
+
+const Type *view_original_type(const View *view, TensorId id)
+{
+    const Type *original = view_tensor(view, id)->original;
+    return original || id >= view->model->tensors.count ? original : view->model->tensors.items[id].declared;
+}
+
 Ids view_consumers(const View *view, TensorId id)
 {
     if (id >= view->indexed_tensors)

@@ -45,6 +45,14 @@ static inline const Scope *view_scope(const View *view, ScopeId id)
 bool view_node_patched(const View *view, NodeId id);
 bool view_tensor_patched(const View *view, TensorId id);
 bool view_scope_patched(const View *view, ScopeId id);
+/* Whether the patch may have changed its results, or the tensor itself. A new name changes neither. */
+bool view_node_changed(const View *view, NodeId id);
+bool view_tensor_changed(const View *view, TensorId id);
+/*
+ * Its declaration before any size was edited, or NULL. That is the file's; but an input that a cut or an
+ * adapter made has the type that it would have at the file's sizes.
+ */
+const Type *view_original_type(const View *view, TensorId id);
 
 /* The nodes that have it as an operand, in subgraphs too, each once. */
 Ids view_consumers(const View *view, TensorId id);

@@ -83,7 +83,7 @@ static void start_op(Op *op, Engine *engine, NodeId id)
     op->id = id;
     op->node = node;
     op->assumptions = dim_pool_assumptions(engine->pool);
-    op->after_edit = view_node_patched(engine->view, id);
+    op->after_edit = view_node_changed(engine->view, id);
     op->outputs = NEW_ARRAY(engine->arena, Fact, node->output_count);
     for (int i = 0; i < node->output_count; i++)
         op->outputs[i] = UNKNOWN_FACT;

@@ -31,15 +31,16 @@ typedef enum {
 typedef struct {
     Severity severity;
     FindingCode code;
-    NodeId node;          /* Or NO_ID. */
-    TensorId tensor;      /* Or NO_ID. */
-    const Frame *frame;   /* Or NULL for the main graph. */
-    const char *message;  /* Raw, and whole: it names its node or tensor itself. */
-    Size sides[2];        /* The sizes that disagree; a dim is NULL where there is none. */
-    bool from_values;     /* A conflict that shows only by following computed values. */
-    bool repairable;      /* --repair cures it. */
-    bool cured_by_saving; /* A ValueInfo that any edited save rewrites. */
-    const char *remedy;   /* An edit that would cure it, as typed on the editor's : line; or NULL. */
+    NodeId node;            /* Or NO_ID. */
+    TensorId tensor;        /* Or NO_ID. */
+    const Frame *frame;     /* Or NULL for the main graph. */
+    const char *message;    /* Raw, and whole: it names its node or tensor itself. */
+    Size sides[2];          /* The sizes that disagree; a dim is NULL where there is none. */
+    bool from_values;       /* A conflict that shows only by following computed values. */
+    bool repairable;        /* --repair cures it. */
+    bool cured_by_saving;   /* A ValueInfo that any edited save rewrites. */
+    const char *remedy;     /* An edit that would cure it, as typed on the editor's : line; or NULL. */
+    const char *remedy_too; /* Or NULL: a second edit, which has to follow that one. */
 } Finding;
 
 typedef VECTOR(Finding) Findings;

@@ -14,8 +14,9 @@ const Fact *engine_earlier_fact(const Engine *engine, TensorId id)
         return NULL;
     const Tensor *now = view_tensor(engine->view, id), *then = view_tensor(earlier->view, id);
     /* Each view has its own copy of a tensor that an edit has declared. */
-    bool same = now == then || (now->is_input && id < engine->view->model->tensors.count &&
-                                now->data == then->data && type_equal(now->declared, then->declared));
+    bool same = now == then || (now->is_input && then->is_input && id < engine->view->model->tensors.count &&
+                                now->data == then->data && type_equal(now->declared, then->declared) &&
+                                type_equal(now->original, then->original));
     return same && now->scope == MAIN_SCOPE && now->slot < earlier->main->facts.count
                ? earlier->main->facts.items[now->slot]
                : NULL;

@@ -150,6 +150,13 @@ static void collect_names(Engine *engine, const Type *type)
                 map_put(&engine->input_names, type->dims[i].name, 1);
 }
 
+/* Whether an edit gave the axis its dim. */
+static bool was_typed(const Engine *engine, TensorId id, int axis)
+{
+    const Type *old = view_original_type(engine->view, id), *now = view_tensor(engine->view, id)->declared;
+    return !old || old->rank != now->rank || !declared_dim_equal(old->dims[axis], now->dims[axis]);
+}
+
 /* One warning of each kind for an input, about the first axis that has it. */
 static void check_declaration(Engine *engine, TensorId id)
 {
@@ -171,7 +178,7 @@ static void check_declaration(Engine *engine, TensorId id)
             engine_report(engine, SEVERITY_WARNING, FINDING_NEGATIVE_DIM, NO_ID, id,
                           "input %s[%d] is %jd: read as unknown here, but some tools calculate with it",
                           tensor->name, shown, (intmax_t)dim.size);
-        } else if (dim.kind == DECLARED_FIXED && dim.size == 0 && !zero) {
+        } else if (dim.kind == DECLARED_FIXED && dim.size == 0 && !zero && !was_typed(engine, id, i)) {
             zero = true;
             engine_report(
                 engine, SEVERITY_WARNING, FINDING_ZERO_DIM, NO_ID, id,
@@ -214,8 +221,7 @@ void engine_declare_inputs(Engine *engine)
         const Type *type = view_tensor(view, id)->declared;
         Fact *fact = NEW(engine->arena, Fact);
         *fact = engine_declared_fact(engine, id, type, ORIGIN_INPUT);
-        fact->after_edit =
-            id >= view->model->tensors.count || !type_equal(type, view->model->tensors.items[id].declared);
+        fact->after_edit = !type_equal(type, view_original_type(view, id));
         engine_set_fact(engine, id, input_as_before(engine, id, fact));
         check_declaration(engine, id);
     }

@@ -29,7 +29,7 @@ static const int64_t *pinned_sizes(Arena *arena, const Analysis *analysis)
 
 static void find_in_input(Changes *changes, TensorId input, const Analysis *pinned, const int64_t *pins)
 {
-    const Type *old = changes->view->model->tensors.items[input].declared,
+    const Type *old = view_original_type(changes->view, input),
                *now = view_tensor(changes->view, input)->declared;
     if (!old || !now || old->kind != TYPE_TENSOR || now->kind != TYPE_TENSOR || old->rank != now->rank)
         return;
@@ -51,7 +51,7 @@ static void find_in_input(Changes *changes, TensorId input, const Analysis *pinn
 static bool looks_like_batch(const Changes *changes, const Change *change, const GraphSigns *signs,
                              bool alone)
 {
-    const Type *old = changes->view->model->tensors.items[change->input].declared;
+    const Type *old = view_original_type(changes->view, change->input);
     if (signs->first_axis_at != NO_ID && signs->batch_at[0] == NO_ID &&
         (!change->axis || signs->batch_at[change->axis] != NO_ID))
         return change->axis != 0;

@@ -38,7 +38,7 @@ static InputHistory input_history(const View *view)
         TensorId id = inputs.items[i].tensor;
         if (id == NO_ID || view_tensor(view, id)->data)
             continue;
-        const Type *old = view->model->tensors.items[id].declared;
+        const Type *old = view_original_type(view, id);
         history.edited |= !type_equal(old, view_tensor(view, id)->declared);
         for (int k = 0; old && old->dims && k < old->rank; k++)
             history.had_free_dims |= declared_dim_meaning(old->dims[k]).kind != DECLARED_FIXED;
@@ -60,7 +60,7 @@ static const Analysis *pinning_analysis(Arena *arena, const View *view, const An
     if (!history.had_free_dims || !(has_finding(analysis, FINDING_PINNED_DIM, NULL) ||
                                     (history.edited && has_finding(analysis, FINDING_SHAPE_CONFLICT, NULL))))
         return NULL;
-    return history.edited ? infer(arena, view_create(arena, view->model), options) : analysis;
+    return history.edited ? infer(arena, view_at_original_sizes(arena, view), options) : analysis;
 }
 
 /* A node is fixed again when an earlier node changes, or a later one needs more of it. The last result

@@ -1,7 +1,7 @@
 /* What a list of edits has done to a model, each thing as before and after. */
 #include "report/changes.h"
 
-#include "document/value_info.h"
+#include "document/endpoint_changes.h"
 #include "edit/inputs.h"
 #include "report/findings.h"
 #include "report/info.h"
@@ -9,17 +9,6 @@
 static const char *edit_text(Text text, const Edit *edit)
 {
     edit_print(&text, edit);
-    return text_string(&text);
-}
-
-/* The element type is shown only if it is what changed. */
-static const char *type_text(Text text, const Type *type, const Type *other)
-{
-    if (type && other && type->kind == TYPE_TENSOR && other->kind == TYPE_TENSOR &&
-        type->element == other->element)
-        declared_shape_print(&text, type->rank, type->dims);
-    else
-        type_print(&text, type);
     return text_string(&text);
 }
 
@@ -38,19 +27,14 @@ static void print_section(Table *table, const char *heading)
     table_print(table);
 }
 
-/* Shows what saving writes, by asking the same function. */
-static void report_infos(Report *report, const State *state, const SaveOptions *saving, ValueInfoRole role)
+/* Shows what saving writes. */
+static void report_endpoints(Report *report, const State *state, ValueInfoRole role)
 {
-    const Scope *graph = &state->view->model->scopes.items[MAIN_SCOPE];
-    ValueInfos infos = role == INFO_INPUT ? graph->inputs : graph->outputs;
-    Text empty = analysis_text(state->analysis, report->arena);
     Table table = {.report = report, .columns = 4, .indent = 2};
-    for (int i = 0; i < infos.count; i++) {
-        const ValueInfo *info = &infos.items[i];
-        const Type *type = saving->retype(saving->context, MAIN_SCOPE, role, info);
-        if (!type_equal(type, info->type))
-            add_change(&table, info->name, type_text(empty, info->type, type),
-                       type_text(empty, type, info->type));
+    EndpointChanges changes = endpoint_changes(report->arena, state, role);
+    for (int i = 0; i < changes.count; i++) {
+        const EndpointChange *change = &changes.items[i];
+        add_change(&table, change->subject, change->before, change->after);
     }
     print_section(&table, role == INFO_INPUT ? "Inputs" : "Outputs");
 }
@@ -60,7 +44,7 @@ static Map replaced_names(Arena *arena, const View *view, Ids inputs)
 {
     Map names = {.arena = arena};
     for (int i = 0; i < inputs.count; i++) {
-        const Type *old = type_tensor(view->model->tensors.items[inputs.items[i]].declared);
+        const Type *old = type_tensor(view_original_type(view, inputs.items[i]));
         const Type *now = type_tensor(view_tensor(view, inputs.items[i])->declared);
         for (int axis = 0; old && now && old->rank == now->rank && axis < old->rank; axis++)
             if (declared_dim_meaning(old->dims[axis]).kind == DECLARED_NAMED &&
@@ -116,11 +100,9 @@ void report_changes(Report *report, const State *state, const Edit *edits, int c
     report_names_left(report, state->view);
     if (repaired_in_vain(state, edits, count))
         report_line(report, STYLE_FAINT, "  (no repair applies)");
-    Notes ignored = {0};
-    SaveOptions saving = value_info_save_options(report->arena, state, SHAPES_NONE, &ignored);
-    report_infos(report, state, &saving, INFO_INPUT);
+    report_endpoints(report, state, INFO_INPUT);
     if (!state_blocking_errors(state))
-        report_infos(report, state, &saving, INFO_OUTPUT);
+        report_endpoints(report, state, INFO_OUTPUT);
     Table table = {.report = report, .columns = 4, .indent = 2};
     for (int i = 0; i < state->repairs.count; i++) {
         const Repair *repair = &state->repairs.items[i];

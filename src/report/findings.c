@@ -41,6 +41,9 @@ static void report_finding(Report *report, const State *state, const Finding *fi
         report_line(report, STYLE_GOOD, "  fix: saving with these edits rewrites it");
     else if (finding->repairable)
         report_line(report, STYLE_GOOD, "  fix: --repair");
+    else if (remedy && finding->remedy_too)
+        report_line(report, STYLE_GOOD, "  fix: %s %s", command_as_option(report->arena, remedy),
+                    command_as_option(report->arena, finding->remedy_too));
     else if (remedy)
         report_line(report, STYLE_GOOD, "  fix: %s", command_as_option(report->arena, remedy));
 }
@@ -107,6 +110,8 @@ void json_findings(Json *json, const State *state, bool saved)
         json_string(json, "message", finding->message);
         json_boolean(json, "repairable", finding->repairable);
         json_string(json, "remedy", finding->remedy);
+        if (finding->remedy_too)
+            json_string(json, "remedy_too", finding->remedy_too);
         json_close(json);
     }
     json_close(json);

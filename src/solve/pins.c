@@ -58,7 +58,7 @@ Pins solve_pins(Arena *arena, const Analysis *analysis)
 /* Whether the file itself has a number there. */
 static bool was_fixed(const View *view, TensorId input, int axis)
 {
-    const Type *before = view->model->tensors.items[input].declared;
+    const Type *before = view_original_type(view, input);
 
     return before && before->rank == view_tensor(view, input)->declared->rank &&
            declared_dim_meaning(before->dims[axis]).kind == DECLARED_FIXED;

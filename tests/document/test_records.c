@@ -75,6 +75,10 @@ static void a_size_that_depends_on_the_data_is_unknown(void **state)
     (void)state;
     check((SaveCase){"input x f32[1,3]; y = NonZero(x); output y i64[2,3]", "batch 4", SHAPES_KEEP,
                      "y i64[2, ?]"});
+    const char *named = "input x f32[N,3], z f32[2]; y = NonZero(x); output y i64[2,found]";
+    check((SaveCase){named, "batch 4", SHAPES_KEEP, "y i64[2, found]"});
+    /* As an input's name it would claim that two sizes are equal. */
+    check((SaveCase){named, "dim N=found", SHAPES_KEEP, "y i64[2, ?]"});
 }
 
 static void a_number_that_is_false_for_an_empty_input_is_not_written(void **state)
@@ -111,8 +115,8 @@ static void a_record_in_the_inputs_names_follows_them(void **state)
     check((SaveCase){NAMED_PLUGINS, "input x=2,T | input z=2", SHAPES_KEEP,
                      "a f32[2, 2*T, 7]; b f32[T, 2, own]; y f32[T, 2, own]"});
     /* The file says nothing of sizes that it had as equal, of another rank, or of another fixed size. */
-    check((SaveCase){NAMED_PLUGINS, "input x=2,S", SHAPES_KEEP, "y f32[?, ?, ?]", "output y"});
-    check((SaveCase){NAMED_PLUGINS, "input x=N,S,1", SHAPES_KEEP, "y f32[?, ?, ?]", "output y"});
+    check((SaveCase){NAMED_PLUGINS, "input x=2,S", SHAPES_KEEP, "y f32[?, ?, own]", "output y"});
+    check((SaveCase){NAMED_PLUGINS, "input x=N,S,1", SHAPES_KEEP, "y f32[?, ?, own]", "output y"});
     check((SaveCase){"input x f32[N,3]; y = my.Plugin(x); output y f32[N,3]", "input x=N,4", SHAPES_KEEP,
                      "y f32[?, ?]", "output y"});
     /* A record of numbers only may be what one traced run gave. */

@@ -58,11 +58,11 @@ static const char AFTER[] = "input x; fresh = [-1,1]; a = Neg(x); y = Reshape@no
 static void training_graphs_keep_their_names_or_stop_the_save(void **state)
 {
     static const char *const cases[][3] = {
-        {"z = Neg(old)", "", "uses the name old, which repair or fold has removed"},
+        {"z = Neg(old)", "", "uses the name old, which an edit has removed"},
         {"z = If(y, g={ r = Neg(old) })", "", "uses the name old"},
         {"z = Gradient(a, xs=[old], y=y)", "", "uses the name old"},
         {"z = Neg(y)", "old", "uses the name old"},
-        {"fresh = Neg(y)", "", "uses the name fresh, which repair or fold has given to another"},
+        {"fresh = Neg(y)", "", "uses the name fresh, which an edit has given to another"},
     };
     Files *files = *state;
     Arena *arena = files->arena;
