@@ -7,6 +7,7 @@
 
 #include "base/escape.h"
 #include "base/quote.h"
+#include "ui/change.h"
 #include "ui/commands/commands.h"
 #include "ui/dims/dim_editor.h"
 #include "ui/files.h"
@@ -89,6 +90,36 @@ static void declare(Editor *editor)
     prompt_command(editor, text_string(&text));
 }
 
+static void toggle_output(Editor *editor)
+{
+    Place place = editor_place(editor);
+    PortChoice ports = place.is_output && place_scope(editor, place) == MAIN_SCOPE
+                           ? ports_select(editor, place)
+                           : (PortChoice){0};
+    Notes names =
+        ports.places.count && editor->focus == PANE_PORTS ? ports_names(editor, ports, false) : (Notes){0};
+    if (!names.count)
+        PUSH(editor->scratch, names, editor_name_to_edit(editor, place_tensor(editor, place)));
+    Edits edits = {0};
+    for (int i = 0; i < names.count; i++)
+        PUSH(editor->scratch, edits,
+             (Edit){place.is_output ? EDIT_DROP_OUTPUT : EDIT_ADD_OUTPUT,
+                    arena_string(editor->scratch, names.items[i])});
+    change_apply(editor, edits.items, edits.count);
+}
+
+static void bind_selected(Editor *editor)
+{
+    Place place = editor_place(editor);
+    bool on_input = place.node == NO_ID && place.tensor != NO_ID && !place.is_output;
+    PortChoice ports = on_input ? ports_select(editor, place) : (PortChoice){0};
+    Notes names = ports.places.count ? ports_names(editor, ports, true) : (Notes){0};
+    prompt_command(
+        editor, names.count == 1
+                    ? arena_format(editor->scratch, "bind %s=", quoted_name(editor->scratch, names.items[0]))
+                    : "bind ");
+}
+
 static void export_weight(Editor *editor)
 {
     TensorId weight = weight_at(editor, editor_place(editor));
@@ -132,6 +163,8 @@ static void act_on_editor(Editor *editor, Action action)
         [ACTION_NEXT_UNKNOWN] = search_next_unknown,
         [ACTION_EDIT] = dim_editor_open,
         [ACTION_DECLARE] = declare,
+        [ACTION_OUTPUT] = toggle_output,
+        [ACTION_BIND] = bind_selected,
         [ACTION_SEARCH] = search_begin,
         [ACTION_FILTER] = filter_begin,
         [ACTION_FOLD_ALL] = folding_toggle_all,

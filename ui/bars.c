@@ -74,7 +74,11 @@ static bool is_occasion(Editor *editor, Occasion occasion)
     case WHEN_NESTED:
         return editor->outline->scope != MAIN_SCOPE;
     case WHEN_DEDUCED:
-        return dim_editor_can_deduce(editor);
+        return dim_editor_is_on_axis(editor) && dim_editor_can_deduce(editor);
+    case WHEN_ON_AXIS:
+        return dim_editor_is_on_axis(editor);
+    case WHEN_MARKED:
+        return editor->marks.count > 0;
     case WHEN_REMEDY:
         return findings_selected(editor) && findings_selected(editor)->remedy;
     case WHEN_CERTAIN:
@@ -89,7 +93,7 @@ static bool is_occasion(Editor *editor, Occasion occasion)
 /* What has just become possible comes first, then what the pane is for, and then how to move. */
 static int hint_rank(Action action)
 {
-    if (action_info(action)->occasion != WHEN_ALWAYS)
+    if (action_info(action)->occasion != WHEN_ALWAYS && action_info(action)->occasion != WHEN_ON_AXIS)
         return 0;
     return action == ACTION_EDIT || action == ACTION_SEARCH || action == ACTION_WHY ||
                    action == ACTION_CONSUMER || action == ACTION_OPEN || action == ACTION_ACCEPT ||

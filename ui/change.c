@@ -4,6 +4,7 @@
 #include "document/shape_counts.h"
 #include "report/questions.h"
 #include "ui/graph/outline.h"
+#include "ui/marks.h"
 #include "ui/present.h"
 #include "ui/progress.h"
 #include "ui/run_page.h"
@@ -50,7 +51,19 @@ void change_adopt(Editor *editor)
     last_run_forget(editor);
     show(editor, NULL);
     editor->panes[PANE_GRAPH].stale = true;
+    marks_forget_lost(editor);
     find_original(editor, progress_shown(editor, "Inferring the shapes before the edits"));
+}
+
+/* "Now 1 input, 2 outputs and 83 nodes · " */
+static void add_interface_changes(Line *line, const State *before, const State *after)
+{
+    const Interface *old = &before->interface, *now = &after->interface;
+    if (old->inputs.count != now->inputs.count || old->outputs.count != now->outputs.count ||
+        old->is_cut != now->is_cut)
+        line_format(line, INK_PLAIN, "Now %s, %s and %s · ", counted(line->arena, now->inputs.count, "input"),
+                    counted(line->arena, now->outputs.count, "output"),
+                    counted(line->arena, view_scope(after->view, MAIN_SCOPE)->nodes.count, "node"));
 }
 
 static void report(Editor *editor, const char *opening)
@@ -59,6 +72,8 @@ static void report(Editor *editor, const char *opening)
     const State *before = document_previous_state(editor->document), *after = editor->state;
     Line *status = editor_status(editor);
     line_add(status, INK_PLAIN, opening);
+    if (before)
+        add_interface_changes(status, before, after);
     add_counts(status, count_shapes(before, after, NULL), after);
     int questions = count_open_questions(after);
     if (questions)

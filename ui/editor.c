@@ -194,6 +194,32 @@ Place editor_place(Editor *editor)
     return place_exists(editor, place) ? place : pane_row(&editor->panes[PANE_GRAPH]).place;
 }
 
+/* The input or output that has the tensor on its outer side, or else on its inner side; or NULL. */
+static const Endpoint *endpoint_at(const State *state, TensorId tensor, bool outer)
+{
+    const Interface *interface = &state->interface;
+    for (int i = -interface->inputs.count; i < interface->outputs.count; i++) {
+        const Endpoint *endpoint = i < 0 ? &interface->inputs.items[-1 - i] : &interface->outputs.items[i];
+        if ((outer ? endpoint->tensor : endpoint->inner) == tensor)
+            return endpoint;
+    }
+    return NULL;
+}
+
+const char *editor_name_to_edit(const Editor *editor, TensorId id)
+{
+    const View *view = editor_view(editor);
+    if (id == NO_ID || view_tensor(view, id)->scope != MAIN_SCOPE)
+        guard_fail("select a tensor of the main graph first");
+    const char *name = view_tensor(view, id)->name;
+    if (!endpoint_at(editor->state, id, true) &&
+        (id >= view->model->tensors.count || endpoint_at(editor->state, id, false)))
+        guard_fail(
+            "%s comes from a repair, a cast or a layout; to edit it, save the model and open that file",
+            name);
+    return name;
+}
+
 static const Fact *fact_in(const Editor *editor, const State *state, TensorId tensor)
 {
     ScopeId scope = view_tensor(state->view, tensor)->scope;
@@ -207,8 +233,14 @@ const Fact *editor_fact(const Editor *editor, TensorId tensor)
 
 const Fact *editor_old_fact(const Editor *editor, TensorId tensor)
 {
-    if (!editor->original || tensor == NO_ID || tensor >= editor_view(editor)->model->tensors.count)
+    if (!editor->original || tensor == NO_ID)
         return NULL;
-    const Fact *old = fact_in(editor, editor->original, tensor);
+    const Tensor *now = view_tensor(editor_view(editor), tensor);
+    bool may_be_outer = editor->state->inner != editor->state->analysis && (now->is_input || now->is_output);
+    const Endpoint *endpoint = may_be_outer ? endpoint_at(editor->state, tensor, true) : NULL;
+    TensorId inner = endpoint ? endpoint->inner : tensor;
+    if (inner >= editor_view(editor)->model->tensors.count)
+        return NULL;
+    const Fact *old = fact_in(editor, editor->original, inner);
     return facts_look_alike(old, editor_fact(editor, tensor)) ? NULL : old;
 }

@@ -122,6 +122,8 @@ ScopeId place_scope(const Editor *editor, Place place);
 const char *place_name(const Editor *editor, Place place);
 /* What an action on "the selected" thing means: the selected row's place, or else the graph's. */
 Place editor_place(Editor *editor);
+/* The name by which an edit can refer to a tensor of the main graph. It fails for any other. */
+const char *editor_name_to_edit(const Editor *editor, TensorId tensor);
 
 /* In the call of a function by which the user came. Never NULL. */
 const Fact *editor_fact(const Editor *editor, TensorId tensor);

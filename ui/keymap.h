@@ -33,7 +33,9 @@ typedef enum {
     WHEN_DEDUCED,
     WHEN_REMEDY,
     WHEN_ASKED,
-    WHEN_CERTAIN
+    WHEN_CERTAIN,
+    WHEN_MARKED,
+    WHEN_ON_AXIS
 } Occasion;
 
 /* In the order of help and the manual. */
@@ -64,6 +66,9 @@ typedef enum {
     ACTION_EDIT,
     ACTION_BATCH,
     ACTION_DECLARE,
+    ACTION_OUTPUT,
+    ACTION_BIND,
+    ACTION_CUT,
     ACTION_REMEDY,
     ACTION_REPAIRS,
     ACTION_REPAIR_ALL,

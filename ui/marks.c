@@ -1,6 +1,7 @@
 /* The editor's keys and commands for document/extract.h. */
 #include "ui/marks.h"
 
+#include "ui/change.h"
 #include "ui/files.h"
 #include "ui/present.h"
 #include "ui/progress.h"
@@ -24,7 +25,8 @@ static void set_mark(Editor *editor, const char *name, MarkKind kind)
     if (kind == MARK_TO)
         line_format(&editor->status, INK_PLAIN, " · %s makes it a start", editor_key(editor, ACTION_MARK));
     if (count_marks(editor, MARK_TO))
-        line_format(&editor->status, INK_PLAIN, " · %s extracts", editor_key(editor, ACTION_EXTRACT));
+        line_format(&editor->status, INK_PLAIN, " · %s cuts, %s extracts", editor_key(editor, ACTION_CUT),
+                    editor_key(editor, ACTION_EXTRACT));
 }
 
 void marks_toggle(Editor *editor)
@@ -47,20 +49,31 @@ void marks_present(const Editor *editor, Line *line, TensorId id)
     line_add(line, INK_PLAIN, " ");
 }
 
-static void mark_named(Editor *editor, const char *name, MarkKind kind)
+void marks_cut(Editor *editor, const char *argument)
 {
-    name = place_name(editor, AT_TENSOR(extract_find_tensor(editor_view(editor), name)));
-    set_mark(editor, name, marks_get(&editor->marks, name) == kind ? MARK_NONE : kind);
+    (void)argument;
+    Edits edits = {0};
+    for (int i = 0; i < editor->marks.count; i++) {
+        Mark mark = editor->marks.items[i];
+        TensorId tensor = extract_find_tensor(editor_view(editor), mark.name);
+        PUSH(editor->scratch, edits,
+             (Edit){mark.kind == MARK_FROM ? EDIT_FROM : EDIT_TO, editor_name_to_edit(editor, tensor)});
+    }
+    if (!edits.count)
+        PUSH(editor->scratch, edits,
+             (Edit){EDIT_TO, editor_name_to_edit(editor, place_tensor(editor, editor_place(editor)))});
+    change_apply(editor, edits.items, edits.count);
+    editor->marks.count = 0;
 }
 
-void marks_from(Editor *editor, const char *name)
+void marks_forget_lost(Editor *editor)
 {
-    mark_named(editor, name, MARK_FROM);
-}
-
-void marks_to(Editor *editor, const char *name)
-{
-    mark_named(editor, name, MARK_TO);
+    Marks *marks = &editor->marks;
+    int kept = 0;
+    for (int i = 0; i < marks->count; i++)
+        if (view_find_tensor(editor_view(editor), MAIN_SCOPE, marks->items[i].name) != NO_ID)
+            marks->items[kept++] = marks->items[i];
+    marks->count = kept;
 }
 
 static void write_part(Editor *editor, const char *path)
@@ -84,7 +97,7 @@ static void write_part(Editor *editor, const char *path)
 
 void marks_extract(Editor *editor, const char *path)
 {
-    if (!count_marks(editor, MARK_TO))
+    if (!count_marks(editor, MARK_TO) && !editor->state->interface.is_cut)
         guard_fail("no end is marked; select the last node of the part and press %s",
                    editor_key(editor, ACTION_MARK));
     files_confirm(editor, path, WRITE_PART, write_part);

@@ -1,4 +1,4 @@
-/* Marking tensors, and saving the part of the graph between them. */
+/* Marking tensors, and cutting out or saving the part of the graph between them. */
 #ifndef ONNXED_UI_MARKS_H
 #define ONNXED_UI_MARKS_H
 
@@ -8,10 +8,12 @@
 void marks_toggle(Editor *editor);
 /* "to " or "from ", before a marked tensor's type. */
 void marks_present(const Editor *editor, Line *line, TensorId tensor);
+/* Takes away the marks of names that no tensor has any more. */
+void marks_forget_lost(Editor *editor);
 
 /* The commands. */
-void marks_from(Editor *editor, const char *name);
-void marks_to(Editor *editor, const char *name);
+/* Makes the marks an edit, and takes them away. With none, the graph ends at the selected tensor. */
+void marks_cut(Editor *editor, const char *argument);
 void marks_extract(Editor *editor, const char *path);
 
 #endif

@@ -21,6 +21,7 @@ typedef struct {
     OptionId option;  /* Whose value the word is, or OPTION_COUNT. */
     const char *lead; /* "--input=", if that starts the word. */
     Arguments edits;  /* The options that are edits, apart from the word at the cursor. */
+    int edits_before; /* How many of them stand before the cursor. */
     Map offered;
 } Completion;
 
@@ -68,6 +69,8 @@ static void read_words(Completion *completion)
     for (int i = 1; i < completion->words.count; i++) {
         const char *word = completion->words.items[i], *value = NULL;
         OptionId id = option_find(word, &value);
+        if (i <= completion->current)
+            completion->edits_before = completion->edits.options.count;
         if (i == completion->current && value && word[1] == '-') {
             completion->option = id;
             completion->lead = arena_substring(completion->call->arena, word, value - word);
@@ -111,8 +114,43 @@ static const char *regular_file(const Completion *completion, const char *path)
     return path && stat(path, &status) == 0 && S_ISREG(status.st_mode) ? path : NULL;
 }
 
-static const View *open_view(const Completion *completion)
+/* With these edits applied; NULL if that would read anything but regular files. */
+static const State *open_edited(Completion *completion, Arguments edits)
 {
+    Call *call = completion->call;
+    const char *path = regular_file(completion, completion->model);
+    if (!path)
+        return NULL;
+    call->arguments = edits;
+    PUSH(call->arena, call->arguments.operands, path);
+    for (int i = 0; i < call->arguments.options.count; i++) {
+        Given *given = &call->arguments.options.items[i];
+        const char *file = given->id == OPTION_BIND ? strstr(given->value, "=@") : NULL;
+        if (given->id == OPTION_RECIPE)
+            given->value = regular_file(completion, given->value);
+        if (!given->value || (file && !regular_file(completion, file + strlen("=@"))))
+            return NULL;
+    }
+    return call_open_quietly(call);
+}
+
+/* A name means what the edits before it left; but all ends of one cut are those of the uncut graph. */
+static const View *open_view(Completion *completion)
+{
+    const OptionSet cut = TAKES(FROM) | TAKES(TO);
+    const OptionSet naming =
+        cut | TAKES(RENAME) | TAKES(BIND) | TAKES(ADD_OUTPUT) | TAKES(DROP_OUTPUT) | TAKES(RECIPE);
+    Arguments edits = completion->edits;
+    edits.options.count = completion->edits_before;
+    while (edits.options.count &&
+           cut >> completion->option & cut >> edits.options.items[edits.options.count - 1].id & 1)
+        edits.options.count--;
+    for (int i = 0; i < edits.options.count; i++) {
+        if (naming >> edits.options.items[i].id & 1) {
+            const State *state = open_edited(completion, edits);
+            return state ? state->view : NULL;
+        }
+    }
     const char *path = regular_file(completion, completion->model);
     return path ? view_create(completion->call->arena, call_open_model(completion->call, path)) : NULL;
 }
@@ -120,22 +158,24 @@ static const View *open_view(const Completion *completion)
 /* What there is to repair depends on the other edits of the line, so they are applied. */
 static void offer_repairs(Completion *completion)
 {
-    Call *call = completion->call;
-    const char *path = regular_file(completion, completion->model);
-    if (!path)
-        return;
-    call->arguments = completion->edits;
-    PUSH(call->arena, call->arguments.operands, path);
-    for (int i = 0; i < call->arguments.options.count; i++) {
-        Given *given = &call->arguments.options.items[i];
-        if (given->id == OPTION_RECIPE)
-            given->value = regular_file(completion, given->value);
-        if (!given->value)
-            return;
-    }
-    Notes arguments = repair_arguments(call->arena, call_open_quietly(call));
+    const State *state = open_edited(completion, completion->edits);
+    Notes arguments = state ? repair_arguments(completion->call->arena, state) : (Notes){0};
     for (int i = 0; i < arguments.count; i++)
         offer(completion, arguments.items[i], "");
+}
+
+static const char *typed_value(const Completion *completion)
+{
+    return completion->words.items[completion->current] + strlen(completion->lead);
+}
+
+static void offer_edit_words(Completion *completion, EditKind kind)
+{
+    const View *view = open_view(completion);
+    Notes words =
+        view ? query_edit_words(completion->call->arena, view, kind, typed_value(completion)) : (Notes){0};
+    for (int i = 0; i < words.count; i++)
+        offer(completion, words.items[i], "");
 }
 
 static void offer_from_inputs(Completion *completion)
@@ -159,7 +199,7 @@ static void offer_tensors(Completion *completion, const char *ending)
 {
     const View *view = open_view(completion);
     for (TensorId id = 0; view && id < view->tensors.count; id++)
-        if (!view_tensor(view, id)->data)
+        if (!view_tensor(view, id)->data && !view_tensor(view, id)->removed)
             offer(completion, view_tensor(view, id)->name, ending);
 }
 
@@ -173,8 +213,10 @@ static void offer_values(Completion *completion)
         offer_outputs(completion);
     if (id == OPTION_CHOOSE)
         offer_repairs(completion);
-    if (id == OPTION_DECLARE || id == OPTION_FROM || id == OPTION_TO)
-        offer_tensors(completion, id == OPTION_DECLARE ? "=" : "");
+    if (id == OPTION_DECLARE)
+        offer_tensors(completion, "=");
+    if (id >= OPTION_RENAME && id <= OPTION_METADATA)
+        offer_edit_words(completion, edit_kind(option_get(id)->name));
     for (int i = 0; id == OPTION_SHAPES && i < COUNT_OF(policies); i++)
         offer(completion, policies[i], "");
     for (int i = 0; id == OPTION_TARGET && target_builtin_name(i); i++)
@@ -201,8 +243,7 @@ static bool wants_file(const Completion *completion)
     if (completion->option == OPTION_COUNT)
         return *completion->words.items[completion->current] != '-' && !wants_axis(completion);
     const Option *option = option_get(completion->option);
-    const char *typed = completion->words.items[completion->current] + strlen(completion->lead);
-    return option->is_path && (!starts_with(option->value, "NAME=") || strchr(typed, '='));
+    return option->is_path && (!starts_with(option->value, "NAME=") || strchr(typed_value(completion), '='));
 }
 
 void complete(Call *call, const char *before, const char *after)

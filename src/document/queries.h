@@ -10,6 +10,11 @@ TensorId query_tensor(const View *view, const char *name);
 
 /* What an edit of an input can name: the inputs, or with `dims` their named dims, some more than once. */
 Notes query_input_names(Arena *arena, const View *view, bool dims);
+/* What the argument of an edit of the interface can be: names, or once `typed` holds a "=", values after it.
+ */
+Notes query_edit_words(Arena *arena, const View *view, EditKind kind, const char *typed);
+/* The element types that callers most often ask for; ELEMENT_UNKNOWN after the last. */
+ElementType usual_element(int index);
 
 enum { EVERY_AXIS = -1 };
 

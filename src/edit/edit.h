@@ -69,6 +69,8 @@ void edit_print(Text *out, const Edit *edit);
 const char *edit_verb(EditKind kind);
 /* EDIT_KIND_COUNT if it is no verb. */
 EditKind edit_kind(const char *verb);
+/* Whether an edit of that kind has a name and no text, so that a recipe holds a list of them. */
+bool edit_is_listed(EditKind kind);
 /* Whether one of the edits may change which inputs there are, or their names. */
 bool edits_change_inputs(const Edits *edits);
 /* Checks `text`, and brings it into the form in which it is printed. */

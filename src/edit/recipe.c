@@ -6,7 +6,6 @@
 
 #include "base/limits.h"
 #include "edit/inputs.h"
-#include "edit/parse_interface.h"
 #include "edit/shape_syntax.h"
 
 typedef struct {

@@ -4,7 +4,6 @@
 #include <strings.h>
 
 #include "base/escape.h"
-#include "edit/parse_interface.h"
 #include "edit/recipe.h"
 #include "edit/shape_syntax.h"
 

@@ -9,7 +9,7 @@
 static void the_footer_has_the_keys_that_apply(void **state)
 {
     Console *console = console_open(state, LENET);
-    console_wait_row(console, "e edit dims", "? help  q quit");
+    console_wait_row(console, "e edit", "? help  q quit");
     assert_null(strstr(console_screen(console), "u undo"));
     console_expect(console, ":batch N\r", "r repair  u undo  w save");
     console_expect(console, "e", "Enter accept  Esc cancel");
@@ -154,7 +154,7 @@ static void settings_bind_keys_and_set_colours(void **state)
     Console *console = open_with_settings(state, "keys:\n  Edit: [f2, j, ctrl+e]\n  why: null\n  quit: "
                                                  "null\ncolours:\n  Operator: RED\n  named: Bold On blue\n"
                                                  "mouse: false\nhide-constants: true\n");
-    console_wait(console, "F2 edit dims");
+    console_wait(console, "F2 edit");
     console_wait(console, "0 hidden");
     VTermScreenCell cell = console_cell(console, "Conv", 0);
     assert_true(VTERM_COLOR_IS_INDEXED(&cell.fg) && cell.fg.indexed.idx == 1 && !cell.attrs.bold);
@@ -181,7 +181,7 @@ static void bad_settings_are_told_and_ignored(void **state)
         ((Console *)*state)->width = 200;
         Console *console = open_with_settings(state, cases[i][0]);
         console_wait_row(console, "config.yaml:", cases[i][1]);
-        console_wait(console, "e edit dims");
+        console_wait(console, "e edit");
     }
 }
 

@@ -10,6 +10,7 @@ typedef enum {
     ARGUMENT_INPUT,
     ARGUMENT_DIM,
     ARGUMENT_TENSOR,
+    ARGUMENT_INTERFACE, /* What query_edit_words has for the edit of that name. */
     ARGUMENT_FILE,
     ARGUMENT_TARGET,
     ARGUMENT_REPAIR,

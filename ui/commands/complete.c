@@ -56,12 +56,22 @@ static void offer_argument(Offer *offer, const Editor *editor, const CommandInfo
     for (TensorId id = 0; kind == ARGUMENT_TENSOR && id < view->tensors.count; id++)
         if (!view_tensor(view, id)->removed)
             offer_word(offer, view_tensor(view, id)->name, "");
+    Notes words = kind == ARGUMENT_INTERFACE
+                      ? query_edit_words(offer->arena, view, edit_kind(command->name), offer->typed)
+                      : (Notes){0};
+    for (int i = 0; i < words.count; i++)
+        offer_word(offer, words.items[i], "");
+    const char *file = edit_kind(command->name) == EDIT_BIND ? strstr(offer->typed, "=@") : NULL;
+    if (file) {
+        offer->completions.start += file + strlen("=@") - offer->typed;
+        offer->typed = file + strlen("=@");
+    }
     for (int i = 0; kind == ARGUMENT_TARGET && target_builtin_name(i); i++)
         offer_word(offer, target_builtin_name(i), "");
     Notes answers = kind == ARGUMENT_REPAIR ? repair_arguments(offer->arena, editor->state) : (Notes){0};
     for (int i = 0; i < answers.count; i++)
         offer_word(offer, answers.items[i], "");
-    if (kind == ARGUMENT_FILE || (kind == ARGUMENT_TARGET && !offer->completions.words.count))
+    if (file || kind == ARGUMENT_FILE || (kind == ARGUMENT_TARGET && !offer->completions.words.count))
         offer_files(offer);
     for (const char *at = command->usage; kind == ARGUMENT_CHOICE && *at;) {
         size_t length = strcspn(at, "|");

@@ -44,14 +44,15 @@ static void advice_solve(Editor *editor, const Progress *progress)
     const State *state = dims->basis ? dims->basis : document_state(editor->document);
     dims->solution = solve(dims->solution_arena, state->analysis, progress);
     dims->solution_due = false;
-    const SolvedInput *input = solution_input(dims->solution, dims->inputs.items[0]);
+    dims->solved = ports_endpoint(state, dims->ports, 0)->tensor;
+    const SolvedInput *input = solution_input(dims->solution, dims->solved);
     if (input && input->rank_deduced)
         dims->needed_rank = input->rank;
 }
 
 static const SolvedInput *solved_input(const DimEditor *dims)
 {
-    const SolvedInput *input = dims->solution ? solution_input(dims->solution, dims->inputs.items[0]) : NULL;
+    const SolvedInput *input = dims->solution ? solution_input(dims->solution, dims->solved) : NULL;
     return input && input->rank != UNKNOWN_RANK ? input : NULL;
 }
 
@@ -110,7 +111,7 @@ void advice_prepare(Editor *editor, const Progress *progress)
     if (dim.kind != DECLARED_FIXED || dim.size == dims->checked_size)
         return;
     dims->nearest =
-        nearest_checked(dims->solution_arena, dims->solution, dims->inputs.items[0],
+        nearest_checked(dims->solution_arena, dims->solution, dims->solved,
                         shown_axis(editor, dims->fields.count, dims->current), dim.size, progress);
     dims->checked_size = dim.size;
 }
@@ -124,7 +125,7 @@ int64_t advice_step(Editor *editor, int64_t size, int direction)
     if (size == dims->checked_size && shown != NO_SIZE)
         return shown;
     /* Of a tensor that is no input, the solution refuses no size. */
-    return solution_step(dims->solution, solved_axis(editor, dims->current) ? dims->inputs.items[0] : NO_ID,
+    return solution_step(dims->solution, solved_axis(editor, dims->current) ? dims->solved : NO_ID,
                          shown_axis(editor, dims->fields.count, dims->current), size, direction);
 }
 

@@ -49,37 +49,55 @@ static void retype(DimEditor *dims, Field *field, const char *text)
     error_clear(&error);
 }
 
-static const Type *declared_type(const Editor *editor, TensorId input)
+static const Type *declared_type(const Editor *editor, const DimEditor *dims)
 {
-    return type_tensor(view_tensor(document_state(editor->document)->view, input)->declared);
+    const State *state = document_state(editor->document);
+    return type_tensor(view_tensor(state->view, ports_endpoint(state, dims->ports, 0)->tensor)->declared);
+}
+
+static void tell_of_parts(Editor *editor)
+{
+    Line *status = editor_status(editor);
+    present_key(editor, status, ACTION_NEXT_AXIS, "also lead to the ");
+    line_add(status, INK_PLAIN,
+             editor->dims->ports.is_output       ? "type and the layout"
+             : has_part(editor->dims, PART_NAME) ? "name, the type and the layout"
+                                                 : "type and the layout");
 }
 
 void dim_editor_open(Editor *editor)
 {
     Place place = editor_place(editor);
     const Tensor *tensor = place.tensor == NO_ID ? NULL : view_tensor(editor_view(editor), place.tensor);
-    bool on_input = tensor && tensor->is_input && !tensor->data && tensor->scope == MAIN_SCOPE;
-    Ids inputs = ports_select_inputs(editor, on_input ? place.tensor : NO_ID);
-    if (!inputs.count)
+    bool on_port = tensor && tensor->scope == MAIN_SCOPE &&
+                   (place.is_output ? place.node == NO_ID : tensor->is_input && !tensor->data);
+    PortChoice ports = ports_select(editor, on_port ? place : NOWHERE);
+    if (!ports.places.count)
         guard_fail("the model has no input to edit");
     Arena *arena = arena_child(editor->arena);
     DimEditor *dims = NEW(arena, DimEditor);
+    ports.places.items = COPY_ARRAY(arena, int32_t, ports.places.items, ports.places.count);
     *dims = (DimEditor){arena,
-                        {inputs.count, COPY_ARRAY(arena, TensorId, inputs.items, inputs.count)},
+                        ports,
                         editor->focus,
+                        .part = !ports.is_output          ? PART_AXES
+                                : ports.places.count == 1 ? PART_NAME
+                                                          : PART_TYPE,
                         .selected = true,
                         .solution_due = true,
                         .solution_arena = arena_child(arena),
                         .needed_rank = UNKNOWN_RANK};
-    const Type *type = declared_type(editor, inputs.items[0]);
+    const Type *type = ports.is_output ? NULL : declared_type(editor, dims);
     dims->has_rank = type && type->rank != UNKNOWN_RANK;
     for (int i = 0; type && i < type->rank; i++)
         field_set(dims, field_insert(dims, i),
                   declared_dim_meaning(type->dims[shown_axis(editor, type->rank, i)]));
+    words_open(editor, dims);
     editor_close_pages(editor);
     editor->dims = dims;
     editor->focus = PANE_PORTS;
     editor->panes[PANE_PORTS].stale = true;
+    tell_of_parts(editor);
 }
 
 void dim_editor_close(Editor *editor)
@@ -96,7 +114,7 @@ void dim_editor_close(Editor *editor)
 
 Edits fields_edits(Editor *editor, const DimEditor *dims)
 {
-    const Type *old = declared_type(editor, dims->inputs.items[0]);
+    const Type *old = declared_type(editor, dims);
     int rank = dims->fields.count;
     bool same = old ? old->rank == rank || !dims->has_rank : !dims->has_rank;
     DeclaredDim *shape = NEW_ARRAY(editor->scratch, DeclaredDim, rank);
@@ -106,30 +124,61 @@ Edits fields_edits(Editor *editor, const DimEditor *dims)
     }
     Type *type = NEW(editor->scratch, Type);
     *type = (Type){TYPE_TENSOR, ELEMENT_UNKNOWN, rank, shape};
-    const char *glob = dims->inputs.count > 1 ? ports_glob(editor, dims->inputs) : NULL;
+    Notes names = same || dims->ports.is_output ? (Notes){0} : ports_names(editor, dims->ports, true);
     Edits edits = {0};
-    for (int i = 0; !same && i < (glob ? 1 : dims->inputs.count); i++)
-        PUSH(editor->scratch, edits,
-             (Edit){EDIT_INPUT, glob ? glob : place_name(editor, AT_TENSOR(dims->inputs.items[i])),
-                    .type = type});
+    for (int i = 0; i < names.count; i++)
+        PUSH(editor->scratch, edits, (Edit){EDIT_INPUT, names.items[i], .type = type});
     return edits;
+}
+
+static Edits row_edits(Editor *editor)
+{
+    Edits edits = fields_edits(editor, editor->dims);
+    words_add_edits(editor, &edits);
+    return edits;
+}
+
+/* The first reason why the row cannot be taken, or NULL. With `go_there` the cursor moves to it. */
+static const char *row_problem(Editor *editor, bool go_there)
+{
+    DimEditor *dims = editor->dims;
+    for (int i = -PART_COUNT; i < dims->fields.count; i++) {
+        RowPart part = i < 0 ? PART_COUNT + i : PART_AXES;
+        const char *problem = i < 0 ? words_problem(editor, part) : dims->fields.items[i].problem;
+        if (problem && go_there) {
+            dims->part = part;
+            dims->current = i < 0 ? dims->current : i;
+        }
+        if (problem)
+            return problem;
+    }
+    return NULL;
 }
 
 static void accept(Editor *editor)
 {
-    DimEditor *dims = editor->dims;
-    for (int i = 0; i < dims->fields.count; i++) {
-        if (dims->fields.items[i].problem) {
-            dims->current = i;
-            guard_fail("%s", dims->fields.items[i].problem);
-        }
-    }
-    Edits edits = fields_edits(editor, editor->dims);
+    const char *problem = row_problem(editor, true);
+    if (problem)
+        guard_fail("%s", problem);
+    Edits edits = row_edits(editor);
     if (edits.count)
         change_apply(editor, edits.items, edits.count);
     else
-        editor_say(editor, "The dims are as they were");
+        editor_say(editor,
+                   editor->dims->ports.is_output ? "The output is as it was" : "The dims are as they were");
     dim_editor_close(editor);
+}
+
+/* A field's text after a key that types or erases. */
+static const char *text_after(Editor *editor, const char *old, Action action, Key key)
+{
+    Text text = {.arena = editor->scratch};
+    text_append(&text, editor->dims->selected && action == ACTION_NONE ? "" : old);
+    if (action == ACTION_NONE)
+        key_type(&text, key);
+    else
+        text_truncate(&text, erased_from(text_string(&text), text.count, action));
+    return text_string(&text);
 }
 
 static void type_into(Editor *editor, Action action, Key key)
@@ -142,16 +191,11 @@ static void type_into(Editor *editor, Action action, Key key)
         advice_forget(dims);
     }
     Field *field = &dims->fields.items[dims->current];
-    Text text = {.arena = editor->scratch};
-    text_append(&text, dims->selected && action == ACTION_NONE ? "" : field->text);
+    const char *text = text_after(editor, field->text, action, key);
     /* A space typed after a comma is not part of the next name. */
-    if (action == ACTION_NONE && key == ' ' && !text.count)
+    if (action == ACTION_NONE && strcmp(text, " ") == 0)
         return;
-    if (action == ACTION_NONE)
-        key_type(&text, key);
-    else
-        text_truncate(&text, erased_from(text_string(&text), text.count, action));
-    retype(dims, field, text_string(&text));
+    retype(dims, field, text);
     dims->selected = false;
 }
 
@@ -193,9 +237,8 @@ static void change_fields(Editor *editor, Action action)
         field_insert(dims, dims->current);
     } else if (action == ACTION_DEDUCE) {
         advice_take(editor);
-    } else if (action == ACTION_NEXT_AXIS || action == ACTION_COMMA || action == ACTION_PREVIOUS_AXIS) {
-        dims->current =
-            count ? (dims->current + (action == ACTION_PREVIOUS_AXIS ? count - 1 : 1)) % count : 0;
+    } else if (action == ACTION_COMMA) {
+        dims->current = next;
     } else if (count) {
         change_field(editor, action);
     }
@@ -205,60 +248,142 @@ static void change_fields(Editor *editor, Action action)
         advice_forget(dims);
 }
 
+/* To the next or the previous field, round the whole row. */
+static void move(DimEditor *dims, int step)
+{
+    dims->selected = true;
+    advice_forget(dims);
+    if (dims->part == PART_AXES && dims->current + step >= 0 && dims->current + step < dims->fields.count) {
+        dims->current += step;
+        return;
+    }
+    do
+        dims->part = (dims->part + PART_COUNT + step) % PART_COUNT;
+    while (!has_part(dims, dims->part));
+    dims->current = step > 0 ? 0 : most(dims->fields.count - 1, 0);
+}
+
+static bool is_typing(Action action)
+{
+    return action == ACTION_NONE || action == ACTION_ERASE || action == ACTION_ERASE_WORD ||
+           action == ACTION_ERASE_ALL;
+}
+
+/* Here the keys of the axes, such as the comma, are text like any other. */
+static void change_word(Editor *editor, Action action, Key key)
+{
+    DimEditor *dims = editor->dims;
+    action = !is_typing(action) && key_is_text(key) ? ACTION_NONE : action;
+    if (is_typing(action))
+        dims->words[dims->part] =
+            arena_string(dims->arena, text_after(editor, dims->words[dims->part], action, key));
+    else if (dims->part == PART_TYPE && (action == ACTION_LARGER || action == ACTION_SMALLER))
+        words_step_type(dims, action == ACTION_SMALLER ? 1 : -1);
+    dims->selected = !is_typing(action);
+}
+
 void dim_editor_act(Editor *editor, Action action, Key key)
 {
+    DimEditor *dims = editor->dims;
     if (action == ACTION_ACCEPT) {
         accept(editor);
     } else if (action == ACTION_CANCEL) {
         dim_editor_close(editor);
         editor_status(editor);
+    } else if (action == ACTION_NEXT_AXIS || action == ACTION_PREVIOUS_AXIS) {
+        move(dims, action == ACTION_NEXT_AXIS ? 1 : -1);
     } else {
-        editor->dims->preview_due |= action != ACTION_NEXT_AXIS && action != ACTION_PREVIOUS_AXIS;
-        if (action == ACTION_NONE || action == ACTION_ERASE || action == ACTION_ERASE_WORD ||
-            action == ACTION_ERASE_ALL)
+        dims->preview_due = true;
+        if (dims->part != PART_AXES)
+            change_word(editor, action, key);
+        else if (is_typing(action))
             type_into(editor, action, key);
         else
             change_fields(editor, action);
         /* The nearest sizes depend on what the field holds. */
-        editor->dims->solution_due |= editor->dims->solution != NULL;
+        dims->solution_due |= dims->solution != NULL;
     }
 }
 
-void dim_editor_draw(Editor *editor, Line *line)
+bool dim_editor_is_on_axis(const Editor *editor)
+{
+    return editor->dims->part == PART_AXES;
+}
+
+bool dim_editor_draw_name(Editor *editor, Line *line, int width)
+{
+    if (editor->dims->part != PART_NAME && !words_problem(editor, PART_NAME))
+        return false;
+    int end = line->width + width;
+    words_draw(editor, line, PART_NAME);
+    line_pad(line, end);
+    return true;
+}
+
+static void draw_axes(const Editor *editor, Line *line)
 {
     static const Ink styles[] = {
         [DECLARED_UNKNOWN] = INK_UNKNOWN, [DECLARED_FIXED] = INK_FIXED, [DECLARED_NAMED] = INK_NAMED};
     const DimEditor *dims = editor->dims;
-    line_format(line, INK_FAINT, "%s ", element_text(editor_fact(editor, dims->inputs.items[0])->element));
-    line_add(line, dims->has_rank ? INK_PLAIN : INK_FIELD, dims->has_rank ? "[" : "?");
+    line_add(line, dims->has_rank || dims->part != PART_AXES ? INK_PLAIN : INK_FIELD,
+             dims->has_rank ? "[" : "?");
     for (int i = 0; i < dims->fields.count; i++) {
         const Field *field = &dims->fields.items[i];
         line_add(line, INK_PLAIN, i ? ", " : "");
         int first = line->cells.count;
         line_add(line, field->problem ? INK_ERROR : styles[field->dim.kind],
                  *field->text ? field->text : " ");
-        if (i == dims->current)
+        if (i == dims->current && dims->part == PART_AXES)
             line_overlay(line, first, INK_FIELD);
     }
     line_add(line, INK_PLAIN, dims->has_rank ? "]" : "");
-    present_was(editor, line, dims->inputs.items[0]);
+}
+
+static void draw_shape(Editor *editor, Line *line, const State *state)
+{
+    Text text = editor_text(editor, line->arena);
+    shape_print(
+        &text,
+        analysis_fact(state->analysis, NULL, ports_endpoint(state, editor->dims->ports, 0)->tensor)->shape);
+    line_add(line, INK_PLAIN, text_string(&text));
+}
+
+void dim_editor_draw(Editor *editor, Line *line, TensorId tensor)
+{
+    const DimEditor *dims = editor->dims;
+    words_draw(editor, line, PART_TYPE);
+    line_add(line, INK_PLAIN, " ");
+    if (dims->ports.is_output)
+        draw_shape(editor, line, document_state(editor->document));
+    else
+        draw_axes(editor, line);
+    if (dims->part == PART_LAYOUT || *dims->words[PART_LAYOUT]) {
+        line_add(line, INK_FAINT, " layout ");
+        words_draw(editor, line, PART_LAYOUT);
+    } else {
+        present_was(editor, line, tensor);
+    }
+    if (*dims->words[PART_LAYOUT] && editor->preview && !row_problem(editor, false)) {
+        line_add(line, INK_FAINT, " → ");
+        draw_shape(editor, line, editor->preview);
+    }
     line->hang = ADVICE_INDENT;
     line_break(line);
-    advice_draw(editor, line);
+    (dims->part == PART_AXES ? advice_draw : words_draw_advice)(editor, line);
 }
 
 bool dim_editor_has_work(const Editor *editor)
 {
-    return editor->dims && (editor->dims->preview_due || editor->dims->solution_due);
+    const DimEditor *dims = editor->dims;
+    return dims && (dims->preview_due || (dims->solution_due && dims->part == PART_AXES));
 }
 
 static void preview(void *context)
 {
     Editor *editor = context;
-    for (int i = 0; i < editor->dims->fields.count; i++)
-        if (editor->dims->fields.items[i].problem)
-            return;
-    Edits edits = fields_edits(editor, editor->dims);
+    if (row_problem(editor, false))
+        return;
+    Edits edits = row_edits(editor);
     if (edits.count) {
         change_preview(editor, edits.items, edits.count);
     } else {
@@ -280,7 +405,11 @@ void dim_editor_work(Editor *editor)
     bool done = guard_run(dims->preview_due ? preview : solve_input, editor, &error);
     /* Work that a key press interrupted starts again at the next pause. */
     *due = !done && error.cancelled;
-    if (!done && !error.cancelled)
+    if (!done && !error.cancelled) {
+        /* An earlier preview would show what the row no longer says. */
+        if (due == &dims->preview_due)
+            change_end_preview(editor);
         guard_pass_on(&error);
+    }
     error_clear(&error);
 }

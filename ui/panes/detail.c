@@ -181,7 +181,8 @@ static bool reads_as(const Editor *editor, Arena *arena, const Fact *fact, const
 static void add_declaration(const Editor *editor, Pane *pane, TensorId tensor)
 {
     const Model *model = editor_view(editor)->model;
-    if (tensor >= model->tensors.count)
+    if (tensor >= model->tensors.count ||
+        !(model->tensors.items[tensor].is_input || model->tensors.items[tensor].is_output))
         return;
     Text text = editor_text(editor, pane->arena);
     type_print(&text, model->tensors.items[tensor].declared);

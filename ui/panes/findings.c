@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "document/queries.h"
+#include "ui/change.h"
 #include "ui/commands/commands.h"
 #include "ui/graph/travel.h"
 #include "ui/panes/panes.h"
@@ -45,6 +46,8 @@ static void add_cure(Editor *editor, const Pane *pane, const Finding *finding, L
             line_format(line, INK_GOOD, ": %s → %s", repair->before, repair->after);
     } else if (remedy) {
         line_format(line, INK_GOOD, "Try :%s", remedy);
+        if (finding->remedy_too)
+            line_format(line, INK_GOOD, " and :%s", finding->remedy_too);
     }
 }
 
@@ -92,6 +95,22 @@ void findings_go_to_next(Editor *editor)
     editor_say(editor, "Finding %d of %d", pane->cursor + 1, pane->rows.count);
 }
 
+/* As one step of the history. */
+static void apply_both_remedies(Editor *editor, const Finding *finding)
+{
+    const char *lines[] = {finding->remedy, finding->remedy_too};
+    Edits edits = {0};
+    Error error = {0};
+    for (int i = 0; i < COUNT_OF(lines); i++) {
+        size_t length = strcspn(lines[i], " ");
+        if (!edit_parse_all(editor->scratch, editor_view(editor),
+                            arena_substring(editor->scratch, lines[i], length), lines[i] + length + 1,
+                            document_settings(editor->document).column_major, &edits, &error))
+            guard_pass_on(&error);
+    }
+    change_apply(editor, edits.items, edits.count);
+}
+
 static bool act(Editor *editor, Pane *pane, Action action)
 {
     (void)pane;
@@ -101,6 +120,8 @@ static bool act(Editor *editor, Pane *pane, Action action)
     const char *remedy = finding_remedy(editor->scratch, editor->state, finding);
     if (action == ACTION_OPEN)
         go_to_selected(editor);
+    else if (finding->remedy_too)
+        apply_both_remedies(editor, finding);
     else if (finding->remedy)
         command_run(editor, arena_string(editor->scratch, finding->remedy));
     else if (remedy)

@@ -12,10 +12,17 @@ extern const PaneKind REPAIRS_PAGE, READINGS_PAGE, REVIEW_PAGE, RECIPE_PAGE, SOL
 /* Makes the detail pane stale if the selection has moved. */
 void detail_follow(Editor *editor);
 
-/* Selects the row of that input or, with NO_ID, of any; and gives the inputs that it stands for. */
-Ids ports_select_inputs(Editor *editor, TensorId input);
-/* A glob that matches these inputs and no others, or NULL. */
-const char *ports_glob(Editor *editor, Ids inputs);
+/* One input or output, or a group of them: places in that list of a State's interface. */
+typedef struct {
+    bool is_output;
+    Ids places;
+} PortChoice;
+
+const Endpoint *ports_endpoint(const State *state, PortChoice choice, int index);
+/* Selects the row that holds that input or output, or with NOWHERE the next input. Empty if there is none. */
+PortChoice ports_select(Editor *editor, Place place);
+/* What edits of them should name: a glob that matches no others, or else each name. */
+Notes ports_names(Editor *editor, PortChoice choice, bool among_inputs);
 
 /* The selected finding, or NULL. */
 const Finding *findings_selected(const Editor *editor);
