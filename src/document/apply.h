@@ -20,8 +20,9 @@ typedef struct {
     VECTOR(Adapter) adapters; /* By tensor, as far as any has one. */
     Interface interface;      /* Its lists of endpoints are filled in last. */
     VECTOR(TensorId) starts;  /* The inputs that cuts have made. */
-    /* The nodes that were seen to hold an old size while the graph before the starts was still there. */
-    VECTOR(NodeId) before_cut;
+    /* NULL until a cut or a dropped output removes nodes; then the view as it was before, with its batch. */
+    const View *uncut;
+    BatchAxes uncut_batch;
 
     /* While the edits are applied. */
     const Edit *edits, *edit; /* All of them, and the present one. */

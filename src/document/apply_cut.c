@@ -1,5 +1,6 @@
 /* The edits that choose a model's outputs, and cut its graph. */
 #include "document/apply.h"
+#include "document/cut_check.h"
 #include "document/extract.h"
 #include "document/match.h"
 #include "document/value_info.h"
@@ -83,6 +84,18 @@ void apply_add_output(Applying *applying)
     check_adapters(applying, &outputs);
 }
 
+/* Settles the view, and keeps it for document/cut_check.h. */
+static void prepare_to_cut(Applying *applying)
+{
+    View *view = applying->view;
+    patch_settle(view);
+    if (applying->uncut)
+        return;
+    applying->uncut = view_copy(view->arena, view);
+    for (int i = 0; i < applying->request.batch.count; i++)
+        PUSH(view->arena, applying->uncut_batch, applying->request.batch.items[i]);
+}
+
 void apply_drop_output(Applying *applying)
 {
     View *view = applying->view;
@@ -96,7 +109,7 @@ void apply_drop_output(Applying *applying)
     if (!kept.count)
         guard_fail("without %s the model would have no output; add another first, or cut it with --to",
                    applying->edit->name);
-    patch_settle(view);
+    prepare_to_cut(applying);
     cut_graph(view, (GraphCut){.ends = {kept.count, kept.items}, .keeps_unused_inputs = true});
     check_adapters(applying, &before);
     note_inputs_changed(applying);
@@ -121,20 +134,6 @@ static bool continues_a_cut(const Applying *applying)
     return false;
 }
 
-static bool is_resized(const View *view)
-{
-    for (TensorId id = 0; id < view->tensors.count; id++)
-        if (!view_tensor(view, id)->removed && view_tensor_changed(view, id))
-            return true;
-    return false;
-}
-
-static void note_before_cut(Applying *applying, NodeId node)
-{
-    if (node != NO_ID && node < applying->view->nodes.count)
-        PUSH(applying->view->arena, applying->before_cut, node);
-}
-
 /*
  * The graph before the starts is about to go, so all its certain repairs are made, asked for or not: a start
  * then has the shape that it should have at the new sizes.
@@ -143,21 +142,7 @@ static const Analysis *analysis_at_new_sizes(Applying *applying, Arena *scratch,
 {
     View *copy = view_copy(scratch, applying->view);
     cut_graph(copy, (GraphCut){.ends = ends});
-    RepairRequest request = {.options = applying->request.options};
-    for (int i = 0; i < applying->request.batch.count; i++)
-        if (!view_tensor(copy, applying->request.batch.items[i].input)->removed)
-            PUSH(scratch, request.batch, applying->request.batch.items[i]);
-    PUSH(scratch, request.choices, (RepairChoice){0});
-    Repaired repaired = repair_view(copy, &request, NEW(scratch, Notes));
-    for (int i = 0; i < repaired.repairs.count; i++)
-        if (repaired.repairs.items[i].applied)
-            note_before_cut(applying, repaired.repairs.items[i].node);
-    for (int i = 0; i < repaired.analysis->findings.count; i++) {
-        const Finding *finding = &repaired.analysis->findings.items[i];
-        if (finding->code == FINDING_BAKED_DIM || finding->code == FINDING_MIXED_SAMPLES)
-            note_before_cut(applying, finding->severity == SEVERITY_ERROR ? finding->node : NO_ID);
-    }
-    return repaired.analysis;
+    return repair_fully(copy, applying->request.batch, &applying->request.options).analysis;
 }
 
 /* Each start is declared as it is now, and remembers what it was at the file's sizes. */
@@ -171,7 +156,7 @@ static void type_starts(Applying *applying, InfoSet *starts, ValueInfos ends)
     const Analysis *original =
         infer(scratch, view_at_original_sizes(scratch, view), &applying->request.options);
     const Analysis *now =
-        is_resized(view) ? analysis_at_new_sizes(applying, scratch, infos_of(&needed)) : original;
+        view_is_resized(view) ? analysis_at_new_sizes(applying, scratch, infos_of(&needed)) : original;
     OutputTypes *types = output_types(scratch, now), *old_types = output_types(scratch, original);
     for (int i = 0; i < starts->infos.count; i++) {
         ValueInfo *start = &starts->infos.items[i];
@@ -189,7 +174,7 @@ void apply_cut(Applying *applying)
     if (continues_a_cut(applying))
         return;
     View *view = applying->view;
-    patch_settle(view);
+    prepare_to_cut(applying);
     InfoSet before = present_outputs(view), starts = {.places = {.arena = view->arena}}, ends = starts;
     const Edit *first = applying->edit;
     for (const Edit *edit = first; edit < applying->edits + applying->count; edit++) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "document/cut_check.h"
 #include "document/hints.h"
 #include "graph/patch.h"
 #include "repair/plan.h"
@@ -51,35 +52,6 @@ static bool binds_late(const View *view, TensorId id)
             old->dims[i].size != now->dims[i].size)
             return true;
     return false;
-}
-
-/*
- * A node may hold the old size of an input that the cut has removed, such as a divisor of 640. Nothing after
- * the cut shows that, so it cannot be repaired or asked about there.
- */
-static void report_lost_sizes(const Applying *applying, Repaired *repaired)
-{
-    Analysis *analysis = repaired->analysis;
-    if (!applying->before_cut.count || has_errors(analysis))
-        return;
-    bool *seen = NEW_ARRAY(analysis->arena, bool, repaired->view->nodes.count);
-    for (int i = 0; i < repaired->repairs.count; i++)
-        if (repaired->repairs.items[i].node != NO_ID)
-            seen[repaired->repairs.items[i].node] = true;
-    for (int i = 0; i < applying->before_cut.count; i++) {
-        NodeId id = applying->before_cut.items[i];
-        if (seen[id] || view_node(applying->view, id)->removed)
-            continue;
-        const char *message = arena_format(
-            analysis->arena,
-            "%s %s depends on the old size of an input that the cut removes; repair the whole model "
-            "and save it, and then cut that file",
-            view_node(applying->view, id)->op_type, view_node_label(applying->view, id));
-        PUSH(analysis->arena, analysis->findings,
-             (Finding){SEVERITY_ERROR, FINDING_BAKED_DIM, view_node(repaired->view, id)->removed ? NO_ID : id,
-                       NO_ID, .message = message});
-        return;
-    }
 }
 
 static void check_cast(const View *view, const Endpoint *endpoint, ElementType inner)
@@ -217,7 +189,8 @@ Finished edits_finish(Applying *applying)
 
     Repaired repaired = repair_view(applying->view, &request, applying->notes);
     Finished finished = {repaired, repaired.analysis};
-    report_lost_sizes(applying, &repaired);
+    if (applying->uncut && !has_errors(repaired.analysis))
+        check_cut(applying, &repaired);
     add_hints(repaired.analysis, interface->inputs, request.options.progress);
     bool adapts = has_adapters(interface->inputs) || has_adapters(interface->outputs);
     bool prunes = applying->request.fold && applying->starts.count;
