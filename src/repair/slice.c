@@ -101,11 +101,11 @@ static const Dim *matched_bound(Search *search, const Slicing *slicing, Bound bo
 /* A bound close to the end may have been worked out from it: x[2:H - 2], or the two parts of a roll. */
 static const Dim *bound_from_end(Search *search, const Slicing *slicing, Bound bound)
 {
-    int64_t rest = bound.old - bound.value;
+    int64_t rest = bound.value < bound.old ? bound.old - bound.value : 0;
     const Dim *start = slicing->bounds[START].entries[bound.index];
-    bool is_near =
-        rest < bound.value && (slicing->has_sibling || 2 * rest < bound.value || dim_is(start, rest));
-    return rest > 0 && is_near ? dim_constant(search->pool, -rest) : NULL;
+    bool is_near = rest > 0 && rest < bound.value &&
+                   (slicing->has_sibling || rest < bound.value - rest || dim_is(start, rest));
+    return is_near ? dim_constant(search->pool, -rest) : NULL;
 }
 
 /* Halves, thirds or quarters, from either end. Alone, a 2 or "the last few" is taken only for a half. */
