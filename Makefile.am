@@ -39,6 +39,7 @@ include src/edit/build.am
 include src/solve/build.am
 include src/analyze/build.am
 include src/rewrite/build.am
+include src/table/build.am
 include src/repair/build.am
 include src/target/build.am
 include src/document/build.am

@@ -44,6 +44,7 @@ typedef struct Data {
     const uint8_t *bytes;   /* In memory: laid out as raw_data is. */
     const struct Data *values, *indices; /* Sparse. */
     Formulas formulas;
+    Formulas shape_formulas; /* The same for the dims of a table that a repair has made. */
 } Data;
 
 /* The numbers are the format's. */

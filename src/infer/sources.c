@@ -17,10 +17,11 @@ Fact engine_constant_fact(Engine *engine, TensorId tensor, const Data *data)
     if (data->count < 0 || data->rank > LIMIT_RANK)
         return (Fact){TYPE_TENSOR, data->element, UNKNOWN_SHAPE};
     Size *sizes = NEW_ARRAY(engine->arena, Size, data->rank);
+    Formulas formulas = engine->options.seeks_repairs ? data->shape_formulas : NULL;
     for (int i = 0; i < data->rank; i++)
-        sizes[i] =
-            engine_source_size(engine, ORIGIN_WEIGHT, tensor, i, dim_constant(engine->pool, data->dims[i]));
-    return (Fact){TYPE_TENSOR, data->element, {data->rank, sizes}, .data = data};
+        sizes[i] = engine_source_size(engine, ORIGIN_WEIGHT, tensor, i,
+                                      formulas ? formulas[i] : dim_constant(engine->pool, data->dims[i]));
+    return (Fact){TYPE_TENSOR, data->element, {data->rank, sizes}, .data = formulas ? NULL : data};
 }
 
 static const Size *read_integers(Engine *engine, TensorId tensor, const Data *data)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "repair/choose.h"
+#include "repair/coordinates.h"
 #include "repair/earlier_sizes.h"
 
 /* A box has 4 numbers and a pose a few dozen; a longer constant is a table or a weight. */
@@ -213,6 +214,50 @@ static void guess_from_own_axes(Guessing *guessing, Shape shape)
     }
 }
 
+/* Coordinates are normalised by the size of the axis that they count, or by that less one, or half of either.
+ */
+static void guess_from_coordinates(Guessing *guessing, const Coordinates *coordinates, int index,
+                                   bool divides)
+{
+    Search *search = guessing->search;
+    const Numbers *numbers = guessing->numbers;
+    Shape shape = numbers->fact->shape;
+    int axis = shape.rank - coordinates->channel_axis;
+    bool by_channel = coordinates->channel_axis && axis >= 0 && numbers->count == coordinates->count &&
+                      size_is(shape.sizes[axis], numbers->count);
+    const Dim *one = constant(search, 1);
+    double least = INFINITY;
+    for (int i = 0; i < coordinates->count; i++) {
+        const Dim *size = coordinates->sizes[i];
+        /* Halving and doubling are everywhere. */
+        if (!size || (by_channel && i != index) || !(divides ? guessing->value > 2 : guessing->value < 0.5))
+            continue;
+        least = fmin(least, old_value(search, size));
+        for (int form = 0; form < 4; form++) {
+            const Dim *count = form % 2 ? less_one(search, size) : size;
+            double span = form < 2 ? 1 : 2;
+            if (divides ? guess(guessing, 1 / span, count, one) : guess(guessing, span, one, count))
+                break;
+        }
+    }
+    guessing->guesses.proven = guessing->guesses.count == 1 && least >= LEAST_TELLING_SIZE;
+}
+
+/* Whether the number turns cells of the result's last changed axis into the input's pixels. */
+static bool is_stride(const Visit *visit, double number, bool on_coordinates)
+{
+    Changes *changes = visit->search->changes;
+    Shape shape = result_shape(&visit->site, 0);
+    for (int i = shape.rank - 1; i >= 0; i--) {
+        const Change *change = change_in(changes, shape.sizes[i].dim);
+        double cells = old_value(visit->search, shape.sizes[i].dim);
+        if (change && !change->batch)
+            return change->windowed && number * cells == (double)change->old && cells > 1 &&
+                   (on_coordinates || number != cells);
+    }
+    return false;
+}
+
 /* Returns how many numbers may be old sizes. `other` is the operand that they are applied to. */
 static int guess_each(const Visit *visit, Numbers *numbers, TensorNotes other, bool only_inputs)
 {
@@ -223,11 +268,14 @@ static int guess_each(const Visit *visit, Numbers *numbers, TensorNotes other, b
     numbers->ambiguous = false;
     for (int i = 0; i < numbers->count; i++) {
         Guessing guessing = {visit->search, numbers, numbers->values[i]};
-        if (other.reduction && other.reduction->indexed.dim)
+        if (other.coordinates && scales)
+            guess_from_coordinates(&guessing, other.coordinates, i, divides);
+        if (!guessing.guesses.count && other.reduction && other.reduction->indexed.dim)
             guess_from_indices(&guessing, other.reduction->indexed, node_is(node, "Add"));
-        else if (other.reduction && scales && numbers->count == 1)
+        else if (!guessing.guesses.count && other.reduction && scales && numbers->count == 1)
             guess_from_reduction(&guessing, other.reduction, divides);
-        if (!guessing.guesses.count)
+        if (!guessing.guesses.count && !(node_is(node, "Mul") && numbers->count == 1 &&
+                                         is_stride(visit, guessing.value, other.coordinates)))
             guess_from_sizes(&guessing, only_inputs);
         if (!guessing.guesses.count && scales && numbers->count == 1 && is_summed_next(visit))
             guess_from_own_axes(&guessing, result_shape(&visit->site, 0));
@@ -442,9 +490,13 @@ void check_arithmetic(Visit *visit)
     TensorNotes data = {0};
     for (int i = 0; i < site->node->input_count; i++) {
         TensorNotes notes = tensor_notes(search, site_operand(site, i));
-        data = !data.reduction && (notes.from_inputs || notes.counts) ? notes : data;
+        data =
+            !data.reduction && !data.coordinates && (notes.from_inputs || notes.counts || notes.coordinates)
+                ? notes
+                : data;
     }
-    if (!(data.from_inputs || data.counts) || (!data.reduction && !earlier_lengths(search).count))
+    if (!(data.from_inputs || data.counts || data.coordinates) ||
+        (!data.reduction && !earlier_lengths(search).count))
         return;
     check_float_attributes(visit);
     for (int i = 0; i < site->node->input_count; i++) {

@@ -47,6 +47,11 @@ enum {
     MOST_SPLIT_PARTS = 64,
     /* Elements of a constant that are read to see whether it repeats or counts. */
     MOST_CONSTANT_ELEMENTS = 1 << 24,
+    /* Nodes that compute one table from constants, and the elements of all their tensors. */
+    MOST_TABLE_NODES = 256,
+    MOST_EVALUATED_ELEMENTS = 1 << 27,
+    /* Levels that are joined in one axis of a table. */
+    MOST_TABLE_LEVELS = 16,
 };
 
 #endif

@@ -1,5 +1,7 @@
 #include "repair/lineage.h"
 
+#include "repair/coordinates.h"
+
 static void add_lineage(Search *search, TensorNotes *lineage, TensorId tensor)
 {
     TensorNotes notes = tensor_notes(search, tensor);
@@ -12,8 +14,11 @@ static void set_lineage(Search *search, TensorId tensor, TensorNotes lineage)
 {
     TensorNotes known = tensor_notes(search, tensor);
     if (tensor == NO_ID || (known.from_inputs == lineage.from_inputs && known.counts == lineage.counts &&
-                            known.repeated == lineage.repeated && known.reduction == lineage.reduction))
+                            known.repeated == lineage.repeated && known.reduction == lineage.reduction &&
+                            known.coordinates == lineage.coordinates))
         return;
+    lineage.is_table = known.is_table;
+    lineage.old_table = known.old_table;
     lineage.rank = known.rank;
     lineage.labels = known.labels;
     set_tensor_notes(search, tensor, lineage);
@@ -112,6 +117,11 @@ void pass_lineage_to_results(const Visit *visit)
     TensorNotes lineage = lineage_of(visit);
     for (int i = 0; i < visit->site.node->output_count; i++) {
         lineage.reduction = visit->search->trials ? NULL : reduction_of(visit, i);
+        /* A helper's result keeps those that its repair has given it. */
+        lineage.coordinates = visit->site.id >= visit->search->declared->nodes.count
+                                  ? tensor_notes(visit->search, visit->site.node->outputs[i]).coordinates
+                              : visit->search->trials ? NULL
+                                                      : passed_coordinates(visit, i);
         set_lineage(visit->search, visit->site.node->outputs[i], lineage);
     }
 }

@@ -3,6 +3,7 @@
 #include "infer/describe.h"
 #include "repair/node_edit.h"
 #include "repair/size_source.h"
+#include "repair/tables.h"
 
 /* How many of a size's sources are looked at; an input comes before any constant. */
 enum { MOST_SOURCES = 4 };
@@ -138,7 +139,6 @@ static void imply_whole_image(Visit *visit)
 /* What no kernel checks, but the node means. */
 static void add_implied_requirements(Visit *visit)
 {
-
     if (node_is(visit->site.node, "Concat"))
         imply_whole_batches(visit);
     else if (node_is(visit->site.node, "GridSample"))
@@ -291,6 +291,22 @@ static void refuse_pin(Visit *visit, PinnedSize pin)
     }
 }
 
+/* Makes the operand seem to have the size that the node wants. Returns the fact that it had. */
+static const Fact *suppose_unpinned(const Visit *visit, PinnedSize pin)
+{
+    Search *search = visit->search;
+    const Fact *real = operand_fact(&visit->site, pin.operand);
+    Size size = size_of_factors(visit, pin.varying.dim, factors_of(search, pin.varying));
+    size.tensor = pin.fixed.tensor;
+    size.index = pin.fixed.index;
+    Shape shape = shape_with(visit, real->shape, pin.fixed.index, size);
+    Fact *wanted = NEW(search->arena, Fact);
+    *wanted = (Fact){
+        TYPE_TENSOR, real->element, {shape.rank, COPY_ARRAY(search->arena, Size, shape.sizes, shape.rank)}};
+    engine_set_fact(search->engine, pin.fixed.tensor, wanted);
+    return real;
+}
+
 /*
  * Infers the node as if its operands had the wanted sizes, so that the nodes after
  * a refusal are repaired, and not all reported as well.
@@ -303,16 +319,7 @@ static void recover(Visit *visit, int depth)
         if (!is_pin(visit, &visit->requirements.items[i], &pin) || pin.operand < 0 ||
             pin.fixed.tensor >= search->declared->tensors.count || is_from_input(search, pin.fixed))
             continue;
-        const Fact *real = operand_fact(&visit->site, pin.operand);
-        Size size = made_size(visit, pin.varying.dim);
-        size.tensor = pin.fixed.tensor;
-        size.index = pin.fixed.index;
-        Shape shape = shape_with(visit, real->shape, pin.fixed.index, size);
-        Fact *wanted = NEW(search->arena, Fact);
-        *wanted = (Fact){TYPE_TENSOR,
-                         real->element,
-                         {shape.rank, COPY_ARRAY(search->arena, Size, shape.sizes, shape.rank)}};
-        engine_set_fact(search->engine, pin.fixed.tensor, wanted);
+        const Fact *real = suppose_unpinned(visit, pin);
         infer_node(visit);
         recover(visit, depth + 1);
         engine_set_fact(search->engine, pin.fixed.tensor, real);
@@ -320,12 +327,72 @@ static void recover(Visit *visit, int depth)
     }
 }
 
+/* Whether more than a batch is pinned, and to more than the one position that shows no pattern. */
+static bool may_be_table(const Visit *visit, PinnedSize pin)
+{
+    Factors factors = factors_of(visit->search, pin.varying);
+    bool has_length = false;
+    for (int i = 0; i < factors.count; i++)
+        has_length |= factors.items[i].dim && !dim_holds_batch(visit->search->changes, factors.items[i].dim);
+    return has_length && pin.operand >= 0 && !size_is(pin.fixed, 1) &&
+           !is_from_input(visit->search, pin.fixed);
+}
+
+/* An equality on the operand, also one that holds at the new sizes only by chance. */
+static bool find_pin_on(const Visit *visit, int operand, PinnedSize *pin)
+{
+    for (int i = 0; i < visit->requirements.count; i++) {
+        const Requirement *requirement = &visit->requirements.items[i];
+        is_pin(visit, requirement, pin);
+        if (is_equality(requirement) && pin->operand == operand && pin->varying.dim != pin->fixed.dim &&
+            dim_old(visit->search->changes, pin->varying.dim) == pin->fixed.dim && !size_is(pin->fixed, 1))
+            return true;
+    }
+    return false;
+}
+
+/* All that the node wants of the operand. A rule shows each pair of sizes once, so [T, T] takes two rounds.
+ */
+static Shape wanted_shape(const Visit *visit, PinnedSize pin)
+{
+    Search *search = visit->search;
+    Checkpoint checkpoint = search_checkpoint(search);
+    Visit supposed = visit_of(search, visit->site.id);
+    Shape shape = operand_shape(&visit->site, pin.operand);
+    for (int round = 0; round < shape.rank && (!round || find_pin_on(&supposed, pin.operand, &pin));
+         round++) {
+        shape = shape_with(visit, shape, pin.fixed.index, pin.varying);
+        suppose_unpinned(&supposed, pin);
+        infer_node(&supposed);
+        add_implied_requirements(&supposed);
+    }
+    search_rollback(search, checkpoint);
+    return shape;
+}
+
+static bool unpin_table(Visit *visit, bool before_rest)
+{
+    for (int i = 0; i < visit->requirements.count; i++) {
+        PinnedSize pin;
+        if (!is_pin(visit, &visit->requirements.items[i], &pin) || !may_be_table(visit, pin) ||
+            (before_rest && tensor_notes(visit->search, pin.fixed.tensor).from_inputs))
+            continue;
+        WantedTable wanted = {pin.operand, wanted_shape(visit, pin), visit->site.id, !may_repeat(visit, pin),
+                              before_rest};
+        if (before_rest ? repair_table(visit, wanted) : repair_table_or_source(visit, wanted))
+            return true;
+    }
+    return false;
+}
+
 void unpin_sizes(Visit *visit)
 {
     Search *search = visit->search;
     Map tried = {.arena = search->scratch};
     add_implied_requirements(visit);
-    for (int round = 0; round < MOST_PINS && unpin_one(visit, &tried); round++) {
+    for (int round = 0; round < MOST_PINS &&
+                        (unpin_table(visit, true) || unpin_one(visit, &tried) || unpin_table(visit, false));
+         round++) {
         infer_node(visit);
         add_implied_requirements(visit);
     }

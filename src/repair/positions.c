@@ -1,6 +1,7 @@
 #include "repair/positions.h"
 
 #include "repair/choose.h"
+#include "repair/index_tables.h"
 #include "repair/size_source.h"
 
 /* The indices 0, 1 and 2 are too common to mean the middle. */
@@ -85,6 +86,8 @@ bool repair_constant_positions(Visit *visit, const Dim *size, const int64_t *num
     /* Of a single position, index 0 is both the first and the last. */
     if (old->constant < 2 && count < 2)
         return is_gather && !numbers[0] && !dim_holds_batch(changes, size) && ask_if_last(visit, size);
+    if (count > 2 && repair_index_table(visit, size, numbers))
+        return true;
     if (!is_gather ||
         !(count == 1 ? ask_if_last(visit, size) : count == old->constant && gather_all(visit, size)))
         refuse_indices(visit, size);

@@ -82,8 +82,11 @@ void look_ahead(Search *search, NodeId node, int most_faults)
     }
 }
 
-void revisit_consumers(Search *search, NodeId node)
+void revisit_from(Search *search, NodeId node, bool itself_too)
 {
+    search->nested_sources++;
+    if (itself_too)
+        search->visit(search, node, false);
     Worklist list = {search->scratch};
     add_consumers(search, &list, node, true);
     Work work;
@@ -101,4 +104,5 @@ void revisit_consumers(Search *search, NodeId node)
         if (changed)
             add_consumers(search, &list, work.node, true);
     }
+    search->nested_sources--;
 }

@@ -12,6 +12,6 @@
 void look_ahead(Search *search, NodeId node, int most_faults);
 /* After an earlier node has changed: visits again the nodes that were visited after it, until facts stop
  * changing. */
-void revisit_consumers(Search *search, NodeId node);
+void revisit_from(Search *search, NodeId node, bool itself_too);
 
 #endif

@@ -38,9 +38,12 @@ typedef struct {
     bool from_inputs; /* Its values depend on an input's values, not merely on its shape. */
     bool counts;      /* Its values come from a count along a changed axis, so they can tell samples apart. */
     bool repeated; /* Some of its values come from a constant that a repair has repeated for each sample. */
+    bool is_table; /* A repair has made it from the formula of `old_table`. */
     int16_t rank;
-    const Size *labels;         /* Or NULL; see label_sizes. */
-    const Reduction *reduction; /* Or NULL. */
+    TensorId old_table;
+    const Size *labels;                    /* Or NULL; see label_sizes. */
+    const Reduction *reduction;            /* Or NULL. */
+    const struct Coordinates *coordinates; /* Or NULL. */
 } TensorNotes;
 
 typedef struct {
@@ -90,6 +93,8 @@ struct Search {
     struct FactorOrders *factor_orders; /* Each of these belongs to the file of its name. */
     struct EarlierSizes *earlier_sizes;
     struct ChoiceCache *choice_cache;
+    struct Joins *joins;
+    struct FittedTables *fitted_tables;
 };
 
 /* One node as it is being looked at. */

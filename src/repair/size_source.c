@@ -70,6 +70,59 @@ static bool step_back(const Visit *visit, Shape result, Wanted *wanted)
     return false;
 }
 
+/* For a Reshape that cut one axis into several, which all are to change: [144, 2] to [H, W, 2]. */
+static bool step_back_to_flat_axis(const Visit *visit, Shape result, Shape *wanted)
+{
+    Search *search = visit->search;
+    Shape from = operand_shape(&visit->site, 0), earlier = from;
+    if (shape_fixed_count(from) < 1 || shape_fixed_count(from) != shape_fixed_count(result))
+        return false;
+    for (int axis = 0, next = 0; axis < from.rank; axis++) {
+        VECTOR(Factor) factors = {0};
+        const Dim *size = dim_constant(search->pool, 1);
+        int64_t old = 1;
+        for (; old < number_of(from.sizes[axis]) && next < result.rank; next++) {
+            Factors own = factors_of(search, wanted->sizes[next]);
+            for (int i = 0; i < own.count; i++)
+                PUSH(search->scratch, factors, own.items[i]);
+            old *= number_of(result.sizes[next]);
+            size = dim_multiply(search->pool, size, wanted->sizes[next].dim);
+        }
+        if (old != number_of(from.sizes[axis]))
+            return false;
+        if (size != from.sizes[axis].dim)
+            earlier = shape_with(visit, earlier, axis,
+                                 size_of_factors(visit, size, (Factors){factors.count, factors.items}));
+    }
+    *wanted = earlier;
+    return true;
+}
+
+bool step_back_with_shape(const Visit *visit, Shape result, int *operand, Shape *wanted)
+{
+    Shape earlier = UNKNOWN_SHAPE;
+    int found = -1;
+    for (int axis = 0; axis < result.rank && result.rank == wanted->rank; axis++) {
+        Wanted one = {0, axis, wanted->sizes[axis]};
+        if (one.size.dim == result.sizes[axis].dim || dim_holds_batch(visit->search->changes, one.size.dim))
+            continue;
+        if (!step_back(visit, result, &one)) {
+            *operand = 0;
+            return axis_use_at_rank(&visit->site, 0, 0, 1) == AXIS_REGROUPED &&
+                   step_back_to_flat_axis(visit, result, wanted);
+        }
+        /* Axes that come from another operand have their turn when the node is visited again. */
+        if (found >= 0 && one.operand != found)
+            continue;
+        earlier = shape_with(visit, found < 0 ? operand_shape(&visit->site, one.operand) : earlier, one.axis,
+                             one.size);
+        found = one.operand;
+    }
+    *operand = found;
+    *wanted = earlier;
+    return found >= 0;
+}
+
 /* The entry of a list that gives an axis of the result its size, and what it has to become. */
 typedef struct {
     const char *part;
@@ -167,7 +220,7 @@ static NodeId find_and_repair_source(const Visit *demand, Wanted wanted, bool *n
     for (int steps = 0; steps < MOST_STEPS_BACK; steps++) {
         TensorId tensor = site_operand(&visit.site, wanted.operand);
         NodeId producer = view_tensor(search->view, tensor)->producer;
-        *new_operand = view_constant(search->view, tensor);
+        *new_operand = view_constant(search->view, tensor) || tensor_notes(search, tensor).is_table;
         /* Whether the node with the demand may have its own constant repeated is for its meaning to say. */
         if (*new_operand)
             return steps && tile_operand(&visit, wanted, false) ? visit.site.id : NO_ID;
@@ -198,11 +251,7 @@ bool repair_size_source(Visit *visit, Wanted wanted)
     NodeId owner = owner_of(search, source);
     if (owner == visit->site.id)
         return true;
-    search->nested_sources++;
-    if (new_operand || owner != source)
-        search->visit(search, owner, false);
-    revisit_consumers(search, owner);
-    search->nested_sources--;
+    revisit_from(search, owner, new_operand || owner != source);
     return true;
 }
 
@@ -236,8 +285,6 @@ bool repair_padding_to_fit(Visit *visit, Size padded, Size wanted)
     changed[axis + from.rank] = dim_subtract(pool, total, changed[axis]);
     if (!rewrite_source(&pad, list_fix(&pad, padded.dim, "padding", pads), visit->site.id, pads, changed))
         return false;
-    search->nested_sources++;
-    revisit_consumers(search, producer);
-    search->nested_sources--;
+    revisit_from(search, producer, false);
     return true;
 }

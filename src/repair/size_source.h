@@ -12,5 +12,10 @@
 bool repair_size_source(Visit *visit, Wanted wanted);
 /* The same for an operand that a Pad made to fit another: `padded` is its size, and should be `wanted`. */
 bool repair_padding_to_fit(Visit *visit, Size padded, Size wanted);
+/*
+ * Turns the shape that is wanted of one of the node's results into what is wanted of an operand. False unless
+ * the node only passes those sizes on.
+ */
+bool step_back_with_shape(const Visit *visit, Shape result, int *operand, Shape *wanted);
 
 #endif

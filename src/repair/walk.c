@@ -6,6 +6,7 @@
 #include "repair/axis_checks.h"
 #include "repair/batch_independence.h"
 #include "repair/earlier_sizes.h"
+#include "repair/joins.h"
 #include "repair/pinned_sizes.h"
 #include "repair/repairs.h"
 #include "rewrite/worklist.h"
@@ -85,6 +86,7 @@ static void check_and_repair(Visit *visit)
         check_other_axes(visit);
     }
     check_outputs(visit);
+    note_join(visit);
     for (int i = 0; i < visit->site.node->output_count; i++)
         remember_sizes(visit->search, result_shape(&visit->site, i));
 }

@@ -12,6 +12,7 @@ enum {
     OPSET_RESHAPE_OPERAND = 5, /* Before it, the target is an attribute. */
     OPSET_TILE_REPEATS = 6,
     OPSET_BROADCASTING = 7,
+    OPSET_EXPAND = 8,
     OPSET_INTEGER_CONSTANT = 9,
     OPSET_RANGE = 11,
     OPSET_NEGATIVE_INDICES = 11,

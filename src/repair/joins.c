@@ -1,0 +1,42 @@
+#include "repair/joins.h"
+
+typedef struct Joins {
+    Map places; /* A dim's id, to its place in `parts`. */
+    VECTOR(Parts) parts;
+} Joins;
+
+Parts parts_of(const Search *search, const Dim *dim)
+{
+    int32_t place =
+        search->joins ? map_get_bytes(&search->joins->places, &dim->id, sizeof dim->id) : MAP_ABSENT;
+    return place == MAP_ABSENT ? (Parts){0} : search->joins->parts.items[place];
+}
+
+void note_join(const Visit *visit)
+{
+    Search *search = visit->search;
+    Shape result = result_shape(&visit->site, 0);
+    int axis = node_is(visit->site.node, "Concat")
+                   ? axis_position(site_int(&visit->site, "axis", 0), result.rank)
+                   : -1;
+    if (axis < 0 || visit->site.node->input_count < 2 || !dim_varies(search->changes, result.sizes[axis].dim))
+        return;
+    Parts parts = {0};
+    for (int i = 0; i < visit->site.node->input_count; i++) {
+        Shape shape = operand_shape(&visit->site, i);
+        if (shape.rank != result.rank || parts.count > MOST_TABLE_LEVELS)
+            return;
+        Parts inner = parts_of(search, shape.sizes[axis].dim);
+        Factors whole = factors_of(search, shape.sizes[axis]);
+        whole.items = COPY_ARRAY(search->arena, Factor, whole.items, whole.count);
+        for (int k = 0; k < (inner.count ? inner.count : !size_is(shape.sizes[axis], 0)); k++)
+            PUSH(search->arena, parts, inner.count ? inner.items[k] : whole);
+    }
+    if (!search->joins) {
+        search->joins = NEW(search->arena, Joins);
+        search->joins->places.arena = search->arena;
+    }
+    const Dim *dim = result.sizes[axis].dim;
+    map_put_bytes(&search->joins->places, &dim->id, sizeof dim->id, search->joins->parts.count);
+    PUSH(search->arena, search->joins->parts, parts);
+}
