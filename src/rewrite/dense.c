@@ -138,6 +138,16 @@ int64_t dense_stride(const Dense *values, int axis)
     return stride;
 }
 
+bool dense_differs_along(const Dense *values, int axis)
+{
+    int64_t stride = dense_stride(values, axis), run = stride * values->dims[axis];
+    for (int64_t start = 0; start < values->count; start += run)
+        for (int64_t i = start + stride; i < start + run; i++)
+            if (values->items[i] != values->items[i - stride])
+                return true;
+    return false;
+}
+
 Cursor cursor_over(Arena *arena, const Dense *operand, const Dense *result)
 {
     Cursor cursor = {result->rank, result->dims, NEW_ARRAY(arena, int64_t, result->rank),

@@ -29,6 +29,7 @@ bool dense_round(Dense *values);
 /* The distance from 1 to the next number of that type; 0 for integers. */
 double element_epsilon(ElementType element);
 bool dense_is_uniform(const Dense *values);
+bool dense_differs_along(const Dense *values, int axis);
 
 /* Steps through a result in row-major order, and keeps the place of the operand's element that goes there. */
 typedef struct {
