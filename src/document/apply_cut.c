@@ -135,28 +135,20 @@ static bool continues_a_cut(const Applying *applying)
 }
 
 /*
- * The graph before the starts is about to go, so all its certain repairs are made, asked for or not: a start
- * then has the shape that it should have at the new sizes.
+ * Each start is declared as it is now, and remembers what it was at the file's sizes. The graph before it is
+ * about to go, so its repairs count as made: a start has the shape that it should have at the new sizes.
  */
-static const Analysis *analysis_at_new_sizes(Applying *applying, Arena *scratch, ValueInfos ends)
-{
-    View *copy = view_copy(scratch, applying->view);
-    cut_graph(copy, (GraphCut){.ends = ends});
-    return repair_fully(copy, applying->request.batch, &applying->request.options).analysis;
-}
-
-/* Each start is declared as it is now, and remembers what it was at the file's sizes. */
-static void type_starts(Applying *applying, InfoSet *starts, ValueInfos ends)
+static void type_starts(Applying *applying, InfoSet *starts)
 {
     View *view = applying->view;
     Arena *scratch = arena_child(view->arena);
-    InfoSet needed = {.places = {.arena = scratch}};
-    for (int i = -ends.count; i < starts->infos.count; i++)
-        add_info(&needed, i < 0 ? ends.items[ends.count + i] : starts->infos.items[i]);
     const Analysis *original =
         infer(scratch, view_at_original_sizes(scratch, view), &applying->request.options);
     const Analysis *now =
-        view_is_resized(view) ? analysis_at_new_sizes(applying, scratch, infos_of(&needed)) : original;
+        view_is_resized(view)
+            ? repair_fully(view_copy(scratch, view), applying->request.batch, &applying->request.options)
+                  .analysis
+            : original;
     OutputTypes *types = output_types(scratch, now), *old_types = output_types(scratch, original);
     for (int i = 0; i < starts->infos.count; i++) {
         ValueInfo *start = &starts->infos.items[i];
@@ -190,7 +182,7 @@ void apply_cut(Applying *applying)
     GraphCut cut = {infos_of(&starts),
                     ends.infos.count ? infos_of(&ends) : view_scope(view, MAIN_SCOPE)->outputs};
     if (cut.starts.count)
-        type_starts(applying, &starts, cut.ends);
+        type_starts(applying, &starts);
     cut_graph(view, cut);
     describe_cut(view->arena, view, cut, applying->notes);
     for (int i = 0; i < cut.starts.count; i++)

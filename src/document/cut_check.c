@@ -99,6 +99,25 @@ static bool *resized_starts(Arena *arena, const Applying *applying, const Repair
     return differs;
 }
 
+/* The first node that both repair, but in other ways: "repeated to [N, 5]" is not "0, 1, ... in [N, 5]". */
+static NodeId first_other_repair(Arena *arena, const Repaired *whole, const Repaired *part)
+{
+    Map places = {.arena = arena};
+    for (int i = 0; i < whole->repairs.count; i++)
+        if (whole->repairs.items[i].applied && whole->repairs.items[i].node != NO_ID)
+            map_put_bytes(&places, &whole->repairs.items[i].node, sizeof(NodeId), i);
+    for (int i = 0; i < part->repairs.count; i++) {
+        const Repair *repair = &part->repairs.items[i];
+        int place =
+            repair->reading_count ? MAP_ABSENT : map_get_bytes(&places, &repair->node, sizeof(NodeId));
+        const char *other = place == MAP_ABSENT ? repair->after : whole->repairs.items[place].after;
+        const char *shape = strstr(other, " [");
+        if (shape && strncmp(repair->after, other, shape - other) != 0)
+            return repair->node;
+    }
+    return NO_ID;
+}
+
 static NodeId first_disagreement(Arena *arena, const Applying *applying, const Repaired *whole,
                                  const Repaired *part)
 {
@@ -127,7 +146,7 @@ static NodeId first_disagreement(Arena *arena, const Applying *applying, const R
                 return id;
         }
     }
-    return NO_ID;
+    return first_other_repair(arena, whole, part);
 }
 
 void check_cut(const Applying *applying, Repaired *part)
