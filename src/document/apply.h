@@ -53,13 +53,12 @@ void apply_rename(Applying *applying);
 void apply_cast(Applying *applying);
 void apply_layout(Applying *applying);
 void apply_bind(Applying *applying);
+/* Each of these applies a whole run of such edits at its first, and does nothing at the others. */
 void apply_add_output(Applying *applying);
 void apply_drop_output(Applying *applying);
-/* Makes the whole cut at the first edit of a run of from and to, and does nothing at the others. */
 void apply_cut(Applying *applying);
 
-/* Turns an input into a constant, and back. */
+/* Call patch_list_inputs after the last. */
 void bind_input(View *view, BoundInput bound);
-void unbind_input(View *view, BoundInput bound);
 
 #endif

@@ -202,19 +202,6 @@ void bind_input(View *view, BoundInput bound)
     patch_make_constant(view, bound.tensor, bound.value);
 }
 
-void unbind_input(View *view, BoundInput bound)
-{
-    Tensor *tensor = patch_tensor(view, bound.tensor);
-    tensor->data = NULL;
-    tensor->is_input = true;
-    Scope *graph = patch_scope(view, MAIN_SCOPE);
-    ValueInfo *inputs = NEW_ARRAY(view->arena, ValueInfo, graph->inputs.count + 1);
-    for (int i = 0; i < graph->inputs.count; i++)
-        inputs[i] = graph->inputs.items[i];
-    inputs[graph->inputs.count] = (ValueInfo){tensor->name, bound.tensor, tensor->declared};
-    graph->inputs = (ValueInfos){graph->inputs.count + 1, inputs};
-}
-
 void apply_bind(Applying *applying)
 {
     View *view = applying->view;
@@ -235,6 +222,6 @@ void apply_bind(Applying *applying)
         bind_input(view, bound);
         PUSH(view->arena, applying->interface.bound, bound);
     }
-    patch_settle(view);
+    patch_list_inputs(view, (Ids){0});
     note_inputs_changed(applying);
 }

@@ -64,12 +64,51 @@ static void check_adapters(Applying *applying, const InfoSet *before)
     }
 }
 
+/* From and to count as one kind. */
+static bool are_alike(EditKind a, EditKind b)
+{
+    return a == b || ((a == EDIT_FROM || a == EDIT_TO) && (b == EDIT_FROM || b == EDIT_TO));
+}
+
+/* These are applied last wherever they stand, so they do not end a run. */
+static bool has_no_place(EditKind kind)
+{
+    return kind == EDIT_REPAIR || kind == EDIT_FOLD;
+}
+
+static bool continues_a_run(const Applying *applying)
+{
+    for (const Edit *edit = applying->edit; edit > applying->edits; edit--)
+        if (!has_no_place(edit[-1].kind))
+            return are_alike(edit[-1].kind, applying->edit->kind);
+    return false;
+}
+
+/* Adds what the edits of that kind name, in the run that starts at the present edit. */
+static void add_run(Applying *applying, EditKind kind, InfoSet *set)
+{
+    const View *view = applying->view;
+    const Edit *first = applying->edit, *end = applying->edits + applying->count;
+    for (const Edit *edit = first; edit < end && (are_alike(edit->kind, kind) || has_no_place(edit->kind));
+         edit++) {
+        /* So that an error names this edit's line. */
+        applying->edit = edit;
+        if (edit->kind == kind)
+            add_tensors(
+                set, view,
+                (kind == EDIT_DROP_OUTPUT ? match_outputs : match_tensors)(view->arena, view, edit->name));
+    }
+    applying->edit = first;
+}
+
 void apply_add_output(Applying *applying)
 {
+    if (continues_a_run(applying))
+        return;
     View *view = applying->view;
     InfoSet outputs = present_outputs(view);
     int count = outputs.infos.count;
-    add_tensors(&outputs, view, match_tensors(view->arena, view, applying->edit->name));
+    add_run(applying, EDIT_ADD_OUTPUT, &outputs);
     if (outputs.infos.count == count) {
         PUSH(view->arena, *applying->notes,
              arena_format(view->arena, "%s is an output already", applying->edit->name));
@@ -98,9 +137,11 @@ static void prepare_to_cut(Applying *applying)
 
 void apply_drop_output(Applying *applying)
 {
+    if (continues_a_run(applying))
+        return;
     View *view = applying->view;
     InfoSet before = present_outputs(view), dropped = {.places = {.arena = view->arena}};
-    add_tensors(&dropped, view, match_outputs(view->arena, view, applying->edit->name));
+    add_run(applying, EDIT_DROP_OUTPUT, &dropped);
     VECTOR(ValueInfo) kept = {0};
     ValueInfos old = view_scope(view, MAIN_SCOPE)->outputs;
     for (int i = 0; i < old.count; i++)
@@ -108,30 +149,11 @@ void apply_drop_output(Applying *applying)
             PUSH(view->arena, kept, old.items[i]);
     if (!kept.count)
         guard_fail("without %s the model would have no output; add another first, or cut it with --to",
-                   applying->edit->name);
+                   view_tensor(view, old.items[old.count - 1].tensor)->name);
     prepare_to_cut(applying);
     cut_graph(view, (GraphCut){.ends = {kept.count, kept.items}, .keeps_unused_inputs = true});
     check_adapters(applying, &before);
     note_inputs_changed(applying);
-}
-
-static bool is_cut(EditKind kind)
-{
-    return kind == EDIT_FROM || kind == EDIT_TO;
-}
-
-/* These are applied last wherever they stand, so they do not part one cut from the next. */
-static bool has_no_place(EditKind kind)
-{
-    return kind == EDIT_REPAIR || kind == EDIT_FOLD;
-}
-
-static bool continues_a_cut(const Applying *applying)
-{
-    for (const Edit *edit = applying->edit; edit > applying->edits; edit--)
-        if (!has_no_place(edit[-1].kind))
-            return is_cut(edit[-1].kind);
-    return false;
 }
 
 /*
@@ -163,22 +185,13 @@ static void type_starts(Applying *applying, InfoSet *starts)
 
 void apply_cut(Applying *applying)
 {
-    if (continues_a_cut(applying))
+    if (continues_a_run(applying))
         return;
     View *view = applying->view;
     prepare_to_cut(applying);
     InfoSet before = present_outputs(view), starts = {.places = {.arena = view->arena}}, ends = starts;
-    const Edit *first = applying->edit;
-    for (const Edit *edit = first; edit < applying->edits + applying->count; edit++) {
-        if (!is_cut(edit->kind) && !has_no_place(edit->kind))
-            break;
-        /* So that an error names this edit's line. */
-        applying->edit = edit;
-        if (is_cut(edit->kind))
-            add_tensors(edit->kind == EDIT_FROM ? &starts : &ends, view,
-                        match_tensors(view->arena, view, edit->name));
-    }
-    applying->edit = first;
+    add_run(applying, EDIT_FROM, &starts);
+    add_run(applying, EDIT_TO, &ends);
     GraphCut cut = {infos_of(&starts),
                     ends.infos.count ? infos_of(&ends) : view_scope(view, MAIN_SCOPE)->outputs};
     if (cut.starts.count)

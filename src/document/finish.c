@@ -130,12 +130,7 @@ static void drop_idle_inputs(Applying *applying, View *view)
              arena_format(view->arena, "after folding, the part no longer needs %s", inputs->items[i].name));
     }
     inputs->count = kept;
-    VECTOR(ValueInfo) listed = {0};
-    ValueInfos old = view_scope(view, MAIN_SCOPE)->inputs;
-    for (int i = 0; i < old.count; i++)
-        if (!view_tensor(view, old.items[i].tensor)->removed)
-            PUSH(view->arena, listed, old.items[i]);
-    patch_scope(view, MAIN_SCOPE)->inputs = (ValueInfos){listed.count, listed.items};
+    patch_list_inputs(view, (Ids){0});
     patch_settle(view);
 }
 
@@ -157,10 +152,10 @@ static void carry_findings(Analysis *last, const Analysis *inner, bool has_new_c
     last->findings = (Findings){0};
     for (int i = 0; i < inner->findings.count; i++) {
         Finding finding = inner->findings.items[i];
-        const Finding *twin =
-            finding.code == FINDING_PINNED_DIM && finding.remedy && starts_with(finding.remedy, "input ")
-                ? same_finding(&own, &finding)
-                : &finding;
+        const Finding *twin = finding.code == FINDING_PINNED_DIM && finding.remedy && !finding.remedy_too &&
+                                      starts_with(finding.remedy, "input ")
+                                  ? same_finding(&own, &finding)
+                                  : &finding;
         finding.remedy = twin ? twin->remedy : NULL;
         if (finding.frame && !has_new_constants && finding.frame->index < last->frames.count)
             finding.frame = last->frames.items[finding.frame->index];
@@ -177,12 +172,12 @@ Finished edits_finish(Applying *applying)
     Arena *arena = applying->view->arena;
     Interface *interface = &applying->interface;
     RepairRequest request = applying->request;
-    VECTOR(BoundInput) late = {0};
+    VECTOR(TensorId) late = {0};
     for (int i = 0; i < interface->bound.count; i++)
         if (binds_late(applying->view, interface->bound.items[i].tensor))
-            PUSH(arena, late, interface->bound.items[i]);
-    for (int i = 0; i < late.count; i++)
-        unbind_input(applying->view, late.items[i]);
+            PUSH(arena, late, interface->bound.items[i].tensor);
+    if (late.count)
+        patch_list_inputs(applying->view, (Ids){late.count, late.items});
     request.fold &= !late.count;
     name_inner_inputs(applying);
     patch_settle(applying->view);
@@ -199,8 +194,11 @@ Finished edits_finish(Applying *applying)
 
     View *view = view_copy(arena, repaired.view);
     request.options.earlier = repaired.analysis;
-    for (int i = 0; i < late.count; i++)
-        bind_input(view, late.items[i]);
+    for (int i = 0; i < interface->bound.count; i++)
+        if (binds_late(view, interface->bound.items[i].tensor))
+            bind_input(view, interface->bound.items[i]);
+    if (late.count)
+        patch_list_inputs(view, (Ids){0});
     patch_settle(view);
     if (late.count && applying->request.fold)
         fold_sizes(view, infer(arena, view, &request.options), applying->notes);

@@ -17,16 +17,36 @@ static const char *printed(const Analysis *analysis, Edit edit)
     return text_string(&text);
 }
 
-/* The first error of that code which no repair cures and which has no remedy yet; or NULL. */
+static bool is_about_sizes(const Finding *finding)
+{
+    return finding->code == FINDING_PINNED_DIM ||
+           (finding->severity == SEVERITY_ERROR &&
+            (finding->code == FINDING_SHAPE_CONFLICT || finding->code == FINDING_BAKED_DIM));
+}
+
+/* The first conflict of that code, or for shapes pinned dim, that no repair cures and that has no hint; or
+ * NULL. */
 static Finding *open_error(Analysis *analysis, FindingCode code)
 {
     for (int i = 0; i < analysis->findings.count; i++) {
         Finding *finding = &analysis->findings.items[i];
-        if (finding->severity == SEVERITY_ERROR && finding->code == code && !finding->repairable &&
-            !finding->remedy && finding->node != NO_ID)
+        bool fits = finding->code == code
+                        ? finding->severity == SEVERITY_ERROR
+                        : code == FINDING_SHAPE_CONFLICT && finding->code == FINDING_PINNED_DIM;
+        if (fits && !finding->repairable && !finding->remedy_too && finding->node != NO_ID)
             return finding;
     }
     return NULL;
+}
+
+/* Behind axes in the wrong order, what is said of other sizes only misleads. */
+static void drop_consequences(Findings *findings)
+{
+    int kept = 0;
+    for (int i = 0; i < findings->count; i++)
+        if (findings->items[i].remedy_too || !is_about_sizes(&findings->items[i]))
+            findings->items[kept++] = findings->items[i];
+    findings->count = kept;
 }
 
 static void hint_cast(Analysis *analysis, const Endpoint *input, const Type *old, const Type *now)
@@ -108,14 +128,15 @@ static const char *find_order(Comparison *comparison, bool lacks_first)
     return NULL;
 }
 
-static void hint_layout(Analysis *analysis, const Endpoint *input, const Type *old, const Type *now,
+/* Returns whether it has given the hint to an error. */
+static bool hint_layout(Analysis *analysis, const Endpoint *input, const Type *old, const Type *now,
                         Pins pins)
 {
     Arena *arena = analysis->arena;
     Finding *error = open_error(analysis, FINDING_SHAPE_CONFLICT);
     int lacking = old->rank - now->rank;
     if (!error || now->rank < 1 || lacking < 0 || lacking > 1 || old->rank > MOST_LETTERS)
-        return;
+        return false;
     Comparison comparison = {old->rank, .typed = {{DECLARED_FIXED, 1}}};
     for (int i = 0; i < old->rank; i++)
         comparison.wanted[i] =
@@ -126,7 +147,7 @@ static void hint_layout(Analysis *analysis, const Endpoint *input, const Type *o
     memcpy(comparison.typed + lacking, now->dims, now->rank * sizeof *now->dims);
     const char *letters = find_order(&comparison, lacking);
     if (!letters)
-        return;
+        return false;
     DeclaredDim dims[LIMIT_RANK];
     Text layout = {.arena = arena}, message = analysis_text(analysis, arena);
     text_format(&layout, "%.*s:", old->rank, letters);
@@ -138,12 +159,13 @@ static void hint_layout(Analysis *analysis, const Endpoint *input, const Type *o
     declared_shape_print(&message, now->rank, now->dims);
     text_append(&message, ", but the graph takes those axes as ");
     declared_shape_print(&message, old->rank, dims);
-    text_format(&message, ", so %s fails; a layout lets a caller feed them as declared",
+    text_format(&message, ", as %s shows; a layout lets a caller feed them as declared",
                 node_title(arena, analysis->view, error->node));
     error->message = text_string(&message);
     Type type = {TYPE_TENSOR, ELEMENT_UNKNOWN, old->rank, dims};
     error->remedy = printed(analysis, (Edit){EDIT_INPUT, input->name, .type = &type});
     error->remedy_too = printed(analysis, (Edit){EDIT_LAYOUT, input->name, .text = text_string(&layout)});
+    return error->severity == SEVERITY_ERROR;
 }
 
 /* Whether the graph's own requirements could tell more than the declaration does. */
@@ -163,6 +185,7 @@ void add_hints(Analysis *analysis, Endpoints inputs, const Progress *progress)
     Arena *scratch = arena_child(analysis->arena);
     const Analysis *original = NULL;
     Pins pins = {0};
+    bool found_cause = false;
     for (int i = 0; i < inputs.count; i++) {
         const Endpoint *input = &inputs.items[i];
         const Type *old = view_original_type(view, input->inner),
@@ -178,7 +201,9 @@ void add_hints(Analysis *analysis, Endpoints inputs, const Progress *progress)
                 infer(scratch, view_at_original_sizes(scratch, view), &(InferOptions){.progress = progress});
             pins = solve_pins(scratch, original);
         }
-        hint_layout(analysis, input, old, now, pins);
+        found_cause |= hint_layout(analysis, input, old, now, pins);
     }
+    if (found_cause)
+        drop_consequences(&analysis->findings);
     arena_destroy(scratch);
 }

@@ -1,6 +1,7 @@
 #include "document/match.h"
 
 #include <fnmatch.h>
+#include <string.h>
 
 #include "base/guard.h"
 #include "document/extract.h"
@@ -83,8 +84,9 @@ Ids match_inputs_and_outputs(Arena *arena, const View *view, const char *pattern
 Ids match_tensors(Arena *arena, const View *view, const char *pattern)
 {
     Matching matching = begin(arena, view, pattern);
-    Ids order = matching.exact == NO_ID ? view_scope(view, MAIN_SCOPE)->order : (Ids){0};
-    if (matching.exact == NO_ID)
+    bool is_glob = matching.exact == NO_ID && strpbrk(pattern, "*?[");
+    Ids order = is_glob ? view_scope(view, MAIN_SCOPE)->order : (Ids){0};
+    if (is_glob)
         consider_all(&matching, view_inputs(view, arena));
     for (int i = 0; i < order.count; i++) {
         const Node *node = view_node(view, order.items[i]);

@@ -247,11 +247,23 @@ void patch_make_constant(View *view, TensorId id, const Data *data)
     tensor->data = data;
     tensor->is_input = false;
     place_initializer(view, id);
+}
+
+void patch_list_inputs(View *view, Ids added)
+{
     Scope *graph = patch_scope(view, MAIN_SCOPE);
     VECTOR(ValueInfo) inputs = {0};
-    for (int i = 0; i < graph->inputs.count; i++)
-        if (graph->inputs.items[i].tensor != id)
+    for (int i = 0; i < graph->inputs.count; i++) {
+        const Tensor *tensor = view_tensor(view, graph->inputs.items[i].tensor);
+        if (tensor->is_input && !tensor->removed)
             PUSH(view->arena, inputs, graph->inputs.items[i]);
+    }
+    for (int i = 0; i < added.count; i++) {
+        Tensor *tensor = patch_tensor(view, added.items[i]);
+        tensor->data = NULL;
+        tensor->is_input = true;
+        PUSH(view->arena, inputs, (ValueInfo){tensor->name, added.items[i], tensor->declared});
+    }
     graph->inputs = (ValueInfos){inputs.count, inputs.items};
 }
 

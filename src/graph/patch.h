@@ -34,8 +34,10 @@ enum { AT_START = -2, AT_END = -3 };
 NodeId patch_add_node(View *view, NodeId before, Node node);
 /* Adds it to the main graph, under a fresh name. */
 TensorId patch_add_initializer(View *view, const char *name, const Data *data);
-/* Makes an input of the main graph an initializer, and takes it off the list of inputs. */
+/* Makes an input of the main graph an initializer. Call patch_list_inputs after the last. */
 void patch_make_constant(View *view, TensorId id, const Data *data);
+/* Takes what no longer is an input off the main graph's list, and makes these tensors its last inputs. */
+void patch_list_inputs(View *view, Ids added);
 
 /* Moves a node, with its outputs and subgraphs, to just before a node of an outer scope. */
 void patch_move_node(View *view, NodeId id, NodeId before);

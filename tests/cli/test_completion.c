@@ -40,6 +40,10 @@ static const char *const CASES[][2] = {
     {"run m.onnx --feed pi\tq.o\t", "<run><m.onnx><--feed><pixels=q.onnx>"},
     {"run m.onnx --expect=/bl\tq.o\t", "<run><m.onnx><--expect=/block/out=q.onnx>"},
     {"run m.onnx --against q.o\t", "<run><m.onnx><--against><q.onnx>"},
+    {"check m.onnx --cast pi\tu\t", "<check><m.onnx><--cast><pixels=uint8>"},
+    {"check m.onnx --layout pi\tNCHW:H\t", "<check><m.onnx><--layout><pixels=NCHW:HWC>"},
+    {"check m.onnx --rename pi\tframe -i fr\t1", "<check><m.onnx><--rename><pixels=frame><-i><frame=1>"},
+    {"check m.onnx --drop-o\t/bl\t", "<check><m.onnx><--drop-output></block/out>"},
     {"check absent.onnx -i pi\t", "<check><absent.onnx><-i><pi>"},
 };
 

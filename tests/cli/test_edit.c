@@ -31,6 +31,29 @@ static void it_prints_what_changes(void **state)
     shell_expect(*state, "onnxed info out.onnx", 0, "features  float32  [3, 4]", NULL);
 }
 
+static void a_bound_value_comes_from_a_file_that_stays(void **state)
+{
+    shell_write_model(*state, "m.onnx", "input x f32[2], k f32[N]; y = Add(x, k); output y f32[2]");
+    static const char array[] = "printf '\\x93NUMPY\\1\\0\\x38\\0%-56s\\7\\11' "
+                                "\"{'descr':'|u1','fortran_order':False,'shape':(2,)}\" > k.npy";
+    shell_expect(*state, array, 0, NULL, NULL);
+    shell_expect(*state, "onnxed edit --bind k=@k.npy -o out.onnx m.onnx", 0, "k  f32[N]  ->  a constant",
+                 NULL);
+    shell_write_model(*state, "wanted.onnx", "input x f32[2]; k = f32{7,9}; y = Add(x, k); output y f32[2]");
+    shell_expect(*state, "onnxed diff out.onnx wanted.onnx 2>/dev/null", 0, NULL, NULL);
+    shell_expect(*state, "onnxed edit --bind k=@k.npy -o k.npy m.onnx", 2, NULL,
+                 "the value that an input is bound to");
+    shell_expect(*state, "onnxed check --bind k=@absent.npy m.onnx", 2, NULL, "absent.npy");
+}
+
+static void extract_cuts_last_unless_an_adapter_follows(void **state)
+{
+    shell_expect(*state, "onnxed extract --from flat --to fc1 -i image[0]=N --repair -o p.onnx " BAKED, 0,
+                 "flat     f32[N, 256]", NULL);
+    shell_expect(*state, "onnxed extract --from flat --to fc1 --rename flat=x --cast x=f16 -o p.onnx " BAKED,
+                 0, "x        f16[1, 256]", NULL);
+}
+
 static void an_error_is_refused_unless_forced(void **state)
 {
     shell_expect(*state, "echo old > out.onnx; onnxed edit -o out.onnx --write-recipe r.yaml " BROKEN, 1,
@@ -157,6 +180,8 @@ int main(void)
         SHELL_TEST(dropping_records_cures_a_wrong_one),
         SHELL_TEST(without_edits_the_bytes_stay),
         SHELL_TEST(it_prints_what_changes),
+        SHELL_TEST(a_bound_value_comes_from_a_file_that_stays),
+        SHELL_TEST(extract_cuts_last_unless_an_adapter_follows),
         SHELL_TEST(an_error_is_refused_unless_forced),
         SHELL_TEST(a_refusal_says_whether_repair_helps),
         SHELL_TEST(a_question_of_one_reading_is_answered_with_keep),

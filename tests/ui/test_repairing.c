@@ -84,7 +84,7 @@ static void the_part_between_marks_is_extracted(void **state)
     console_expect(console, "Mpart.onnx\r", "Saved part.onnx: 2 nodes, 1 input, 1 output");
     shell_expect(console->shell, "onnxed info part.onnx", 0, "[1, 16, 8, 8]", NULL);
     console_expect(console, "mm", "Unmarked");
-    console_expect(console, ":to pool2\r", "pool2    to f32");
+    console_expect(console, ":from pool1\r:to pool2\r:extract cut.onnx\r", "Saved cut.onnx: 3 nodes");
 }
 
 static void the_model_is_compared_with_a_file(void **state)
