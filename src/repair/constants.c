@@ -71,11 +71,11 @@ static const Dense *evaluate_new(Evaluation *evaluation, TensorId tensor, Role r
 {
     Search *search = evaluation->search;
     const Fact *fact = engine_fact(search->engine, tensor);
-    int64_t count = shape_fixed_count(fact->shape);
+    const Data *data = view_constant(search->view, tensor);
+    int64_t count = data ? data->count : shape_fixed_count(fact->shape);
     if (count < 0 || count > MOST_CONSTANT_ELEMENTS || (evaluation->elements_left -= count) < 0)
         return NULL;
     bool is_sizes = role == ROLE_SIZES || role == ROLE_AXES;
-    const Data *data = view_constant(search->view, tensor);
     if (data) {
         evaluation->starts_from_table |=
             !is_sizes && count > 1 && (element_is_float(data->element) || data->element == ELEMENT_BOOL);

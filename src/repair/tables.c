@@ -71,13 +71,26 @@ static const Table *cut_table(Search *search, Arena *arena, const Dense *values,
     return table;
 }
 
-static bool is_sure(Fit fit)
+/* In a rotary embedding, x*cos + rotated*sin: the other product's constant. Else NO_ID. */
+static TensorId companion_of(const Visit *visit)
 {
-    return fit.formulas.count == 1 && !fit.doubt;
+    const View *view = visit->search->declared;
+    TensorId product = site_result(&visit->site, 0);
+    Ids readers =
+        node_is(visit->site.node, "Mul") && product != NO_ID ? view_consumers(view, product) : (Ids){0};
+    const Node *sum = readers.count ? view_node(view, readers.items[0]) : NULL;
+    TensorId other = sum && sum->input_count == 2 ? sum->inputs[sum->inputs[0] == product] : NO_ID;
+    NodeId producer = other == NO_ID ? NO_ID : view_tensor(view, other)->producer;
+    const Node *node = producer == NO_ID ? NULL : view_node(view, producer);
+    for (int i = 0; node && node_is(node, "Mul") && i < node->input_count; i++)
+        if (node->inputs[i] != NO_ID && view_constant(view, node->inputs[i]))
+            return node->inputs[i];
+    return NO_ID;
 }
 
-static Fitted fit_tensor(Search *search, TensorId tensor, Shape shape)
+static Fitted fit_tensor(const Visit *visit, TensorId tensor, Shape shape)
 {
+    Search *search = visit->search;
     Arena *arena = arena_child(search->arena), *scratch = arena_child(search->scratch);
     Constant constant = constant_behind(search, scratch, tensor);
     Fitted fitted = {.tensor = tensor, .starts_from_table = constant.starts_from_table};
@@ -89,10 +102,12 @@ static Fitted fit_tensor(Search *search, TensorId tensor, Shape shape)
                      lengths.count,
                      lengths.items};
     bool readable = constant.values && constant.values->rank == shape.rank;
-    for (int axis = -1; readable && axis < shape.rank && !is_sure(fitted.fit); axis++) {
+    TensorId companion = readable ? companion_of(visit) : NO_ID;
+    fitter.companion = companion == NO_ID ? NULL : constant_behind(search, scratch, companion).values;
+    for (int axis = -1; readable && axis < shape.rank && !fit_is_sure(fitted.fit); axis++) {
         const Table *table = cut_table(search, arena, constant.values, shape, axis);
         Fit fit = table ? fit_table(&fitter, table) : (Fit){0};
-        if (is_sure(fit) || (fit.formulas.count && !fitted.table)) {
+        if (fit_is_sure(fit) || (fit.formulas.count && !fitted.table)) {
             fitted.fit = fit;
             fitted.table = table;
         }
@@ -106,8 +121,10 @@ static Fitted fit_tensor(Search *search, TensorId tensor, Shape shape)
 }
 
 /* Each tensor is fitted once for each shape, however many layers and trials meet it. */
-static const Fitted *fitted_table(Search *search, TensorId tensor, Shape shape)
+static const Fitted *fitted_table(const Visit *visit, int operand, Shape shape)
 {
+    Search *search = visit->search;
+    TensorId tensor = site_operand(&visit->site, operand);
     if (!search->fitted_tables) {
         search->fitted_tables = NEW(search->arena, FittedTables);
         search->fitted_tables->places.arena = search->arena;
@@ -123,7 +140,7 @@ static const Fitted *fitted_table(Search *search, TensorId tensor, Shape shape)
     int32_t place = map_get_bytes(&known->places, key, length);
     if (place != MAP_ABSENT)
         return known->list.items[place];
-    Fitted fitted = fit_tensor(search, tensor, shape);
+    Fitted fitted = fit_tensor(visit, tensor, shape);
     map_put_bytes(&known->places, key, length, known->list.count);
     PUSH(search->arena, known->list, COPY_ARRAY(search->arena, Fitted, &fitted, 1));
     return known->list.items[known->list.count - 1];
@@ -203,9 +220,9 @@ Fix table_fix(const Visit *visit, int operand, const Dim *size)
 
 const char *replace_table(Visit *visit, int operand, Shape shape)
 {
-    const Fitted *fitted = fitted_table(visit->search, site_operand(&visit->site, operand), shape);
+    const Fitted *fitted = fitted_table(visit, operand, shape);
     Candidate candidate = {0};
-    if (is_sure(fitted->fit))
+    if (fit_is_sure(fitted->fit))
         apply_formula(visit, &(Replacement){operand, shape, fitted}, 0, &candidate);
     return candidate.text;
 }
@@ -229,23 +246,22 @@ static const char *doubt_about(const Fitted *fitted, WantedTable wanted)
         return "it is the same all along that axis, but a mask or table may not go on so";
     if (wanted.past_numbers && !fitted->fit.by_distance)
         return "the nodes after it apply numbers that may have been worked out from the old size";
-    return fitted->fit.doubt      ? fitted->fit.doubt
-           : is_sure(fitted->fit) ? NULL
-                                  : "more than one formula gives its values";
+    return fitted->fit.doubt          ? fitted->fit.doubt
+           : fit_is_sure(fitted->fit) ? NULL
+                                      : "more than one formula gives its values";
 }
 
 bool repair_table(Visit *visit, WantedTable wanted)
 {
     Search *search = visit->search;
-    TensorId tensor = site_operand(&visit->site, wanted.operand);
-    const Fitted *fitted = fitted_table(search, tensor, wanted.shape);
+    const Fitted *fitted = fitted_table(visit, wanted.operand, wanted.shape);
     /* Other repairs repeat a constant, or give a new size to the Expand or the Range that makes the operand.
      */
     bool needs_formula = view_constant(search->view, fitted->tensor)
                              ? !fitted->uniform
                              : fitted->starts_from_table && fitted->fit.varies;
     if (!fitted->table || (wanted.before_rest && !needs_formula) ||
-        (wanted.is_weight && (!is_sure(fitted->fit) || !fitted->fit.varies)))
+        (wanted.is_weight && (!fit_is_sure(fitted->fit) || !fitted->fit.varies)))
         return false;
     Fix fix = table_fix(visit, wanted.operand, new_length(visit, wanted));
     fix.demand = wanted.demand;

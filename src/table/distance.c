@@ -40,7 +40,7 @@ static void read_profiles(const Fitter *fitter, Profiles *profiles)
     profiles->rows = has_rows ? level->axes[profiles->row_axis].old : 1;
     profiles->length = profiles->rows + level->axes[profiles->column_axis].old - 1;
     profiles->channels = new_channels(fitter, level,
-                                      changed_axes(level) | (has_rows ? 1U << profiles->row_axis : 0) |
+                                      indexed_axes(level) | (has_rows ? 1U << profiles->row_axis : 0) |
                                           1U << profiles->column_axis);
     profiles->entries = NEW_ARRAY(fitter->arena, double, profiles->channels->count * profiles->length);
     const int64_t *starts = channel_starts(fitter, level, profiles->channels);
@@ -212,6 +212,22 @@ static bool may_go_on(const Profiles *profiles, Outline outline, bool in_sight)
                                 edges[AFTER] < profiles->length - 1 && (in_sight || !has_buckets));
 }
 
+/* As in |i - j|/T: in each channel, every slope or else every value but 0 and 1 looks like an old size. */
+static bool holds_sizes(const Fitter *fitter, const Profiles *profiles, Outline outline)
+{
+    bool any = false;
+    for (int64_t i = 0; i < SIDES * profiles->channels->count; i++) {
+        double number = outline.slopes ? profiles->slopes[i % SIDES]->items[i / SIDES]
+                                       : entry(profiles, i / SIDES, profiles->edges[i % SIDES]);
+        if (number == 0 || fabs(number) == 1 || !isfinite(number))
+            continue;
+        if (!may_be_size(fitter, profiles->level->old->element, number) || (!outline.slopes && number < 0))
+            return false;
+        any = true;
+    }
+    return any;
+}
+
 static Fit fit_between(const Fitter *fitter, const Level *level, int row_axis, int column_axis)
 {
     Profiles profiles = {level, row_axis, column_axis, .rounding = rounding_of(level->old->element)};
@@ -249,6 +265,8 @@ static Fit fit_between(const Fitter *fitter, const Level *level, int row_axis, i
         fit.doubt =
             in_sight ? fit.doubt : "too little of it lies beyond its edges to show that they are fixed";
     }
+    if (holds_sizes(fitter, &profiles, outline))
+        fit.doubt = "its values may have been worked out from the old size";
     return fit;
 }
 
@@ -263,13 +281,5 @@ Fit fit_distance(const Fitter *fitter, const Table *table)
         return (Fit){0};
     if (first != last)
         return fit_between(fitter, level, first, last);
-    /* Only the cache has changed, or only the number of rows, so that the other axis is a fixed neighbour. */
-    Fit fit = {0};
-    if (first > 0 && dim_is_constant(level->axes[first - 1].dim))
-        fit = fit_between(fitter, level, first - 1, first);
-    if (!fit.formulas.count && first + 1 < level->rank && dim_is_constant(level->axes[first + 1].dim))
-        fit = fit_between(fitter, level, first, first + 1);
-    return fit.formulas.count || level->old->count != level->axes[first].old
-               ? fit
-               : fit_between(fitter, level, -1, first);
+    return level->old->count == level->axes[first].old ? fit_between(fitter, level, -1, first) : (Fit){0};
 }

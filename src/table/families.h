@@ -26,6 +26,8 @@ double rounding_of(ElementType element);
 double old_size(const Fitter *fitter, const Dim *dim);
 /* Whether the number is the old value of a length that has changed. */
 bool is_old_length(const Fitter *fitter, double number);
+/* The same, or that less one, or the reciprocal of either; unless it is so small that chance explains it. */
+bool may_be_size(const Fitter *fitter, ElementType element, double number);
 /*
  * Moves the number to one that a person would write, if there is one within the tolerance: a whole number, a
  * power of two, two decimal digits, or a small multiple of pi.

@@ -62,6 +62,15 @@ bool is_old_length(const Fitter *fitter, double number)
     return false;
 }
 
+bool may_be_size(const Fitter *fitter, ElementType element, double number)
+{
+    enum { LEAST_SIZE = 3, LEAST_LAST = 7 };
+    double size = fabs(number) < 1 ? 1 / fabs(number) : fabs(number), whole = round(size);
+    return fabs(size - whole) <= size * rounding_of(element) &&
+           ((whole >= LEAST_SIZE && is_old_length(fitter, whole)) ||
+            (whole >= LEAST_LAST && is_old_length(fitter, whole + 1)));
+}
+
 bool snap_to_round(double *number, double tolerance)
 {
     double size = fabs(*number);
@@ -85,6 +94,25 @@ void add_formula(const Fitter *fitter, Fit *fit, const Expression *only_level, c
          (TableFormula){COPY_ARRAY(fitter->arena, const Expression *, &only_level, 1), words});
 }
 
+/*
+ * Where only the width has changed, or only the cache, a table's other axis is fixed and lies next to it.
+ * This is the table with the axis on that side, -1 or 1, indexed too; without levels if there is none.
+ */
+static Table with_neighbour(const Fitter *fitter, const Table *table, int side)
+{
+    Table wider = *table;
+    Level *levels = COPY_ARRAY(fitter->arena, Level, table->levels, table->level_count);
+    wider.levels = levels;
+    bool any = false;
+    for (Level *level = levels; level < levels + table->level_count; level++) {
+        AxisSet used = axes_in_use(level);
+        int axis = __builtin_popcount(used) == 1 ? __builtin_ctz(used) + side : -1;
+        if (axis >= 0 && axis < level->rank && !level->axes[axis].indexed)
+            any = level->axes[axis].indexed = true;
+    }
+    return any ? wider : (Table){0};
+}
+
 Fit fit_table(const Fitter *fitter, const Table *table)
 {
     /* The distance i - j is linear too, but only its own family knows where the diagonal goes. */
@@ -98,9 +126,15 @@ Fit fit_table(const Fitter *fitter, const Table *table)
     }
     Fit fit = {0};
     /* A single cell shows nothing of a second. Only a grid can learn that from its other levels. */
-    for (int i = 0; i < COUNT_OF(families) && !fit.formulas.count; i++)
-        if (!has_single || families[i] == fit_linear)
-            fit = families[i](fitter, table);
+    const Table forms[] = {*table, with_neighbour(fitter, table, -1), with_neighbour(fitter, table, 1)};
+    for (int i = 0; i < COUNT_OF(families) && !fit.formulas.count; i++) {
+        for (int k = 0; k < COUNT_OF(forms) && (!fit.formulas.count || fit.doubt) &&
+                        (!has_single || families[i] == fit_linear);
+             k++) {
+            Fit other = forms[k].levels ? families[i](fitter, &forms[k]) : (Fit){0};
+            fit = fit_is_sure(other) || !fit.formulas.count ? other : fit;
+        }
+    }
     fit.varies = varies;
     return fit;
 }

@@ -14,6 +14,7 @@ typedef struct {
     /* The changed heights, widths and lengths of the model, which a table's numbers may have come from. */
     int length_count;
     const Dim *const *lengths;
+    const Dense *companion; /* Or NULL: a table that is applied along with it, as sines are with cosines. */
 } Fitter;
 
 /* One way in which the table may go on. */
@@ -30,6 +31,11 @@ typedef struct {
     bool by_distance;              /* They depend only on the distance between two positions. */
     const char *doubt;             /* Why even a single one is a question; or NULL. */
 } Fit;
+
+static inline bool fit_is_sure(Fit fit)
+{
+    return fit.formulas.count == 1 && !fit.doubt;
+}
 
 Fit fit_table(const Fitter *fitter, const Table *table);
 

@@ -49,7 +49,7 @@ Fit fit_periodic(const Fitter *fitter, const Table *table)
     if (table->level_count > 1 || __builtin_popcount(used) != 1 || !level->axes[axis].input ||
         level->axes[axis].batch)
         return fit;
-    const Dense *channels = new_channels(fitter, level, changed_axes(level));
+    const Dense *channels = new_channels(fitter, level, indexed_axes(level));
     const int64_t *starts = channel_starts(fitter, level, channels);
     int64_t period = shortest_period(fitter, old, axis, starts, channels->count),
             repeats = old->dims[axis] / period;

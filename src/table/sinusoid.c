@@ -3,16 +3,18 @@
  * along one axis. A slow wave shows little of itself in a short table, so its frequency is taken from the
  * geometric series that the faster ones start. Without such a series, each has to be measurable by itself.
  */
+#include <float.h>
 #include <math.h>
 
 #include "table/families.h"
 #include "table/ruler.h"
 
-enum { LEAST_POSITIONS = 4, REFINEMENTS = 3 };
+enum { LEAST_POSITIONS = 4, REFINEMENTS = 4 };
 /* A frequency that is known this well, in radians a cell, is off by a thousandth after a thousand cells. */
 #define MOST_UNCERTAINTY 1e-6
 /* How far computing a frequency as a power, and multiplying by it, may move an angle in single precision. */
 #define ANGLE_ROUNDING 2e-6
+#define LEAST_FLOAT16 0x1p-24
 
 typedef struct {
     int axis; /* -1 if its values are all the same. */
@@ -57,38 +59,35 @@ static double wave_at(Wave wave, double position)
 
 static double error_allowed(double epsilon, double amplitude, double value, double angle)
 {
-    /* The least float16 is 6e-8. */
-    return epsilon * fabs(value) + fabs(amplitude) * (ANGLE_ROUNDING * fabs(angle) + 6e-8);
+    return epsilon * fabs(value) + fabs(amplitude) * ANGLE_ROUNDING * fabs(angle) + LEAST_FLOAT16;
 }
 
 /* Least squares over ever more samples, so that the phase never slips by a turn. */
 static bool refine(Wave *wave, Samples samples, int64_t count)
 {
+    double size = fabs(wave->amplitude);
     for (bool done = false; !done; count *= 2) {
         done = count >= samples.count;
         count = done ? samples.count : count;
+        double worst = 0;
         for (int round = 0; round < REFINEMENTS; round++) {
             double pull = 0, weight = 0, noise = 0;
+            worst = 0;
             for (int64_t i = 0; i < count; i++) {
-                double position = samples.positions[i], angle = wave->frequency * position,
-                       value = samples.values[i * samples.stride];
+                double position = samples.positions[i], angle = wave->frequency * position;
+                double value = samples.values[i * samples.stride], error = value - wave_at(*wave, position);
                 double slope = wave->amplitude * position * (wave->cosine ? -sin(angle) : cos(angle));
-                pull += slope * (value - wave_at(*wave, position));
+                pull += slope * error;
                 weight += slope * slope;
-                noise += fabs(slope) * samples.epsilon *
-                         (fabs(value) +
-                          fabs(wave->amplitude) * element_epsilon(ELEMENT_FLOAT32) / samples.epsilon * angle);
+                noise += fabs(slope) *
+                         (samples.epsilon * fabs(value) + FLT_EPSILON * size * fabs(angle) + LEAST_FLOAT16);
+                worst = fmax(worst, fabs(error) / error_allowed(samples.epsilon, size, size, angle));
             }
             wave->frequency += weight > 0 ? pull / weight : 0;
             wave->uncertainty = weight > 0 ? noise / weight : INFINITY;
         }
-        for (int64_t i = 0; i < count; i++) {
-            double value = samples.values[i * samples.stride];
-            if (!(fabs(value - wave_at(*wave, samples.positions[i])) <=
-                  2 * error_allowed(samples.epsilon, wave->amplitude, value,
-                                    wave->frequency * samples.positions[i])))
-                return false;
-        }
+        if (!(worst <= 2))
+            return false;
     }
     return wave->frequency > 0;
 }
@@ -162,7 +161,7 @@ static const Expression *formula_of(const Fitter *fitter, const Waves *waves, co
     const Level *level = waves->level;
     const Expression *angle = expression_number(arena, 0), *sum = angle;
     for (int axis = 0; axis < level->rank; axis++) {
-        Dense *frequencies = new_channels(fitter, level, changed_axes(level));
+        Dense *frequencies = new_channels(fitter, level, indexed_axes(level));
         for (int64_t i = 0; i < frequencies->count; i++)
             frequencies->items[i] = each[i].axis == axis ? each[i].frequency : 0;
         if (waves->rulers[axis])
@@ -171,7 +170,7 @@ static const Expression *formula_of(const Fitter *fitter, const Waves *waves, co
                 expression_apply(arena, "Mul", waves->rulers[axis], expression_numbers(arena, frequencies)));
     }
     for (int cosine = 0; cosine < 2; cosine++) {
-        Dense *amplitudes = new_channels(fitter, level, changed_axes(level));
+        Dense *amplitudes = new_channels(fitter, level, indexed_axes(level));
         for (int64_t i = 0; i < amplitudes->count; i++)
             amplitudes->items[i] = each[i].cosine == cosine ? each[i].amplitude : 0;
         sum = expression_apply(arena, "Add", sum,
@@ -254,14 +253,34 @@ static const Expression *fit_series(const Fitter *fitter, const Waves *waves, Se
     return NULL;
 }
 
-static const Expression *fit_each(const Fitter *fitter, const Waves *waves)
+/* A sine shows a small frequency far better than the cosine of the same angle does. */
+static void borrow_frequencies(const Fitter *fitter, Waves *waves)
 {
+    const Dense *old = waves->level->old, *companion = fitter->companion;
+    if (!companion || companion->count != old->count)
+        return;
+    Level level = *waves->level;
+    level.old = &(Dense){companion->element, old->rank, old->dims, old->count, companion->items};
+    Waves other = *waves;
+    other.level = &level;
+    for (int64_t i = 0, count = measure_waves(fitter, &other) ? waves->channels->count : 0; i < count; i++) {
+        Wave *wave = &waves->waves[i], sine = other.waves[i];
+        if (wave->cosine && (!sine.cosine || sine.amplitude == 0))
+            *wave = (Wave){sine.axis, true, wave->amplitude, sine.frequency,
+                           sine.axis < 0 ? 0 : sine.uncertainty};
+    }
+}
+
+static const Expression *fit_each(const Fitter *fitter, Waves *waves)
+{
+    borrow_frequencies(fitter, waves);
     for (int64_t i = 0; i < waves->channels->count; i++) {
         Wave wave = waves->waves[i];
         const Dense *positions = wave.axis < 0 ? NULL : waves->positions[wave.axis];
         /* A channel that stays at the peak may be a cosine that is too slow to show. */
         if (positions ? wave.uncertainty * (positions->items[1] - positions->items[0]) > MOST_UNCERTAINTY
-                      : fabs(wave.amplitude) == waves->amplitude)
+                      : wave.uncertainty > 0 && fabs(fabs(wave.amplitude) - waves->amplitude) <=
+                                                    rounding_of(waves->level->old->element))
             return NULL;
     }
     return formula_of(fitter, waves, waves->waves);
@@ -284,6 +303,10 @@ static int grade_of(const Waves *waves, Ruler ruler)
     if (fastest.frequency == 1 ||
         (ruler_divides(ruler) && (fastest.frequency == PI || fastest.frequency == 2 * PI ||
                                   slowest.frequency == PI || slowest.frequency == 2 * PI)))
+        return 2;
+    /* A single wave may have a period of so many cells, or make so many half turns over the axis. */
+    double count = ruler_divides(ruler) ? fastest.frequency / PI : 2 * PI / fastest.frequency;
+    if (same_frequency(fastest, slowest) && fabs(count - round(count)) < 1e-3 * count)
         return 2;
     return is_round && !ruler_divides(ruler);
 }
@@ -313,9 +336,9 @@ static const Expression *fixed_level(const Fitter *fitter, const Level *level)
 static const Expression *fit_level(const Fitter *fitter, const Level *level, Ruler ruler, int *grade,
                                    double *base)
 {
-    if (!changed_axes(level))
+    if (!indexed_axes(level))
         return fixed_level(fitter, level);
-    Waves waves = {level, new_channels(fitter, level, changed_axes(level))};
+    Waves waves = {level, new_channels(fitter, level, indexed_axes(level))};
     waves.starts = channel_starts(fitter, level, waves.channels);
     AxisSet used = axes_in_use(level);
     if (!used || !start_waves(fitter, &waves, ruler, used) || !measure_waves(fitter, &waves))

@@ -13,6 +13,7 @@ static int64_t add_axes(DimPool *pool, Level *level, AxisFactors factors, const 
             continue;
         if (axis.old < 1 || level->rank == MOST_LEVEL_AXES || __builtin_mul_overflow(old, axis.old, &old))
             return -1;
+        axis.indexed = !dim_is_constant(axis.dim);
         level->axes[level->rank++] = axis;
         *product = dim_multiply(pool, *product, axis.dim);
     }
@@ -65,11 +66,11 @@ const Table *table_cut(Arena *arena, DimPool *pool, const Dense *values, const A
     return joined_axis < 0 || start == values->dims[joined_axis] ? COPY_ARRAY(arena, Table, &table, 1) : NULL;
 }
 
-AxisSet changed_axes(const Level *level)
+AxisSet indexed_axes(const Level *level)
 {
     AxisSet set = 0;
     for (int i = 0; i < level->rank; i++)
-        set |= (AxisSet)!dim_is_constant(level->axes[i].dim) << i;
+        set |= (AxisSet)level->axes[i].indexed << i;
     return set;
 }
 
@@ -77,6 +78,6 @@ AxisSet axes_in_use(const Level *level)
 {
     AxisSet set = 0;
     for (int i = 0; i < level->rank; i++)
-        set |= (AxisSet)(!dim_is_constant(level->axes[i].dim) && dense_differs_along(level->old, i)) << i;
+        set |= (AxisSet)(level->axes[i].indexed && dense_differs_along(level->old, i)) << i;
     return set;
 }

@@ -4,7 +4,7 @@
  *
  * An axis of a table may be several in one. The 30 anchor points of a detector are two *levels*, 4x6 and 2x3,
  * flattened and joined. Each level is looked at with its axes taken apart, and has a formula of its own. The
- * positions on its fixed axes, such as x and y, are its *channels*.
+ * positions on its other axes, such as x and y, are its *channels*.
  */
 #ifndef ONNXED_TABLE_TABLE_H
 #define ONNXED_TABLE_TABLE_H
@@ -19,13 +19,14 @@ typedef struct {
     int64_t old;
     const Dim *input; /* The one changed input axis that it comes from; or NULL. */
     bool batch;
+    bool indexed; /* The formula may depend on the position along it. Each changed axis is. */
 } LevelAxis;
 
 typedef struct {
     int rank;
     LevelAxis axes[MOST_LEVEL_AXES];
     const Dense *old;  /* In the old sizes of those axes. Only fitting reads it. */
-    const Dim *length; /* Its share of the joined axis. */
+    const Dim *length; /* Its share of the joined axis; NULL if the table is one level. */
 } Level;
 
 typedef struct {
@@ -64,8 +65,8 @@ static inline bool has_axis(AxisSet set, int axis)
     return set >> axis & 1U;
 }
 
-AxisSet changed_axes(const Level *level);
-/* Those of the changed axes along which the values differ. */
+AxisSet indexed_axes(const Level *level);
+/* Those of them along which the values differ. */
 AxisSet axes_in_use(const Level *level);
 
 #endif

@@ -111,7 +111,7 @@ static TensorId write_new(Writer *writer, const Expression *expression, ElementT
         return write_constant(
             writer, part_name(writer, "numbers"),
             expression_evaluate(writer->scratch, expression, writer->level, sizing_of(writer)), element,
-            expression->axes & changed_axes(writer->level) ? dims : NULL);
+            expression->kind != EXPRESSION_NUMBERS && expression->axes ? dims : NULL);
     TensorId a = expression->a ? write_expression(writer, expression->a, writer->working) : NO_ID;
     TensorId b = expression->b ? write_expression(writer, expression->b, writer->working) : NO_ID;
     if (expression->kind == EXPRESSION_LOOKUP)
