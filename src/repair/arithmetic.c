@@ -312,6 +312,16 @@ static bool is_root_of_width(const Visit *visit, const Numbers *numbers)
     return false;
 }
 
+/* 0, 1, ..., n - 1 ends in an old size less one, but it is a table, and is repaired where it meets the data.
+ */
+static bool is_count(const Numbers *numbers)
+{
+    bool counts = numbers->count >= LEAST_TELLING_SIZE;
+    for (int i = 1; i < numbers->count; i++)
+        counts &= numbers->values[i] == numbers->values[i - 1] + 1;
+    return counts;
+}
+
 /* A network has many sizes inside, and in a list of other numbers, such as frequencies, some match by chance.
  */
 static bool guess_numbers(const Visit *visit, Numbers *numbers, TensorNotes other)
@@ -501,7 +511,7 @@ void check_arithmetic(Visit *visit)
     check_float_attributes(visit);
     for (int i = 0; i < site->node->input_count; i++) {
         Numbers numbers;
-        if (!read_numbers(visit, i, &numbers))
+        if (!read_numbers(visit, i, &numbers) || is_count(&numbers))
             continue;
         if (!guess_numbers(visit, &numbers, data)) {
             check_root_of_count(visit, &numbers, data.reduction);

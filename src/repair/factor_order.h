@@ -10,7 +10,7 @@
 
 typedef struct {
     const Dim *dim; /* NULL for a factor that does not vary. */
-    const Dim *old;
+    const Dim *old; /* Less than the old value of `dim` if the factor is only a share of it. */
 } Factor;
 
 /* Outermost first. */

@@ -136,11 +136,29 @@ static void imply_whole_image(Visit *visit)
             imply_equal(visit, image.sizes[i], grid.sizes[i - 1]);
 }
 
+/* A mask that a count runs through from end to end has to be as long as the count. A learned table is a
+ * limit. */
+static void imply_whole_mask(Visit *visit)
+{
+    const Site *site = &visit->site;
+    Shape data = operand_shape(site, 0), indices = operand_shape(site, 1);
+    int axis = axis_position(site_int(site, "axis", 0), data.rank);
+    if (axis < 0 || !is_number(data.sizes[axis]) || element_is_float(operand_fact(site, 0)->element) ||
+        tensor_notes(visit->search, site_operand(site, 0)).from_inputs ||
+        tensor_notes(visit->search, site_operand(site, 1)).from_inputs)
+        return;
+    for (int i = 0; i < indices.rank; i++)
+        if (!dim_holds_batch(visit->search->changes, indices.sizes[i].dim))
+            imply_equal(visit, indices.sizes[i], data.sizes[axis]);
+}
+
 /* What no kernel checks, but the node means. */
 static void add_implied_requirements(Visit *visit)
 {
     if (node_is(visit->site.node, "Concat"))
         imply_whole_batches(visit);
+    else if (node_is(visit->site.node, "Gather"))
+        imply_whole_mask(visit);
     else if (node_is(visit->site.node, "GridSample"))
         imply_whole_image(visit);
     else
@@ -160,7 +178,8 @@ static bool may_repeat(const Visit *visit, PinnedSize pin)
      * hold. */
     if (use == AXIS_APART)
         return batch || !size_is(pin.fixed, 1);
-    return use == AXIS_SELECTED && role == ROLE_DATA && batch;
+    return use == AXIS_SELECTED && role == ROLE_DATA &&
+           (batch || !element_is_float(operand_fact(&visit->site, pin.operand)->element));
 }
 
 /* The first input axis or constant behind the size, or NULL. */

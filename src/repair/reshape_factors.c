@@ -174,7 +174,8 @@ static void find_options_of_one(const Scale *scale, Piece *piece, const int *nea
     if (one_count == piece->ones_before + 1 + piece->ones_after)
         add_option(piece, ones[piece->ones_before]);
     for (int i = 0; i < count; i++)
-        if (near[i] == scale->rest && (!one_count || entry_was_one(scale, near[i])))
+        if (near[i] == scale->rest && (!one_count || entry_was_one(scale, near[i]) ||
+                                       (one_count == 1 && piece->ones_before && !piece->batch)))
             add_option(piece, near[i]);
     piece->sure_count = piece->option_count;
     for (int i = 0; i < one_count; i++)
@@ -225,7 +226,8 @@ static const Dim *between(const Scale *scale, Mark start, Mark end)
     return dim_floor_divide(scale->search->pool, end.dim, start.dim);
 }
 
-/* None, unless some vary and those lie wholly inside the entry. */
+/* None, unless some vary. Of a length that is split over entries, the factor is the share that lies inside.
+ */
 static Factors factors_of_entry(const Scale *scale, int entry)
 {
     Arena *scratch = scale->search->scratch;
@@ -236,13 +238,15 @@ static Factors factors_of_entry(const Scale *scale, int entry)
         const Piece *piece = i < scale->pieces.count ? &scale->pieces.items[i] : NULL;
         if (piece && piece->entry != entry)
             continue;
-        Mark next = piece ? piece->start : scale->edges[entry + 1];
+        Mark end = scale->edges[entry + 1], next = piece ? piece->start : end;
+        if (piece && !piece->batch && !piece->computed && next.at < at.at && scale->pieces.count > 1)
+            next = at;
         if ((!piece && !varies) || next.at < at.at || next.at % at.at)
             return (Factors){0};
         if (next.at > at.at)
             PUSH(scratch, factors, (Factor){NULL, between(scale, at, next)});
         if (piece)
-            PUSH(scratch, factors, (Factor){piece->dim, dim_old(scale->search->changes, piece->dim)});
+            PUSH(scratch, factors, (Factor){piece->dim, between(scale, next, piece->end)});
         varies = true;
         at = piece ? piece->end : next;
     }
