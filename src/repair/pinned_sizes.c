@@ -58,6 +58,32 @@ static bool is_pin(const Visit *visit, const Requirement *requirement, PinnedSiz
                               : dim_new(changes, pin->varying.dim) != pin->fixed.dim);
 }
 
+typedef struct {
+    Changes *changes;
+    int64_t times;
+} Multiple;
+
+static Bounds at_multiple(void *context, const Dim *symbol)
+{
+    const Multiple *multiple = context;
+    const Change *change = change_in(multiple->changes, symbol);
+    int64_t size;
+    return change && !__builtin_mul_overflow(change->old, multiple->times, &size) ? (Bounds){size, size}
+                                                                                  : BOUNDS_SIZE;
+}
+
+/* As 4*(H//4) and H do. That limits the sizes that will run, and says nothing of what the network means. */
+static bool agree_at_multiples(Changes *changes, const Dim *a, const Dim *b)
+{
+    for (Multiple multiple = {changes, 1}; multiple.times <= 3; multiple.times++) {
+        Bounds first = dim_evaluate(a, at_multiple, &multiple),
+               second = dim_evaluate(b, at_multiple, &multiple);
+        if (first.low != first.high || second.low != first.low || second.high != first.low)
+            return false;
+    }
+    return true;
+}
+
 /* Whether it fails, or cannot be shown to hold, at the new sizes. */
 static bool is_doubtful(Search *search, const Requirement *requirement)
 {
@@ -68,7 +94,8 @@ static bool is_doubtful(Search *search, const Requirement *requirement)
     if (requirement->kind == REQUIRE_MULTIPLE)
         return dim_is_constant(a) && dim_is_constant(b) && !dim_exact_quotient(search->pool, a, b);
     return a != b && (dim_is_constant(a) || dim_is_constant(b) ||
-                      dims_share_change(search->changes, requirement->a.dim, requirement->b.dim));
+                      (dims_share_change(search->changes, requirement->a.dim, requirement->b.dim) &&
+                       !agree_at_multiples(search->changes, requirement->a.dim, requirement->b.dim)));
 }
 
 bool fails_at_new_sizes(const Visit *visit)
