@@ -2,6 +2,7 @@
 #include "analyze/diff.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "analyze/diff_contrast.h"
@@ -54,7 +55,8 @@ static bool note(Walk *walk, DiffKind kind, const char *name, const char *part, 
 
 static void note_contrast(Walk *walk, DiffKind kind, const char *name, const char *part, Contrast contrast)
 {
-    note(walk, kind, name, part, contrast.before, contrast.after);
+    if (note(walk, kind, name, part, contrast.before, contrast.after))
+        walk->found[kind].items[walk->found[kind].count - 1].gap = contrast.gap;
     if (contrast.unread && !walk->unread++)
         walk->unread_cause = contrast.unread;
 }
@@ -428,4 +430,22 @@ Diff diff_models(Arena *arena, const Analysis *first, const SaveOptions *saving,
              arena_format(arena, "the elements of %d constant%s were not compared: %s", walk.unread,
                           walk.unread == 1 ? "" : "s", walk.unread_cause));
     return diff;
+}
+
+void diff_tolerate(Arena *arena, Diff *diff, double tolerance)
+{
+    int count = diff->differences.count;
+    double most = 0;
+    diff->differences.count = 0;
+    for (int i = 0; i < count; i++) {
+        const Gap *gap = diff->differences.items[i].gap;
+        if (gap && !gap->lone_nans && gap->most <= tolerance)
+            most = fmax(most, gap->most);
+        else
+            diff->differences.items[diff->differences.count++] = diff->differences.items[i];
+    }
+    if (diff->differences.count < count)
+        PUSH(arena, diff->notes,
+             arena_format(arena, "within the tolerance: %s, by up to %.3g",
+                          counted(arena, count - diff->differences.count, "constant"), most));
 }

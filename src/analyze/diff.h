@@ -2,6 +2,7 @@
 #ifndef ONNXED_ANALYZE_DIFF_H
 #define ONNXED_ANALYZE_DIFF_H
 
+#include "analyze/gap.h"
 #include "file/save.h"
 #include "infer/analysis.h"
 
@@ -26,6 +27,7 @@ typedef struct {
     const char *name;           /* Of the node, tensor or property. */
     const char *part;           /* "operand 1", an attribute's name; or "" for the whole. */
     const char *before, *after; /* NULL where that model lacks it. */
+    const Gap *gap;             /* For floats that differ only in their values; else NULL. */
 } Difference;
 
 typedef struct {
@@ -40,5 +42,7 @@ const char *diff_kind_name(DiffKind kind);
  * `saving` is NULL, the first model's ValueInfos are those that saving with it would write. Under a guard.
  */
 Diff diff_models(Arena *arena, const Analysis *first, const SaveOptions *saving, const Analysis *second);
+/* Drops the differences that consist of floats at most so far apart, and says so in a note. */
+void diff_tolerate(Arena *arena, Diff *diff, double tolerance);
 
 #endif

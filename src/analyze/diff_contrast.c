@@ -8,7 +8,7 @@
 
 #include "file/data.h"
 
-enum { SHOWN_VALUES = 8, CHUNK = 4096, FLOAT_DIGITS = 9, DOUBLE_DIGITS = 17 };
+enum { SHOWN_VALUES = 8, FLOAT_DIGITS = 9, DOUBLE_DIGITS = 17 };
 
 /* With the fewest digits that give the number back. */
 static void print_real(Text *out, double value, bool wide)
@@ -73,35 +73,20 @@ static bool same_reference(const Model *a_model, const Data *a, const Model *b_m
            memcmp(a_model->bytes + a->span.offset, b_model->bytes + b->span.offset, a->span.length) == 0;
 }
 
-static void print_spread(Text *out, const Model *a_model, const Data *a, const Model *b_model, const Data *b)
+/* `shown` says that the two descriptions already tell them apart. */
+static void print_spread(Text *out, const Gap *gap, int64_t count, bool shown)
 {
-    Arena *scratch = arena_child(out->arena);
-    double *first = NEW_ARRAY(scratch, double, CHUNK), *second = NEW_ARRAY(scratch, double, CHUNK), most = 0;
-    Error error = {0};
-    DataReader *a_reader = data_open(scratch, a_model, a, &error),
-               *b_reader = data_open(scratch, b_model, b, &error);
-    int64_t differing = 0;
-    for (int count = 1; a_reader && b_reader && count > 0;) {
-        count = data_read_reals(a_reader, first, CHUNK, &error);
-        count = data_read_reals(b_reader, second, CHUNK, &error) == count ? count : -1;
-        for (int i = 0; i < count; i++) {
-            differing += first[i] != second[i] && !(isnan(first[i]) && isnan(second[i]));
-            most = fmax(most, fabs(first[i] - second[i]));
-        }
+    if (!shown) {
+        text_append(out, gap->differing ? ", in which " : ", with other elements");
+        if (gap->differing)
+            gap_print(out, gap, count);
     }
-    error_clear(&error);
-    arena_destroy(scratch);
-    if (!differing) {
-        text_append(out, ", with other elements");
-        return;
+    if (gap->nans[0] || gap->nans[1]) {
+        text_append(out, "; NaNs: ");
+        text_append_grouped(out, gap->nans[0]);
+        text_append(out, " -> ");
+        text_append_grouped(out, gap->nans[1]);
     }
-    text_append(out, ", in which ");
-    text_append_grouped(out, differing);
-    text_append(out, " of ");
-    text_append_counted(out, a->count, "element");
-    text_append(out, differing == 1 ? " differs" : " differ");
-    if (most > 0)
-        text_format(out, ", by up to %.3g", most);
 }
 
 static void note_unreadable(Arena *arena, const Model *model, const Data *data, const char **cause)
@@ -132,11 +117,15 @@ Contrast contrast_data(Arena *arena, const Model *a_model, const Data *a, const 
     if ((contrast.unread || (alike && a->place == DATA_SPARSE && a->values->place == DATA_IN_FILE)) &&
         same_reference(a_model, a, b_model, b))
         return contrast;
-    if (contrast.unread)
+    if (contrast.unread) {
         text_append(&after, ", stored differently");
-    else if (strcmp(before, text_string(&after)) == 0)
-        print_spread(&after, a_model, a, b_model, b);
-    return (Contrast){before, text_string(&after), contrast.unread};
+    } else if (alike) {
+        Gap *gap = NEW(arena, Gap);
+        if (gap_measure(arena, a_model, a, b_model, b, 0, gap) && element_is_float(a->element))
+            contrast.gap = gap;
+        print_spread(&after, gap, a->count, strcmp(before, text_string(&after)) != 0);
+    }
+    return (Contrast){before, text_string(&after), contrast.unread, contrast.gap};
 }
 
 static void print_item(Text *out, const Model *model, const Attribute *attribute, int index)
@@ -230,6 +219,9 @@ Contrast contrast_attributes(Arena *arena, const Model *a_model, const Attribute
     for (; alike && same < a->count && same < b->count && same_item(a, b, same); same++) {
         if (a->tensors)
             contrast = contrast_data(arena, a_model, &a->tensors[same], b_model, &b->tensors[same]);
+        /* The first of several tensors that differs says nothing of the rest. */
+        if (a->count > 1 || b->count > 1)
+            contrast.gap = NULL;
         if (contrast.before)
             return contrast;
     }

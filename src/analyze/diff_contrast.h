@@ -2,12 +2,14 @@
 #ifndef ONNXED_ANALYZE_DIFF_CONTRAST_H
 #define ONNXED_ANALYZE_DIFF_CONTRAST_H
 
+#include "analyze/gap.h"
 #include "graph/view.h"
 
 /* With no texts, they are the same. Texts are raw. */
 typedef struct {
     const char *before, *after;
     const char *unread; /* Why the elements could not be compared, or NULL. */
+    const Gap *gap;     /* If the two are floats that differ only in their values; else NULL. */
 } Contrast;
 
 /* "f32[4, 3]", or with few elements "i64[2] = [1, -1]". */
