@@ -45,7 +45,9 @@ static void add_row(Listing *listing, const Observation *seen)
         text_format(&remark, "inferred %s%s", seen->expected, seen->nans || seen->infinities ? "; " : "");
     run_print_not_finite(&remark, seen);
     add_cells(listing, tensor->name, text_string(&shape),
-              remark.count ? text_string(&remark) : container_remark(arena, tensor));
+              seen->path     ? seen->path
+              : remark.count ? text_string(&remark)
+                             : container_remark(arena, tensor));
 }
 
 /* Ends the present rows, and starts others. */
@@ -85,6 +87,34 @@ static void report_tensors(Report *report, const Analysis *analysis, const RunRe
     table_print(&table);
 }
 
+/* What differs comes first, and a long list is cut short. */
+static void report_checks(Report *report, const RunResult *result)
+{
+    static const NumbersVerdict ORDER[] = {NUMBERS_DIFFER, NUMBERS_NOT_COMPARED, NUMBERS_SAME};
+    int count = 0;
+
+    for (int k = 0; k < COUNT_OF(ORDER); k++)
+        for (int i = 0; i < result->checks.count; i++)
+            if (result->checks.items[i].verdict == ORDER[k] && ++count <= MOST_ROWS)
+                report_line(report, STYLE_PLAIN, "  %s", result->checks.items[i].note);
+    if (count > MOST_ROWS)
+        report_line(report, STYLE_FAINT, "  ... and %d more; --json lists them all", count - MOST_ROWS);
+    if (result->references_note)
+        report_line(report, STYLE_PLAIN, "  %s", result->references_note);
+}
+
+static void report_dumped(Report *report, const RunResult *result)
+{
+    for (int i = 0; i < result->outputs.count; i++) {
+        const RunOutput *output = &result->outputs.items[i];
+        if (output->path)
+            report_line(report, STYLE_PLAIN, "Wrote %s", output->path);
+        else
+            report_line(report, STYLE_WARNING, "%s was not written, since it is no tensor of numbers",
+                        output->name);
+    }
+}
+
 void report_run(Report *report, const Analysis *analysis, const RunResult *result)
 {
     Text summary = {.arena = report->arena};
@@ -101,6 +131,8 @@ void report_run(Report *report, const Analysis *analysis, const RunResult *resul
     for (int i = 0; i < COUNT_OF(details); i++)
         if (details[i])
             report_line(report, STYLE_PLAIN, "  %s", details[i]);
+    report_checks(report, result);
+    report_dumped(report, result);
 }
 
 static void json_observations(Json *json, const char *key, const View *view, const Observation *seen,
@@ -126,13 +158,43 @@ static void json_observations(Json *json, const char *key, const View *view, con
     json_close(json);
 }
 
+static const char *const VERDICTS[] = {[NUMBERS_SAME] = "same", [NUMBERS_DIFFER] = "different"};
+
+static void json_checks(Json *json, const RunResult *result)
+{
+    json_array(json, "references");
+    for (int i = 0; i < result->checks.count; i++) {
+        const OutputCheck *check = &result->checks.items[i];
+        json_object(json, NULL);
+        json_string(json, "name", check->name);
+        json_string(json, "reference", check->reference);
+        json_string(json, "verdict", VERDICTS[check->verdict]);
+        json_string(json, "note", check->note);
+        json_close(json);
+    }
+    json_close(json);
+    json_string(json, "parting", result->parting);
+    json_string(json, "references_note", result->references_note);
+}
+
+static void json_dumped(Json *json, const RunResult *result)
+{
+    json_array(json, "dumped");
+    for (int i = 0; i < result->outputs.count; i++) {
+        json_object(json, NULL);
+        json_string(json, "name", result->outputs.items[i].name);
+        json_string(json, "path", result->outputs.items[i].path);
+        json_close(json);
+    }
+    json_close(json);
+}
+
 void json_run(Json *json, const View *view, const RunResult *result)
 {
     static const char *const OUTCOMES[] = {[RUN_RAN] = "ran",
                                            [RUN_NOT_LOADED] = "not-loaded",
                                            [RUN_FAILED] = "failed",
                                            [RUN_CRASHED] = "crashed"};
-    static const char *const VERDICTS[] = {[NUMBERS_SAME] = "same", [NUMBERS_DIFFER] = "different"};
 
     json_string(json, "outcome", OUTCOMES[result->outcome]);
     json_string(json, "version", result->version);
@@ -145,6 +207,8 @@ void json_run(Json *json, const View *view, const RunResult *result)
     json_string(json, "numbers_note", result->numbers_note);
     json_string(json, "unverified", result->unverified);
     json_string(json, "note", result->note);
+    json_checks(json, result);
+    json_dumped(json, result);
     json_observations(json, "inputs", view, result->feeds.items, result->feeds.count);
     json_observations(json, "compared", view, result->compared.items, result->compared.count);
     json_observations(json, "tensors", view, result->observed.items, result->observed.count);

@@ -73,7 +73,8 @@ Array array_generate(Arena *arena, const Analysis *analysis, TensorId input, int
         if (__builtin_mul_overflow(array.count, dims[axis], &array.count) || array.count > LIMIT_RUN_ELEMENTS)
             guard_fail("input %s is too large to make up data for: declare smaller sizes with --input",
                        tensor->name);
-    array.bytes = NEW_ARRAY(arena, uint8_t, array_size(&array));
+    uint8_t *bytes = NEW_ARRAY(arena, uint8_t, array_size(&array));
+    array.bytes = bytes;
     bool is_mask = strstr(tensor->name, "mask");
     uint32_t allowed = integers_allowed(analysis, input);
     for (int64_t i = 0; width <= sizeof(uint64_t) && i < array.count; i++) {
@@ -81,21 +82,51 @@ Array array_generate(Arena *arena, const Analysis *analysis, TensorId input, int
         uint64_t integer = !varied ? 1 : is_mask ? mask_bit(&array, i) : (uint64_t)random * allowed >> 32;
         uint64_t bits = random_bits(array.element, random, integer);
         for (size_t byte = 0; byte < width; byte++)
-            array.bytes[i * width + byte] = bits >> 8 * byte;
+            bytes[i * width + byte] = bits >> 8 * byte;
     }
     return array;
 }
 
-static Data data_of(const Array *array)
+Data array_data(const Array *array)
 {
     return (Data){DATA_IN_MEMORY,       array->element, array->rank,
                   array->dims,          array->count,   .length = array_size(array),
                   .bytes = array->bytes};
 }
 
+Array array_of_data(TensorId tensor, const Data *data)
+{
+    return (Array){tensor, data->element, data->rank, data->dims, data->count, data->bytes};
+}
+
+bool array_has_shape(const Array *array, const Type *type)
+{
+    for (int axis = 0; array->rank == type->rank && axis < type->rank; axis++) {
+        DeclaredDim dim = declared_dim_meaning(type->dims[axis]);
+        if (dim.kind == DECLARED_FIXED && dim.size != array->dims[axis])
+            return false;
+    }
+    return type->rank == UNKNOWN_RANK || array->rank == type->rank;
+}
+
+const Array **arrays_by_tensor(Arena *arena, const View *view, Arrays arrays)
+{
+    const Array **by_tensor = NEW_ARRAY(arena, const Array *, view->tensors.count);
+
+    for (int i = 0; i < arrays.count; i++)
+        by_tensor[arrays.items[i].tensor] = &arrays.items[i];
+    return by_tensor;
+}
+
+void array_print_type(Text *out, const Array *array)
+{
+    text_append(out, element_short_name(array->element) ? element_short_name(array->element) : "?");
+    run_print_dims(out, array->rank, array->dims);
+}
+
 const double *array_numbers(Arena *arena, const Model *model, const Array *array)
 {
-    Data data = data_of(array);
+    Data data = array_data(array);
 
     return array->bytes ? data_reals(arena, model, &data) : NULL;
 }
@@ -105,7 +136,7 @@ void array_count_not_finite(Arena *arena, const Model *model, Array *array)
     if (!array->bytes || !element_is_float(array->element))
         return;
     Arena *scratch = arena_child(arena);
-    Data data = data_of(array);
+    Data data = array_data(array);
     Error error = {0};
     DataReader *reader = data_open(scratch, model, &data, &error);
     double numbers[512];
@@ -127,11 +158,12 @@ Array array_take(Arena *arena, const Array *array, SampleAxis along, int64_t fir
         outer *= dims[i];
     dims[along.axis] = count * each;
     Array part = {array->tensor, array->element, array->rank, dims, array->count / length * count};
-    part.bytes = NEW_ARRAY(arena, uint8_t, array_size(&part));
+    uint8_t *bytes = NEW_ARRAY(arena, uint8_t, array_size(&part));
+    part.bytes = bytes;
     size_t row = part.count ? array_size(array) / outer / length : 0;
     for (int64_t i = 0; row && i < outer; i++)
         for (int64_t k = 0; k < count; k++)
-            memcpy(part.bytes + (i * count + k) * row,
-                   array->bytes + (i * length + (first + k) % length) * row, row);
+            memcpy(bytes + (i * count + k) * row, array->bytes + (i * length + (first + k) % length) * row,
+                   row);
     return part;
 }

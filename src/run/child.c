@@ -4,12 +4,10 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include "base/limits.h"
 #include "run/job.h"
@@ -80,9 +78,7 @@ static _Noreturn void be_child(Conversation *conversation, pid_t parent)
 
     child_detach();
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-#ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
     if (getppid() != parent)
         _exit(1);
     if (!guard_run(serve, conversation, &error))
@@ -134,8 +130,9 @@ static bool receive_array(Conversation *conversation, Array *array)
             return false;
     if (!head[2])
         return true;
-    array->bytes = NEW_ARRAY(conversation->arena, uint8_t, array_size(array));
-    return receive(conversation, array->bytes, array_size(array));
+    uint8_t *bytes = NEW_ARRAY(conversation->arena, uint8_t, array_size(array));
+    array->bytes = bytes;
+    return receive(conversation, bytes, array_size(array));
 }
 
 static bool hear_array(Conversation *conversation, int *feed)
@@ -219,9 +216,10 @@ static const char *death(Arena *arena, int status, bool loaded)
                         WTERMSIG(status) == SIGKILL ? ", perhaps for lack of memory" : "");
 }
 
-Reply job_run(Arena *arena, const Job *job, const Progress *progress)
+Reply job_run(const Job *job)
 {
-    Conversation conversation = {arena, job, progress, .reply = {.version = ""}};
+    Arena *arena = job->runner->arena;
+    Conversation conversation = {arena, job, job->runner->progress, .reply = {.version = ""}};
     Error error = {0};
 
     conversation.reply.results = NEW_ARRAY(arena, Arrays, job->feed_count);

@@ -65,7 +65,7 @@ static _Noreturn void fail_to_write(const char *cause)
 const char *write_instrumented_model(Arena *arena, const Job *job)
 {
     const View *view = job->state->view;
-    const char *path = arena_format(arena, "%s/onnxed-run.onnx", job->folder);
+    const char *path = arena_format(arena, "%s/onnxed-run.onnx", job->runner->folder);
     Notes warnings = {0};
     SaveOptions options = value_info_save_options(arena, job->state, SHAPES_KEEP, &warnings);
     Text more = more_outputs(arena, view, job->wanted);

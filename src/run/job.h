@@ -1,10 +1,11 @@
-/* One session of ONNX Runtime in a child process: what goes in, and what comes back. For this folder. */
+/* What the files of this folder share. A job is one session of ONNX Runtime in a child process. */
 #ifndef ONNXED_RUN_JOB_H
 #define ONNXED_RUN_JOB_H
 
 #include <sys/types.h>
 
 #include "run/run.h"
+#include "solve/example.h"
 
 /* A tensor's value. Elements lie as in raw_data; those of a string tensor are left out. */
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
     int rank; /* UNKNOWN_RANK for what is no tensor. */
     const int64_t *dims;
     int64_t count;
-    uint8_t *bytes;           /* NULL where only the shape is wanted. */
+    const uint8_t *bytes;     /* NULL where only the shape is wanted. */
     int64_t nans, infinities; /* Of a result, if the job counts them. */
 } Array;
 
@@ -22,8 +23,16 @@ typedef VECTOR(Array) Arrays;
 /* What comes back of each wanted tensor, beside its type and shape. */
 typedef enum { DETAIL_NONE, DETAIL_NOT_FINITE, DETAIL_VALUES } Detail;
 
+/* What is the same for all jobs of a run. */
 typedef struct {
+    Arena *arena;
+    const RunRequest *request;
+    const Progress *progress;
     const char *folder; /* Where the model is written for the runtime. */
+} Runner;
+
+typedef struct {
+    const Runner *runner;
     const State *state; /* Run as it would be saved. */
     bool optimized;     /* As users run it. Otherwise each node runs as it stands. */
     Ids wanted;         /* Tensors of the main graph; they become outputs if they are none. */
@@ -42,7 +51,7 @@ typedef struct {
 /* ---- child.c ---- */
 
 /* Runs under a guard, which it leaves if it is cancelled or the runtime cannot be started. */
-Reply job_run(Arena *arena, const Job *job, const Progress *progress);
+Reply job_run(const Job *job);
 
 /* In a new process: lets go of the terminal and the signal handlers of the program. */
 void child_detach(void);
@@ -104,6 +113,14 @@ Array array_generate(Arena *arena, const Analysis *analysis, TensorId input, int
 /* The tensor that a type is or holds, if a feed can be made of one; else NULL. Accepts NULL. */
 const Type *fed_tensor(const Type *type);
 size_t array_size(const Array *array);
+Data array_data(const Array *array);
+Array array_of_data(TensorId tensor, const Data *data);
+/* Whether it has the type's rank and fixed dims. */
+bool array_has_shape(const Array *array, const Type *type);
+/* For each tensor of the view its array, or NULL. */
+const Array **arrays_by_tensor(Arena *arena, const View *view, Arrays arrays);
+/* "f32[3, 10]" */
+void array_print_type(Text *out, const Array *array);
 /* NULL unless it holds numbers. */
 const double *array_numbers(Arena *arena, const Model *model, const Array *array);
 /* Sets `nans` and `infinities` from the bytes. */
@@ -119,6 +136,62 @@ typedef struct {
 /* `count` samples, from `first` on and round again from 0. */
 Array array_take(Arena *arena, const Array *array, SampleAxis along, int64_t first, int64_t count);
 
+/* ---- convert.c ---- */
+
+/* The usual floats, and integers of whole bytes. */
+bool element_is_convertible(ElementType element);
+/* For an array that holds numbers, and a type that is convertible or its own. */
+Array array_convert(Arena *arena, const Array *array, ElementType element);
+
+/* ---- contrast.c ---- */
+
+/* Whether it is a tensor of floats, integers or booleans. */
+bool array_holds_numbers(const Array *array);
+/* The same type, two floats or two integers. */
+bool elements_are_alike(ElementType a, ElementType b);
+/* How far a tensor of that type may be from the reference. */
+double run_tolerance(const Runner *runner, ElementType element, const Array *reference);
+/* Appends how well they agree, how they differ or why they cannot be compared. */
+NumbersVerdict array_contrast(Text *out, const Runner *runner, const Array *array, const Array *reference);
+/* Takes such words as the note, and makes a sentence of them. */
+void run_add_check(const Runner *runner, RunResult *result, OutputCheck check);
+
+/* ---- feeds.c ---- */
+
+typedef struct {
+    const Runner *runner;
+    const Analysis *analysis; /* With the sizes that the request decides. */
+    const Solution *solution;
+    Examples *examples;
+} Feeder;
+
+/* Leaves the guard if a file of the user's does not fit its input. */
+Feeder feeder_create(const Runner *runner, const Analysis *analysis);
+/* For each input the user's file, or else data of these sizes, which may be NULL. */
+Arrays feeder_feeds(const Feeder *feeder, InputSizes sizes);
+/* A copy in which the made-up integers vary. */
+Arrays feeds_varied(const Runner *runner, const Analysis *analysis, Arrays feeds);
+
+/* ---- against.c, parting.c ---- */
+
+/* For each of a's inputs or outputs, the one of b's with its name or else in its place among the rest; or
+ * NO_ID. */
+const TensorId *ports_pair(Arena *arena, const View *a, Ids a_ports, const View *b, Ids b_ports);
+
+/* One of two models that run on the same data. */
+typedef struct {
+    const State *state;
+    Arrays feeds;
+} Contender;
+
+/* Without optimizations, for the values of these tensors. */
+Reply contender_run(const Runner *runner, const Contender *contender, Ids wanted);
+/* Adds a check for each output. Leaves the guard if the other model cannot take the feeds. */
+void run_against(const Runner *runner, RunResult *result, const State *state, Arrays feeds);
+/* Sets `parting` and its note, given an output of the first and its twin, which differ. */
+void run_find_parting(const Runner *runner, RunResult *result, const Contender *both, TensorId output,
+                      TensorId twin);
+
 /* ---- integers.c ---- */
 
 /* How many values, from 0 up, the input can safely hold: the rows of the tables that it indexes, else 2. */
@@ -126,13 +199,21 @@ int integers_allowed(const Analysis *analysis, TensorId input);
 
 /* ---- observe.c, numbers.c ---- */
 
+/* What the symbols in the inputs' shapes have turned out to be. */
+typedef struct KnownSizes KnownSizes;
+
+KnownSizes *known_sizes_create(Arena *arena, const Analysis *analysis);
+/* A symbol keeps the size that it was first seen to have. A negative size says nothing. */
+void known_sizes_learn(KnownSizes *sizes, const Array *array);
+/* The input's declared type with those sizes put in; NULL if it is no tensor. */
+const Type *known_sizes_apply(Arena *arena, KnownSizes *sizes, TensorId input);
+
 /* Holds real tensors, in graph order, against the analysis. They replace what agreed before. */
 void run_observe(Arena *arena, RunResult *result, const Analysis *analysis, Arrays feeds, Arrays real);
-void run_compare_numbers(Arena *arena, RunResult *result, const State *original, const State *edited,
-                         const char *folder, const Progress *progress);
+/* `vouched` says that files of the user's have confirmed all outputs at the sizes that were fed. */
+void run_compare_numbers(const Runner *runner, RunResult *result, const State *original, const State *edited,
+                         bool vouched);
 /* Whether the file gives this axis of an input as a number, and the edits give it as something else. */
 bool run_axis_was_changed(const View *edited, TensorId input, int axis);
-/* The outputs of the main graph, each once. */
-Ids run_outputs(Arena *arena, const View *view);
 
 #endif

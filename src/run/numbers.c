@@ -6,11 +6,11 @@
  */
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "analyze/batch_axis.h"
 #include "infer/meaning.h"
 #include "run/job.h"
-#include "solve/example.h"
 
 enum { NO_AXIS = -1, MOST_ROUNDS = 16, MOST_LISTED = 4 };
 
@@ -18,8 +18,8 @@ typedef struct {
     Arena *arena;
     RunResult *result;
     const State *original, *edited;
-    const char *folder;
-    const Progress *progress;
+    const Runner *runner;
+    bool vouched;           /* The user's files have confirmed all outputs at the sizes that were fed. */
     Arrays feeds;           /* For the edited model. */
     int *batch_axes;        /* By feed: the axis whose size the original does not take, or NO_AXIS. */
     int64_t batch, at_once; /* Samples in the feeds, and in one run of the original. */
@@ -129,6 +129,8 @@ static bool lacks_reference(const Comparison *comparison, const SolvedInput *bef
 {
     int64_t old = former_size(before, fed, axis);
 
+    if (comparison->vouched && old != NO_SIZE)
+        return false;
     if (axis == batch_axis)
         return old != NO_SIZE && !follows_batch(comparison, old, fed->dims[axis]);
     return old != NO_SIZE || run_axis_was_changed(comparison->edited->view, fed->tensor, axis);
@@ -154,9 +156,9 @@ static void note_unverified_axes(Comparison *comparison, const Solution *solutio
     if (count)
         comparison->result->unverified =
             arena_format(comparison->arena,
-                         "nothing vouches for the numbers unless %s, as in the original. To check them, save "
-                         "the model, give it and the source network the same input of the new size, and "
-                         "compare the outputs",
+                         "nothing vouches for the numbers unless %s, as in the original. To check them, run "
+                         "the source network at the new size, and give `onnxed run` its inputs with --feed "
+                         "and its outputs with --expect",
                          text_string(&sizes));
 }
 
@@ -185,8 +187,11 @@ static bool plan_feed(Comparison *comparison, int position, const SolvedInput *b
         return conclude(comparison, NUMBERS_NOT_COMPARED,
                         "the numbers were not compared: the original takes no %s of this shape",
                         view_tensor(view, fed->tensor)->name);
-    Array array =
-        array_generate(comparison->arena, comparison->edited->analysis, fed->tensor, fed->rank, dims, true);
+    const UserArray *file = user_array_find(&comparison->runner->request->feeds, fed->tensor);
+    Array array = file && memcmp(dims, fed->dims, fed->rank * sizeof *dims) == 0
+                      ? array_of_data(fed->tensor, file->data)
+                      : array_generate(comparison->arena, comparison->edited->analysis, fed->tensor,
+                                       fed->rank, dims, true);
     PUSH(comparison->arena, comparison->feeds, array);
     return true;
 }
@@ -199,8 +204,9 @@ static bool edited_takes_feeds(Comparison *comparison)
 
     for (int i = 0; i < comparison->feeds.count; i++)
         sizes[i] = comparison->feeds.items[i].dims;
-    bool takes = comparison->batch == comparison->at_once ||
-                 !conflict_at_sizes(scratch, comparison->edited->analysis, sizes, comparison->progress);
+    bool takes =
+        comparison->batch == comparison->at_once ||
+        !conflict_at_sizes(scratch, comparison->edited->analysis, sizes, comparison->runner->progress);
     arena_destroy(scratch);
     return takes || conclude(comparison, NUMBERS_NOT_COMPARED,
                              "the numbers were not compared: the inputs cannot be cut into samples that the "
@@ -209,7 +215,7 @@ static bool edited_takes_feeds(Comparison *comparison)
 
 static bool plan_feeds(Comparison *comparison)
 {
-    const Progress *progress = comparison->progress;
+    const Progress *progress = comparison->runner->progress;
     const Solution *solution = solve(comparison->arena, comparison->original->analysis, progress);
     const int *batch_axes =
         original_batch_axes(comparison->arena, comparison->original->view->model, progress);
@@ -234,7 +240,8 @@ static bool make_integers_plain(Comparison *comparison)
 {
     for (int i = 0; i < comparison->feeds.count; i++) {
         Array *feed = &comparison->feeds.items[i];
-        if (!element_is_integer(feed->element))
+        const UserArray *file = user_array_find(&comparison->runner->request->feeds, feed->tensor);
+        if (!element_is_integer(feed->element) || (file && file->data->bytes == feed->bytes))
             continue;
         *feed = array_generate(comparison->arena, comparison->edited->analysis, feed->tensor, feed->rank,
                                feed->dims, false);
@@ -282,18 +289,6 @@ static int sample_axis(const Comparison *comparison, const Array *whole, const A
                       part->dims[found] / comparison->at_once != whole->dims[found] / comparison->batch))
         return NO_AXIS;
     return found;
-}
-
-static double tolerance(const Array *array, const double *numbers)
-{
-    double largest = 0;
-
-    if (element_is_integer(array->element))
-        return 0;
-    for (int64_t i = 0; i < array->count; i++)
-        if (isfinite(numbers[i]) && fabs(numbers[i]) > largest)
-            largest = fabs(numbers[i]);
-    return largest * (element_bits(array->element) < 32 ? 2e-2 : 1e-3) + 1e-7;
 }
 
 static double distance(double a, double b)
@@ -351,7 +346,9 @@ static double difference(const Comparison *comparison, const Array *whole, const
         outer *= part->dims[axis] / comparison->at_once;
         least = fmin(least, largest_distance(comparison, (Layout){outer, per_sample / outer}, a, b, round));
     }
-    return least > tolerance(part, b) ? least : has_finite(a, whole->count) ? 0 : -1;
+    return least > run_tolerance(comparison->runner, whole->element, part) ? least
+           : has_finite(a, whole->count)                                   ? 0
+                                                                           : -1;
 }
 
 static void compare_outputs(Comparison *comparison, Arrays whole, const Arrays *parts)
@@ -391,10 +388,10 @@ static void compare_outputs(Comparison *comparison, Arrays whole, const Arrays *
 static Reply run_original(const Comparison *comparison)
 {
     Ids outputs = run_outputs(comparison->arena, comparison->original->view);
-    Job job = {comparison->folder, comparison->original,      false, outputs, DETAIL_VALUES,
+    Job job = {comparison->runner, comparison->original,      false, outputs, DETAIL_VALUES,
                comparison->rounds, feeds_by_round(comparison)};
 
-    return job_run(comparison->arena, &job, comparison->progress);
+    return job_run(&job);
 }
 
 static bool draws_random_numbers(const Analysis *analysis)
@@ -416,8 +413,8 @@ static void run_both(Comparison *comparison, Ids outputs)
                  parts.outcome == RUN_NOT_LOADED ? "load" : "run on such data");
         return;
     }
-    Job job = {comparison->folder, comparison->edited, false, outputs, DETAIL_VALUES, 1, &comparison->feeds};
-    Reply whole = job_run(comparison->arena, &job, comparison->progress);
+    Job job = {comparison->runner, comparison->edited, false, outputs, DETAIL_VALUES, 1, &comparison->feeds};
+    Reply whole = job_run(&job);
     if (whole.outcome != RUN_RAN) {
         conclude(comparison, NUMBERS_DIFFER, "it fails on data that the original takes: %s", whole.failure);
         return;
@@ -434,10 +431,11 @@ static void run_both(Comparison *comparison, Ids outputs)
                  "the numbers were not compared: the model draws random ones");
 }
 
-void run_compare_numbers(Arena *arena, RunResult *result, const State *original, const State *edited,
-                         const char *folder, const Progress *progress)
+void run_compare_numbers(const Runner *runner, RunResult *result, const State *original, const State *edited,
+                         bool vouched)
 {
-    Comparison comparison = {arena, result, original, edited, folder, progress, .batch = 1, .at_once = 1};
+    Arena *arena = runner->arena;
+    Comparison comparison = {arena, result, original, edited, runner, vouched, .batch = 1, .at_once = 1};
     Ids old_outputs = run_outputs(arena, original->view), outputs = run_outputs(arena, edited->view);
 
     if (outputs.count != old_outputs.count || !plan_feeds(&comparison))

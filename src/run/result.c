@@ -1,9 +1,28 @@
 /* What a run came to, in a word or a line. */
 #include "run/run.h"
 
+/* The checks against one reference follow each other. */
+NumbersVerdict run_references(const RunResult *result)
+{
+    const OutputCheck *checks = result->checks.items;
+    bool each_agrees = result->checks.count > 0, agrees = false;
+
+    for (int i = 0; i < result->checks.count; i++) {
+        if (checks[i].verdict == NUMBERS_DIFFER)
+            return NUMBERS_DIFFER;
+        agrees |= checks[i].verdict == NUMBERS_SAME;
+        if (i + 1 == result->checks.count || checks[i + 1].reference != checks[i].reference) {
+            each_agrees &= agrees;
+            agrees = false;
+        }
+    }
+    return each_agrees ? NUMBERS_SAME : NUMBERS_NOT_COMPARED;
+}
+
 bool run_passed(const RunResult *result)
 {
-    return result->outcome == RUN_RAN && !result->disagreements && result->numbers != NUMBERS_DIFFER;
+    return result->outcome == RUN_RAN && !result->disagreements && result->numbers != NUMBERS_DIFFER &&
+           (!result->checks.count || run_references(result) == NUMBERS_SAME);
 }
 
 bool run_leaves_doubt(const RunResult *result)
@@ -35,6 +54,9 @@ void run_print_summary(Text *out, const RunResult *result, const View *view)
                                         [RUN_NOT_LOADED] = "does not load",
                                         [RUN_FAILED] = "failed",
                                         [RUN_CRASHED] = "crashed"};
+    static const char *const AGREEMENTS[] = {[NUMBERS_NOT_COMPARED] = "not compared with",
+                                             [NUMBERS_SAME] = "agrees with",
+                                             [NUMBERS_DIFFER] = "differs from"};
 
     text_format(out, "%s in ONNX Runtime%s%s", VERBS[result->outcome], result->version[0] ? " " : "",
                 result->version);
@@ -55,6 +77,10 @@ void run_print_summary(Text *out, const RunResult *result, const View *view)
         text_append(out, "; numbers unverified");
     else if (result->numbers == NUMBERS_SAME)
         text_append(out, "; same numbers");
+    else if (result->numbers_note)
+        text_append(out, "; numbers not compared");
+    if (result->checks.count)
+        text_format(out, "; %s the reference", AGREEMENTS[run_references(result)]);
 }
 
 void run_print_not_finite(Text *out, const Observation *seen)

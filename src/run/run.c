@@ -5,15 +5,13 @@
 #include <string.h>
 
 #include "run/job.h"
-#include "solve/example.h"
 
 typedef struct {
     Arena *arena;
     Document *document;
     const State *state;
-    const Progress *progress;
-    const Solution *solution;
-    Examples *examples;
+    Runner runner;
+    Feeder feeder;
     RunResult *result;
     RunFolder folder;
 } Run;
@@ -50,107 +48,23 @@ Ids run_outputs(Arena *arena, const View *view)
     return list_tensors(arena, view, false);
 }
 
-static void require_feedable(const View *view, const SolvedInput *input)
-{
-    const Tensor *tensor = view_tensor(view, input->tensor);
-    const Type *fed = fed_tensor(tensor->declared);
-
-    if (!fed && tensor->declared && tensor->declared->kind != TYPE_UNKNOWN)
-        guard_fail("input %s is of a type for which no data can be made up", tensor->name);
-    if (!fed || !element_name(fed->element))
-        guard_fail("input %s has no known element type: declare it with --input 'NAME=TYPE[DIMS]'",
-                   tensor->name);
-    if (fed == tensor->declared && input->rank == UNKNOWN_RANK)
-        guard_fail("input %s has no shape, and the graph forces no rank: declare one with --input",
-                   tensor->name);
-}
-
-static Bounds two(void *context, const Dim *symbol)
-{
-    (void)context;
-    (void)symbol;
-    return (Bounds){2, 2};
-}
-
-/* Where no sizes can work, the user still wants to see how it fails. */
-static const int64_t *any_sizes(const Run *run, const SolvedInput *input)
-{
-    Shape shape = analysis_fact(run->state->analysis, NULL, input->tensor)->shape;
-    int64_t *dims = NEW_ARRAY(run->arena, int64_t, input->rank);
-
-    for (int axis = 0; axis < input->rank; axis++) {
-        int64_t size = axis < shape.rank ? dim_evaluate(shape.sizes[axis].dim, two, NULL).low : 2;
-        dims[axis] = input->axes[axis].dim.kind == DECLARED_FIXED ? input->axes[axis].dim.size
-                     : size < 0                                   ? 0
-                                                                  : size;
-    }
-    return dims;
-}
-
-/* The size that a plain input with a dim of that name was given, or else 2. */
-static int64_t size_of_name(const Run *run, InputSizes sizes, const char *name)
-{
-    for (int i = 0; sizes && i < run->solution->input_count; i++) {
-        const SolvedInput *input = &run->solution->inputs[i];
-        const Type *type = view_tensor(run->state->view, input->tensor)->declared;
-        for (int axis = 0; type && axis < type->rank && axis < input->rank; axis++)
-            if (type->dims[axis].kind == DECLARED_NAMED && strcmp(type->dims[axis].name, name) == 0)
-                return sizes[i][axis];
-    }
-    return 2;
-}
-
-/* The solver knows nothing of what containers hold. A map gets one entry, and an item of no rank one axis. */
-static Array make_item(const Run *run, InputSizes sizes, TensorId input)
-{
-    const Type *declared = view_tensor(run->state->view, input)->declared, *item = fed_tensor(declared);
-    bool is_map = declared->kind == TYPE_MAP || declared->inner->kind == TYPE_MAP;
-    int rank = is_map || item->rank == UNKNOWN_RANK ? 1 : item->rank;
-    int64_t *dims = NEW_ARRAY(run->arena, int64_t, rank);
-
-    for (int axis = 0; axis < rank; axis++) {
-        DeclaredDim dim = is_map               ? (DeclaredDim){DECLARED_FIXED, 1}
-                          : rank == item->rank ? declared_dim_meaning(item->dims[axis])
-                                               : (DeclaredDim){DECLARED_UNKNOWN};
-        dims[axis] = dim.kind == DECLARED_FIXED   ? dim.size
-                     : dim.kind == DECLARED_NAMED ? size_of_name(run, sizes, dim.name)
-                                                  : 2;
-    }
-    return array_generate(run->arena, run->state->analysis, input, rank, dims, false);
-}
-
-/* `sizes` may be NULL. */
-static Arrays make_feeds(const Run *run, InputSizes sizes)
-{
-    Arrays feeds = {0};
-
-    for (int i = 0; i < run->solution->input_count; i++) {
-        const SolvedInput *input = &run->solution->inputs[i];
-        require_feedable(run->state->view, input);
-        Array array = input->rank == UNKNOWN_RANK
-                          ? make_item(run, sizes, input->tensor)
-                          : array_generate(run->arena, run->state->analysis, input->tensor, input->rank,
-                                           sizes ? sizes[i] : any_sizes(run, input), false);
-        PUSH(run->arena, feeds, array);
-    }
-    return feeds;
-}
-
 static Arrays first_feeds(const Run *run)
 {
-    InputSizes sizes = examples_pick(run->examples, EXAMPLE_DISTINCT);
+    InputSizes sizes = examples_pick(run->feeder.examples, EXAMPLE_DISTINCT);
 
     if (!sizes)
-        sizes = examples_pick(run->examples, EXAMPLE_TYPICAL);
-    if (!sizes) {
+        sizes = examples_pick(run->feeder.examples, EXAMPLE_TYPICAL);
+    if (!sizes && run->runner.request->feeds.count < run->feeder.solution->input_count) {
         run->result->note = "no sizes were found that meet all requirements; give some with --input";
-        sizes = solution_example(run->arena, run->solution, EXAMPLE_DISTINCT);
+        sizes = solution_example(run->arena, run->feeder.solution, EXAMPLE_DISTINCT);
     }
-    Arrays feeds = make_feeds(run, sizes);
+    Arrays feeds = feeder_feeds(&run->feeder, sizes);
     for (int i = 0; i < feeds.count; i++) {
         const Array *array = &feeds.items[i];
+        const UserArray *file = user_array_find(&run->runner.request->feeds, array->tensor);
         PUSH(run->arena, run->result->feeds,
-             (Observation){array->tensor, array->element, array->rank, array->dims});
+             (Observation){array->tensor, array->element, array->rank, array->dims,
+                           .path = file ? file->path : NULL});
     }
     return feeds;
 }
@@ -163,7 +77,7 @@ static const char *changed_sizes(const Run *run, InputSizes sizes)
 
     for (int i = 0; i < run->result->feeds.count && text.count < LONGEST; i++) {
         const Observation *fed = &run->result->feeds.items[i];
-        if (run->solution->inputs[i].rank <= 0 ||
+        if (run->feeder.solution->inputs[i].rank <= 0 ||
             memcmp(fed->dims, sizes[i], fed->rank * sizeof *fed->dims) == 0)
             continue;
         text_format(&text, "%s%s=", text.count ? ", " : "", view_tensor(run->state->view, fed->tensor)->name);
@@ -175,19 +89,19 @@ static const char *changed_sizes(const Run *run, InputSizes sizes)
 /* For a failure that inference did not foresee: whether it is the small sizes or the made-up values. */
 static const char *likely_cause(const Run *run)
 {
-    InputSizes sizes = examples_pick(run->examples, EXAMPLE_TYPICAL);
+    InputSizes sizes = examples_pick(run->feeder.examples, EXAMPLE_TYPICAL);
     const char *changed = sizes ? changed_sizes(run, sizes) : "";
 
     if (changed[0]) {
-        Arrays feeds = make_feeds(run, sizes);
-        Job job = {run->folder.path, run->state, true,  run_outputs(run->arena, run->state->view),
-                   DETAIL_NONE,      1,          &feeds};
-        if (job_run(run->arena, &job, run->progress).outcome == RUN_RAN)
+        Arrays feeds = feeder_feeds(&run->feeder, sizes);
+        Job job = {&run->runner, run->state, true,  run_outputs(run->arena, run->state->view),
+                   DETAIL_NONE,  1,          &feeds};
+        if (job_run(&job).outcome == RUN_RAN)
             return arena_format(
                 run->arena, "it does run with %s, so it needs more of its sizes than was deduced", changed);
     }
     for (int i = 0; i < run->result->feeds.count; i++)
-        if (element_is_integer(run->result->feeds.items[i].element))
+        if (element_is_integer(run->result->feeds.items[i].element) && !run->result->feeds.items[i].path)
             return "integer inputs were filled with 1, which may be what it refuses";
     return NULL;
 }
@@ -218,6 +132,15 @@ static void note_failure(const Run *run, const Reply *optimized, const Reply *pl
         result->note = arena_string(run->arena, missing_data(run->state->analysis));
 }
 
+/* The name of an input that the user did not feed, or NULL. */
+static const char *first_made_up(const Run *run)
+{
+    for (int i = 0; i < run->result->feeds.count; i++)
+        if (!run->result->feeds.items[i].path)
+            return view_tensor(run->state->view, run->result->feeds.items[i].tensor)->name;
+    return NULL;
+}
+
 static bool holds_not_finite(const Reply *reply)
 {
     for (int i = 0; reply->outcome == RUN_RAN && i < reply->results[0].count; i++)
@@ -243,9 +166,9 @@ static const char *not_finite_source(const Run *run, Arrays tensors)
             if (node->inputs[k] != NO_ID && sources[node->inputs[k]])
                 sources[array->tensor] = sources[node->inputs[k]];
         if (tensor->is_output)
-            return arena_format(run->arena,
-                                "the NaN or Inf in %s starts at %s; the made-up inputs may be the cause",
-                                tensor->name, node_title(run->arena, view, sources[array->tensor] - 1));
+            return arena_format(run->arena, "the NaN or Inf in %s starts at %s%s", tensor->name,
+                                node_title(run->arena, view, sources[array->tensor] - 1),
+                                first_made_up(run) ? "; the made-up inputs may be the cause" : "");
     }
     return NULL;
 }
@@ -272,35 +195,85 @@ static bool changes_fixed_dim(const Run *run)
     return false;
 }
 
-static void compare_numbers(const Run *run)
+static void compare_numbers(const Run *run, bool vouched)
 {
     Error error = {0};
     const State *original = document_original(run->document, NULL, &error);
 
     if (!original)
         guard_pass_on(&error);
-    run_compare_numbers(run->arena, run->result, original, run->state, run->folder.path, run->progress);
+    run_compare_numbers(&run->runner, run->result, original, run->state, vouched);
+}
+
+/* Returns whether every output has a file, and agrees with it. */
+static bool check_expectations(const Run *run, Arrays outputs)
+{
+    RunResult *result = run->result;
+    int agreeing = 0;
+
+    for (int i = 0; i < outputs.count; i++) {
+        const UserArray *file = user_array_find(&run->runner.request->expectations, outputs.items[i].tensor);
+        if (!file)
+            continue;
+        Text words = analysis_text(run->state->analysis, run->arena);
+        Array expected = array_of_data(file->tensor, file->data);
+        NumbersVerdict verdict = array_contrast(&words, &run->runner, &outputs.items[i], &expected);
+        run_add_check(&run->runner, result,
+                      (OutputCheck){view_tensor(run->state->view, file->tensor)->name, file->path, verdict,
+                                    text_string(&words)});
+        agreeing += verdict == NUMBERS_SAME;
+        if (verdict == NUMBERS_DIFFER && first_made_up(run))
+            result->references_note = arena_format(
+                run->arena, "input %s got made-up data, which may be the cause; give yours with --feed",
+                first_made_up(run));
+    }
+    return agreeing == outputs.count;
+}
+
+static void keep_outputs(const Run *run, Arrays outputs)
+{
+    for (int i = 0; i < outputs.count; i++) {
+        const Array *array = &outputs.items[i];
+        Data data = array_data(array);
+        bool is_writable = array->rank != UNKNOWN_RANK && element_bits(array->element);
+        PUSH(run->arena, run->result->outputs,
+             (RunOutput){view_tensor(run->state->view, array->tensor)->name,
+                         is_writable ? COPY_ARRAY(run->arena, Data, &data, 1) : NULL});
+    }
+}
+
+static void use_outputs(const Run *run, Arrays feeds, Arrays outputs)
+{
+    bool vouched = check_expectations(run, outputs);
+
+    if (run->runner.request->keeps_outputs)
+        keep_outputs(run, outputs);
+    if (run->runner.request->against)
+        run_against(&run->runner, run->result, run->state, feeds);
+    if (asks_for_repair(run->document) || changes_fixed_dim(run))
+        compare_numbers(run, vouched);
 }
 
 static void run_all(void *context)
 {
     Run *run = context;
     RunResult *result = run->result = NEW(run->arena, RunResult);
+    const RunRequest *request = run->runner.request;
     const State *state = run->state;
 
     if (!run_is_built_in())
         guard_fail(RUNTIME_ABSENT);
-    run->solution = solve(run->arena, state->analysis, run->progress);
-    run->examples = examples_create(run->arena, run->solution);
+    run->feeder = feeder_create(&run->runner, state->analysis);
     Arrays feeds = first_feeds(run);
     folder_create(run->arena, &run->folder);
-    Job job = {run->folder.path,  state, true,  run_outputs(run->arena, state->view),
-               DETAIL_NOT_FINITE, 1,     &feeds};
-    Reply optimized = job_run(run->arena, &job, run->progress);
+    run->runner.folder = run->folder.path;
+    Detail detail = request->expectations.count || request->keeps_outputs ? DETAIL_VALUES : DETAIL_NOT_FINITE;
+    Job job = {&run->runner, state, true, run_outputs(run->arena, state->view), detail, 1, &feeds};
+    Reply optimized = job_run(&job);
     job.optimized = false;
     job.detail = holds_not_finite(&optimized) ? DETAIL_NOT_FINITE : DETAIL_NONE;
     job.wanted = list_tensors(run->arena, state->view, true);
-    Reply plain = job_run(run->arena, &job, run->progress);
+    Reply plain = job_run(&job);
 
     result->outcome = optimized.outcome;
     result->version = optimized.version;
@@ -317,13 +290,21 @@ static void run_all(void *context)
         result->note = arena_format(
             run->arena, "only the outputs were observed, since it fails node by node: %s", failure.message);
     }
-    if (optimized.outcome == RUN_RAN && (asks_for_repair(run->document) || changes_fixed_dim(run)))
-        compare_numbers(run);
+    if (optimized.outcome == RUN_RAN)
+        use_outputs(run, feeds, optimized.results[0]);
 }
 
 RunResult *run_document(Arena *arena, Document *document, const Progress *progress, Error *error)
 {
-    Run run = {arena, document, document_state(document), progress};
+    static const RunRequest NOTHING;
+
+    return run_requested(arena, document, &NOTHING, progress, error);
+}
+
+RunResult *run_requested(Arena *arena, Document *document, const RunRequest *request,
+                         const Progress *progress, Error *error)
+{
+    Run run = {arena, document, document_state(document), {arena, request, progress}};
     bool done = guard_run(run_all, &run, error);
 
     folder_remove(&run.folder);

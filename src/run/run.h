@@ -1,6 +1,7 @@
 /*
- * Running the model as edited in ONNX Runtime, on generated data, and holding what happens against what was
- * inferred. The library is loaded in a child process only, so a crash there costs nothing. Texts are raw.
+ * Running the model as edited in ONNX Runtime, on generated data or the user's, and holding what happens
+ * against what was inferred and against references. The library is loaded in a child process only, so a crash
+ * there costs nothing. Texts are raw.
  */
 #ifndef ONNXED_RUN_RUN_H
 #define ONNXED_RUN_RUN_H
@@ -9,6 +10,27 @@
 
 /* A sequence that is fed holds so many equal items. */
 enum { RUN_SEQUENCE_LENGTH = 2 };
+
+/* A file of the user's, for an input or an output of the main graph. */
+typedef struct {
+    TensorId tensor;
+    const char *path;
+    const Data *data; /* In memory. */
+} UserArray;
+
+typedef VECTOR(UserArray) UserArrays;
+
+/* What the user adds to a run; {0} is nothing. */
+typedef struct {
+    UserArrays feeds, expectations; /* Each tensor at most once. */
+    const State *against;           /* Another model to run on the same data, or NULL. */
+    const double *tolerance;        /* Absolute; NULL for one that suits each tensor. */
+    Notes libraries;                /* The paths of libraries of custom operators. */
+    bool keeps_outputs;             /* For run_dump. */
+} RunRequest;
+
+/* NULL if there is none for that tensor. */
+const UserArray *user_array_find(const UserArrays *arrays, TensorId tensor);
 
 typedef enum {
     RUN_RAN,
@@ -27,6 +49,7 @@ typedef struct {
     bool informs;             /* Inference left some of it unknown: show this, marked as observed. */
     const char *expected;     /* If it disagrees: the inferred type and shape at the sizes that were fed. */
     int64_t nans, infinities; /* Of an output: how many of its values are such. */
+    const char *path;         /* Of an input: the file that it was fed from, or NULL. */
 } Observation;
 
 typedef enum {
@@ -34,6 +57,20 @@ typedef enum {
     NUMBERS_SAME,         /* At the sizes in `compared`, which need not be those that were fed. */
     NUMBERS_DIFFER,
 } NumbersVerdict;
+
+/* An output, held against a file or another model. */
+typedef struct {
+    const char *name;
+    const char *reference; /* The path of that file or model. */
+    NumbersVerdict verdict;
+    const char *note; /* A sentence on it. */
+} OutputCheck;
+
+typedef struct {
+    const char *name;
+    const Data *data; /* NULL if it is no tensor of numbers. */
+    const char *path; /* Where run_dump wrote it, or NULL. */
+} RunOutput;
 
 typedef struct {
     RunOutcome outcome;
@@ -52,6 +89,10 @@ typedef struct {
     /* If an axis other than the batch has left the original's size: why nothing vouches for the numbers
      * there. */
     const char *unverified;
+    VECTOR(OutputCheck) checks;
+    const char *parting;         /* The first tensor in which the two models differ, or NULL. */
+    const char *references_note; /* A sentence on that, or on what else may cause a difference; or NULL. */
+    VECTOR(RunOutput) outputs;   /* If it ran and the request keeps them. */
 } RunResult;
 
 /*
@@ -61,13 +102,22 @@ typedef struct {
  * how to get it), an input that cannot be generated, or cancellation.
  */
 RunResult *run_document(Arena *arena, Document *document, const Progress *progress, Error *error);
+/* The same with the user's data and references. A file that does not fit its input gives NULL too. */
+RunResult *run_requested(Arena *arena, Document *document, const RunRequest *request,
+                         const Progress *progress, Error *error);
+/* Under a guard: writes `outputs` as .npy files into the folder, which is made if it is missing. */
+void run_dump(Arena *arena, RunResult *result, WritePlan *plan, const char *folder);
 
+/* The outputs of the main graph, each once. */
+Ids run_outputs(Arena *arena, const View *view);
 /* Whether configure found ONNX Runtime. Its library may still be missing. */
 bool run_is_built_in(void);
 
 /* NULL if that tensor was not observed. */
 const Observation *run_observation(const RunResult *result, TensorId tensor);
-/* It ran, no shape disagrees and no number differs. */
+/* Of all checks: they differ if one does, and are the same if each reference agrees with some output. */
+NumbersVerdict run_references(const RunResult *result);
+/* It ran, no shape disagrees no number differs, and each reference was compared. */
 bool run_passed(const RunResult *result);
 /* It passed, but its outputs are not all finite or nothing vouches for them. */
 bool run_leaves_doubt(const RunResult *result);

@@ -84,6 +84,22 @@ static bool succeeded(const Session *session, const OrtStatus *status)
     return !status;
 }
 
+static void register_libraries(const Session *session, OrtSessionOptions *options)
+{
+    Notes paths = session->job->runner->request->libraries;
+
+    for (int i = 0; i < paths.count; i++) {
+        void *library = NULL;
+        /* Without a slash, the name would be looked for in the system's folders. */
+        const char *path =
+            arena_format(session->arena, "%s%s", strchr(paths.items[i], '/') ? "" : "./", paths.items[i]);
+        const OrtStatus *status = session->api->RegisterCustomOpsLibrary(options, path, &library);
+        if (status)
+            guard_fail("cannot register the custom operators of %s: %s", paths.items[i],
+                       session->api->GetErrorMessage(status));
+    }
+}
+
 static bool load(Session *session)
 {
     const OrtApi *api = session->api;
@@ -94,6 +110,7 @@ static bool load(Session *session)
     must(session, api->CreateEnv(ORT_LOGGING_LEVEL_FATAL, "onnxed", &environment));
     must(session, api->DisableTelemetryEvents(environment));
     must(session, api->CreateSessionOptions(&options));
+    register_libraries(session, options);
     if (!session->job->optimized)
         must(session, api->SetSessionGraphOptimizationLevel(options, ORT_DISABLE_ALL));
     return succeeded(session, api->CreateSession(environment, path, options, &session->session));
@@ -207,10 +224,9 @@ static Array array_of(const Session *session, OrtValue *value)
     if (session->job->detail != DETAIL_NONE && element != ELEMENT_STRING)
         must(session, api->GetTensorMutableData(value, &elements));
     Array array = {NO_ID, element, rank, dims, count, elements};
-    if (session->job->detail == DETAIL_NOT_FINITE) {
-        array_count_not_finite(session->arena, session->job->state->view->model, &array);
+    array_count_not_finite(session->arena, session->job->state->view->model, &array);
+    if (session->job->detail != DETAIL_VALUES)
         array.bytes = NULL;
-    }
     return array;
 }
 

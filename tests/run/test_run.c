@@ -9,22 +9,14 @@
 
 #include "file/load.h"
 #include "run/job.h"
-#include "tests/cli/shell.h"
 #include "tests/document/editing.h"
+#include "tests/run/running.h"
 #include "tests/support/model.h"
 
 static const char ENDLESS[] = "input x f32[2]; go = bool[]{1}\n"
                               "y = Loop(_, go, x, body={ input i i64[], c bool[], v f32[2]; d = Identity(c); "
                               "w = Neg(v); output d bool[], w f32[2] })\n"
                               "output y f32[2]";
-
-static void need_runtime(void)
-{
-    if (run_is_built_in())
-        return;
-    print_message("skipped: configure found no ONNX Runtime\n");
-    skip();
-}
 
 static void says_how_to_get_the_runtime(void **state)
 {
@@ -192,8 +184,8 @@ static void assert_numbers(const char *original, const char *edited, NumbersVerd
     assert_int_equal(result->outcome, RUN_RAN);
     RunFolder folder = {0};
     folder_create(after.arena, &folder);
-    run_compare_numbers(after.arena, result, document_state(before.document), document_state(after.document),
-                        folder.path, NULL);
+    run_compare_numbers(&(Runner){after.arena, NEW(after.arena, RunRequest), NULL, folder.path}, result,
+                        document_state(before.document), document_state(after.document), false);
     folder_remove(&folder);
     assert_holds(result->numbers_note, note);
     assert_int_equal(result->numbers, verdict);
