@@ -49,10 +49,7 @@ static void print_elements(Text *out, const Model *model, const Data *data)
 
 static void print_data(Text *out, const Model *model, const Data *data)
 {
-    DeclaredDim *dims = NEW_ARRAY(out->arena, DeclaredDim, data->rank);
-    for (int i = 0; i < data->rank; i++)
-        dims[i] = (DeclaredDim){.kind = DECLARED_FIXED, .size = data->dims[i]};
-    type_print(out, &(Type){TYPE_TENSOR, data->element, data->rank, dims});
+    type_print(out, data_type(out->arena, data));
     if (data->count <= SHOWN_VALUES)
         print_elements(out, model, data);
 }

@@ -163,6 +163,15 @@ const Data *data_in_memory(Arena *arena, const Model *model, const Data *data)
     return copy;
 }
 
+const Type *data_type(Arena *arena, const Data *data)
+{
+    DeclaredDim *dims = NEW_ARRAY(arena, DeclaredDim, data->rank);
+    Type type = {TYPE_TENSOR, data->element, data->rank, dims};
+    for (int i = 0; i < data->rank; i++)
+        dims[i] = (DeclaredDim){DECLARED_FIXED, data->dims[i]};
+    return COPY_ARRAY(arena, Type, &type, 1);
+}
+
 typedef struct {
     DataReader a, b;
     const Progress *progress;

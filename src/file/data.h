@@ -24,6 +24,9 @@ const double *data_reals(Arena *arena, const Model *model, const Data *data);
 /* A copy that is DATA_IN_MEMORY, or NULL if the data cannot be read or holds strings. */
 const Data *data_in_memory(Arena *arena, const Model *model, const Data *data);
 
+/* Its element type and shape. */
+const Type *data_type(Arena *arena, const Data *data);
+
 /* Whether type, dims and elements are the same, in any encoding. Data that cannot be read equals none. */
 bool data_equal(Arena *arena, const Model *a_model, const Data *a, const Model *b_model, const Data *b,
                 const Progress *progress);

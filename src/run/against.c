@@ -37,10 +37,10 @@ static Array feed_for_other(const Runner *runner, const State *state, const Arra
 {
     const View *other = runner->request->against->view;
     const Type *declared = view_tensor(other, input)->declared, *type = fed_tensor(declared);
+    Array converted = *feed;
 
-    if (!type || !array_has_shape(feed, type) ||
-        (type->element != feed->element &&
-         !(elements_are_alike(type->element, feed->element) && element_is_convertible(type->element)))) {
+    if (!type || !array_has_shape(feed, type) || !elements_are_alike(type->element, feed->element) ||
+        !array_convert(runner->arena, &converted, type->element)) {
         Text text = analysis_text(state->analysis, runner->arena);
         text_format(&text, "input %s of %s takes ", view_tensor(other, input)->name, other->model->path);
         type_print(&text, declared);
@@ -48,7 +48,6 @@ static Array feed_for_other(const Runner *runner, const State *state, const Arra
         array_print_type(&text, feed);
         guard_fail("%s; make the two models alike with --input, --cast or --layout", text_string(&text));
     }
-    Array converted = array_convert(runner->arena, feed, type->element);
     converted.tensor = input;
     return converted;
 }

@@ -1,6 +1,7 @@
 /* What the inputs get: the user's files, and for the rest made-up data of sizes that suit those. */
 #include <string.h>
 
+#include "file/data.h"
 #include "file/npy.h"
 #include "graph/patch.h"
 #include "run/job.h"
@@ -52,16 +53,6 @@ static void require_fit(const Feeder *feeder, const UserArray *file, KnownSizes 
                     "--input if it does not");
 }
 
-static const Type *type_of_data(Arena *arena, const Data *data)
-{
-    DeclaredDim *dims = NEW_ARRAY(arena, DeclaredDim, data->rank);
-    Type type = {TYPE_TENSOR, data->element, data->rank, dims};
-
-    for (int axis = 0; axis < data->rank; axis++)
-        dims[axis] = (DeclaredDim){DECLARED_FIXED, data->dims[axis]};
-    return COPY_ARRAY(arena, Type, &type, 1);
-}
-
 /* ---- The sizes ---- */
 
 /* So that both can take the same data, a dim that the other model fixes gets that size. */
@@ -105,7 +96,7 @@ static const Analysis *with_decided_sizes(const Feeder *feeder)
         const UserArray *file = file_for(feeder, inputs.items[i]);
         const Type *type = known_sizes_apply(arena, known, inputs.items[i]);
         if (type && file)
-            type = type_of_data(arena, file->data);
+            type = data_type(arena, file->data);
         if (type)
             patch_declare(view, inputs.items[i], type);
     }

@@ -138,10 +138,11 @@ Array array_take(Arena *arena, const Array *array, SampleAxis along, int64_t fir
 
 /* ---- convert.c ---- */
 
-/* The usual floats, and integers of whole bytes. */
-bool element_is_convertible(ElementType element);
-/* For an array that holds numbers, and a type that is convertible or its own. */
-Array array_convert(Arena *arena, const Array *array, ElementType element);
+/* Each replaces the array. False if it cannot be done, as for a value beyond an integer type's range. */
+bool array_convert(Arena *arena, Array *array, ElementType element);
+/* From the inner tensor's layout to the outer one's, and back. An array may lack bytes. */
+bool array_lay_out(Arena *arena, Array *array, const Adapter *adapter);
+bool array_lay_back(Arena *arena, Array *array, const Adapter *adapter);
 
 /* ---- contrast.c ---- */
 
@@ -213,7 +214,5 @@ void run_observe(Arena *arena, RunResult *result, const Analysis *analysis, Arra
 /* `vouched` says that files of the user's have confirmed all outputs at the sizes that were fed. */
 void run_compare_numbers(const Runner *runner, RunResult *result, const State *original, const State *edited,
                          bool vouched);
-/* Whether the file gives this axis of an input as a number, and the edits give it as something else. */
-bool run_axis_was_changed(const View *edited, TensorId input, int axis);
 
 #endif

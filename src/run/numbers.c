@@ -1,33 +1,11 @@
-/*
- * Whether an edited graph still computes what the original did. The edited model runs once on a batch, the
- * original on that batch's samples, as many at a time as it takes; other axes have the original's sizes.
- * At any other height, width or length there is no reference: the original, with its dims overridden, would
- * hold the same stale constants as the edited model, and agree with it.
- */
+/* Running the original and the edited model, and lining up their outputs sample by sample. */
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
-#include "analyze/batch_axis.h"
 #include "infer/meaning.h"
-#include "run/job.h"
+#include "run/comparison.h"
 
-enum { NO_AXIS = -1, MOST_ROUNDS = 16, MOST_LISTED = 4 };
-
-typedef struct {
-    Arena *arena;
-    RunResult *result;
-    const State *original, *edited;
-    const Runner *runner;
-    bool vouched;           /* The user's files have confirmed all outputs at the sizes that were fed. */
-    Arrays feeds;           /* For the edited model. */
-    int *batch_axes;        /* By feed: the axis whose size the original does not take, or NO_AXIS. */
-    int64_t batch, at_once; /* Samples in the feeds, and in one run of the original. */
-    int rounds;
-    bool merged;      /* A feed has several entries for each sample on its batch axis, as in [33*N, 16]. */
-    bool interleaved; /* Those are taken to lie as in [33, N], not as in [N, 33]. */
-    bool plain;       /* The integers are all 1, since the original took no others. */
-} Comparison;
+enum { MOST_LISTED = 4 };
 
 /* "at x=[3, 8], mask=[3, 8] " */
 static void print_sizes(Text *out, const Comparison *comparison)
@@ -45,228 +23,39 @@ static void print_sizes(Text *out, const Comparison *comparison)
     text_append(out, count ? " " : "");
 }
 
-PRINTF_LIKE(3, 4)
-static bool conclude(Comparison *comparison, NumbersVerdict verdict, const char *format, ...)
+PRINTF_LIKE(3, 0)
+static void record(Comparison *comparison, NumbersVerdict verdict, const char *format, va_list arguments)
 {
     Text note = analysis_text(comparison->edited->analysis, comparison->arena);
-    va_list arguments;
 
-    if (verdict != NUMBERS_NOT_COMPARED)
+    if (verdict == NUMBERS_NOT_COMPARED)
+        text_append(&note, "the numbers were not compared: ");
+    else
         print_sizes(&note, comparison);
-    va_start(arguments, format);
     text_format_list(&note, format, arguments);
-    va_end(arguments);
     comparison->result->numbers = verdict;
     comparison->result->numbers_note = text_string(&note);
+}
+
+PRINTF_LIKE(3, 4)
+static void conclude(Comparison *comparison, NumbersVerdict verdict, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    record(comparison, verdict, format, arguments);
+    va_end(arguments);
+}
+
+bool comparison_give_up(Comparison *comparison, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    record(comparison, NUMBERS_NOT_COMPARED, format, arguments);
+    va_end(arguments);
     return false;
 }
-
-/* ---- The feeds ---- */
-
-/* By tensor. */
-static const int *original_batch_axes(Arena *arena, const Model *model, const Progress *progress)
-{
-    View *view = view_create(arena, model);
-    int *by_tensor = NEW_ARRAY(arena, int, view->tensors.count);
-    BatchAxes axes = {0};
-    Notes notes = {0};
-    Error error = {0};
-    bool found = batch_find_axes(view, &(InferOptions){.progress = progress}, &axes, &notes, &error);
-
-    error_clear(&error);
-    for (TensorId id = 0; id < view->tensors.count; id++)
-        by_tensor[id] = NO_AXIS;
-    for (int i = 0; found && i < axes.count; i++)
-        by_tensor[axes.items[i].input] = axes.items[i].axis;
-    return by_tensor;
-}
-
-/* The size that the original fixes for an axis, if the feed has another; else NO_SIZE. */
-static int64_t former_size(const SolvedInput *before, const Observation *fed, int axis)
-{
-    if (axis == NO_AXIS || before->rank != fed->rank)
-        return NO_SIZE;
-    DeclaredDim old = before->axes[axis].dim;
-    return old.kind == DECLARED_FIXED && old.size != fed->dims[axis] ? old.size : NO_SIZE;
-}
-
-/* Of the batch axes that changed, the shortest holds the batch alone. */
-static void find_batch(Comparison *comparison, const Solution *solution, const int *batch_axes)
-{
-    for (int i = 0; i < comparison->result->feeds.count; i++) {
-        const Observation *fed = &comparison->result->feeds.items[i];
-        const SolvedInput *before = solution_input(solution, fed->tensor);
-        int64_t old = before ? former_size(before, fed, batch_axes[fed->tensor]) : NO_SIZE;
-        if (old > 0 && fed->dims[batch_axes[fed->tensor]] > 0 &&
-            (comparison->batch == comparison->at_once || old < comparison->at_once)) {
-            comparison->batch = fed->dims[batch_axes[fed->tensor]];
-            comparison->at_once = old;
-        }
-    }
-}
-
-/* Whether an axis that had the size `old` has changed in step with the batch. */
-static bool follows_batch(const Comparison *comparison, int64_t old, int64_t size)
-{
-    return old % comparison->at_once == 0 && size % comparison->batch == 0 &&
-           old / comparison->at_once == size / comparison->batch;
-}
-
-bool run_axis_was_changed(const View *edited, TensorId input, int axis)
-{
-    const Type *old = fed_tensor(edited->model->tensors.items[input].declared);
-    const Type *now = fed_tensor(view_tensor(edited, input)->declared);
-
-    if (!old || !now || axis >= old->rank || declared_dim_meaning(old->dims[axis]).kind != DECLARED_FIXED)
-        return false;
-    return now->rank != old->rank || now->dims[axis].kind != DECLARED_FIXED ||
-           now->dims[axis].size != old->dims[axis].size;
-}
-
-/* Whether the axis was fed, or may be, at a size for which the original is no reference. */
-static bool lacks_reference(const Comparison *comparison, const SolvedInput *before, const Observation *fed,
-                            int axis, int batch_axis)
-{
-    int64_t old = former_size(before, fed, axis);
-
-    if (comparison->vouched && old != NO_SIZE)
-        return false;
-    if (axis == batch_axis)
-        return old != NO_SIZE && !follows_batch(comparison, old, fed->dims[axis]);
-    return old != NO_SIZE || run_axis_was_changed(comparison->edited->view, fed->tensor, axis);
-}
-
-static void note_unverified_axes(Comparison *comparison, const Solution *solution, const int *batch_axes)
-{
-    Text sizes = analysis_text(comparison->edited->analysis, comparison->arena);
-    int count = 0;
-
-    for (int i = 0; i < comparison->result->feeds.count; i++) {
-        const Observation *fed = &comparison->result->feeds.items[i];
-        const SolvedInput *before = solution_input(solution, fed->tensor);
-        for (int axis = 0; before && before->rank == fed->rank && axis < fed->rank; axis++)
-            if (lacks_reference(comparison, before, fed, axis, batch_axes[fed->tensor]) &&
-                count++ < MOST_LISTED)
-                text_format(&sizes, "%s%s[%d] = %" PRId64, sizes.count ? " and " : "",
-                            view_tensor(comparison->edited->view, fed->tensor)->name,
-                            text_shown_axis(&sizes, fed->rank, axis), before->axes[axis].dim.size);
-    }
-    if (count > MOST_LISTED)
-        text_format(&sizes, " and %d more", count - MOST_LISTED);
-    if (count)
-        comparison->result->unverified =
-            arena_format(comparison->arena,
-                         "nothing vouches for the numbers unless %s, as in the original. To check them, run "
-                         "the source network at the new size, and give `onnxed run` its inputs with --feed "
-                         "and its outputs with --expect",
-                         text_string(&sizes));
-}
-
-static bool plan_feed(Comparison *comparison, int position, const SolvedInput *before, int batch_axis)
-{
-    const Observation *fed = &comparison->result->feeds.items[position];
-    const View *view = comparison->edited->view;
-    Shape now = analysis_fact(comparison->edited->analysis, NULL, fed->tensor)->shape;
-    int64_t *dims = COPY_ARRAY(comparison->arena, int64_t, fed->dims, fed->rank);
-    bool fits = before && (before->rank == UNKNOWN_RANK || before->rank == fed->rank);
-
-    comparison->batch_axes[position] = NO_AXIS;
-    for (int axis = 0; fits && axis < before->rank; axis++) {
-        int64_t old = former_size(before, fed, axis);
-        if (old == NO_SIZE)
-            continue;
-        if (axis == batch_axis && follows_batch(comparison, old, dims[axis])) {
-            comparison->batch_axes[position] = axis;
-            comparison->merged |= old != comparison->at_once;
-        } else {
-            fits = axis >= now.rank || !dim_is_constant(now.sizes[axis].dim);
-            dims[axis] = old;
-        }
-    }
-    if (!fits)
-        return conclude(comparison, NUMBERS_NOT_COMPARED,
-                        "the numbers were not compared: the original takes no %s of this shape",
-                        view_tensor(view, fed->tensor)->name);
-    const UserArray *file = user_array_find(&comparison->runner->request->feeds, fed->tensor);
-    Array array = file && memcmp(dims, fed->dims, fed->rank * sizeof *dims) == 0
-                      ? array_of_data(fed->tensor, file->data)
-                      : array_generate(comparison->arena, comparison->edited->analysis, fed->tensor,
-                                       fed->rank, dims, true);
-    PUSH(comparison->arena, comparison->feeds, array);
-    return true;
-}
-
-/* Putting back the original's sizes on some axes can break what ties them to others. */
-static bool edited_takes_feeds(Comparison *comparison)
-{
-    const int64_t **sizes = NEW_ARRAY(comparison->arena, const int64_t *, comparison->feeds.count);
-    Arena *scratch = arena_child(comparison->arena);
-
-    for (int i = 0; i < comparison->feeds.count; i++)
-        sizes[i] = comparison->feeds.items[i].dims;
-    bool takes =
-        comparison->batch == comparison->at_once ||
-        !conflict_at_sizes(scratch, comparison->edited->analysis, sizes, comparison->runner->progress);
-    arena_destroy(scratch);
-    return takes || conclude(comparison, NUMBERS_NOT_COMPARED,
-                             "the numbers were not compared: the inputs cannot be cut into samples that the "
-                             "original takes");
-}
-
-static bool plan_feeds(Comparison *comparison)
-{
-    const Progress *progress = comparison->runner->progress;
-    const Solution *solution = solve(comparison->arena, comparison->original->analysis, progress);
-    const int *batch_axes =
-        original_batch_axes(comparison->arena, comparison->original->view->model, progress);
-    int count = comparison->result->feeds.count;
-
-    comparison->batch_axes = NEW_ARRAY(comparison->arena, int, count);
-    find_batch(comparison, solution, batch_axes);
-    note_unverified_axes(comparison, solution, batch_axes);
-    for (int i = 0; i < count; i++) {
-        TensorId input = comparison->result->feeds.items[i].tensor;
-        const SolvedInput *before = solution_input(solution, input);
-        if (!plan_feed(comparison, i, before, before ? batch_axes[input] : NO_AXIS))
-            return false;
-    }
-    int64_t rounds = (comparison->batch + comparison->at_once - 1) / comparison->at_once;
-    comparison->rounds = rounds < MOST_ROUNDS ? rounds : MOST_ROUNDS;
-    return edited_takes_feeds(comparison);
-}
-
-/* For a model that takes its integers as lengths or sizes. Returns whether there were any. */
-static bool make_integers_plain(Comparison *comparison)
-{
-    for (int i = 0; i < comparison->feeds.count; i++) {
-        Array *feed = &comparison->feeds.items[i];
-        const UserArray *file = user_array_find(&comparison->runner->request->feeds, feed->tensor);
-        if (!element_is_integer(feed->element) || (file && file->data->bytes == feed->bytes))
-            continue;
-        *feed = array_generate(comparison->arena, comparison->edited->analysis, feed->tensor, feed->rank,
-                               feed->dims, false);
-        comparison->plain = true;
-    }
-    return comparison->plain;
-}
-
-static const Arrays *feeds_by_round(const Comparison *comparison)
-{
-    Arrays *rounds = NEW_ARRAY(comparison->arena, Arrays, comparison->rounds);
-
-    for (int round = 0; round < comparison->rounds; round++)
-        for (int i = 0; i < comparison->feeds.count; i++) {
-            Array array = comparison->feeds.items[i];
-            SampleAxis along = {comparison->batch_axes[i], comparison->batch, comparison->interleaved};
-            if (along.axis != NO_AXIS)
-                array = array_take(comparison->arena, &array, along, round * comparison->at_once,
-                                   comparison->at_once);
-            PUSH(comparison->arena, rounds[round], array);
-        }
-    return rounds;
-}
-
-/* ---- The outputs ---- */
 
 /* An output's elements as [outer, samples, inner]. */
 typedef struct {
@@ -326,7 +115,8 @@ static bool has_finite(const double *numbers, int64_t count)
  * The largest difference if it is more than rounding, else 0. Negative if the two cannot be lined up, or
  * agree only in holding no finite number.
  */
-static double difference(const Comparison *comparison, const Array *whole, const Array *part, int round)
+static double difference(const Comparison *comparison, const Array *whole, const Array *part, int round,
+                         double tolerance)
 {
     const Model *model = comparison->edited->view->model;
     const double *a = array_numbers(comparison->arena, model, whole),
@@ -346,9 +136,33 @@ static double difference(const Comparison *comparison, const Array *whole, const
         outer *= part->dims[axis] / comparison->at_once;
         least = fmin(least, largest_distance(comparison, (Layout){outer, per_sample / outer}, a, b, round));
     }
-    return least > run_tolerance(comparison->runner, whole->element, part) ? least
-           : has_finite(a, whole->count)                                   ? 0
-                                                                           : -1;
+    return least > tolerance ? least : has_finite(a, whole->count) ? 0 : -1;
+}
+
+/* The same over all rounds. The edited model's output gets the original's layout, and that the edited type.
+ */
+static double output_difference(Comparison *comparison, int position, Array whole, const Arrays *parts)
+{
+    const Endpoint *output = &comparison->edited->interface.outputs.items[position];
+    ElementType element = output->adapter.element;
+    double gap = 0;
+
+    if (!array_holds_numbers(&whole) || !array_lay_back(comparison->arena, &whole, &output->adapter))
+        return -1;
+    for (int round = 0; gap == 0 && round < comparison->rounds; round++) {
+        Array part = parts[round].items[position];
+        if (!array_holds_numbers(&part))
+            return -1;
+        double tolerance = run_tolerance(comparison->runner, whole.element, &part);
+        if (element && !array_convert(comparison->arena, &part, element)) {
+            comparison->hindrance =
+                arena_format(comparison->arena, "the original's values of %s cannot be converted to %s",
+                             output->name, element_name(element));
+            return -1;
+        }
+        gap = difference(comparison, &whole, &part, round, tolerance);
+    }
+    return gap;
 }
 
 static void compare_outputs(Comparison *comparison, Arrays whole, const Arrays *parts)
@@ -357,9 +171,7 @@ static void compare_outputs(Comparison *comparison, Arrays whole, const Arrays *
 
     for (int i = 0; i < whole.count; i++) {
         const char *name = view_tensor(comparison->edited->view, whole.items[i].tensor)->name;
-        double gap = 0;
-        for (int round = 0; gap == 0 && round < comparison->rounds; round++)
-            gap = difference(comparison, &whole.items[i], &parts[round].items[i], round);
+        double gap = output_difference(comparison, i, whole.items[i], parts);
         if (gap > 0) {
             conclude(comparison, NUMBERS_DIFFER, "%s differs from the original's by up to %.3g", name, gap);
             return;
@@ -378,18 +190,21 @@ static void compare_outputs(Comparison *comparison, Arrays whole, const Arrays *
         text_format(&rest, "only %d of ", compared);
     text_append_counted(&rest, whole.count, "output");
     text_append(&rest, " compared");
+    if (comparison->hindrance)
+        text_format(&rest, " (%s)", comparison->hindrance);
     if (compared)
         conclude(comparison, NUMBERS_SAME, "the numbers are the original's%s", text_string(&rest));
     else
-        conclude(comparison, NUMBERS_NOT_COMPARED,
-                 "the numbers were not compared: no output has numbers for each sample");
+        comparison_give_up(comparison, "%s",
+                           comparison->hindrance ? comparison->hindrance
+                                                 : "no output has numbers for each sample");
 }
 
 static Reply run_original(const Comparison *comparison)
 {
     Ids outputs = run_outputs(comparison->arena, comparison->original->view);
-    Job job = {comparison->runner, comparison->original,      false, outputs, DETAIL_VALUES,
-               comparison->rounds, feeds_by_round(comparison)};
+    Job job = {comparison->runner, comparison->original,         false, outputs, DETAIL_VALUES,
+               comparison->rounds, comparison_rounds(comparison)};
 
     return job_run(&job);
 }
@@ -403,14 +218,15 @@ static bool draws_random_numbers(const Analysis *analysis)
     return false;
 }
 
-static void run_both(Comparison *comparison, Ids outputs)
+static void run_both(Comparison *comparison)
 {
+    Ids outputs = run_outputs(comparison->arena, comparison->edited->view);
     Reply parts = run_original(comparison);
-    if (parts.outcome == RUN_FAILED && make_integers_plain(comparison))
+    if (parts.outcome == RUN_FAILED && comparison_make_integers_plain(comparison))
         parts = run_original(comparison);
     if (parts.outcome != RUN_RAN) {
-        conclude(comparison, NUMBERS_NOT_COMPARED, "the numbers were not compared: the original does not %s",
-                 parts.outcome == RUN_NOT_LOADED ? "load" : "run on such data");
+        comparison_give_up(comparison, "the original does not %s",
+                           parts.outcome == RUN_NOT_LOADED ? "load" : "run on such data");
         return;
     }
     Job job = {comparison->runner, comparison->edited, false, outputs, DETAIL_VALUES, 1, &comparison->feeds};
@@ -427,20 +243,38 @@ static void run_both(Comparison *comparison, Ids outputs)
             compare_outputs(comparison, whole.results[0], parts.results);
     }
     if (comparison->result->numbers == NUMBERS_DIFFER && draws_random_numbers(comparison->edited->analysis))
-        conclude(comparison, NUMBERS_NOT_COMPARED,
-                 "the numbers were not compared: the model draws random ones");
+        comparison_give_up(comparison, "the model draws random ones");
+}
+
+/* The edited model agrees with a part of the original. That counts in full only if the part agrees with the
+ * whole. */
+static void check_cut(Comparison *comparison, const State *whole)
+{
+    RunResult *result = comparison->result;
+    Text note = {.arena = comparison->arena};
+
+    result->numbers = part_check(&note, comparison->runner, whole, comparison->original) == NUMBERS_DIFFER
+                          ? NUMBERS_DIFFER
+                          : NUMBERS_SAME;
+    if (note.count)
+        result->numbers_note =
+            arena_format(comparison->arena, "%s; %s", result->numbers_note, text_string(&note));
 }
 
 void run_compare_numbers(const Runner *runner, RunResult *result, const State *original, const State *edited,
                          bool vouched)
 {
     Arena *arena = runner->arena;
-    Comparison comparison = {arena, result, original, edited, runner, vouched, .batch = 1, .at_once = 1};
-    Ids old_outputs = run_outputs(arena, original->view), outputs = run_outputs(arena, edited->view);
+    Comparison comparison = {arena,      result,      original_part(runner, original, edited),
+                             edited,     runner,      vouched,
+                             .batch = 1, .at_once = 1};
 
-    if (outputs.count != old_outputs.count || !plan_feeds(&comparison))
+    if (!comparison_plan(&comparison))
         return;
-    run_both(&comparison, outputs);
+    run_both(&comparison);
+    if (result->numbers == NUMBERS_SAME && edited->interface.is_cut && comparison.original != original &&
+        !draws_random_numbers(comparison.original->analysis))
+        check_cut(&comparison, original);
     for (int i = 0; result->numbers != NUMBERS_NOT_COMPARED && i < comparison.feeds.count; i++) {
         const Array *feed = &comparison.feeds.items[i];
         PUSH(arena, result->compared, (Observation){feed->tensor, feed->element, feed->rank, feed->dims});

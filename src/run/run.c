@@ -173,28 +173,6 @@ static const char *not_finite_source(const Run *run, Arrays tensors)
     return NULL;
 }
 
-static bool asks_for_repair(const Document *document)
-{
-    int count = 0;
-    const Edit *edits = document_edits(document, &count);
-
-    for (int i = 0; i < count; i++)
-        if (edits[i].kind == EDIT_REPAIR || edits[i].kind == EDIT_FOLD)
-            return true;
-    return false;
-}
-
-static bool changes_fixed_dim(const Run *run)
-{
-    for (int i = 0; i < run->result->feeds.count; i++) {
-        const Observation *fed = &run->result->feeds.items[i];
-        for (int axis = 0; axis < fed->rank; axis++)
-            if (run_axis_was_changed(run->state->view, fed->tensor, axis))
-                return true;
-    }
-    return false;
-}
-
 static void compare_numbers(const Run *run, bool vouched)
 {
     Error error = {0};
@@ -245,12 +223,14 @@ static void keep_outputs(const Run *run, Arrays outputs)
 static void use_outputs(const Run *run, Arrays feeds, Arrays outputs)
 {
     bool vouched = check_expectations(run, outputs);
+    int edit_count = 0;
 
+    document_edits(run->document, &edit_count);
     if (run->runner.request->keeps_outputs)
         keep_outputs(run, outputs);
     if (run->runner.request->against)
         run_against(&run->runner, run->result, run->state, feeds);
-    if (asks_for_repair(run->document) || changes_fixed_dim(run))
+    if (edit_count)
         compare_numbers(run, vouched);
 }
 

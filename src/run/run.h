@@ -53,7 +53,7 @@ typedef struct {
 } Observation;
 
 typedef enum {
-    NUMBERS_NOT_COMPARED, /* No fixed dim and no node was changed, or `numbers_note` says why not. */
+    NUMBERS_NOT_COMPARED, /* There is no edit, or `numbers_note` says why not. */
     NUMBERS_SAME,         /* At the sizes in `compared`, which need not be those that were fed. */
     NUMBERS_DIFFER,
 } NumbersVerdict;

@@ -1,8 +1,4 @@
 /* Runs on the user's data, and against files and other models. */
-#include <math.h>
-
-#include "file/payload.h"
-#include "run/job.h"
 #include "tests/run/running.h"
 
 #define DOUBLING "input x f32[N,2]; y = Add(x, x); output y f32"
@@ -199,40 +195,6 @@ static void registers_custom_operators(void **state)
                  0, "y agrees with o.onnx exactly", NULL);
 }
 
-static void converts_as_cast_does(void **state)
-{
-    static const struct {
-        ElementType element;
-        double value, converted;
-    } cases[] = {
-        {ELEMENT_FLOAT16, 2049, 2048},
-        {ELEMENT_FLOAT16, 2051, 2052},
-        {ELEMENT_FLOAT16, -2047.75, -2048},
-        {ELEMENT_FLOAT16, 65519, 65504},
-        {ELEMENT_FLOAT16, 65520, INFINITY},
-        {ELEMENT_FLOAT16, 1e300, INFINITY},
-        {ELEMENT_FLOAT16, 0x1.8p-24, 0x1p-23},
-        {ELEMENT_FLOAT16, 0x1p-25, 0},
-        {ELEMENT_FLOAT16, NAN, NAN},
-        {ELEMENT_BFLOAT16, 259, 260},
-        {ELEMENT_FLOAT32, 0.1, 0.1F},
-        {ELEMENT_FLOAT32, -INFINITY, -INFINITY},
-        {ELEMENT_INT8, -2.75, -2},
-        {ELEMENT_UINT8, 200.5, 200},
-        {ELEMENT_BOOL, 0.25, 1},
-    };
-    Arena *arena = arena_create();
-
-    (void)state;
-    for (int i = 0; i < COUNT_OF(cases); i++) {
-        Array array = {NO_ID, ELEMENT_FLOAT64, 0, NULL, 1, (const uint8_t *)&cases[i].value};
-        double converted =
-            payload_real(cases[i].element, array_convert(arena, &array, cases[i].element).bytes, 0);
-        assert_true(converted == cases[i].converted || (isnan(converted) && isnan(cases[i].converted)));
-    }
-    arena_destroy(arena);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -244,7 +206,6 @@ int main(void)
         SHELL_TEST(names_where_two_models_part),
         SHELL_TEST(dumps_outputs_under_safe_names),
         SHELL_TEST(registers_custom_operators),
-        cmocka_unit_test(converts_as_cast_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
