@@ -38,8 +38,7 @@ static void add_row(Listing *listing, const Observation *seen)
 
     if (++listing->count > MOST_ROWS)
         return;
-    text_append(&shape, element_short_name(seen->element) ? element_short_name(seen->element) : "?");
-    run_print_dims(&shape, seen->rank, seen->dims);
+    run_print_type(&shape, seen->element, seen->rank, seen->dims);
     const Tensor *tensor = view_tensor(listing->analysis->view, seen->tensor);
     if (seen->disagrees)
         text_format(&remark, "inferred %s%s", seen->expected, seen->nans || seen->infinities ? "; " : "");

@@ -120,8 +120,7 @@ const Array **arrays_by_tensor(Arena *arena, const View *view, Arrays arrays)
 
 void array_print_type(Text *out, const Array *array)
 {
-    text_append(out, element_short_name(array->element) ? element_short_name(array->element) : "?");
-    run_print_dims(out, array->rank, array->dims);
+    run_print_type(out, array->element, array->rank, array->dims);
 }
 
 const double *array_numbers(Arena *arena, const Model *model, const Array *array)

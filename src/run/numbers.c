@@ -197,7 +197,7 @@ static void compare_outputs(Comparison *comparison, Arrays whole, const Arrays *
     else
         comparison_give_up(comparison, "%s",
                            comparison->hindrance ? comparison->hindrance
-                                                 : "no output has numbers for each sample");
+                                                 : "no output has finite numbers for each sample");
 }
 
 static Reply run_original(const Comparison *comparison)

@@ -104,3 +104,9 @@ void run_print_dims(Text *out, int rank, const int64_t *dims)
     }
     text_append(out, "]");
 }
+
+void run_print_type(Text *out, ElementType element, int rank, const int64_t *dims)
+{
+    text_append(out, element_short_name(element) ? element_short_name(element) : "?");
+    run_print_dims(out, rank, dims);
+}

@@ -125,6 +125,8 @@ bool run_leaves_doubt(const RunResult *result);
 void run_print_not_finite(Text *out, const Observation *seen);
 /* "[3, 10]" */
 void run_print_dims(Text *out, int rank, const int64_t *dims);
+/* "f32[3, 10]" */
+void run_print_type(Text *out, ElementType element, int rank, const int64_t *dims);
 /* One line: "ran in ONNX Runtime 1.26.0; all 41 shapes are as inferred". */
 void run_print_summary(Text *out, const RunResult *result, const View *view);
 
