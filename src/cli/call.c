@@ -1,4 +1,6 @@
 /* What the commands share: opening a model and applying the edits that the options name. */
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/command.h"
@@ -32,12 +34,10 @@ static void read_edit(Call *call, const View *view, Given given, Edits *edits)
         guard_fail("--%s %s: %s", option, given.value, error_message(&call->error));
 }
 
-/* Declarations keep their order. Repairs follow them, and folding comes last, wherever they were typed. */
+/* Repairs follow the other edits, and folding comes last, wherever they were typed. */
 static Edits read_edits(Call *call)
 {
-    static const OptionSet rounds[] = {TAKES(INPUT) | TAKES(DIM) | TAKES(BATCH) | TAKES(DECLARE) |
-                                           TAKES(RECIPE),
-                                       TAKES(CHOOSE), TAKES(REPAIR), TAKES(FOLD)};
+    static const OptionSet rounds[] = {TAKES(REPAIR) - 1, TAKES(CHOOSE), TAKES(REPAIR), TAKES(FOLD)};
     Edits edits = {0};
     const View *view = NULL;
     for (int round = 0; round < COUNT_OF(rounds); round++) {
@@ -107,6 +107,16 @@ ShapePolicy call_shape_policy(const Call *call)
     return shapes;
 }
 
+double call_tolerance(const Call *call)
+{
+    const char *value = call_value(call, OPTION_TOLERANCE);
+    char *end = NULL;
+    double tolerance = value ? strtod(value, &end) : NAN;
+    if (value && (end == value || *end || !isfinite(tolerance) || tolerance < 0))
+        guard_fail("--tolerance takes a number of 0 or more, such as 1e-4, not '%s'", value);
+    return tolerance;
+}
+
 const char *call_output(const Call *call)
 {
     const char *path = call_value(call, OPTION_OUTPUT);
@@ -118,6 +128,9 @@ const char *call_output(const Call *call)
 WritePlan *call_write_plan(const Call *call)
 {
     WritePlan *plan = write_plan_create(call->arena, document_model(call->document));
+    int count = 0;
+    const Edit *edits = document_edits(call->document, &count);
+    edits_protect_files(plan, edits, count);
     for (int i = 0; i < call->arguments.options.count; i++) {
         Given given = call->arguments.options.items[i];
         if (given.id == OPTION_RECIPE)

@@ -44,7 +44,7 @@ Dense *dense_of_data(Arena *arena, const Model *model, const Data *data)
 {
     if (!element_fits_dense(data->element) || data->count < 0 || data->count > INT32_MAX)
         return NULL;
-    Error error;
+    Error error = {0};
     DataReader *reader = data_open(arena, model, data, &error);
     Dense *values = reader ? dense_new(arena, data->element, data->rank, data->dims) : NULL;
     for (int done = 0, read; values && done < values->count; done += read)
