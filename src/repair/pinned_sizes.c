@@ -58,6 +58,32 @@ static bool is_pin(const Visit *visit, const Requirement *requirement, PinnedSiz
                               : dim_new(changes, pin->varying.dim) != pin->fixed.dim);
 }
 
+typedef struct {
+    Changes *changes;
+    int64_t times;
+} Multiple;
+
+static Bounds at_multiple(void *context, const Dim *symbol)
+{
+    const Multiple *multiple = context;
+    const Change *change = change_in(multiple->changes, symbol);
+    int64_t size;
+    return change && !__builtin_mul_overflow(change->old, multiple->times, &size) ? (Bounds){size, size}
+                                                                                  : BOUNDS_SIZE;
+}
+
+/* As 4*(H//4) and H do. That limits the sizes that will run, and says nothing of what the network means. */
+static bool agree_at_multiples(Changes *changes, const Dim *a, const Dim *b)
+{
+    for (Multiple multiple = {changes, 1}; multiple.times <= 3; multiple.times++) {
+        Bounds first = dim_evaluate(a, at_multiple, &multiple),
+               second = dim_evaluate(b, at_multiple, &multiple);
+        if (first.low != first.high || second.low != first.low || second.high != first.low)
+            return false;
+    }
+    return true;
+}
+
 /* Whether it fails, or cannot be shown to hold, at the new sizes. */
 static bool is_doubtful(Search *search, const Requirement *requirement)
 {
@@ -68,7 +94,8 @@ static bool is_doubtful(Search *search, const Requirement *requirement)
     if (requirement->kind == REQUIRE_MULTIPLE)
         return dim_is_constant(a) && dim_is_constant(b) && !dim_exact_quotient(search->pool, a, b);
     return a != b && (dim_is_constant(a) || dim_is_constant(b) ||
-                      dims_share_change(search->changes, requirement->a.dim, requirement->b.dim));
+                      (dims_share_change(search->changes, requirement->a.dim, requirement->b.dim) &&
+                       !agree_at_multiples(search->changes, requirement->a.dim, requirement->b.dim)));
 }
 
 bool fails_at_new_sizes(const Visit *visit)
@@ -136,11 +163,29 @@ static void imply_whole_image(Visit *visit)
             imply_equal(visit, image.sizes[i], grid.sizes[i - 1]);
 }
 
+/* A mask that a count runs through from end to end has to be as long as the count. A learned table is a
+ * limit. */
+static void imply_whole_mask(Visit *visit)
+{
+    const Site *site = &visit->site;
+    Shape data = operand_shape(site, 0), indices = operand_shape(site, 1);
+    int axis = axis_position(site_int(site, "axis", 0), data.rank);
+    if (axis < 0 || !is_number(data.sizes[axis]) || element_is_float(operand_fact(site, 0)->element) ||
+        tensor_notes(visit->search, site_operand(site, 0)).from_inputs ||
+        tensor_notes(visit->search, site_operand(site, 1)).from_inputs)
+        return;
+    for (int i = 0; i < indices.rank; i++)
+        if (!dim_holds_batch(visit->search->changes, indices.sizes[i].dim))
+            imply_equal(visit, indices.sizes[i], data.sizes[axis]);
+}
+
 /* What no kernel checks, but the node means. */
 static void add_implied_requirements(Visit *visit)
 {
     if (node_is(visit->site.node, "Concat"))
         imply_whole_batches(visit);
+    else if (node_is(visit->site.node, "Gather"))
+        imply_whole_mask(visit);
     else if (node_is(visit->site.node, "GridSample"))
         imply_whole_image(visit);
     else
@@ -160,7 +205,8 @@ static bool may_repeat(const Visit *visit, PinnedSize pin)
      * hold. */
     if (use == AXIS_APART)
         return batch || !size_is(pin.fixed, 1);
-    return use == AXIS_SELECTED && role == ROLE_DATA && batch;
+    return use == AXIS_SELECTED && role == ROLE_DATA &&
+           (batch || !element_is_float(operand_fact(&visit->site, pin.operand)->element));
 }
 
 /* The first input axis or constant behind the size, or NULL. */
