@@ -31,9 +31,9 @@ static Status run(Call *call)
 
 const Command DIFF_COMMAND = {
     .name = "diff",
-    .usage = "[--json] [--summary] [--tolerance X] MODEL MODEL",
+    .usage = "[EDITS] [--json] [--summary] [--tolerance X] MODEL MODEL",
     .summary = "what differs between two models",
-    .options = TAKES(JSON) | TAKES(SUMMARY) | TAKES(TOLERANCE),
+    .options = TAKES_EDITS | TAKES(JSON) | TAKES(SUMMARY) | TAKES(TOLERANCE),
     .operand_count = 2,
     .run = run,
 };

@@ -37,6 +37,13 @@ void note_inputs_changed(Applying *applying)
     }
     batch->count = kept;
     applying->batch_is_chosen &= kept > 0;
+    /* A cut may have made a bound input an input again. */
+    Interface *interface = &applying->interface;
+    kept = 0;
+    for (int i = 0; i < interface->bound.count; i++)
+        if (view_tensor(applying->view, interface->bound.items[i].tensor)->data)
+            interface->bound.items[kept++] = interface->bound.items[i];
+    interface->bound.count = kept;
     applying->names = names_create(applying->view);
 }
 

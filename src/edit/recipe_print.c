@@ -80,9 +80,13 @@ static void print_value(Text *out, const Edit *edit)
             text_append(out, "true");
         break;
     default:
-        text_append(out, edit->text ? "" : "[");
-        print_name(out, edit->text ? edit->text : edit->name);
-        text_append(out, edit->text ? "" : "]");
+        if (edit->text) {
+            print_name(out, edit->text);
+        } else if (edit->name) {
+            text_append(out, "[");
+            print_name(out, edit->name);
+            text_append(out, "]");
+        }
     }
 }
 

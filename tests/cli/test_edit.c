@@ -54,6 +54,19 @@ static void extract_cuts_last_unless_an_adapter_follows(void **state)
                  0, "x        f16[1, 256]", NULL);
 }
 
+static void diff_and_targets_see_the_edits(void **state)
+{
+    shell_expect(
+        *state,
+        "onnxed edit --batch N --repair --layout image=NCHW:NHWC --cast image=u8 --rename image=frame "
+        "--rename flat=f --to logits --metadata k=v --write-recipe r.yaml -o out.onnx " BAKED,
+        0, "Wrote", NULL);
+    shell_expect(*state, "onnxed diff --recipe r.yaml " BAKED " out.onnx", 0, NULL, NULL);
+    shell_expect(*state, "onnxed diff --metadata k=w out.onnx out.onnx", 1, "metadata k: w -> v", NULL);
+    shell_expect(*state, "onnxed check --target static --recipe r.yaml " BAKED, 1,
+                 "frame is u8[N, 28, 28, 1]", "");
+}
+
 static void an_error_is_refused_unless_forced(void **state)
 {
     shell_expect(*state, "echo old > out.onnx; onnxed edit -o out.onnx --write-recipe r.yaml " BROKEN, 1,
@@ -182,6 +195,7 @@ int main(void)
         SHELL_TEST(it_prints_what_changes),
         SHELL_TEST(a_bound_value_comes_from_a_file_that_stays),
         SHELL_TEST(extract_cuts_last_unless_an_adapter_follows),
+        SHELL_TEST(diff_and_targets_see_the_edits),
         SHELL_TEST(an_error_is_refused_unless_forced),
         SHELL_TEST(a_refusal_says_whether_repair_helps),
         SHELL_TEST(a_question_of_one_reading_is_answered_with_keep),

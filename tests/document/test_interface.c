@@ -161,6 +161,7 @@ static void outputs_cuts_and_bound_inputs(void **state)
         {NET, "batch N | from a | to b | rename a=x | rename b=y | cast x=u8",
          "x u8[N, 3, 4, 5] > Cast ReduceMax > y f32[N, 3]"},
         {NET, "from a | input 2,3,H,W", "a f32[2, 3, H, W] > ReduceMax Neg > y f32[2, 3]"},
+        {TWO, "input q=1 | bind q=5 | from q | to b", "q f32[1] > Mul > b f32[2]"},
         {SWITCH, "bind k=true | fold", "x f32[2] > Neg > y f32[2]"},
         {"ir 3; opset 9; input x f32[2], k f32[2]; y = Add(x, k); output y f32[2]", "bind k=1",
          "x f32[2], k f32[2] > Add > y f32[2]"},

@@ -162,7 +162,7 @@ static void settings_bind_keys_and_set_colours(void **state)
     assert_null(strstr(text_string(&console->output), "1000h"));
     console_expect(console, "j", "axis 0 is fixed");
     console_type(console, ESCAPE "?/dims of the\r");
-    console_wait_row(console, "F2 j Ctrl-E", "Edit the dims");
+    console_wait_row(console, "F2 j Ctrl-E", "Edit the selected");
 }
 
 static void bad_settings_are_told_and_ignored(void **state)
