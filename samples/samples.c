@@ -181,14 +181,67 @@ static void transformer(Text *out)
     text_append(out, "module /head; logits = MatMul(hidden_2, head.weight)\n");
 }
 
+/* The anchor points (x, y) of each cell, or else its stride, over both levels of the detector. */
+static void detector_table(Text *out, bool points)
+{
+    enum { HEIGHT = 32, WIDTH = 48, FIRST_STRIDE = 8, LAST_STRIDE = 16 };
+    const char *separator = "{";
+    for (int row = 0; row <= points; row++) {
+        for (int stride = FIRST_STRIDE; stride <= LAST_STRIDE; stride *= 2) {
+            for (int i = 0, columns = WIDTH / stride; i < HEIGHT / stride * columns; i++, separator = ",") {
+                int cell = row ? i / columns : i % columns;
+                text_format(out, "%s%g", separator, points ? cell + 0.5 : stride);
+            }
+        }
+    }
+    text_append(out, "}\n");
+}
+
+/* Two heads, and a decoder whose anchor points and strides the exporter has folded into constants. */
+static void detector(Text *out)
+{
+    text_append(out, "opset 17; graph detector; metadata imgsz \"[32, 48]\"\n"
+                     "input images f32[1,3,32,48]; output detections f32[1,6,30]\n"
+                     "stem.weight = f32[4,3,3,3]; down8.weight = f32[8,4,3,3]; down16.weight = f32[8,8,3,3]\n"
+                     "head8.weight = f32[6,8,1,1]; head16.weight = f32[6,8,1,1]\n"
+                     "flat_shape = [1,6,-1]; parts = [2,2,2]\n"
+                     "anchor_points = f32[1,2,30]");
+    detector_table(out, true);
+    text_append(out, "strides = f32[1,30]");
+    detector_table(out, false);
+    text_append(out, "stem_out = Conv@stem(images, stem.weight, strides=[4,4], pads=[1,1,1,1])\n"
+                     "stem_relu = Relu@relu4(stem_out)\n"
+                     "down8_out = Conv@down8(stem_relu, down8.weight, strides=[2,2], pads=[1,1,1,1])\n"
+                     "p3 = Relu@relu8(down8_out)\n"
+                     "down16_out = Conv@down16(p3, down16.weight, strides=[2,2], pads=[1,1,1,1])\n"
+                     "p4 = Relu@relu16(down16_out)\n"
+                     "head8_out = Conv@head8(p3, head8.weight)\n"
+                     "head16_out = Conv@head16(p4, head16.weight)\n"
+                     "cells8 = Reshape@flatten8(head8_out, flat_shape)\n"
+                     "cells16 = Reshape@flatten16(head16_out, flat_shape)\n"
+                     "cells = Concat@join_levels(cells8, cells16, axis=2)\n"
+                     "before, after, logits = Split@split(cells, parts, axis=1)\n"
+                     "top_left = Sub@first_corner(anchor_points, before)\n"
+                     "bottom_right = Add@second_corner(anchor_points, after)\n"
+                     "corners = Concat@join_corners(top_left, bottom_right, axis=1)\n"
+                     "boxes = Mul@to_pixels(corners, strides)\n"
+                     "scores = Sigmoid@score(logits)\n"
+                     "detections = Concat@join(boxes, scores, axis=1)\n");
+}
+
 static const struct {
     const char *name;
     void (*write)(Text *out);
 } SAMPLES[] = {
-    {"attention-concat.onnx", attention_concat}, {"forecaster.onnx", forecaster},
-    {"lenet-baked.onnx", lenet_baked},           {"lstm-rank.onnx", lstm_rank},
-    {"mlp-unknown.onnx", mlp_unknown},           {"numbered-inputs.onnx", numbered_inputs},
-    {"transformer.onnx", transformer},           {"unet-even.onnx", unet_even},
+    {"attention-concat.onnx", attention_concat},
+    {"detector.onnx", detector},
+    {"forecaster.onnx", forecaster},
+    {"lenet-baked.onnx", lenet_baked},
+    {"lstm-rank.onnx", lstm_rank},
+    {"mlp-unknown.onnx", mlp_unknown},
+    {"numbered-inputs.onnx", numbered_inputs},
+    {"transformer.onnx", transformer},
+    {"unet-even.onnx", unet_even},
 };
 
 const char *sample_name(int index)

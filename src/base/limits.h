@@ -15,6 +15,13 @@ enum {
     LIMIT_DIM_DEPTH = 32,
     /* Elements of a tensor whose values inference follows. */
     LIMIT_KNOWN_VALUES = 256,
+    /* Folding computes tensors of up to so many elements, and so many in all; each takes 8 bytes meanwhile.
+     */
+    LIMIT_FOLDED_TENSOR_ELEMENTS = 1 << 20,
+    LIMIT_FOLDED_ELEMENTS = 1 << 25,
+    /* Its constants may grow a model by so many bytes, and by a tenth of its weights. */
+    LIMIT_FOLD_GROWTH_BYTES = 1 << 16,
+    LIMIT_FOLD_GROWTH_SHARE = 10,
     /* The q of a resize by p/q whose result is written as an expression. With a larger one it is unknown. */
     LIMIT_SCALE_DENOMINATOR = 128,
     /* Calls and subgraphs open at once during inference. A deeper call is a finding. */

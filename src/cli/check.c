@@ -16,6 +16,7 @@ static Status check(Call *call, const State *state, Json *json)
     } else {
         report_findings(&call->out, state, false);
         report_questions(&call->out, state);
+        report_cut(&call->out, call->document);
         report_unchecked(&call->out, target, state);
         report_finding_counts(&call->out, state);
         report_end_line(&call->out);

@@ -46,11 +46,13 @@ static void tell_how_to_answer(Report *report, const State *state, int questions
         report_format(report, STYLE_PLAIN, "each of the %d questions above", questions);
 }
 
-static void tell_refusal(Report *report, const State *state, const Outcome *outcome)
+static void tell_refusal(Report *report, const Document *document, const Outcome *outcome)
 {
+    const State *state = document_state(document);
     int questions = count_open_questions(state);
     bool one = outcome->errors == 1;
     report_questions(report, state);
+    report_cut(report, document);
     report_text(report, STYLE_ERROR, "onnxed:");
     report_format(report, STYLE_PLAIN, " nothing written: %d error%s. ", outcome->errors,
                   one ? " remains" : "s remain");
@@ -66,15 +68,16 @@ static void tell_refusal(Report *report, const State *state, const Outcome *outc
     report_line(report, STYLE_PLAIN, "; --force writes anyway.");
 }
 
-static void tell_trouble(Report *report, const State *state, const Outcome *outcome)
+static void tell_trouble(Report *report, const Document *document, const Outcome *outcome)
 {
+    const State *state = document_state(document);
     report_findings(report, state, true);
     for (int i = 0; i < outcome->warnings.count; i++) {
         report_text(report, STYLE_WARNING, "warning");
         report_line(report, STYLE_PLAIN, ": %s", outcome->warnings.items[i]);
     }
     if (outcome->refused)
-        tell_refusal(report, state, outcome);
+        tell_refusal(report, document, outcome);
     report_flush(report);
 }
 
@@ -104,7 +107,7 @@ static void tell(Call *call, const State *state, const Outcome *outcome)
         report_changes(&call->out, state, edits, count);
     }
     report_flush(&call->out);
-    tell_trouble(&call->diagnostics, state, outcome);
+    tell_trouble(&call->diagnostics, call->document, outcome);
     if (!outcome->refused && !call_value(call, OPTION_JSON))
         tell_written(&call->out, outcome);
 }

@@ -50,6 +50,7 @@ static void build_state(void *context)
     state->view = finished.repaired.view;
     state->analysis = finished.repaired.analysis;
     state->repairs = finished.repaired.repairs;
+    state->cut = finished.repaired.cut;
     state->interface = applying.interface;
     state->inner = finished.inner;
     if (build->settings.target)

@@ -222,6 +222,14 @@ const Data *view_constant(const View *view, TensorId id)
     return value && value->count == 1 ? value->tensors : NULL;
 }
 
+bool view_may_be_overridden(const View *view, TensorId id)
+{
+    /* Before this IR version every initializer had to be listed as an input. */
+    enum { DEFAULTS_IR = 4 };
+    const Tensor *tensor = view_tensor(view, id);
+    return tensor->data && tensor->is_input && view->model->ir_version >= DEFAULTS_IR;
+}
+
 const char *view_node_label(const View *view, NodeId id)
 {
     const Node *node = view_node(view, id);

@@ -71,6 +71,8 @@ TensorId view_find_tensor_anywhere(const View *view, const char *name);
 int64_t view_opset(const View *view, ScopeId scope, const char *domain);
 /* The value of an initializer, or of a Constant node that holds a tensor; else NULL. */
 const Data *view_constant(const View *view, TensorId id);
+/* Whether it is an initializer that is only the default of an input. */
+bool view_may_be_overridden(const View *view, TensorId id);
 /* Its name; for a nameless node its first output's, or else its operator's. */
 const char *view_node_label(const View *view, NodeId id);
 /* "" for the main graph, "if_1/then_branch" for a subgraph, "domain::Name" for a function. */

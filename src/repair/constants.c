@@ -25,12 +25,25 @@ static bool is_crossed(const Dense *values, const Dense *bound)
     return below && above;
 }
 
+/* Positions and distances do. A mask has two values. */
+static bool has_many_values(const Dense *values)
+{
+    int64_t second = 0;
+    for (int64_t i = 1; i < values->count; i++) {
+        if (second && values->items[i] != values->items[0] && values->items[i] != values->items[second])
+            return true;
+        second = values->items[i] == values->items[0] ? second : i;
+    }
+    return false;
+}
+
 static bool hides_limit(const Site *site, const Dense *const *operands, const Dense *result)
 {
     const Node *node = site->node;
     bool bounds = node_is(node, "Clip") || node_is(node, "Min") || node_is(node, "Max"), same = true;
     for (int i = 0; site->meaning->any_rank && i < node->input_count; i++) {
-        if (!operands[i] || dense_is_uniform(operands[i]))
+        if (!operands[i] || (element_is_integer(operands[i]->element) ? dense_is_uniform(operands[i])
+                                                                      : !has_many_values(operands[i])))
             continue;
         if (dense_is_uniform(result))
             return true;

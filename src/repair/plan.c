@@ -1,5 +1,9 @@
 #include "repair/plan.h"
 
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "graph/patch.h"
 #include "repair/optimiser.h"
 #include "repair/question.h"
@@ -167,6 +171,41 @@ static void note_traceless_sizes(Plan *plan)
     }
 }
 
+/* As a whole number: 640 stands in "[640, 640]", but not in "6400", "0.640" or "v640". */
+static bool holds_number(const char *text, int64_t number)
+{
+    for (const char *at = text; *at; at++) {
+        bool starts = isdigit((unsigned char)*at) && (at == text || strchr(" ,:=([x", at[-1]));
+        char *end = NULL;
+        if (starts && strtoll(at, &end, 10) == number && (!*end || strchr(" ,)]}x", *end)))
+            return true;
+    }
+    return false;
+}
+
+/* Ultralytics, for one, reads the size to scale its images to from the metadata. */
+static void note_outdated_metadata(Plan *plan)
+{
+    /* Longer values are lists of class names, or prose. Smaller numbers are versions. */
+    enum { MOST_BYTES = 64, LEAST_SIZE = 9 };
+    const Model *model = plan->declared->model;
+    for (int i = 0; i < model->metadata.count; i++) {
+        Property entry = model->metadata.items[i];
+        bool holds = false, short_enough = strlen(entry.value) <= MOST_BYTES && !strstr(entry.key, "stride");
+        for (int k = 0; short_enough && !holds && k < plan->changes->list.count; k++) {
+            const Change *change = &plan->changes->list.items[k];
+            holds = change->edited &&
+                    (change->batch ? strstr(entry.key, "batch") != NULL : change->old >= LEAST_SIZE) &&
+                    holds_number(entry.value, change->old);
+        }
+        if (holds)
+            PUSH(plan->arena, plan->notes,
+                 arena_format(plan->arena,
+                              "the metadata %s is %s, which holds an old size; --metadata changes it",
+                              entry.key, entry.value));
+    }
+}
+
 static Outcome search(Plan *plan, Arena *scratch, Changes *changes, const RepairRequest *request)
 {
     Map answers = {.arena = scratch};
@@ -203,6 +242,7 @@ Plan *plan_make(Arena *arena, View *declared, const Analysis *analysis, const Re
         plan->notes = outcome.notes;
         plan->warnings = outcome.warnings;
         note_traceless_sizes(plan);
+        note_outdated_metadata(plan);
     }
     arena_destroy(scratch);
     return plan;

@@ -4,6 +4,7 @@
 
 #include "graph/patch.h"
 #include "repair/blockers.h"
+#include "repair/cut.h"
 #include "repair/question.h"
 #include "repair/report.h"
 #include "rewrite/fold.h"
@@ -162,6 +163,7 @@ Repaired repair_view(View *declared, const RepairRequest *request, Notes *notes)
         examine_again(&result, &request->options);
     result.analysis->view = result.view;
     describe_declarations(plan, fully_repaired ? fully_repaired : result.analysis);
+    result.cut = cut_before_refusals(arena, plan, fully_repaired ? fully_repaired : result.analysis);
     report_plan(plan, result.analysis, fully_repaired);
     RESERVE(arena, result.repairs, plan->items.count);
     for (int i = 0; i < plan->items.count; i++)

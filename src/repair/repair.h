@@ -39,6 +39,7 @@ typedef struct {
     Analysis *analysis; /* Its findings say which are repairable, and include the sizes that are baked in
                            silently. */
     Repairs repairs;    /* In graph order. */
+    Ids cut;            /* If something is refused: where the part that can be saved ends. Else none. */
 } Repaired;
 
 /* `declared` is a settled view that has only had declarations changed. Runs under a guard. */

@@ -16,7 +16,6 @@ typedef struct {
     Map explained;  /* The place of a finding, to REPEATS, NEWS or TOUCHED. */
     Tally *tallies; /* By change. */
     Map said;       /* The obstacles reported so far. */
-    bool said_cut;
     VECTOR(int32_t)
     causes; /* The places of the findings that --repair does not cure, in the order of the graph. */
 } Reporter;
@@ -119,9 +118,6 @@ static const char *cause_text(const Reporter *reporter, const Item *item, const 
     const char *ending = ending_of(text.arena, item);
     text_format(&text, "%s: %s%s%s", node_text(reporter, fix->node), fix->problem, ending ? "; " : "",
                 ending ? ending : "");
-    if (item->obstacle && !reporter->said_cut &&
-        view_node(reporter->analysis->view, fix->node)->scope == MAIN_SCOPE)
-        text_append(&text, ". `extract` can save the part before this node");
     return text_string(&text);
 }
 
@@ -175,7 +171,6 @@ static bool report_node(Reporter *reporter, const Item *item)
                       repeated && (finding->repairable || !item->automatic) ? REPEATS : NEWS);
     if (!repeated && !item->automatic)
         PUSH(reporter->plan->arena, reporter->causes, at);
-    reporter->said_cut |= item->obstacle != NULL;
     if (!repeated && is_plain_repair(reporter, item) && tally->repairs > 1) {
         Text text = {.arena = analysis->arena};
         text_format(&text, "%s. The old size is also in ", finding->message);

@@ -58,10 +58,14 @@ static bool step_back(const Visit *visit, Shape result, Wanted *wanted)
     Size size = result.sizes[wanted->axis];
     if (axis_use_at_rank(&visit->site, 0, 0, 1) == AXIS_REGROUPED)
         return step_back_through_regrouping(visit, result, wanted);
+    /* A Tile multiplies each size, also by 1. */
+    bool tiles = node_is(visit->site.node, "Tile");
     for (int i = 0; i < visit->site.node->input_count; i++) {
         Shape shape = operand_shape(&visit->site, i);
         for (int axis = 0; axis < shape.rank; axis++) {
-            if (size.origin && shape.sizes[axis].origin == size.origin && shape.sizes[axis].dim == size.dim) {
+            if ((tiles ? !i && axis == wanted->axis
+                       : size.origin && shape.sizes[axis].origin == size.origin) &&
+                shape.sizes[axis].dim == size.dim) {
                 *wanted = (Wanted){i, axis, wanted->size, wanted->demand};
                 return true;
             }

@@ -43,6 +43,7 @@ static const struct {
     {"Split", repair_split},
     {"Squeeze", repair_squeeze},
     {"TopK", repair_top_k},
+    {"Trilu", repair_diagonal},
     {"Unsqueeze", repair_unsqueeze},
 };
 

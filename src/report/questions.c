@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/escape.h"
 #include "report/findings.h"
 
 int count_open_questions(const State *state)
@@ -74,4 +75,29 @@ void report_questions(Report *report, const State *state)
             report_question(report, &state->repairs.items[i]);
     if (count_open_questions(state))
         report_line(report, STYLE_FAINT, "--choose KEY=keep leaves a node as it is. " NO_READING_FITS);
+}
+
+void report_cut(Report *report, const Document *document)
+{
+    const State *state = document_state(document);
+    if (!state->cut.count || !state_blocking_errors(state))
+        return;
+    int count;
+    const Edit *edits = document_edits(document, &count);
+    Text command = {.arena = report->arena};
+    bool repairs = false;
+    for (int i = 0; i < count; i++) {
+        text_format(&command, "%s ", edit_as_option(report->arena, &edits[i]));
+        repairs |= edits[i].kind == EDIT_REPAIR && !edits[i].name;
+    }
+    text_append(&command, repairs ? "" : "--repair ");
+    for (int i = 0; i < state->cut.count; i++)
+        text_format(&command, "%s ",
+                    edit_as_option(report->arena,
+                                   &(Edit){EDIT_TO, view_tensor(state->view, state->cut.items[i])->name}));
+    const char *path = document_model(document)->path;
+    text_append(&command, path[0] == '-' ? "-o part.onnx ./" : "-o part.onnx ");
+    escape_for_shell(&command, path);
+    report_line(report, STYLE_PLAIN, "The part before what is refused can take the new size:");
+    report_line(report, STYLE_GOOD, "  onnxed edit %s", text_string(&command));
 }

@@ -23,5 +23,7 @@ Notes repair_arguments(Arena *arena, const State *state);
 
 /* Each open question, with the option that gives each answer. */
 void report_questions(Report *report, const State *state);
+/* After a refusal, the command that saves the part before it; if there is such a part. */
+void report_cut(Report *report, const Document *document);
 
 #endif

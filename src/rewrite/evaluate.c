@@ -245,6 +245,12 @@ static bool concat(const Kernel *kernel)
     return axis >= 0;
 }
 
+/* An index may count from the end. -1 if it is out of range. */
+static int64_t position_of(double index, int64_t size)
+{
+    return index < (double)-size || index >= (double)size ? -1 : ((int64_t)index + size) % size;
+}
+
 static bool gather(const Kernel *kernel)
 {
     const Dense *from = operand(kernel, 0), *indices = operand(kernel, 1);
@@ -253,11 +259,34 @@ static bool gather(const Kernel *kernel)
         return false;
     int64_t run = dense_stride(from, axis), size = from->dims[axis];
     for (int64_t i = 0; i * run < kernel->result->count; i++) {
-        double index = indices->items[i % indices->count];
-        if (index < (double)-size || index >= (double)size)
+        int64_t position = position_of(indices->items[i % indices->count], size);
+        if (position < 0)
             return false;
-        int64_t row = i / indices->count * size + ((int64_t)index + size) % size;
+        int64_t row = i / indices->count * size + position;
         memcpy(kernel->result->items + i * run, from->items + row * run, run * sizeof *from->items);
+    }
+    return true;
+}
+
+static bool scatter(const Kernel *kernel)
+{
+    Dense *result = kernel->result;
+    const Dense *indices = operand(kernel, 1), *updates = operand(kernel, 2);
+    int64_t width = indices->rank ? indices->dims[indices->rank - 1] : 0;
+    if (width < 1 || width > result->rank || site_attribute(kernel->site, "reduction") || !copy(kernel))
+        return false;
+    int64_t run = dense_stride(result, (int)width - 1), tuples = indices->count / width;
+    if (updates->count != tuples * run)
+        return false;
+    for (int64_t i = 0; i < tuples; i++) {
+        int64_t row = 0;
+        for (int axis = 0; axis < width; axis++) {
+            int64_t position = position_of(indices->items[i * width + axis], result->dims[axis]);
+            if (position < 0)
+                return false;
+            row = row * result->dims[axis] + position;
+        }
+        memcpy(result->items + row * run, updates->items + i * run, run * sizeof *result->items);
     }
     return true;
 }
@@ -363,6 +392,7 @@ static Entry kernel_for(const Node *node)
         {"MatMul", matrix_product, 2},
         {"Range", range, 3},
         {"Reshape", copy, 1},
+        {"ScatterND", scatter, 3},
         {"Slice", slice, 1},
         {"Split", split, 1},
         {"Squeeze", copy, 1},

@@ -1,6 +1,7 @@
 /*
- * Folding: size arithmetic whose value is known becomes constants, and decided Ifs give way to their live
- * branch. Functions are left as they are, since each call may compute other values.
+ * Folding: size arithmetic whose value is known and small constant arithmetic become constants, decided Ifs
+ * give way to their live branch, and nodes that only copy go. Functions are left as they are, since each call
+ * may compute other values.
  */
 #include "rewrite/fold.h"
 
@@ -9,22 +10,22 @@
 #include "graph/patch.h"
 #include "infer/meaning.h"
 #include "rewrite/builder.h"
+#include "rewrite/bypass.h"
+#include "rewrite/constant_nodes.h"
 #include "rewrite/inline.h"
-
-/* From this IR version on, an initializer that is also an input is only a default. */
-enum { DEFAULTS_IR = 4 };
 
 typedef struct {
     bool may_differ; /* Its known value rests on a default that a caller can override. */
     bool from_sizes; /* It comes from a Shape or a Size. */
-    bool folds;
 } Marks;
 
 typedef struct {
     View *view;
     const Analysis *analysis;
     Arena *scratch;
-    Marks *marks; /* By tensor. */
+    Marks *marks;         /* By tensor. */
+    bool *known;          /* By tensor: inference knows its values, and they hold for every run. */
+    VECTOR(NodeId) order; /* The nodes that may run. */
     VECTOR(Decision) decisions;
     int folded;
 } Folder;
@@ -86,9 +87,8 @@ static void mark_node(Folder *folder, NodeId id)
     for (int i = 0; i < node->input_count; i++) {
         if (node->inputs[i] == NO_ID)
             continue;
-        const Tensor *operand = view_tensor(view, node->inputs[i]);
-        bool steers = operand->data && operand->is_input && view->model->ir_version >= DEFAULTS_IR &&
-                      !measures && (analysis_fact(folder->analysis, NULL, node->inputs[i])->value_count > 0);
+        bool steers = view_may_be_overridden(view, node->inputs[i]) && !measures &&
+                      (analysis_fact(folder->analysis, NULL, node->inputs[i])->value_count > 0);
         marks.may_differ |= steers || folder->marks[node->inputs[i]].may_differ;
         marks.from_sizes |= folder->marks[node->inputs[i]].from_sizes;
     }
@@ -109,10 +109,12 @@ static void mark_node(Folder *folder, NodeId id)
     for (int i = 0; i < node->output_count; i++) {
         if (node->outputs[i] == NO_ID)
             continue;
-        marks.folds = !marks.may_differ && meaning->result != RESULT_CONSTANT &&
-                      is_certain(analysis_fact(folder->analysis, NULL, node->outputs[i]), marks.from_sizes);
+        folder->known[node->outputs[i]] =
+            !marks.may_differ && meaning->result != RESULT_CONSTANT &&
+            is_certain(analysis_fact(folder->analysis, NULL, node->outputs[i]), marks.from_sizes);
         folder->marks[node->outputs[i]] = marks;
     }
+    PUSH(folder->scratch, folder->order, id);
 }
 
 static void mark_scope(Folder *folder, ScopeId scope)
@@ -123,7 +125,7 @@ static void mark_scope(Folder *folder, ScopeId scope)
 }
 
 /* A graph's output keeps its name, so a node has to make it. */
-static void replace_tensor(Folder *folder, TensorId id)
+static void replace_tensor(Folder *folder, TensorId id, const Data *computed)
 {
     View *view = folder->view;
     const Tensor *tensor = view_tensor(view, id);
@@ -136,7 +138,8 @@ static void replace_tensor(Folder *folder, TensorId id)
     if (tensor->is_output && node_is(producer, "Identity") && producer->inputs[0] != NO_ID &&
         view_constant(view, producer->inputs[0]))
         return;
-    const Data *data = data_of_fact(view->arena, analysis_fact(folder->analysis, NULL, id));
+    const Data *data =
+        computed ? computed : data_of_fact(view->arena, analysis_fact(folder->analysis, NULL, id));
     TensorId constant = build_constant((Builder){view, tensor->producer},
                                        arena_format(folder->scratch, "%s/folded", tensor->name), data);
     for (int i = 0; i < users.count; i++)
@@ -171,14 +174,20 @@ bool fold_sizes(View *view, const Analysis *analysis, Notes *notes)
     Folder folder = {view, analysis, arena_child(view->arena)};
     int tensors = view->tensors.count, nodes = live_nodes(view);
     folder.marks = NEW_ARRAY(folder.scratch, Marks, tensors);
+    folder.known = NEW_ARRAY(folder.scratch, bool, tensors);
     mark_scope(&folder, MAIN_SCOPE);
+    const Data **computed = results_worth_storing(
+        folder.scratch, view, analysis, (Ids){folder.order.count, folder.order.items}, folder.known);
     for (TensorId id = 0; id < tensors; id++)
-        if (folder.marks[id].folds)
-            replace_tensor(&folder, id);
+        if (folder.known[id] || computed[id])
+            replace_tensor(&folder, id, computed[id]);
     inline_branches(view, folder.decisions.items, folder.decisions.count);
     patch_sweep(view);
+    int copies = bypass_copies(view);
+    if (copies)
+        patch_sweep(view);
 
-    bool changed = folder.folded || folder.decisions.count;
+    bool changed = folder.folded || folder.decisions.count || copies;
     Text note = {.arena = view->arena};
     text_append(&note, changed ? "folding removed " : "there is nothing to fold");
     if (changed)

@@ -144,6 +144,7 @@ static const Expression *formula_of(const Fitter *fitter, const Profiles *profil
 typedef struct {
     int64_t changes; /* From one entry to the next, between the edges; the most that any channel has. */
     bool slopes;
+    bool has_others; /* Some change is not to or from 0, as a mask's are. */
 } Outline;
 
 static Outline outline_of(const Profiles *profiles)
@@ -151,8 +152,11 @@ static Outline outline_of(const Profiles *profiles)
     Outline outline = {0};
     for (int64_t i = 0; i < profiles->channels->count; i++) {
         int64_t changes = 0;
-        for (int64_t d = profiles->edges[BEFORE]; d < profiles->edges[AFTER]; d++)
-            changes += entry(profiles, i, d) != entry(profiles, i, d + 1);
+        for (int64_t d = profiles->edges[BEFORE]; d < profiles->edges[AFTER]; d++) {
+            double here = entry(profiles, i, d), next = entry(profiles, i, d + 1);
+            changes += here != next;
+            outline.has_others |= here != next && here != 0 && next != 0;
+        }
         outline.changes = changes > outline.changes ? changes : outline.changes;
         outline.slopes |= profiles->slopes[BEFORE]->items[i] != 0 || profiles->slopes[AFTER]->items[i] != 0;
     }
@@ -161,7 +165,7 @@ static Outline outline_of(const Profiles *profiles)
 
 static bool is_mask(Outline outline)
 {
-    return !outline.slopes && outline.changes <= 2;
+    return !outline.slopes && !outline.has_others && outline.changes <= 2;
 }
 
 static const char *words_for(const Fitter *fitter, const Profiles *profiles, Outline outline)

@@ -9,7 +9,7 @@
 #include "table/families.h"
 #include "table/ruler.h"
 
-enum { LEAST_POSITIONS = 4, REFINEMENTS = 4 };
+enum { LEAST_POSITIONS = 4, REFINEMENTS = 4, MOST_SAMPLES = 256 };
 /* A frequency that is known this well, in radians a cell, is off by a thousandth after a thousand cells. */
 #define MOST_UNCERTAINTY 1e-6
 /* How far computing a frequency as a power, and multiplying by it, may move an angle in single precision. */
@@ -62,7 +62,7 @@ static double error_allowed(double epsilon, double amplitude, double value, doub
     return epsilon * fabs(value) + fabs(amplitude) * ANGLE_ROUNDING * fabs(angle) + LEAST_FLOAT16;
 }
 
-/* Least squares over ever more samples, so that the phase never slips by a turn. */
+/* Least squares over an ever longer stretch, so that the phase never slips by a turn. */
 static bool refine(Wave *wave, Samples samples, int64_t count)
 {
     double size = fabs(wave->amplitude);
@@ -73,7 +73,7 @@ static bool refine(Wave *wave, Samples samples, int64_t count)
         for (int round = 0; round < REFINEMENTS; round++) {
             double pull = 0, weight = 0, noise = 0;
             worst = 0;
-            for (int64_t i = 0; i < count; i++) {
+            for (int64_t i = 0; i < count; i += 1 + count / MOST_SAMPLES) {
                 double position = samples.positions[i], angle = wave->frequency * position;
                 double value = samples.values[i * samples.stride], error = value - wave_at(*wave, position);
                 double slope = wave->amplitude * position * (wave->cosine ? -sin(angle) : cos(angle));

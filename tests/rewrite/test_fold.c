@@ -90,11 +90,105 @@ static void a_decided_if_gives_way_to_its_branch(void **state)
     check_saved_rows(rows, COUNT_OF(rows), outcome);
 }
 
+static void what_only_copies_goes(void **state)
+{
+    (void)state;
+    static const Row rows[] = {
+        {"input x f32[2,3]; Relu(Identity(Pad(Identity(x), [0,0,0,0])))",
+         "fold",
+         "Relu(x) => f32[2, 3]",
+         {BY_ORIGINAL}},
+        {"opset 9; input x f32[2,3]; Relu(Pad(x, pads=[0,0,0,0]))",
+         "fold",
+         "Relu(x) => f32[2, 3]",
+         {BY_ORIGINAL}},
+        {"input x f32[2,3]; Pad(x, [0,1,0,-1])", "fold", "Pad(x, [0, 1, 0, -1]) => f32[2, 3]", {BY_ORIGINAL}},
+        {"input x f32[2]; a = Relu(x); y = Identity(Identity(a)); z = Identity(a); w = Neg(a); output y, z, "
+         "w",
+         "fold",
+         "Relu(x) Identity(y) Neg(y) => f32[2]; f32[2]; f32[2]",
+         {BY_ORIGINAL}},
+        {"input x f32[2]; y = Identity(x)", "fold", "Identity(x) => f32[2]", {BY_ORIGINAL}},
+        {"input x f32[2]; w = f32[2]; Mul(Add(x, w), Identity(w))",
+         "fold",
+         "Add(x, w) Mul(t0, w) => f32[2]",
+         {BY_ORIGINAL}},
+    };
+    check_saved_rows(rows, COUNT_OF(rows), outcome);
+}
+
+#define A "weight f32[3,4]"
+#define B "weight f32[4]"
+#define FOLDS(shape, constant)                                                                       \
+    {                                                                                                \
+        "input x f32[1]; c = " constant "; Add(x, c)", "fold", "Add(x, c/folded) => f32[" shape "]", \
+        {                                                                                            \
+            BY_ORIGINAL                                                                              \
+        }                                                                                            \
+    }
+
+/* Each operator that is computed here is held against the runtime's. */
+static void constant_arithmetic_is_done(void **state)
+{
+    (void)state;
+    static const Row rows[] = {
+        FOLDS("20, 30, 4", "Sub(Expand(" B ", [20,30,4]), 0.5)"),
+        FOLDS("3, 4", "Div(Mul(Add(" A ", " B "), Neg(" B ")), Exp(" A "))"),
+        FOLDS("3, 4", "Max(Min(Sin(" A "), Cos(" B ")), Log(Sqrt(Abs(" A "))))"),
+        FOLDS("3, 4", "Pow(Reciprocal(Ceil(Add(" A ", 2.0))), Floor(Mul(" B ", 9.0)))"),
+        FOLDS("3, 4", "Where(And(Less(" A ", " B "), Not(Equal(" A ", 0.0))), " A ", " B ")"),
+        FOLDS("3, 4", "Cast(Or(Greater(" A ", " B "), And(LessOrEqual(" A ", 0.1), GreaterOrEqual(" B
+                      ", 0.0))), to=f32)"),
+        FOLDS("3, 4", "Cast(Div(Cast(Mul(" A ", 99.0), to=i32), i32[]{4}), to=f32)"),
+        FOLDS("3, 4", "Clip(" A ", -0.1, 0.2)"),
+        FOLDS("4, 2, 3", "Transpose(weight f32[2,3,4], perm=[2,0,1])"),
+        FOLDS("2, 2", "Slice(" A ", [-1,1], [-9,9], [0,1], [-2,2])"),
+        FOLDS("6, 12", "Tile(" A ", [2,3])"),
+        FOLDS("3, 6", "Concat(" A ", weight f32[3,2], axis=-1)"),
+        FOLDS("3, 2, 2", "Gather(" A ", i64[2,2]{3,-4,1,1}, axis=1)"),
+        FOLDS("3, 4", "ScatterND(" A ", i64[2,1]{2,-3}, weight f32[2,4])"),
+        FOLDS("3, 4", "Add(Trilu(" A ", 1), Trilu(" A ", -1, upper=0))"),
+        FOLDS("3, 4", "CumSum(" A ", 0)"),
+        FOLDS("3, 4", "Add(MatMul(weight f32[3,1], weight f32[1,4]), Einsum(weight f32[3], " B
+                      ", equation=\"i,j->ij\"))"),
+        FOLDS("1, 12", "Flatten(Squeeze(Unsqueeze(Reshape(" A ", [4,3]), [0]), [0]), axis=0)"),
+        FOLDS("300", "Add(Range(2.0, 602.0, 2.0), ConstantOfShape([300], value=f32{3}))"),
+        {"input x f32[1]; a, c = Split(" A ", [1,3], axis=1); Add(x, c)",
+         "fold",
+         "Add(x, c/folded) => f32[3, 3]",
+         {BY_ORIGINAL}},
+    };
+    check_saved_rows(rows, COUNT_OF(rows), outcome);
+}
+
+static void the_file_does_not_grow_much(void **state)
+{
+    (void)state;
+    static const Row rows[] = {
+        {"input x f32[1]; c = Neg(" B "); Add(x, Expand(c, [100,100,4]))",
+         "fold",
+         "Expand(c/folded, [100, 100, 4]) Add(x, t0) => f32[100, 100, 4]",
+         {BY_ORIGINAL}},
+        {"input x f32[1]; w = i8[2]{3,4}; Add(x, Mul(Cast(w, to=f32), 0.5))",
+         "fold",
+         "Cast([3, 4]) Mul(t0, 0.5) Add(x, t1) => f32[2]",
+         {BY_ORIGINAL}},
+        {"input x f32[1], w f32[2]; w = f32[2]; Add(x, Sin(w))",
+         "fold",
+         "Sin(w) Add(x, t0) => f32[2]",
+         {BY_ORIGINAL}},
+    };
+    check_saved_rows(rows, COUNT_OF(rows), outcome);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_sizes_become_constants),
         cmocka_unit_test(a_decided_if_gives_way_to_its_branch),
+        cmocka_unit_test(what_only_copies_goes),
+        cmocka_unit_test(constant_arithmetic_is_done),
+        cmocka_unit_test(the_file_does_not_grow_much),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
