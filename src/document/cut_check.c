@@ -141,6 +141,9 @@ static NodeId first_disagreement(Arena *arena, const Applying *applying, const R
                 continue;
             const Fact *fact = analysis_fact(whole->analysis, NULL, result);
             may_differ[result] = is_open || fact->after_error;
+            /* A repair that only the part needs rests on what the cut has made unknown. */
+            if (!may_differ[result] && in_part[id] & ~in_whole[id] & HOLDS_OLD_SIZE)
+                return id;
             if (!may_differ[result] && shapes_differ(part->analysis->pool, fact->shape,
                                                      analysis_fact(part->analysis, NULL, result)->shape))
                 return id;

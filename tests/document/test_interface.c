@@ -349,6 +349,10 @@ static void a_cut_that_hides_an_old_size_is_refused(void **state)
     /* After the sum, nothing shows that 144 is a size. */
     assert_string_equal(verdict(arena, MEAN, "input x=1,64 | from s | repair"), "baked-dim; ");
     assert_string_equal(verdict(arena, MEAN, "from s | repair"), "");
+    /* The target is right as it is, which shows only while it is computed. */
+    const char *computed =
+        "input x f32[1,2,4]; t = Concat(Slice(Shape(x), [0], [1]), [1,-1], axis=0); y = Reshape(x, t)";
+    assert_holds(verdict(arena, computed, "batch 3 | from t | repair"), "baked-dim");
     arena_destroy(arena);
 }
 
