@@ -78,14 +78,14 @@ static void print_overview(Report *report)
     report_line(report, STYLE_PLAIN, "Inspect, change and repair the shapes of an ONNX model.");
     report_end_line(report);
     report_line(report, STYLE_HEADING, "Commands:");
-    Table table = {.report = report, .columns = 2, .indent = 2};
+    Columns table = {.report = report, .columns = 2, .indent = 2};
     OptionSet options = TAKES(HELP) | TAKES(VERSION);
     for (int i = 0; command_at(i); i++) {
-        table_cell(&table, STYLE_PLAIN, *command_at(i)->name ? command_at(i)->name : "(none)");
-        table_cell(&table, STYLE_PLAIN, command_at(i)->summary);
+        columns_add(&table, STYLE_PLAIN, *command_at(i)->name ? command_at(i)->name : "(none)");
+        columns_add(&table, STYLE_PLAIN, command_at(i)->summary);
         options |= command_at(i)->options;
     }
-    table_print(&table);
+    columns_print(&table);
     print_edits(report);
     print_options(report, "Other options, where the command takes them:", options & ~TAKES_EDITS);
     print_lines(report, closing);

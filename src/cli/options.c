@@ -25,7 +25,7 @@ static const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_RECIPE] = {"recipe", "FILE", "take edits from a YAML file", true, .is_path = true},
     [OPTION_REPAIR] = {"repair", NULL, "apply every repair that is known to be right"},
     [OPTION_CHOOSE] = {"choose", "KEY[=N|keep]", "answer a question, or apply one repair", true},
-    [OPTION_FOLD] = {"fold", NULL, "replace known size arithmetic by constants"},
+    [OPTION_FOLD] = {"fold", NULL, "compute what is constant, and drop what is idle"},
     [OPTION_COLUMN_MAJOR] = {"column-major", NULL, "read and print dims in reverse, as Flux does"},
 
     [OPTION_JSON] = {"json", NULL, "print one JSON object"},

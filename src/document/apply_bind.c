@@ -119,14 +119,6 @@ static const char *type_text(const Applying *applying, const Type *type)
     return text_string(&text);
 }
 
-static Type type_of_data(Arena *arena, const Data *data)
-{
-    DeclaredDim *dims = NEW_ARRAY(arena, DeclaredDim, data->rank);
-    for (int i = 0; i < data->rank; i++)
-        dims[i] = (DeclaredDim){DECLARED_FIXED, data->dims[i]};
-    return (Type){TYPE_TENSOR, data->element, data->rank, dims};
-}
-
 static const Data *convert(Arena *arena, const Tensor *input, Dense *values)
 {
     ElementType element = values->element = input->declared->element;
@@ -182,7 +174,7 @@ static void declare_as(Applying *applying, TensorId id, const Data *value)
 {
     View *view = applying->view;
     const Tensor *input = view_tensor(view, id);
-    const Type *old = input->declared, type = type_of_data(view->arena, value);
+    const Type *old = input->declared, type = *data_type(view->arena, value);
     bool fits = old->rank == UNKNOWN_RANK || old->rank == type.rank;
     for (int i = 0; fits && i < old->rank; i++)
         fits =

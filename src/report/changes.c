@@ -12,25 +12,25 @@ static const char *edit_text(Text text, const Edit *edit)
     return text_string(&text);
 }
 
-static void add_change(Table *table, const char *subject, const char *before, const char *after)
+static void add_change(Columns *table, const char *subject, const char *before, const char *after)
 {
-    table_cell(table, STYLE_PLAIN, subject);
-    table_cell(table, STYLE_FAINT, before);
-    table_cell(table, STYLE_FAINT, "->");
-    table_cell(table, STYLE_PLAIN, after);
+    columns_add(table, STYLE_PLAIN, subject);
+    columns_add(table, STYLE_FAINT, before);
+    columns_add(table, STYLE_FAINT, "->");
+    columns_add(table, STYLE_PLAIN, after);
 }
 
-static void print_section(Table *table, const char *heading)
+static void print_section(Columns *table, const char *heading)
 {
     if (table->cells.count)
         report_line(table->report, STYLE_HEADING, "%s", heading);
-    table_print(table);
+    columns_print(table);
 }
 
 /* Shows what saving writes. */
 static void report_endpoints(Report *report, const State *state, ValueInfoRole role)
 {
-    Table table = {.report = report, .columns = 4, .indent = 2};
+    Columns table = {.report = report, .columns = 4, .indent = 2};
     EndpointChanges changes = endpoint_changes(report->arena, state, role);
     for (int i = 0; i < changes.count; i++) {
         const EndpointChange *change = &changes.items[i];
@@ -103,7 +103,7 @@ void report_changes(Report *report, const State *state, const Edit *edits, int c
     report_endpoints(report, state, INFO_INPUT);
     if (!state_blocking_errors(state))
         report_endpoints(report, state, INFO_OUTPUT);
-    Table table = {.report = report, .columns = 4, .indent = 2};
+    Columns table = {.report = report, .columns = 4, .indent = 2};
     for (int i = 0; i < state->repairs.count; i++) {
         const Repair *repair = &state->repairs.items[i];
         if (repair->applied)

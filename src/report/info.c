@@ -109,17 +109,17 @@ static void append_bytes(Text *text, int64_t bytes)
 }
 
 /* Adds a row and empties the text, unless it is empty already. */
-static void add_row(Table *table, const char *label, Text *text)
+static void add_row(Columns *table, const char *label, Text *text)
 {
     if (!text->count)
         return;
-    table_cell(table, STYLE_FAINT, label);
-    table_cell(table, STYLE_PLAIN, text_string(text));
+    columns_add(table, STYLE_FAINT, label);
+    columns_add(table, STYLE_PLAIN, text_string(text));
     text_truncate(text, 0);
 }
 
 /* Some exporters put whole vocabularies and licences here. */
-static void add_metadata(Table *table, const Model *model, Text *text)
+static void add_metadata(Columns *table, const Model *model, Text *text)
 {
     for (int i = 0; i < model->metadata.count && i < METADATA_SHOWN; i++) {
         const char *value = model->metadata.items[i].value;
@@ -139,7 +139,7 @@ static void add_metadata(Table *table, const Model *model, Text *text)
 static void report_facts(Report *report, const View *view, const Totals *totals)
 {
     const Model *model = view->model;
-    Table table = {.report = report, .columns = 2, .indent = 2};
+    Columns table = {.report = report, .columns = 2, .indent = 2};
     Text text = {.arena = report->arena};
     text_format(&text, "%s%s%s", model->producer, *model->producer && *model->producer_version ? " " : "",
                 model->producer_version);
@@ -171,7 +171,7 @@ static void report_facts(Report *report, const View *view, const Totals *totals)
         text_format(&text, " and %d more", totals->data_files.count - 1);
     add_row(&table, "data files", &text);
     add_metadata(&table, model, &text);
-    table_print(&table);
+    columns_print(&table);
 }
 
 void report_summary(Report *report, const View *view)
@@ -199,11 +199,11 @@ static Ids main_outputs(Arena *arena, const View *view)
 static void report_tensors(Report *report, const Analysis *analysis, const char *heading, Ids ids)
 {
     report_line(report, STYLE_HEADING, "%s", heading);
-    Table table = {.report = report, .columns = 4, .indent = 2};
+    Columns table = {.report = report, .columns = 4, .indent = 2};
     for (int i = 0; i < ids.count; i++) {
         const Tensor *tensor = view_tensor(analysis->view, ids.items[i]);
         const Fact *fact = analysis_fact(analysis, NULL, ids.items[i]);
-        table_cell(&table, STYLE_PLAIN, tensor->name);
+        columns_add(&table, STYLE_PLAIN, tensor->name);
         table_fact(&table, analysis, fact);
         /* Where inference knows nothing, the declared type is shown. */
         Text declared = analysis_text(analysis, report->arena);
@@ -213,9 +213,9 @@ static void report_tensors(Report *report, const Analysis *analysis, const char 
             text_append(&declared, "declared as ");
             type_print(&declared, type);
         }
-        table_cell(&table, STYLE_FAINT, text_string(&declared));
+        columns_add(&table, STYLE_FAINT, text_string(&declared));
     }
-    table_print(&table);
+    columns_print(&table);
     if (!ids.count)
         report_line(report, STYLE_FAINT, "  none");
 }

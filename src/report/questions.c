@@ -59,13 +59,13 @@ static void report_question(Report *report, const Repair *question)
         report_format(report, STYLE_PLAIN, ", and stands for %s", alike_nodes(report->arena, question));
     report_line(report, STYLE_PLAIN,
                 "; %s:", question->reading_count == 1 ? "if this is right, add" : "add one of");
-    Table table = {.report = report, .columns = 2, .indent = 2};
+    Columns table = {.report = report, .columns = 2, .indent = 2};
     for (int k = 0; k < question->reading_count; k++) {
         Edit edit = {EDIT_REPAIR, question->key, .reading = k + 1};
-        table_cell(&table, STYLE_GOOD, edit_as_option(report->arena, &edit));
-        table_cell(&table, STYLE_PLAIN, question->readings[k]);
+        columns_add(&table, STYLE_GOOD, edit_as_option(report->arena, &edit));
+        columns_add(&table, STYLE_PLAIN, question->readings[k]);
     }
-    table_print(&table);
+    columns_print(&table);
 }
 
 void report_questions(Report *report, const State *state)

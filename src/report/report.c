@@ -107,7 +107,7 @@ static int display_width(const char *text)
     return total;
 }
 
-void table_cell(Table *table, Style style, const char *text)
+void columns_add(Columns *table, Style style, const char *text)
 {
     Report *report = table->report;
     Text *escaped = &report->scratch;
@@ -117,7 +117,7 @@ void table_cell(Table *table, Style style, const char *text)
     PUSH(report->arena, table->cells, (ReportCell){copy, style, display_width(copy)});
 }
 
-static void print_row(const Table *table, const ReportCell *cells, const int *widths)
+static void print_row(const Columns *table, const ReportCell *cells, const int *widths)
 {
     Report *report = table->report;
     int owed = table->indent; /* Spaces are written only when text follows. */
@@ -137,7 +137,7 @@ static void print_row(const Table *table, const ReportCell *cells, const int *wi
     report_end_line(report);
 }
 
-void table_print(Table *table)
+void columns_print(Columns *table)
 {
     int *widths = NEW_ARRAY(table->report->arena, int, table->columns);
     for (int i = 0; i < table->cells.count; i++) {

@@ -34,18 +34,18 @@ typedef struct {
     int width;
 } ReportCell;
 
-/* Rows whose columns line up. Start with `Table table = {.report = report, .columns = 3}`. */
+/* Rows whose columns line up. Start with `Columns table = {.report = report, .columns = 3}`. */
 typedef struct {
     Report *report;
     int columns;
     int indent;
     unsigned right_aligned; /* A bit for each column. */
     VECTOR(ReportCell) cells;
-} Table;
+} Columns;
 
 /* Adds the next cell, row by row. The text is copied. */
-void table_cell(Table *table, Style style, const char *text);
+void columns_add(Columns *table, Style style, const char *text);
 /* Prints the rows and forgets them. An empty column takes no room; a very long cell pushes its own row. */
-void table_print(Table *table);
+void columns_print(Columns *table);
 
 #endif

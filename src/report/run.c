@@ -5,7 +5,7 @@ enum { MOST_ROWS = 12 };
 
 /* Rows under one word, of which a long run is cut short. */
 typedef struct {
-    Table *table;
+    Columns *table;
     const Analysis *analysis;
     const char *word;
     Style style;
@@ -14,10 +14,10 @@ typedef struct {
 
 static void add_cells(const Listing *listing, const char *name, const char *shape, const char *remark)
 {
-    table_cell(listing->table, listing->style, listing->word);
-    table_cell(listing->table, STYLE_PLAIN, name);
-    table_cell(listing->table, STYLE_PLAIN, shape);
-    table_cell(listing->table, STYLE_PLAIN, remark);
+    columns_add(listing->table, listing->style, listing->word);
+    columns_add(listing->table, STYLE_PLAIN, name);
+    columns_add(listing->table, STYLE_PLAIN, shape);
+    columns_add(listing->table, STYLE_PLAIN, remark);
 }
 
 static const char *container_remark(Arena *arena, const Tensor *tensor)
@@ -61,7 +61,7 @@ static void go_on_with(Listing *listing, const char *word, Style style)
 
 static void report_tensors(Report *report, const Analysis *analysis, const RunResult *result)
 {
-    Table table = {.report = report, .columns = 4};
+    Columns table = {.report = report, .columns = 4};
     Listing listing = {&table, analysis, "fed", STYLE_FAINT};
     const Observation *seen = result->observed.items;
     ValueInfos outputs = view_scope(analysis->view, MAIN_SCOPE)->outputs;
@@ -83,7 +83,7 @@ static void report_tensors(Report *report, const Analysis *analysis, const RunRe
         if (seen[i].disagrees)
             add_row(&listing, &seen[i]);
     go_on_with(&listing, "", STYLE_PLAIN);
-    table_print(&table);
+    columns_print(&table);
 }
 
 /* What differs comes first, and a long list is cut short. */

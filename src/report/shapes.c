@@ -36,7 +36,7 @@ static const char *basis_name(const Fact *fact)
     return fact->basis == BASIS_ASSERTED ? "asserted" : fact->basis == BASIS_RECORDED ? "recorded" : NULL;
 }
 
-void table_fact(Table *table, const Analysis *analysis, const Fact *fact)
+void table_fact(Columns *table, const Analysis *analysis, const Fact *fact)
 {
     Text text = analysis_text(analysis, table->report->arena);
     bool is_tensor = fact->kind == TYPE_TENSOR || fact->kind == TYPE_UNKNOWN;
@@ -45,8 +45,8 @@ void table_fact(Table *table, const Analysis *analysis, const Fact *fact)
     else
         fact_print(&text, fact);
     const char *element = element_name(fact->element) ? element_name(fact->element) : "?";
-    table_cell(table, STYLE_PLAIN, is_tensor ? element : "");
-    table_cell(table, fact_is_known(fact) ? STYLE_PLAIN : STYLE_WARNING, text_string(&text));
+    columns_add(table, STYLE_PLAIN, is_tensor ? element : "");
+    columns_add(table, fact_is_known(fact) ? STYLE_PLAIN : STYLE_WARNING, text_string(&text));
 }
 
 static const char *source_of(const View *view, const Tensor *tensor)
@@ -56,12 +56,12 @@ static const char *source_of(const View *view, const Tensor *tensor)
     return tensor->data ? "initializer" : "input";
 }
 
-static void add_row(Table *table, const Analysis *analysis, TensorId id)
+static void add_row(Columns *table, const Analysis *analysis, TensorId id)
 {
     const Tensor *tensor = view_tensor(analysis->view, id);
     const Fact *fact = analysis_fact(analysis, NULL, id);
-    table_cell(table, STYLE_PLAIN, tensor->name);
-    table_cell(table, STYLE_FAINT, source_of(analysis->view, tensor));
+    columns_add(table, STYLE_PLAIN, tensor->name);
+    columns_add(table, STYLE_FAINT, source_of(analysis->view, tensor));
     table_fact(table, analysis, fact);
     Text remark = {.arena = table->report->arena};
     if (basis_name(fact)) {
@@ -71,14 +71,14 @@ static void add_row(Table *table, const Analysis *analysis, TensorId id)
         if (!fact_print_values(&remark, fact))
             text_truncate(&remark, 0);
     }
-    table_cell(table, STYLE_FAINT, text_string(&remark));
+    columns_add(table, STYLE_FAINT, text_string(&remark));
 }
 
 void report_shapes(Report *report, const Analysis *analysis)
 {
     const View *view = analysis->view;
     bool *listed = NEW_ARRAY(report->arena, bool, view->tensors.count);
-    Table table = {.report = report, .columns = 5};
+    Columns table = {.report = report, .columns = 5};
     for (ScopeId id = 0; id < view->scopes.count; id++) {
         const Scope *scope = view_scope(view, id);
         if (scope->removed)
@@ -94,7 +94,7 @@ void report_shapes(Report *report, const Analysis *analysis)
         Tensors tensors = tensors_of(report->arena, view, scope, listed);
         for (int i = 0; i < tensors.count; i++)
             add_row(&table, analysis, tensors.items[i]);
-        table_print(&table);
+        columns_print(&table);
     }
 }
 

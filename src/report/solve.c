@@ -22,7 +22,7 @@ static void report_input(Report *report, const Analysis *analysis, const Solutio
                          const SolvedInput *input)
 {
     Type type = solved_type(report->arena, analysis->view, input);
-    Table table = {.report = report, .columns = 2, .indent = 4};
+    Columns table = {.report = report, .columns = 2, .indent = 4};
     Text text = analysis_text(analysis, report->arena);
 
     type_print(&text, &type);
@@ -31,12 +31,12 @@ static void report_input(Report *report, const Analysis *analysis, const Solutio
                 type.kind == TYPE_TENSOR && type.rank == UNKNOWN_RANK ? ", of no one rank" : "");
     for (int i = 0; i < input->conditions.count; i++) {
         const Condition *condition = &solution->conditions.items[input->conditions.items[i]];
-        table_cell(&table, STYLE_PLAIN, condition->text);
-        table_cell(&table, STYLE_FAINT,
-                   condition->node == NO_ID ? ""
-                                            : node_title(report->arena, analysis->view, condition->node));
+        columns_add(&table, STYLE_PLAIN, condition->text);
+        columns_add(&table, STYLE_FAINT,
+                    condition->node == NO_ID ? ""
+                                             : node_title(report->arena, analysis->view, condition->node));
     }
-    table_print(&table);
+    columns_print(&table);
 }
 
 static void report_acceptance(Report *report, const Analysis *analysis, const Solution *solution)

@@ -5,12 +5,12 @@
 
 enum { SHAPES_SHOWN = 20 };
 
-static void add_ports(Table *table, const char *role, Ports ports)
+static void add_ports(Columns *table, const char *role, Ports ports)
 {
     for (int i = 0; i < ports.count; i++) {
-        table_cell(table, STYLE_FAINT, role);
-        table_cell(table, STYLE_PLAIN, ports.items[i].name);
-        table_cell(table, STYLE_PLAIN, ports.items[i].type);
+        columns_add(table, STYLE_FAINT, role);
+        columns_add(table, STYLE_PLAIN, ports.items[i].name);
+        columns_add(table, STYLE_PLAIN, ports.items[i].type);
     }
 }
 
@@ -23,10 +23,10 @@ void report_excerpt(Report *report, const char *path, const Excerpt *excerpt)
         report_format(report, STYLE_PLAIN, ", %s",
                       counted(report->arena, excerpt->function_count, "function"));
     report_end_line(report);
-    Table table = {.report = report, .columns = 3, .indent = 2};
+    Columns table = {.report = report, .columns = 3, .indent = 2};
     add_ports(&table, "input", excerpt->inputs);
     add_ports(&table, "output", excerpt->outputs);
-    table_print(&table);
+    columns_print(&table);
 }
 
 static void report_difference(Report *report, const Difference *difference)
@@ -88,7 +88,7 @@ static bool count_changes(const Diff *diff, DiffKind kind, int *counts)
 
 void report_diff_summary(Report *report, const Diff *diff)
 {
-    Table table = {.report = report, .columns = 2};
+    Columns table = {.report = report, .columns = 2};
     for (DiffKind kind = 0; kind < DIFF_KIND_COUNT; kind++) {
         int counts[CHANGE_COUNT] = {0};
         Text text = {.arena = report->arena};
@@ -97,10 +97,10 @@ void report_diff_summary(Report *report, const Diff *diff)
         for (Change change = 0; change < CHANGE_COUNT; change++)
             if (counts[change])
                 text_format(&text, "%s%d %s", text.count ? ", " : "", counts[change], CHANGE_NAMES[change]);
-        table_cell(&table, STYLE_HEADING, diff_kind_name(kind));
-        table_cell(&table, STYLE_PLAIN, text_string(&text));
+        columns_add(&table, STYLE_HEADING, diff_kind_name(kind));
+        columns_add(&table, STYLE_PLAIN, text_string(&text));
     }
-    table_print(&table);
+    columns_print(&table);
     int64_t nans[2] = {0};
     for (int i = 0; i < diff->differences.count; i++)
         for (int side = 0; diff->differences.items[i].gap && side < COUNT_OF(nans); side++)

@@ -62,14 +62,15 @@ static void try_edits(Trial *trial, const View *view, Edits edits)
 
 static void work_on_dims(void *context)
 {
-    static const char *const verbs[] = {"input", "dim", "batch", "declare"};
     Trial *trial = context;
     const char *text = string_from_bytes(trial->arena, trial->bytes, trial->size);
     const View *view = view_create(trial->arena, trial_subject(trial));
     try_expression(trial, text);
-    for (int i = 0; i < COUNT_OF(verbs); i++) {
+    for (EditKind kind = 0; kind < EDIT_KIND_COUNT; kind++) {
         Edits edits = {0};
-        if (edit_parse_all(trial->arena, view, verbs[i], text, trial->size % 2, &edits, &trial->error))
+        /* After an @, bind would read a file. */
+        if ((kind != EDIT_BIND || !strchr(text, '@')) &&
+            edit_parse_all(trial->arena, view, edit_verb(kind), text, trial->size % 2, &edits, &trial->error))
             try_edits(trial, view, edits);
     }
 }
