@@ -8,6 +8,7 @@
 #include "base/typography.h"
 #include "document/apply.h"
 #include "edit/inputs.h"
+#include "file/data.h"
 #include "file/npy.h"
 #include "graph/patch.h"
 #include "rewrite/dense.h"

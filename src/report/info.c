@@ -204,7 +204,7 @@ static void report_tensors(Report *report, const Analysis *analysis, const char 
         const Tensor *tensor = view_tensor(analysis->view, ids.items[i]);
         const Fact *fact = analysis_fact(analysis, NULL, ids.items[i]);
         columns_add(&table, STYLE_PLAIN, tensor->name);
-        table_fact(&table, analysis, fact);
+        columns_add_fact(&table, analysis, fact);
         /* Where inference knows nothing, the declared type is shown. */
         Text declared = analysis_text(analysis, report->arena);
         const Type *type = tensor->declared;

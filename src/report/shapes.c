@@ -36,7 +36,7 @@ static const char *basis_name(const Fact *fact)
     return fact->basis == BASIS_ASSERTED ? "asserted" : fact->basis == BASIS_RECORDED ? "recorded" : NULL;
 }
 
-void table_fact(Columns *table, const Analysis *analysis, const Fact *fact)
+void columns_add_fact(Columns *table, const Analysis *analysis, const Fact *fact)
 {
     Text text = analysis_text(analysis, table->report->arena);
     bool is_tensor = fact->kind == TYPE_TENSOR || fact->kind == TYPE_UNKNOWN;
@@ -62,7 +62,7 @@ static void add_row(Columns *table, const Analysis *analysis, TensorId id)
     const Fact *fact = analysis_fact(analysis, NULL, id);
     columns_add(table, STYLE_PLAIN, tensor->name);
     columns_add(table, STYLE_FAINT, source_of(analysis->view, tensor));
-    table_fact(table, analysis, fact);
+    columns_add_fact(table, analysis, fact);
     Text remark = {.arena = table->report->arena};
     if (basis_name(fact)) {
         text_append(&remark, basis_name(fact));

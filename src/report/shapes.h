@@ -10,6 +10,6 @@ void report_shapes(Report *report, const Analysis *analysis);
 void json_shapes(Json *json, const Analysis *analysis);
 
 /* Adds two cells: the element type, and the shape. */
-void table_fact(Table *table, const Analysis *analysis, const Fact *fact);
+void columns_add_fact(Columns *table, const Analysis *analysis, const Fact *fact);
 
 #endif
