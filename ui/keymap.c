@@ -6,7 +6,8 @@
 
 enum {
     PANES = IN_PORTS | IN_GRAPH | IN_DETAIL | IN_FINDINGS,
-    PAGES = IN_TEXT | IN_PLACES | IN_REPAIRS | IN_REVIEW | IN_RECIPE | IN_NAMES | IN_WEIGHT | IN_NEIGHBOURS,
+    PAGES = IN_TEXT | IN_PLACES | IN_REPAIRS | IN_REVIEW | IN_RECIPE | IN_NAMES | IN_WEIGHT | IN_NEIGHBOURS |
+            IN_COST,
     BROWSING = PANES | PAGES,
     LISTS = BROWSING | IN_CHOOSER,
     TYPING = IN_DIMS | IN_LINE,
@@ -35,7 +36,7 @@ static const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_PRODUCER] = {"producer", "Left h", PANES, "Follow an edge to its producer"},
     [ACTION_CONSUMER] = {"consumer", "Right l", PANES, "Follow an edge to its consumer", "follow", IN_GRAPH},
     [ACTION_OPEN] = {"open", "Enter", BROWSING, "Open a fold, subgraph or weight; from a list, go there",
-        "open", (PANES & ~IN_GRAPH) | IN_PLACES},
+        "open", (PANES & ~IN_GRAPH) | IN_PLACES | IN_COST},
     [ACTION_LEAVE] = {"leave", "Backspace <", PANES, "Leave the subgraph or function", "out", PANES,
         WHEN_NESTED},
     [ACTION_BACK] = {"back", "[ Ctrl-O", PANES | IN_NEIGHBOURS, "Back to before the last jump"},
@@ -77,7 +78,7 @@ static const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_SAVE_RECIPE] = {"save-recipe", "w", IN_RECIPE, "In the recipe: write it to a file", "write",
         IN_RECIPE},
 
-    [ACTION_SEARCH] = {"search", "/", BROWSING, "Search as you type", "search",
+    [ACTION_SEARCH] = {"search", "/", BROWSING, "Search as you type, or paste a runtime's error message", "search",
         IN_GRAPH | IN_TEXT | IN_PLACES, .section = "Finding things"},
     [ACTION_NEXT_MATCH] = {"next-match", "n", BROWSING, "To the next match"},
     [ACTION_PREVIOUS_MATCH] = {"previous-match", "N", BROWSING, "To the match before"},
@@ -100,8 +101,10 @@ static const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_NAMES] = {"names", "d", BROWSING, "The named dims, and the inputs that use them", "named dims",
         IN_PORTS, .command = "dims"},
     [ACTION_WEIGHTS] = {"weights", "p", BROWSING, "The weights, largest first", .command = "weights"},
-    [ACTION_OVERVIEW] = {"overview", "o", BROWSING, "Metadata, operator counts, and costs by module and node",
+    [ACTION_OVERVIEW] = {"overview", "o", BROWSING, "The model at a glance: inputs, outputs, total cost and metadata",
         "overview", IN_GRAPH, .command = "info"},
+    [ACTION_COST] = {"cost", "$", BROWSING, "Parameters, multiply-adds and memory by module, operator and node",
+        .command = "cost"},
     [ACTION_EXPORT] = {"export", "E", BROWSING, "Write the selected weight as .npy", "export .npy",
         IN_WEIGHT},
     [ACTION_COPY] = {"copy", "y", BROWSING, "Ask the terminal to copy the selected name", "copy",
@@ -126,6 +129,15 @@ static const ActionInfo ACTIONS[ACTION_COUNT] = {
         "more values", IN_WEIGHT},
     [ACTION_VALUE_AT] = {"value-at", "@", IN_WEIGHT, "The values from an index on", "index", IN_WEIGHT,
         .command = "at "},
+
+    [ACTION_COST_TABLE] = {"cost-table", "Tab", IN_COST, "By module, by operator or by node, in turn", "table",
+        IN_COST, .section = "Among the costs"},
+    [ACTION_COST_SORT] = {"cost-sort", "s", IN_COST, "Sort by the next column, or as in the graph", "sort", IN_COST},
+    [ACTION_COST_SIZES] = {"cost-sizes", "e", IN_COST, "Change the example sizes of the named dims", "sizes",
+        IN_COST},
+    [ACTION_COST_DEEPER] = {"cost-deeper", "+ = Right l", IN_COST, "Show one more level of modules", "deeper",
+        IN_COST},
+    [ACTION_COST_SHALLOWER] = {"cost-shallower", "- Left h", IN_COST, "Show one level less"},
 
     [ACTION_CHOOSE] = {"choose", "Enter Right Left l h", IN_CHOOSER, "Take the selected one", "choose",
         IN_CHOOSER, .section = "In a chooser"},

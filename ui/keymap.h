@@ -18,10 +18,11 @@ typedef enum {
     IN_NAMES = 1 << 9,
     IN_WEIGHT = 1 << 10,
     IN_NEIGHBOURS = 1 << 11,
-    IN_CHOOSER = 1 << 12,
-    IN_DIMS = 1 << 13,
-    IN_LINE = 1 << 14,
-    IN_QUESTION = 1 << 15,
+    IN_COST = 1 << 12,
+    IN_CHOOSER = 1 << 13,
+    IN_DIMS = 1 << 14,
+    IN_LINE = 1 << 15,
+    IN_QUESTION = 1 << 16,
 } Context;
 
 /* When the footer shows an action. */
@@ -97,6 +98,7 @@ typedef enum {
     ACTION_NAMES,
     ACTION_WEIGHTS,
     ACTION_OVERVIEW,
+    ACTION_COST,
     ACTION_EXPORT,
     ACTION_COPY,
     ACTION_MARK,
@@ -109,6 +111,11 @@ typedef enum {
     ACTION_EARLIER_VALUES,
     ACTION_LATER_VALUES,
     ACTION_VALUE_AT,
+    ACTION_COST_TABLE,
+    ACTION_COST_SORT,
+    ACTION_COST_SIZES,
+    ACTION_COST_DEEPER,
+    ACTION_COST_SHALLOWER,
 
     ACTION_CHOOSE,
     ACTION_ACCEPT,

@@ -5,6 +5,7 @@
 #include "ui/graph/outline.h"
 #include "ui/graph/query.h"
 #include "ui/graph/travel.h"
+#include "ui/panes/panes.h"
 #include "ui/present.h"
 #include "ui/progress.h"
 #include "ui/prompt.h"
@@ -161,6 +162,10 @@ static void follow_search(Editor *editor, const char *text)
 {
     search_clear(editor->search);
     return_to_origin(editor);
+    if (why_is_message(text)) {
+        editor_say(editor, "An error message: %s goes to its node", editor_key(editor, ACTION_ACCEPT));
+        return;
+    }
     editor->search->query = query_parse(text);
     if (editor->search->query)
         find(editor, 0);
@@ -173,6 +178,10 @@ static void accept_search(Editor *editor, const char *text)
         return;
     }
     follow_search(editor, text);
+    if (why_is_message(text)) {
+        why_follow_message(editor, text);
+        return;
+    }
     if (!editor->page_count)
         travel_remember(editor, editor->search->origin);
     if (editor->search->query)

@@ -3,6 +3,13 @@
 
 #include "ops/meanings.h"
 
+const char *cost_order_name(CostOrder order)
+{
+    static const char *const names[COST_ORDER_COUNT] = {"multiply-adds", "parameters", "memory", "nodes",
+                                                        "graph"};
+    return names[order];
+}
+
 static Quantity activation_bytes(Arena *arena, const Site *site)
 {
     Quantity sum = {0};

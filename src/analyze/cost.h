@@ -12,6 +12,19 @@ typedef struct {
     Quantity activation_bytes; /* Of what the nodes compute. */
 } Cost;
 
+/* The column that costs are sorted by, and that shares are taken of. */
+typedef enum {
+    BY_MULTIPLY_ADDS,
+    BY_PARAMETERS,
+    BY_MEMORY,
+    BY_NODES,
+    BY_GRAPH_ORDER,
+    COST_ORDER_COUNT
+} CostOrder;
+
+/* As --sort spells it. */
+const char *cost_order_name(CostOrder order);
+
 /* The elements of the weights that this node is the first to read, so that each weight counts once. */
 double node_parameters(const View *view, NodeId node);
 /* With the function that it calls, and each of its subgraphs once. `frame` may be NULL. */

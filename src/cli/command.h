@@ -40,7 +40,7 @@ struct Command {
 };
 
 extern const Command EDITOR_COMMAND, INFO_COMMAND, SHAPES_COMMAND, CHECK_COMMAND, EDIT_COMMAND;
-extern const Command SOLVE_COMMAND, WHY_COMMAND, RUN_COMMAND;
+extern const Command SOLVE_COMMAND, WHY_COMMAND, COST_COMMAND, RUN_COMMAND;
 extern const Command DIFF_COMMAND, EXTRACT_COMMAND;
 
 /* In the order of the help; NULL after the last. */

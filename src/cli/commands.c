@@ -13,6 +13,7 @@ const Command *command_at(int index)
         &CHECK_COMMAND,
         &SOLVE_COMMAND,
         &WHY_COMMAND,
+        &COST_COMMAND,
         &EDIT_COMMAND,
         &DIFF_COMMAND,
         &EXTRACT_COMMAND,

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "analyze/cost.h"
 #include "base/escape.h"
 #include "document/queries.h"
 #include "report/questions.h"
@@ -181,8 +182,8 @@ static void offer_edit_words(Completion *completion, EditKind kind)
 static void offer_from_inputs(Completion *completion)
 {
     const View *view = open_view(completion);
-    Notes names = view ? query_input_names(completion->call->arena, view, completion->option == OPTION_DIM)
-                       : (Notes){0};
+    bool dims = completion->option == OPTION_DIM || completion->option == OPTION_AT;
+    Notes names = view ? query_input_names(completion->call->arena, view, dims) : (Notes){0};
     for (int i = 0; i < names.count; i++)
         offer(completion, names.items[i], "=");
 }
@@ -207,7 +208,7 @@ static void offer_values(Completion *completion)
 {
     static const char *const policies[] = {"keep", "all", "none"};
     OptionId id = completion->option;
-    if (id == OPTION_INPUT || id == OPTION_DIM || id == OPTION_FEED)
+    if (id == OPTION_INPUT || id == OPTION_DIM || id == OPTION_AT || id == OPTION_FEED)
         offer_from_inputs(completion);
     if (id == OPTION_EXPECT)
         offer_outputs(completion);
@@ -219,6 +220,8 @@ static void offer_values(Completion *completion)
         offer_edit_words(completion, edit_kind(option_get(id)->name));
     for (int i = 0; id == OPTION_SHAPES && i < COUNT_OF(policies); i++)
         offer(completion, policies[i], "");
+    for (CostOrder order = 0; id == OPTION_SORT && order < COST_ORDER_COUNT; order++)
+        offer(completion, cost_order_name(order), "");
     for (int i = 0; id == OPTION_TARGET && target_builtin_name(i); i++)
         offer(completion, target_builtin_name(i), "");
 }

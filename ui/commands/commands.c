@@ -148,7 +148,10 @@ static void run_goto(Editor *editor, const char *argument)
             return;
         }
     }
-    travel_to(editor, AT_TENSOR(query_tensor(view, argument)), LAND_EXACTLY);
+    if (view_find_tensor_anywhere(view, argument) == NO_ID && strchr(argument, ' '))
+        why_follow_message(editor, argument);
+    else
+        travel_to(editor, AT_TENSOR(query_tensor(view, argument)), LAND_EXACTLY);
 }
 
 static void run_abandon(Editor *editor, const char *argument)
@@ -188,10 +191,12 @@ static const CommandInfo COMMANDS[] = {
     {"dims", "", "List the named dims", .page = &NAMES_PAGE},
     {"weights", "", "List the weights", .page = &WEIGHTS_PAGE},
     {"info", "", "Show the overview, with the line that the target needs", .page = &OVERVIEW_PAGE},
+    {"cost", "[DIM=SIZE]...", "Show the costs, with these example sizes for named dims", ARGUMENT_DIM, cost_run},
     {"neighbours", "", "Show the selected node and its neighbours as boxes", .page = &NEIGHBOURS_PAGE},
     {"solve", "", "Show what the graph requires of each input", .page = &SOLVE_PAGE},
     {"why", "[TENSOR[AXIS]]", "Show where a size comes from", ARGUMENT_TENSOR, why_run},
-    {"goto", "NAME", "Go to the node or tensor of that name", ARGUMENT_TENSOR, run_goto},
+    {"goto", "NAME|MESSAGE", "Go to the node or tensor of that name, or that a runtime's error message names",
+        ARGUMENT_TENSOR, run_goto},
     {"target", "[NAME|FILE]", "Check the model against what a consumer accepts, or stop doing so",
         ARGUMENT_TARGET, run_target},
     {"run", "", "Run the model as edited in ONNX Runtime", .run = run_page_open},

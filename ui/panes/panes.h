@@ -43,6 +43,13 @@ void repairs_lead_on(Editor *editor, const char *key);
 void readings_open(Editor *editor, int index);
 
 void why_run(Editor *editor, const char *argument);
+/* Whether what was typed as a search is a runtime's error message. */
+bool why_is_message(const char *text);
+/* Goes to the node that the message names, and explains its sizes. Fails if it names none. */
+void why_follow_message(Editor *editor, const char *text);
+
+/* Opens the costs. The argument is "", or example sizes as in "batch=8 sequence=512". */
+void cost_run(Editor *editor, const char *argument);
 
 /* The constant that the place is or, for a node, its largest; else NO_ID. */
 TensorId weight_at(const Editor *editor, Place place);

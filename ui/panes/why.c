@@ -1,6 +1,8 @@
 /* Where sizes come from, as trees whose rows lead into the graph. */
-#include "solve/why.h"
+#include <string.h>
+
 #include "document/queries.h"
+#include "solve/why.h"
 #include "ui/graph/outline.h"
 #include "ui/graph/travel.h"
 #include "ui/panes/panes.h"
@@ -131,4 +133,15 @@ void why_run(Editor *editor, const char *argument)
     }
     AxisChoice asked = query_axis(editor->scratch, editor->state->analysis, argument);
     open_page(editor, AT_TENSOR(asked.tensor), (Why){asked.axis});
+}
+
+bool why_is_message(const char *text)
+{
+    return strstr(text, "Name:'") != NULL;
+}
+
+void why_follow_message(Editor *editor, const char *text)
+{
+    const char *name = why_is_message(text) ? strstr(text, "Name:'") + strlen("Name:'") : text;
+    why_run(editor, arena_substring(editor->scratch, name, strcspn(name, "'")));
 }
