@@ -38,6 +38,7 @@ include src/ops/build.am
 include src/edit/build.am
 include src/solve/build.am
 include src/analyze/build.am
+include src/draw/build.am
 include src/rewrite/build.am
 include src/table/build.am
 include src/repair/build.am

@@ -28,6 +28,8 @@ static void close_something(Editor *editor)
         return;
     if (editor->page_count)
         editor_close_page(editor);
+    else if (editor_context(editor) == IN_DRAWING)
+        drawing_toggle(editor, "");
     else
         editor->focus = PANE_GRAPH;
 }
@@ -36,6 +38,8 @@ static void quit(Editor *editor)
 {
     if (editor->page_count)
         editor_close_page(editor);
+    else if (editor_context(editor) == IN_DRAWING)
+        drawing_toggle(editor, "");
     else
         files_quit(editor, "");
 }
@@ -57,13 +61,11 @@ static void open_row(Editor *editor)
     Place place = row.place;
     bool is_input = place.node == NO_ID && place.tensor != NO_ID && !place.is_output &&
                     place_scope(editor, place) == MAIN_SCOPE;
-    if (context == IN_NEIGHBOURS)
-        editor_close_page(editor);
-    else if (!is_somewhere(place))
+    if (!is_somewhere(place))
         return;
-    else if (is_input && (context == IN_GRAPH || context == IN_PORTS))
+    if (is_input && context & (IN_LIST_OR_DRAWING | IN_PORTS))
         dim_editor_open(editor);
-    else if (context != IN_GRAPH)
+    else if (!(context & IN_LIST_OR_DRAWING))
         travel_to(editor, place, LAND_EXACTLY);
     else if (row.kind == ROW_FOLD)
         folding_expand(editor);
@@ -137,7 +139,7 @@ static void copy_name(Editor *editor)
     Row row = pane_row(editor_pane(editor));
     Place place = editor_place(editor);
     const char *name = place_name(editor, place.tensor != NO_ID ? AT_TENSOR(place.tensor) : place);
-    if (editor_context(editor) == IN_GRAPH && row.kind == ROW_FOLD)
+    if (editor_context(editor) & IN_LIST_OR_DRAWING && row.kind == ROW_FOLD)
         name = editor->outline->modules->all.items[row.index].path;
     else if (editor->page_count && row.line && !is_somewhere(row.place) &&
              !editor_pane(editor)->kind->no_cursor)
@@ -241,11 +243,15 @@ static void handle_mouse(Editor *editor, Event event)
     if (!pane || editor_context(editor) >= IN_DIMS)
         return;
     if (event.kind == EVENT_WHEEL) {
-        for (int i = 0; i < WHEEL_ROWS; i++)
+        if (pane->kind->canvas)
+            pane->kind->canvas->scroll(pane, event.key == PRESS_UP ? -WHEEL_ROWS : WHEEL_ROWS);
+        for (int i = 0; !pane->kind->canvas && i < WHEEL_ROWS; i++)
             pane_move(pane, event.key == PRESS_UP ? ACTION_UP : ACTION_DOWN);
         return;
     }
-    int row = pane->kind->no_cursor ? -1 : pane_row_at(editor, pane, event.y);
+    int row = pane->kind->canvas      ? pane->kind->canvas->row_at(pane, event.x, event.y)
+              : pane->kind->no_cursor ? -1
+                                      : pane_row_at(editor, pane, event.y);
     if (pane != editor_pane(editor)) {
         editor_close_pages(editor);
         editor->focus = pane - editor->panes;

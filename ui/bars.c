@@ -96,8 +96,8 @@ static int hint_rank(Action action)
     if (action_info(action)->occasion != WHEN_ALWAYS && action_info(action)->occasion != WHEN_ON_AXIS)
         return 0;
     return action == ACTION_EDIT || action == ACTION_SEARCH || action == ACTION_WHY ||
-                   action == ACTION_CONSUMER || action == ACTION_OPEN || action == ACTION_ACCEPT ||
-                   action == ACTION_CANCEL
+                   action == ACTION_CONSUMER || action == ACTION_DRAWING || action == ACTION_OPEN ||
+                   action == ACTION_ACCEPT || action == ACTION_CANCEL
                ? 1
                : 2;
 }

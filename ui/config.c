@@ -65,7 +65,8 @@ typedef struct {
 
 static void read_settings(void *context)
 {
-    static const char *const keys[] = {"keys", "colours", "colors", "mouse", "hide-constants", NULL};
+    static const char *const keys[] = {"keys",           "colours",     "colors", "mouse",
+                                       "hide-constants", "open-folded", NULL};
     Reader *reader = context;
     Config *config = &reader->config;
     const Tree *root = reader->root;
@@ -80,11 +81,12 @@ static void read_settings(void *context)
     read_each(config, root, "colors", read_colour);
     read_flag(root, "mouse", &config->mouse);
     read_flag(root, "hide-constants", &config->hide_constants);
+    read_flag(root, "open-folded", &config->open_folded);
 }
 
 void config_reset(Config *config)
 {
-    *config = (Config){.mouse = true};
+    *config = (Config){.mouse = true, .open_folded = true};
     keymap_reset(&config->keymap);
 }
 

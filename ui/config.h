@@ -9,7 +9,7 @@
 typedef struct {
     Keymap keymap;
     Theme theme;
-    bool mouse, hide_constants;
+    bool mouse, hide_constants, open_folded;
 } Config;
 
 /* The built-in settings. */

@@ -59,27 +59,13 @@ void editor_close_pages(Editor *editor)
         editor_close_page(editor);
 }
 
-static void mark_severity(uint8_t *severity_levels, const View *view, const Finding *finding)
-{
-    NodeId node = finding->node;
-    if (node == NO_ID && finding->tensor != NO_ID)
-        node = view_tensor(view, finding->tensor)->producer;
-    for (; node != NO_ID; node = view_scope(view, view_node(view, node)->scope)->owner)
-        severity_levels[node] = most(severity_levels[node], 1 + finding->severity);
-    for (const Frame *frame = finding->frame; frame && frame->caller; frame = frame->caller)
-        severity_levels[frame->call] = most(severity_levels[frame->call], 1 + finding->severity);
-}
-
 static void make_digest(Editor *editor)
 {
     Digest *digest = &editor->digest;
     const View *view = editor_view(editor);
     const Findings *findings = &editor->state->analysis->findings;
     arena_reset(digest->arena);
-    uint8_t *severity_levels = NEW_ARRAY(digest->arena, uint8_t, view->nodes.count);
-    for (int i = 0; i < findings->count; i++)
-        mark_severity(severity_levels, view, &findings->items[i]);
-    digest->severity_levels = severity_levels;
+    digest->severity_levels = severity_levels(digest->arena, editor->state->analysis);
     digest->errors = findings_count(findings, SEVERITY_ERROR);
     digest->warnings = findings_count(findings, SEVERITY_WARNING);
     digest->open_repairs = 0;

@@ -252,7 +252,9 @@ static void replay(void *context)
     const Edit *edits = reloading->recipe ? kept.items : files_edits_to_replay(editor, &count);
     if (!document_apply(reloading->document, edits, count, progress_shown(editor, "Inferring"), &error))
         guard_pass_on(&error);
-    reloading->outline = outline_create(editor->arena, model, editor->outline->hiding);
+    reloading->outline = outline_create(editor->arena, model, &editor->config);
+    reloading->outline->hiding = editor->outline->hiding;
+    reloading->outline->may_fold = editor->outline->folded != NULL;
 }
 
 static void replace_document(Reloading reloading)

@@ -17,13 +17,16 @@ typedef enum {
     IN_RECIPE = 1 << 8,
     IN_NAMES = 1 << 9,
     IN_WEIGHT = 1 << 10,
-    IN_NEIGHBOURS = 1 << 11,
+    IN_DRAWING = 1 << 11,
     IN_COST = 1 << 12,
     IN_CHOOSER = 1 << 13,
     IN_DIMS = 1 << 14,
     IN_LINE = 1 << 15,
     IN_QUESTION = 1 << 16,
 } Context;
+
+/* The graph pane is a list or a drawing. */
+enum { IN_LIST_OR_DRAWING = IN_GRAPH | IN_DRAWING };
 
 /* When the footer shows an action. */
 typedef enum {
@@ -92,7 +95,7 @@ typedef enum {
     ACTION_HIDE,
     ACTION_WHY,
     ACTION_SOLVE,
-    ACTION_NEIGHBOURS,
+    ACTION_DRAWING,
     ACTION_CHANGES,
     ACTION_TENSORS,
     ACTION_NAMES,
@@ -108,6 +111,7 @@ typedef enum {
     ACTION_TO_CONSUMER,
     ACTION_BOX_LEFT,
     ACTION_BOX_RIGHT,
+    ACTION_ZOOM,
     ACTION_EARLIER_VALUES,
     ACTION_LATER_VALUES,
     ACTION_VALUE_AT,

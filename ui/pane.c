@@ -99,7 +99,7 @@ void pane_refresh(Editor *editor, Pane *pane)
     pane->title = (Line){.arena = pane->arena};
     pane->kind->build(editor, pane);
     /* The graph filters as it builds, since its rows refer to each other. */
-    if (pane->filter && pane->kind->context != IN_GRAPH)
+    if (pane->filter && !(pane->kind->context & IN_LIST_OR_DRAWING))
         apply_filter(editor, pane);
     pane->stale = pane->attempted = false;
     pane_select(pane, is_somewhere(old.place) ? find_again(pane, old) : pane->cursor);
@@ -178,6 +178,10 @@ void pane_draw(Editor *editor, Pane *pane, bool focused)
     Rect rect = pane->rect;
     if (!pane->rows.count || rect.height <= 0)
         return;
+    if (pane->kind->canvas) {
+        pane->kind->canvas->paint(editor, pane, focused);
+        return;
+    }
     if (pane->kind->prepare)
         pane->kind->prepare(editor, pane);
     scroll(editor, pane);

@@ -5,36 +5,13 @@
 #ifndef ONNXED_UI_PANE_H
 #define ONNXED_UI_PANE_H
 
-#include "graph/view.h"
+#include "analyze/place.h"
 #include "ui/keymap.h"
 #include "ui/term/terminal.h"
 
 typedef struct Editor Editor;
 typedef struct Pane Pane;
 typedef struct Query Query;
-
-/* Somewhere in the graph: a node, a tensor, or a tensor at a node. */
-typedef struct {
-    NodeId node;
-    TensorId tensor;
-    bool is_output; /* The tensor as an output of its graph, and not where it is made. */
-} Place;
-
-#define NOWHERE ((Place){NO_ID, NO_ID})
-#define AT_NODE(id) ((Place){id, NO_ID})
-#define AT_TENSOR(id) ((Place){NO_ID, id})
-
-static inline bool is_somewhere(Place place)
-{
-    return place.node != NO_ID || place.tensor != NO_ID;
-}
-
-static inline bool same_place(Place a, Place b)
-{
-    return a.node == b.node && a.tensor == b.tensor && a.is_output == b.is_output;
-}
-
-typedef VECTOR(Place) Places;
 
 /* It holds ids and text only, so it may outlive the state that it was built from. */
 typedef struct {
@@ -50,6 +27,14 @@ typedef enum {
     PLACED_MENU,  /* The same without the following. */
 } Placement;
 
+/* For a pane that shows its rows in two dimensions. */
+typedef struct {
+    void (*paint)(Editor *editor, Pane *pane, bool focused);
+    void (*scroll)(Pane *pane, int lines);
+    /* The row at that cell of the screen, or -1. */
+    int (*row_at)(const Pane *pane, int x, int y);
+} PaneCanvas;
+
 typedef struct {
     const char *title;
     Context context;
@@ -62,6 +47,7 @@ typedef struct {
     bool no_cursor; /* It scrolls as a whole. */
     size_t data_size;
     void (*prepare)(Editor *editor, Pane *pane); /* Or NULL. Runs before each redraw. */
+    const PaneCanvas *canvas;                    /* Or NULL, for a list. */
 } PaneKind;
 
 struct Pane {

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/escape.h"
 #include "ui/commands/commands.h"
 #include "ui/commands/complete.h"
 #include "ui/graph/query.h"
@@ -153,7 +154,7 @@ void prompt_act(Editor *editor, Action action, Key key)
         prompt->completions.words.count = 0;
     if (action == ACTION_NONE) {
         Text typed = {.arena = editor->scratch};
-        key_type(&typed, key);
+        utf8_append(&typed, key);
         splice(editor, start, cursor, text_string(&typed));
     } else if (start < cursor && (action == ACTION_ERASE || action == ACTION_DELETE)) {
         splice(editor, start, cursor, "");

@@ -40,12 +40,14 @@ static void arrange_panes(Editor *editor, Rect area, int side, bool under_page)
     Pane *panes = editor->panes;
     PaneId focus = under_page ? PANE_GRAPH : editor->focus;
     int room = area.height - PANE_COUNT, small = most(3, room / 7);
+    /* A drawing needs the room, so it keeps only the panes that have something to do. */
+    bool is_drawn = panes[PANE_GRAPH].kind->canvas && focus == PANE_GRAPH && !editor->dims;
     if (area.height < LOWEST_FOR_ALL_PANES && !under_page) {
         area.width -= focus == PANE_FINDINGS ? 0 : focus == PANE_DETAIL && side ? area.width - side : side;
         place(&panes[focus], cut(&area, area.height, true));
         return;
     }
-    if (!under_page)
+    if (!under_page && (panes[PANE_FINDINGS].rows.count || focus == PANE_FINDINGS))
         place(&panes[PANE_FINDINGS],
               cut(&area,
                   pane_height(editor, &panes[PANE_FINDINGS], focus == PANE_FINDINGS ? room / 2 : small),
@@ -55,17 +57,26 @@ static void arrange_panes(Editor *editor, Rect area, int side, bool under_page)
         place(&panes[PANE_DETAIL],
               cut(&(Rect){area.width + 1, area.y, side, area.height}, area.height, true));
     }
-    if (!under_page || area.height > LOWEST_FOR_ALL_PANES) {
+    if (!is_drawn && (!under_page || area.height > LOWEST_FOR_ALL_PANES)) {
         int limit = focus == PANE_PORTS ? room / 2
                                         : small + (!panes[PANE_FINDINGS].rows.count ||
                                                    panes[PANE_PORTS].rows.count == small + 1);
         place(&panes[PANE_PORTS], cut(&area, pane_height(editor, &panes[PANE_PORTS], limit), true));
     }
-    if (!side && !under_page && !editor->dims)
+    if (!side && !under_page && !editor->dims && !is_drawn)
         place(&panes[PANE_DETAIL],
               cut(&area, least(focus == PANE_DETAIL ? area.height : most(4, room / 4), area.height - 5),
                   false));
     place(&panes[PANE_GRAPH], cut(&area, area.height, true));
+}
+
+int screen_graph_rows(void)
+{
+    /* The title, the two bars, the graph's own title, and a few inputs and outputs under theirs. */
+    enum { TAKEN = 7 };
+    Rect screen = terminal_size();
+    return most(screen.height - TAKEN - (screen.width >= WIDE ? 2 : 1 + most(4, (screen.height - TAKEN) / 4)),
+                8);
 }
 
 void screen_arrange(Editor *editor)
@@ -108,7 +119,7 @@ static void draw_title(Editor *editor, const Pane *pane, bool focused)
             title.cells.items[i].style = focused ? INK_FOCUS : INK_HEADING;
     if (pane->filter)
         line_format(&title, INK_WARNING, " · filter: %s", query_text(pane->filter));
-    if (pane->filter ||
+    if (pane->filter || pane->kind->canvas ||
         (pane->rows.count > 1 && pane_height(editor, pane, pane->rect.height + 1) > pane->rect.height))
         line_format(&right, INK_FAINT, " %s/%s ",
                     grouped(line.arena, least(pane->cursor + 1, pane->rows.count)),

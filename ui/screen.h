@@ -6,6 +6,8 @@
 
 /* Gives each pane its rectangle, which is empty if it is not shown, and brings the panes up to date. */
 void screen_arrange(Editor *editor);
+/* About how many rows the graph pane has. */
+int screen_graph_rows(void);
 void screen_draw(Editor *editor);
 /* The pane or page at that cell, its title included; or NULL. */
 Pane *screen_pane_at(Editor *editor, int x, int y);

@@ -108,7 +108,7 @@ static bool search_graph(Editor *editor, int direction)
     /* Onward from a fold that is no match itself, its own nodes come first. */
     bool inside = row.kind == ROW_FOLD && direction >= 0 &&
                   matching_module(editor, &target, row.place.node) != row.index;
-    Place found = travel_find(editor, inside ? AT_NODE(editor->outline->folds[row.index].first) : row.place,
+    Place found = travel_find(editor, inside ? AT_NODE(outline_fold(editor, row.index)->first) : row.place,
                               inside ? 0 : direction, fits_query, &target);
     int module = matching_module(editor, &target, found.node);
     editor->focus = PANE_GRAPH;
@@ -196,8 +196,6 @@ static void cancel_search(Editor *editor)
 
 static void begin(Editor *editor, const PromptKind *kind, const char *text)
 {
-    if (editor_context(editor) == IN_NEIGHBOURS)
-        editor_close_pages(editor);
     const Pane *pane = searched_pane(editor);
     editor->search->origin = pane_row(pane).place;
     editor->search->origin_row = pane->cursor;

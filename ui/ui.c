@@ -25,6 +25,9 @@ static void greet(Editor *editor)
     ShapeCounts counts = count_shapes(NULL, editor->state, NULL);
     editor_say(editor, "%s inferred, %s unknown", counted(editor->scratch, counts.total, "shape"),
                grouped(editor->scratch, counts.unknown));
+    if (editor->outline->folded)
+        line_format(&editor->status, INK_PLAIN, " · %s opens a fold, %s draws the graph",
+                    editor_key(editor, ACTION_OPEN), editor_key(editor, ACTION_DRAWING));
     for (int i = 0; i < editor->state->notes.count; i++)
         line_format(&editor->status, INK_FAINT, " · %s", editor->state->notes.items[i]);
 }
@@ -41,7 +44,7 @@ static void set_up(void *context)
     const char *complaint =
         config_load(arena, &editor->config, &error) ? NULL : arena_string(arena, error_message(&error));
     error_clear(&error);
-    editor->outline = outline_create(arena, document_model(editor->document), editor->config.hide_constants);
+    editor->outline = outline_create(arena, document_model(editor->document), &editor->config);
     editor->prompt = prompt_create(arena);
     editor->search = search_create(arena);
     editor->files = files_create(arena);
@@ -51,6 +54,7 @@ static void set_up(void *context)
     if (!editor->terminal)
         guard_pass_on(&error);
     change_adopt(editor);
+    screen_arrange(editor);
     greet(editor);
     if (complaint)
         line_format(editor_status(editor), INK_ERROR, "%s. The built-in settings are used", complaint);

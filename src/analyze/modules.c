@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#include "analyze/module_groups.h"
+#include "analyze/roles.h"
 #include "base/limits.h"
 #include "file/load.h"
 
@@ -133,8 +135,22 @@ static void adopt_strays(const Modules *modules, const int *named, int *of_node,
     }
 }
 
-const Modules *modules_find(Arena *arena, const View *view, const Progress *progress)
+/* So that a weight counts towards the layer that uses it, and a block takes along what prepares its sizes. */
+static void follow_readers(const Modules *modules, int *of_node, const View *view, const uint8_t *roles,
+                           Ids order)
 {
+    for (int i = order.count - 1; i >= 0; i--) {
+        NodeId id = order.items[i], reader = roles[id] == NODE_DATA ? NO_ID : first_reader(view, id);
+        if (reader != NO_ID && reader < view->model->nodes.count &&
+            (roles[id] == NODE_CONSTANT ||
+             common_ancestor(modules, of_node[id], of_node[reader]) == of_node[id]))
+            of_node[id] = of_node[reader];
+    }
+}
+
+const Modules *modules_find(Arena *arena, const Analysis *analysis, const Progress *progress)
+{
+    const View *view = analysis->view;
     const Model *model = view->model;
     Modules *modules = NEW(arena, Modules);
     int *of_node = NEW_ARRAY(arena, int, model->nodes.count);
@@ -150,6 +166,10 @@ const Modules *modules_find(Arena *arena, const View *view, const Progress *prog
     const int *named = COPY_ARRAY(scratch, int, of_node, model->nodes.count);
     for (ScopeId scope = 0; scope < model->scopes.count; scope++)
         adopt_strays(modules, named, of_node, view, model->scopes.items[scope].order);
+    const uint8_t *roles = node_roles(scratch, analysis, NULL, NO_ID, NULL);
+    add_module_groups(arena, modules, of_node, view, roles);
+    for (ScopeId scope = 0; scope < model->scopes.count; scope++)
+        follow_readers(modules, of_node, view, roles, model->scopes.items[scope].order);
     arena_destroy(scratch);
     modules->of_node = of_node;
     return modules;
@@ -160,4 +180,11 @@ int module_of(const Modules *modules, const View *view, NodeId node)
     for (int hops = 0; node >= view->model->nodes.count; hops++)
         node = hops < LIMIT_NESTING ? first_reader(view, node) : NO_ID;
     return node == NO_ID ? ROOT_MODULE : modules->of_node[node];
+}
+
+const char *module_title(Arena *arena, const Modules *modules, int module, bool whole)
+{
+    const Module *own = &modules->all.items[module];
+    const char *name = whole ? own->path : own->name;
+    return own->repeats ? arena_format(arena, "%s ×%d", name, own->repeats) : name;
 }

@@ -158,3 +158,12 @@ void string_to_bytes(Text *out, const char *string)
             text_append_bytes(out, start, string - start);
     }
 }
+
+void utf8_append(Text *out, int32_t character)
+{
+    static const int leads[] = {0, 0xC0, 0xE0, 0xF0};
+    int more = character < 0x80 ? 0 : character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
+    text_append_char(out, leads[more] | character >> 6 * more);
+    while (more--)
+        text_append_char(out, 0x80 | (character >> 6 * more & 0x3F));
+}

@@ -25,5 +25,6 @@ void string_to_bytes(Text *out, const char *string);
 
 /* The character at *cursor, which moves past it; -1, and past one byte, if that is not UTF-8. */
 int32_t utf8_next(const char **cursor);
+void utf8_append(Text *out, int32_t character);
 
 #endif

@@ -46,6 +46,8 @@ enum {
     LIMIT_NPY_HEADER_BYTES = 1 << 20,
     /* Elements that one number fills when an input is bound to it. A larger shape is refused. */
     LIMIT_BOUND_ELEMENTS = 1 << 26,
+    /* Columns times rows of a drawing that is written as text. A larger one is refused. */
+    LIMIT_DRAWING_CELLS = 1 << 26,
     /* Collections inside collections in a YAML file. A deeper file is refused. */
     LIMIT_YAML_DEPTH = 16,
     /* Bytes in a YAML file, with its aliases written out. A larger file is refused. */

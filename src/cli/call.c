@@ -1,4 +1,5 @@
 /* What the commands share: opening a model and applying the edits that the options name. */
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -115,6 +116,16 @@ double call_tolerance(const Call *call)
     if (value && (end == value || *end || !isfinite(tolerance) || tolerance < 0))
         guard_fail("--tolerance takes a number of 0 or more, such as 1e-4, not '%s'", value);
     return tolerance;
+}
+
+int call_depth(const Call *call, int fallback)
+{
+    const char *value = call_value(call, OPTION_DEPTH);
+    char *end = NULL;
+    long depth = value ? strtol(value, &end, 10) : fallback;
+    if (value && (*end || depth < 1))
+        guard_fail("--depth takes a whole number of 1 or more, not '%s'", value);
+    return depth < INT_MAX ? (int)depth : INT_MAX;
 }
 
 const char *call_output(const Call *call)

@@ -41,7 +41,7 @@ struct Command {
 
 extern const Command EDITOR_COMMAND, INFO_COMMAND, SHAPES_COMMAND, CHECK_COMMAND, EDIT_COMMAND;
 extern const Command SOLVE_COMMAND, WHY_COMMAND, COST_COMMAND, RUN_COMMAND;
-extern const Command DIFF_COMMAND, EXTRACT_COMMAND;
+extern const Command DIFF_COMMAND, GRAPH_COMMAND, EXTRACT_COMMAND;
 
 /* In the order of the help; NULL after the last. */
 const Command *command_at(int index);
@@ -66,6 +66,7 @@ void call_mention_errors(Call *call, const State *state);
 ShapePolicy call_shape_policy(const Call *call);
 /* The value of --tolerance, or NAN if it is absent. */
 double call_tolerance(const Call *call);
+int call_depth(const Call *call, int fallback);
 /* The value of -o, which must be given. */
 const char *call_output(const Call *call);
 /* After call_open: a plan that knows every file that the options have the command read. */

@@ -10,6 +10,7 @@ const Command *command_at(int index)
         &EDITOR_COMMAND,
         &INFO_COMMAND,
         &SHAPES_COMMAND,
+        &GRAPH_COMMAND,
         &CHECK_COMMAND,
         &SOLVE_COMMAND,
         &WHY_COMMAND,

@@ -18,9 +18,10 @@ typedef enum {
     WRITE_MODEL,
     WRITE_PART, /* A model cut from the open one. */
     WRITE_RECIPE,
-    WRITE_ARRAY, /* NumPy's .npy. */
-    WRITE_DATA,  /* A copy of an external data file. Its folders may be missing still. */
-    WRITE_BYTES, /* Of no format that we know. */
+    WRITE_ARRAY,   /* NumPy's .npy. */
+    WRITE_DRAWING, /* As text or DOT. */
+    WRITE_DATA,    /* A copy of an external data file. Its folders may be missing still. */
+    WRITE_BYTES,   /* Of no format that we know. */
 } WriteKind;
 
 typedef struct {

@@ -18,6 +18,7 @@ static const struct {
     [WRITE_PART] = {"part", "binary ONNX", ".onnx"},
     [WRITE_RECIPE] = {"recipe", "YAML", ".yaml .yml"},
     [WRITE_ARRAY] = {"array", "NumPy's format", ".npy"},
+    [WRITE_DRAWING] = {"drawing", "text or DOT", ".txt .dot .gv"},
     [WRITE_DATA] = {"data", "", ""},
     [WRITE_BYTES] = {"content", "", ""},
 };
@@ -64,8 +65,8 @@ static bool holds_array(const char *path)
 
 static bool holds(Arena *arena, const char *path, WriteKind kind)
 {
-    if (kind == WRITE_ARRAY)
-        return holds_array(path);
+    if (kind == WRITE_ARRAY || kind == WRITE_DRAWING)
+        return kind == WRITE_ARRAY && holds_array(path);
     Error error = {0};
     const Tree *tree = kind == WRITE_RECIPE ? tree_read(arena, path, &error) : NULL;
     Model *model = kind == WRITE_RECIPE ? NULL : model_open(path, &error);

@@ -143,7 +143,7 @@ const char *console_screen(Console *console)
         int kept = text.count;
         for (int x = 0; x < console->width;) {
             VTermScreenCell cell = cell_at(console, x, y);
-            key_type(&text, cell.chars[0] ? (Key)cell.chars[0] : ' ');
+            utf8_append(&text, cell.chars[0] ? (Key)cell.chars[0] : ' ');
             kept = cell.chars[0] && cell.chars[0] != ' ' ? text.count : kept;
             x += cell.width > 1 ? 2 : 1;
         }

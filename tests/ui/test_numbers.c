@@ -107,7 +107,7 @@ static void a_nameless_node_joins_the_module_around_it(void **state)
     Model *model = model_from_text("k = Constant(value=1.0); a = Relu@\"/net/one/Relu\"(f32[1]); b = Neg(a);"
                                    "c = Add@\"/net/two/Add;/other/Add\"(b, k); d = Abs(c)");
     const View *view = view_create(arena, model);
-    const Modules *modules = modules_find(arena, view, NULL);
+    const Modules *modules = modules_find(arena, infer(arena, view, NULL), NULL);
     static const char *const paths[] = {"net/two", "net/one", "net", "net/two", ""};
     for (NodeId id = 0; id < COUNT_OF(paths); id++)
         assert_string_equal(modules->all.items[module_of(modules, view, id)].path, paths[id]);

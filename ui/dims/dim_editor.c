@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/escape.h"
 #include "base/limits.h"
 #include "edit/inputs.h"
 #include "ui/change.h"
@@ -175,7 +176,7 @@ static const char *text_after(Editor *editor, const char *old, Action action, Ke
     Text text = {.arena = editor->scratch};
     text_append(&text, editor->dims->selected && action == ACTION_NONE ? "" : old);
     if (action == ACTION_NONE)
-        key_type(&text, key);
+        utf8_append(&text, key);
     else
         text_truncate(&text, erased_from(text_string(&text), text.count, action));
     return text_string(&text);

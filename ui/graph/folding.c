@@ -1,8 +1,10 @@
 /* The user's choices of what the outline shows. */
 #include "ui/graph/folding.h"
 
+#include "analyze/architecture.h"
 #include "ui/graph/outline.h"
 #include "ui/present.h"
+#include "ui/screen.h"
 
 enum { NEAREST_ROWS = 256 };
 
@@ -37,19 +39,19 @@ static void begin_folding(Editor *editor)
     Outline *outline = editor->outline;
     const Modules *modules = outline_modules(editor);
     if (modules->all.count == 1)
-        guard_fail("there is nothing to fold: no node's name or metadata tells of a module");
+        guard_fail("there is nothing to fold: the graph has no modules, and too few nodes for blocks");
     if (!outline->folded)
         outline->folded = NEW_ARRAY(outline->arena, bool, modules->all.count);
 }
 
-/* Opens the module, and on down while one child holds at least that share of the nodes. */
-static void open_module(Editor *editor, int module, double share)
+/* Opens the module, and on down while one child holds all of its nodes. */
+static void open_module(Editor *editor, int module)
 {
     const Modules *modules = editor->outline->modules;
     const int *sizes = outline_module_sizes(editor, editor->scratch);
     editor->outline->folded[module] = false;
     for (int child = module + 1; child < modules->all.count; child++) {
-        if (modules->all.items[child].parent == module && sizes[child] >= share * sizes[module]) {
+        if (modules->all.items[child].parent == module && sizes[child] == sizes[module]) {
             module = child;
             editor->outline->folded[module] = false;
         }
@@ -63,9 +65,10 @@ void folding_toggle_all(Editor *editor)
         outline->folded = NULL;
     } else {
         begin_folding(editor);
+        const bool *fitting =
+            fold_to_fit(editor->scratch, outline->listing, outline->modules, screen_graph_rows());
         for (int module = 0; module < outline->modules->all.count; module++)
-            outline->folded[module] = true;
-        open_module(editor, ROOT_MODULE, 0.75);
+            outline->folded[module] = fitting[module];
         editor_say(editor, "%s opens a fold, %s closes it, %s unfolds all", editor_key(editor, ACTION_OPEN),
                    editor_key(editor, ACTION_COLLAPSE), editor_key(editor, ACTION_FOLD_ALL));
     }
@@ -110,7 +113,7 @@ void folding_expand(Editor *editor)
         guard_fail("this row is no fold; %s folds the graph", editor_key(editor, ACTION_FOLD_ALL));
     int top = graph->top, first = 0;
     keep_revealed(editor->outline);
-    open_module(editor, row.index, 1);
+    open_module(editor, row.index);
     editor->focus = PANE_GRAPH;
     graph->stale = true;
     editor_refresh(editor);
@@ -126,8 +129,8 @@ void folding_toggle_hiding(Editor *editor)
     keep_revealed(editor->outline);
     folding_rebuild(editor);
     if (editor->outline->hiding)
-        editor_say(editor, "Constants and size arithmetic are hidden: %s",
-                   counted(editor->scratch, editor->outline->hidden, "node"));
+        editor_say(editor, "Constants, size arithmetic and quantisers are hidden: %s",
+                   counted(editor->scratch, editor->outline->listing->hidden, "node"));
     else
         editor_say(editor, "All nodes are shown");
 }

@@ -37,7 +37,8 @@ void travel_show(Editor *editor, Place place, Landing landing)
     place = row_place(editor_view(editor), place);
     set_scope(editor, place_scope(editor, place));
     int row = outline_row(editor, place);
-    if (row < 0 || (landing == LAND_EXACTLY && graph->rows.items[row].kind == ROW_FOLD)) {
+    if (row < 0 || (landing == LAND_EXACTLY && (graph->rows.items[row].kind == ROW_FOLD ||
+                                                !same_place(graph->rows.items[row].place, place)))) {
         Outline *outline = editor->outline;
         outline->revealed = place;
         if (outline->folded && place.node != NO_ID)
@@ -132,6 +133,12 @@ static void gather(Gathering *gathering, Place place)
     PUSH(editor->scratch, *places, place);
 }
 
+static bool is_hidden_quantizer(const Editor *editor, NodeId node)
+{
+    return node != NO_ID && editor->outline->hiding &&
+           editor->outline->listing->roles[node] == NODE_QUANTIZER;
+}
+
 static void gather_ends(Gathering *gathering, Ids tensors, bool downstream)
 {
     const View *view = editor_view(gathering->editor);
@@ -141,11 +148,18 @@ static void gather_ends(Gathering *gathering, Ids tensors, bool downstream)
             continue;
         const Tensor *tensor = view_tensor(view, id);
         Ids readers = downstream ? view_consumers(view, id) : (Ids){0};
-        for (int j = 0; j < readers.count; j++)
-            gather(gathering, (Place){readers.items[j], id});
+        for (int j = 0; j < readers.count; j++) {
+            const Node *reader = view_node(view, readers.items[j]);
+            if (is_hidden_quantizer(gathering->editor, readers.items[j]))
+                gather_ends(gathering, (Ids){reader->output_count, reader->outputs}, true);
+            else
+                gather(gathering, (Place){readers.items[j], id});
+        }
         if (downstream && tensor->is_output)
             gather(gathering, (Place){NO_ID, id, true});
-        if (!downstream && !tensor->data && !tensor->undefined)
+        if (!downstream && is_hidden_quantizer(gathering->editor, tensor->producer))
+            gather_ends(gathering, (Ids){1, view_node(view, tensor->producer)->inputs}, false);
+        else if (!downstream && !tensor->data && !tensor->undefined)
             gather(gathering, (Place){tensor->producer, id});
     }
 }
@@ -157,7 +171,7 @@ Places travel_neighbours(Editor *editor, Row row, bool downstream)
     Gathering gathering = {
         editor, row.kind == ROW_FOLD ? outline_row(editor, place) : -1, {.arena = editor->scratch}};
     if (row.kind == ROW_FOLD) {
-        const Fold *fold = &editor->outline->folds[row.index];
+        const Fold *fold = outline_fold(editor, row.index);
         const Tensors *tensors = downstream ? &fold->gives : &fold->reads;
         gather_ends(&gathering, (Ids){tensors->count, tensors->items}, downstream);
     } else if (place.node != NO_ID) {
@@ -251,7 +265,7 @@ Place travel_find(Editor *editor, Place from, int direction,
     Places places = {0};
     for (ScopeId scope = 0; scope < view->scopes.count; scope++)
         if (!view_scope(view, scope)->removed)
-            outline_walk(editor->scratch, view, scope, &places);
+            places_in_order(editor->scratch, view, scope, &places);
     from = is_somewhere(from) ? row_place(view, from) : from;
     int start = 0;
     while (start < places.count - 1 && !same_place(places.items[start], from))

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "analyze/brief.h"
 #include "analyze/cost.h"
 #include "ui/files.h"
 #include "ui/graph/outline.h"
@@ -128,6 +129,12 @@ static void add_cost(const Editor *editor, Pane *pane, NodeId id)
     line_format(line, INK_PLAIN, "%s bytes out", quantity_text(pane->arena, &cost.activation_bytes));
 }
 
+/* Exporters list attributes by the alphabet, which puts auto_pad and dilations before the kernel. */
+static bool is_leading(const Attribute *attribute)
+{
+    return strcmp(attribute->name, "kernel_shape") == 0 || strcmp(attribute->name, "strides") == 0;
+}
+
 static void build_node(const Editor *editor, Pane *pane, NodeId id)
 {
     const View *view = editor_view(editor);
@@ -135,14 +142,20 @@ static void build_node(const Editor *editor, Pane *pane, NodeId id)
     int64_t opset =
         opsets_version(view_scope(view, view_scope(view, node->scope)->root)->opsets, node->domain);
     line_add(&pane->title, INK_PLAIN, node->op_type);
+    const Analysis *analysis = editor->state->analysis;
+    Site site = site_at(analysis, outline_frame(editor->outline, analysis, node->scope), id);
+    const char *brief = files_intact(editor) ? node_brief(pane->arena, &site) : "";
+    line_format(&pane->title, INK_PLAIN, "%s%s", *brief ? " " : "", brief);
     line_format(&pane->title, INK_FAINT, " · %s %" PRId64 "%s", *node->domain ? node->domain : "opset", opset,
                 view_node_patched(view, id) ? " · edited" : "");
     for (int i = 0; i < node->input_count; i++)
         add_operand(editor, pane, node->inputs[i]);
     for (int i = 0; i < node->output_count; i++)
         add_result(editor, pane, node->outputs[i]);
-    for (int i = 0; i < node->attribute_count; i++)
-        add_attribute(editor, pane, &node->attributes[i]);
+    for (int rank = 0; rank < 2; rank++)
+        for (int i = 0; i < node->attribute_count; i++)
+            if (is_leading(&node->attributes[i]) != rank)
+                add_attribute(editor, pane, &node->attributes[i]);
     if (node->function != NO_ID) {
         add_text(pane, "calls",
                  arena_format(pane->arena, "a function of %s",
@@ -158,8 +171,8 @@ static void build_node(const Editor *editor, Pane *pane, NodeId id)
 static void build_fold(const Editor *editor, Pane *pane, int index)
 {
     const Module *module = &editor->outline->modules->all.items[index];
-    const Fold *fold = &editor->outline->folds[index];
-    line_add(&pane->title, INK_PLAIN, *module->class_name ? module->class_name : module->name);
+    const Fold *fold = outline_fold(editor, index);
+    line_add(&pane->title, INK_PLAIN, fold->summary);
     line_format(&pane->title, INK_FAINT, " · %s · %s params", counted(pane->arena, fold->nodes, "node"),
                 grouped(pane->arena, fold->parameters < 1e18 ? (int64_t)fold->parameters : INT64_MAX));
     for (int i = 0; i < fold->reads.count && i < MOST_READERS; i++)
@@ -221,6 +234,13 @@ static void build(Editor *editor, Pane *pane)
         build_port(editor, pane, row->place);
 }
 
+/* The weight that hidden nodes turn into the tensor; or NO_ID. */
+static TensorId prepared_weight(const Editor *editor, TensorId tensor)
+{
+    TensorId weight = editor->outline->hiding ? weight_behind(editor_view(editor), tensor) : NO_ID;
+    return weight == tensor ? NO_ID : weight;
+}
+
 /* In a narrow pane the parts of a row stand below each other. */
 static void separate(const Pane *pane, Line *line, bool crowded)
 {
@@ -258,7 +278,10 @@ static void draw(Editor *editor, const Pane *pane, const Row *row, Line *line)
     }
     line_add(line, INK_EDGE, row->kind == ROW_OPERAND ? "← " : "→ ");
     Line neighbour = {.arena = line->arena};
-    present_place(editor, &neighbour, place);
+    TensorId weight = row->kind == ROW_OPERAND ? prepared_weight(editor, place.tensor) : NO_ID;
+    present_place(editor, &neighbour, weight == NO_ID ? place : AT_TENSOR(weight));
+    if (weight != NO_ID)
+        line_format(&neighbour, INK_FAINT, ", through %s", place_role(editor, place));
     if (place.node != NO_ID)
         line_clip(&neighbour, 2 * (pane->rect.width - LABEL_WIDTH) - 4);
     line_append(line, &neighbour);
@@ -269,11 +292,13 @@ static bool act(Editor *editor, Pane *pane, Action action)
     Row row = pane_row(pane);
     bool along =
         action == (row.kind == ROW_OPERAND ? ACTION_PRODUCER : ACTION_CONSUMER) && is_somewhere(row.place);
-    bool is_weight = row.kind == ROW_OPERAND && view_constant(editor_view(editor), row.place.tensor);
+    TensorId weight = row.kind == ROW_OPERAND ? prepared_weight(editor, row.place.tensor) : NO_ID;
+    weight = weight == NO_ID ? row.place.tensor : weight;
+    bool is_weight = row.kind == ROW_OPERAND && view_constant(editor_view(editor), weight);
     if (action == ACTION_OPEN && row.kind == ROW_SCOPE)
         return travel_enter(editor, pane->subject.node);
     if (is_weight && (action == ACTION_OPEN || along))
-        weight_open(editor, row.place.tensor);
+        weight_open(editor, weight);
     else if (along)
         travel_to(editor, row.place, LAND_NEARBY);
     return along || (is_weight && action == ACTION_OPEN);

@@ -2,13 +2,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analyze/brief.h"
 #include "base/limits.h"
+#include "ui/files.h"
 #include "ui/graph/outline.h"
 #include "ui/graph/travel.h"
 #include "ui/panes/panes.h"
 #include "ui/present.h"
 
-enum { SHORTEST_NAME = 14, USUAL_NAME = 28, SHORTEST_ROLE = 11, LONGEST_ROLE = 22, SAMPLED_ROWS = 64 };
+enum { SHORTEST_NAME = 10, USUAL_NAME = 28, LONGEST_ROLE = 32, SAMPLED_ROWS = 64 };
 
 typedef struct {
     int role, name;
@@ -28,7 +30,7 @@ static void add_breadcrumb(const Editor *editor, Line *line, ScopeId id, int dep
     line_format(line, INK_PLAIN, " › %s", scope->kind == SCOPE_FUNCTION ? scope->name : scope->attribute);
 }
 
-static void build(Editor *editor, Pane *pane)
+void graph_build(Editor *editor, Pane *pane)
 {
     const Outline *outline = editor->outline;
     outline_build(editor, pane);
@@ -39,8 +41,8 @@ static void build(Editor *editor, Pane *pane)
         line_format(&pane->title, INK_FAINT, " · in %.*s", (int)outline->prefix,
                     view_node_label(editor_view(editor), first));
     }
-    if (outline->hiding)
-        line_format(&pane->title, INK_FAINT, " · %s hidden", grouped(pane->arena, outline->hidden));
+    if (outline->listing->hidden)
+        line_format(&pane->title, INK_FAINT, " · %s hidden", grouped(pane->arena, outline->listing->hidden));
 }
 
 static void add_mark(const Editor *editor, const Pane *pane, int index, Line *line)
@@ -48,7 +50,7 @@ static void add_mark(const Editor *editor, const Pane *pane, int index, Line *li
     const Outline *outline = editor->outline;
     const Row *row = &pane->rows.items[index];
     NodeId id = row->place.node;
-    int severity_level = row->kind == ROW_FOLD ? outline->folds[row->index].severity_level
+    int severity_level = row->kind == ROW_FOLD ? outline_fold(editor, row->index)->severity_level
                          : id == NO_ID         ? 0
                                                : editor->digest.severity_levels[id];
     bool lit = index == pane->cursor || (outline->lanes && lanes_join(outline->lanes, index, pane->cursor));
@@ -68,9 +70,13 @@ static void add_results(const Editor *editor, const Row *row, Line *line)
 {
     const Node *node = row->place.node == NO_ID ? NULL : view_node(editor_view(editor), row->place.node);
     present_tensor(editor, line, place_tensor(editor, row->place));
-    int results = row->kind == ROW_FOLD ? editor->outline->folds[row->index].gives.count
+    int results = row->kind == ROW_FOLD ? outline_fold(editor, row->index)->gives.count
                   : node                ? node->output_count
                                         : 1;
+    ElementType quantized = listing_quantization(editor->outline->listing, editor->state->analysis,
+                                                 place_tensor(editor, row->place));
+    if (quantized)
+        line_format(line, INK_FAINT, " as %s", element_text(quantized));
     if (results > 1)
         line_format(line, INK_FAINT, " +%d", results - 1);
 }
@@ -111,12 +117,11 @@ static void prepare(Editor *editor, Pane *pane)
         asides[i] = line.width - shapes[i] + (row->kind == ROW_FOLD ? strlen("  12.3k params") : 0);
     }
     int room = pane->rect.width - 4 - (outline->lanes ? lanes_width(outline->lanes) : 2);
-    int role = grant(&room, least(outline->role_width, SHORTEST_ROLE));
+    int role = grant(&room, least(outline->role_width, LONGEST_ROLE));
     int name = grant(&room, least(outline->name_width, SHORTEST_NAME));
     grant(&room, least(usual_width(shapes, count), pane->rect.width * 3 / 5));
     name += grant(&room, least(usual_width(names, count), USUAL_NAME) - name);
     grant(&room, usual_width(asides, count));
-    role += grant(&room, least(outline->role_width, LONGEST_ROLE) - role);
     name += grant(&room, outline->name_width - name);
     *(Columns *)pane->data = (Columns){role, name};
 }
@@ -140,30 +145,32 @@ static void draw(Editor *editor, const Pane *pane, const Row *row, Line *line)
         line_append(line, &mark);
     line_pad(line, 2);
 
-    const char *role = row->kind == ROW_FOLD ? counted(line->arena, outline->folds[row->index].nodes, "node")
-                                             : place_role(editor, row->place);
-    bool is_operator = row->kind != ROW_FOLD && row->place.node != NO_ID;
-    int role_end = line->width + columns->role + 1;
-    line_add(line, is_operator ? INK_OPERATOR : INK_FAINT, role);
-    line_clip(line, role_end - 1 + most(0, SHORTEST_ROLE - columns->role));
-    line_pad(line, most(role_end, line->width + 1));
-
-    /* A long shape takes its room from the name. */
+    bool is_port = row->kind != ROW_FOLD && row->place.node == NO_ID;
+    line_add_column(line, is_port ? INK_FAINT : INK_OPERATOR, outline_row_role(editor, row), columns->role);
+    line_add(line, INK_PLAIN, " ");
     add_results(editor, row, &results);
-    int name_end = least(role_end + columns->name, width - results.width - 2);
     const Row *neighbour = index ? row - 1 : row + (pane->rows.count > 1);
     present_name(line, row->kind == ROW_FOLD ? INK_HEADING : INK_PLAIN, outline_row_name(editor, row),
-                 row->kind == ROW_FOLD ? "" : outline_row_name(editor, neighbour),
-                 most(name_end - line->width, least(columns->name, SHORTEST_NAME - 4)));
+                 row->kind == ROW_FOLD ? "" : outline_row_name(editor, neighbour), columns->name);
     line_add(line, INK_PLAIN, "  ");
     line_append(line, &results);
     present_was(editor, &was, place_tensor(editor, row->place));
     add_if_it_fits(line, &was, width);
-    if (row->kind == ROW_FOLD && outline->folds[row->index].parameters > 0)
+    if (row->kind == ROW_FOLD && outline_fold(editor, row->index)->parameters > 0)
         line_format(&params, INK_FAINT, "  %s params",
-                    amount_text(line->arena, outline->folds[row->index].parameters));
+                    amount_text(line->arena, outline_fold(editor, row->index)->parameters));
     add_if_it_fits(line, &params, width);
+    Line brief = {.arena = line->arena};
+    if (row->kind == ROW_FOLD) {
+        line_format(&brief, INK_FAINT, "%s%s", params.width ? ", " : "  ",
+                    counted(line->arena, outline_fold(editor, row->index)->nodes, "node"));
+    } else if (!is_port && files_intact(editor)) {
+        Site site = site_at(editor->state->analysis,
+                            outline_frame(outline, editor->state->analysis, outline->scope), row->place.node);
+        line_format(&brief, INK_FAINT, "  %s", node_brief(line->arena, &site));
+    }
+    add_if_it_fits(line, &brief, width);
 }
 
-const PaneKind GRAPH_PANE = {"Graph",           IN_GRAPH, build, draw, .data_size = sizeof(Columns),
+const PaneKind GRAPH_PANE = {"Graph",           IN_GRAPH, graph_build, draw, .data_size = sizeof(Columns),
                              .prepare = prepare};

@@ -24,6 +24,9 @@ static void add_legend(Pane *pane)
     add_entry(pane, INK_PLAIN, "● ○ ∙", "A node; an input or output; a constant");
     add_entry(pane, INK_PLAIN, "◆ ■", "A node with a subgraph or function inside; a folded module");
     add_entry(pane, INK_PLAIN, "✗ !", "An error; a warning");
+    add_entry(pane, INK_PLAIN, "×32", "So many layers, inputs or outputs that are alike");
+    add_entry(pane, INK_PLAIN, "as u8", "Hidden nodes quantise the tensor to that type, and back");
+    add_entry(pane, INK_LANE, "─│─ ─┬─", "In the drawing: two edges that cross; one that branches");
     add_entry(pane, INK_LANE, "┊", "Long edges that share one lane");
 }
 
@@ -35,9 +38,9 @@ static void add_action(const Editor *editor, Pane *pane, Action action)
 
 static void build(Editor *editor, Pane *pane)
 {
-    static const Action first_steps[] = {ACTION_EDIT,    ACTION_NEXT_FINDING, ACTION_WHY,
-                                         ACTION_REPAIRS, ACTION_UNDO,         ACTION_REVIEW,
-                                         ACTION_SEARCH,  ACTION_CONSUMER,     ACTION_NEXT_PANE};
+    static const Action first_steps[] = {
+        ACTION_OPEN,         ACTION_COLLAPSE, ACTION_DRAWING, ACTION_SEARCH, ACTION_NEXT_PANE, ACTION_EDIT,
+        ACTION_NEXT_FINDING, ACTION_WHY,      ACTION_REPAIRS, ACTION_UNDO,   ACTION_REVIEW,    ACTION_QUIT};
     pane_heading(pane, "First steps");
     for (int i = 0; i < COUNT_OF(first_steps); i++)
         add_action(editor, pane, first_steps[i]);

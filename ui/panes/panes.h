@@ -5,7 +5,7 @@
 #include "ui/editor.h"
 
 extern const PaneKind PORTS_PANE, GRAPH_PANE, DETAIL_PANE, FINDINGS_PANE;
-extern const PaneKind HELP_PAGE, OVERVIEW_PAGE, NEIGHBOURS_PAGE, NAMES_PAGE;
+extern const PaneKind HELP_PAGE, OVERVIEW_PAGE, NAMES_PAGE;
 extern const PaneKind TENSORS_PAGE, CHANGES_PAGE, WEIGHTS_PAGE;
 extern const PaneKind REPAIRS_PAGE, READINGS_PAGE, REVIEW_PAGE, RECIPE_PAGE, SOLVE_PAGE;
 
@@ -61,5 +61,18 @@ void weight_go_to(Editor *editor, const char *index);
 void pane_add_report(Pane *pane, const char *text);
 /* A page of such text, which is copied. */
 void report_open(Editor *editor, const char *title, const char *text);
+
+/* graph.c */
+
+/* Builds the graph pane's rows and its title. */
+void graph_build(Editor *editor, Pane *pane);
+
+/* drawing.c */
+
+/* Turns the graph pane from a list into a drawing, or back. */
+void drawing_toggle(Editor *editor, const char *argument);
+/* Writes what the graph pane holds as a drawing: for a name that ends in .dot or .gv as DOT, and else as
+ * text. */
+void drawing_write(Editor *editor, const char *path);
 
 #endif

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analyze/roles.h"
 #include "analyze/statistics.h"
 #include "ui/files.h"
 #include "ui/graph/travel.h"
@@ -165,9 +166,10 @@ TensorId weight_at(const Editor *editor, Place place)
     const Node *node = place.node == NO_ID ? NULL : view_node(view, place.node);
     best = NO_ID;
     for (int i = 0; node && i < node->input_count; i++) {
-        const Data *data = node->inputs[i] == NO_ID ? NULL : view_constant(view, node->inputs[i]);
-        if (data && (best == NO_ID || data->count > view_constant(view, best)->count))
-            best = node->inputs[i];
+        TensorId weight = weight_behind(view, node->inputs[i]);
+        if (weight != NO_ID &&
+            (best == NO_ID || view_constant(view, weight)->count > view_constant(view, best)->count))
+            best = weight;
     }
     return best;
 }

@@ -55,15 +55,6 @@ Key key_from_name(const char *name)
     return key_is_text(key) && !*name ? key : PRESS_NONE;
 }
 
-void key_type(Text *out, Key key)
-{
-    static const int leads[] = {0, 0xC0, 0xE0, 0xF0};
-    int more = key < 0x80 ? 0 : key < 0x800 ? 1 : key < 0x10000 ? 2 : 3;
-    text_append_char(out, leads[more] | key >> 6 * more);
-    while (more--)
-        text_append_char(out, 0x80 | (key >> 6 * more & 0x3F));
-}
-
 void key_print(Text *out, Key key)
 {
     for (int i = 0; i < COUNT_OF(NAMES); i++) {
@@ -77,5 +68,5 @@ void key_print(Text *out, Key key)
     else if (key < ' ')
         text_format(out, "Ctrl-%c", key + '@');
     else
-        key_type(out, key);
+        utf8_append(out, key);
 }

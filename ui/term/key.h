@@ -33,7 +33,5 @@ Key key_from_name(const char *name);
 void key_print(Text *out, Key key);
 /* Whether it types a character. */
 bool key_is_text(Key key);
-/* Appends that character as UTF-8. */
-void key_type(Text *out, Key key);
 
 #endif

@@ -15,9 +15,11 @@ static const struct {
     const wchar_t *glyphs;
     const char *ascii;
 } SPELLINGS[] = {
-    {L"│", "|"},  {L"─·", "-"}, {L"━", "="},       {L"├┤┼┴┬╭╮┌┐└┘", "+"}, {L"╰╯", "'"}, {L"┊", ":"},
-    {L"●×", "*"}, {L"○", "o"},  {L"◆■█▉▊▋▌", "#"}, {L"▍▎▏∙░", "."},       {L"▸›", ">"}, {L"▾▼↓", "v"},
-    {L"↑", "^"},  {L"✗", "x"},  {L"✓", "+"},       {L"…≈", "~"},          {L"→", "->"}, {L"←", "<-"},
+    {L"│║", "|"},         {L"─·", "-"},  {L"━═", "="},      {L"├┤┼┴┬╭╮┌┐└┘╔╗╚╝╧╤", "+"},
+    {L"┃┏┓┗┛┣┫┻┳╋", "#"}, {L"◂", "<"},   {L"╰╯", "'"},      {L"┊", ":"},
+    {L"●×", "*"},         {L"○", "o"},   {L"◆■█▉▊▋▌", "#"}, {L"▍▎▏∙░", "."},
+    {L"▸›", ">"},         {L"▾▼↓", "v"}, {L"↑", "^"},       {L"✗", "x"},
+    {L"✓", "+"},          {L"…≈", "~"},  {L"→", "->"},      {L"←", "<-"},
 };
 
 static void push(Line *line, Cell cell)
@@ -218,7 +220,7 @@ const char *line_text(const Line *line, Arena *arena)
 {
     Text text = {.arena = arena};
     for (int i = 0; i < line->cells.count; i++)
-        key_type(&text, line->cells.items[i].code);
+        utf8_append(&text, line->cells.items[i].code);
     return text_string(&text);
 }
 
