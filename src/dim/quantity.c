@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SHARES = 32, PRINTED_SHARES = 2, TYPICAL_SIZE = 256 };
+enum { MOST_SHARES = 32, PRINTED_SHARES = 8, TYPICAL_SIZE = 256 };
 
 static void add_share(Arena *arena, Quantity *sum, Share share)
 {

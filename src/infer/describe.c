@@ -67,7 +67,9 @@ static int main_sources(Arena *arena, Size size, const Origin **sources, int mos
         inputs++;
     if (count && size.origin && sources[0] == size.origin && sources[0]->tensor == size.tensor)
         return 0;
-    return inputs ? inputs : count;
+    /* The first and the step of a Range say nothing about how far it went. */
+    bool counted_up = size.index < 0 && size.origin && size.origin->kind == ORIGIN_NODE;
+    return inputs || counted_up ? inputs : count;
 }
 
 /* `opening` goes before the first. Returns whether there were any. */
@@ -93,9 +95,17 @@ static bool describe_sources(Text *out, const Analysis *analysis, Size size, con
     return count > 0;
 }
 
+bool size_has_place(Size size)
+{
+    if (size.tensor == NO_ID)
+        return false;
+    return size.index >= 0 ||
+           (size.origin && size.origin->kind == ORIGIN_CONSTANT && size.origin->tensor == size.tensor);
+}
+
 void describe_size(Text *out, const Analysis *analysis, const Frame *frame, Size size)
 {
-    if (size.tensor != NO_ID) {
+    if (size_has_place(size)) {
         describe_place(out, analysis, frame, size.tensor, size.index);
         text_append(out, " is ");
     }
@@ -106,7 +116,7 @@ void describe_size(Text *out, const Analysis *analysis, const Frame *frame, Size
 
 void describe_amount(Text *out, const Analysis *analysis, const Frame *frame, Size size)
 {
-    if (size.tensor == NO_ID) {
+    if (!size_has_place(size)) {
         describe_size(out, analysis, frame, size);
         return;
     }

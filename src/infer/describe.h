@@ -8,6 +8,9 @@
 int size_sources(Arena *scratch, Size size, const Origin **sources, int most);
 /* "x[1]" for an axis, counted as the analysis prints shapes; "entry 0 of target" for an element. */
 void describe_place(Text *out, const Analysis *analysis, const Frame *frame, TensorId tensor, int index);
+/* Whether it is an axis, or an element of a constant. The entries of computed size vectors mean nothing to a
+ * user. */
+bool size_has_place(Size size);
 /* "joined[3] is 40 (from enc[1] = 28, dec[1] = 12)" */
 void describe_size(Text *out, const Analysis *analysis, const Frame *frame, Size size);
 /* The same with the number first: "40 (joined[3], from enc[1] = 28, dec[1] = 12)" */

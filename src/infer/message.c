@@ -49,7 +49,7 @@ static _Noreturn void op_fail(Op *op, FindingCode code, const char *reason, Size
 static const char *compare_sizes(Op *op, const char *fallback, Size a, Size b)
 {
     Text text = {.arena = op_arena(op)};
-    bool bare = a.tensor == NO_ID || b.tensor == NO_ID;
+    bool bare = !size_has_place(a) || !size_has_place(b);
     text_format(&text, "%s%s", op->reason ? op->reason : fallback, bare ? ": " : ", but ");
     (bare ? describe_amount : describe_size)(&text, op->engine->analysis, op->engine->frame, a);
     text_append(&text, bare ? " against " : " and ");

@@ -21,6 +21,7 @@ struct Examples {
     const Solution *solution;
     const Analysis *analysis; /* The solver's, whose dims the guesses use. */
     Requirements guesses;
+    int fixed;         /* The first so many guesses are the caller's, and always stay. */
     int attempts_left; /* For the present kind. */
     bool picked[EXAMPLE_LARGE + 1];
     InputSizes sizes[EXAMPLE_LARGE + 1];
@@ -329,7 +330,7 @@ static InputSizes pick_extreme(Examples *examples, ExampleKind kind)
 static InputSizes pick_distinct(Examples *examples)
 {
     prefer_exact_sums(examples);
-    return search(examples, EXAMPLE_DISTINCT, 0);
+    return search(examples, EXAMPLE_DISTINCT, examples->fixed);
 }
 
 /*
@@ -346,7 +347,7 @@ static InputSizes pick_typical(Examples *examples)
         if (examples->guesses.items[i].kind == REQUIRE_EQUAL)
             examples->guesses.items[count++] = examples->guesses.items[i];
     examples->guesses.count = count;
-    return search(examples, EXAMPLE_TYPICAL, 0);
+    return search(examples, EXAMPLE_TYPICAL, examples->fixed);
 }
 
 Examples *examples_create(Arena *arena, const Solution *solution)
@@ -354,6 +355,15 @@ Examples *examples_create(Arena *arena, const Solution *solution)
     Examples examples = {arena, solution, solution->solver->analysis};
 
     return COPY_ARRAY(arena, Examples, &examples, 1);
+}
+
+void examples_fix(Examples *examples, TensorId input, int axis, int64_t size)
+{
+    Shape shape = analysis_fact(examples->analysis, NULL, input)->shape;
+
+    if (axis < shape.rank && !dim_is_constant(shape.sizes[axis].dim))
+        add_guess(examples, REQUIRE_EQUAL, shape.sizes[axis].dim, constant(examples, size));
+    examples->fixed = examples->guesses.count;
 }
 
 InputSizes examples_pick(Examples *examples, ExampleKind kind)

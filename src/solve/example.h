@@ -14,6 +14,8 @@ typedef struct Examples Examples;
 
 /* It does no work yet. The solution must outlive the result. */
 Examples *examples_create(Arena *arena, const Solution *solution);
+/* Before the first pick: all examples have that size there, if the solver has left the axis open. */
+void examples_fix(Examples *examples, TensorId input, int axis, int64_t size);
 /* NULL if none were found. On every axis the least is at most the typical, and that at most the large. */
 InputSizes examples_pick(Examples *examples, ExampleKind kind);
 

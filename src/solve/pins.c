@@ -3,6 +3,7 @@
 
 #include "base/quote.h"
 #include "infer/describe.h"
+#include "solve/demands.h"
 #include "solve/system.h"
 
 const char *axis_label(Arena *arena, const Analysis *analysis, const Frame *frame, TensorId tensor, int axis)
@@ -186,6 +187,7 @@ void solve_report_pins(Analysis *analysis)
     Arena *scratch = arena_child(analysis->arena);
     Pins pins = solve_pins(scratch, analysis);
 
+    word_conflicts_by_inputs(analysis);
     if (pins.count || pins.contradiction) {
         SymbolLabels labels = label_symbols(scratch, analysis);
         const bool *freed = freed_symbols(scratch, analysis);

@@ -26,7 +26,10 @@ typedef struct {
 
 /* In the order of the inputs and their axes. It does not infer again, and may add dims to the pool. */
 Pins solve_pins(Arena *arena, const Analysis *analysis);
-/* Adds a pinned-dim for each pin, and a shape-conflict for a contradiction. */
+/*
+ * Adds a pinned-dim for each pin, and a shape-conflict for a contradiction. If there are conflicts after an
+ * edit, it infers once more, to word them by the inputs (solve/demands.h).
+ */
 void solve_report_pins(Analysis *analysis);
 
 /* "x[2]", with the axis counted as the analysis's messages count it. */

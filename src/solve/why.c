@@ -3,6 +3,8 @@
 
 #include "base/escape.h"
 #include "base/limits.h"
+#include "infer/describe.h"
+#include "infer/meaning.h"
 #include "solve/solve.h"
 
 enum {
@@ -324,6 +326,30 @@ WhyRows why_size(Arena *arena, const Analysis *analysis, Size size)
                                         view_tensor(analysis->view, size.tensor)->name);
     }
     return trace(arena, analysis, asked, size);
+}
+
+/* The history of one index out of a Range is its start and its step, which explain nothing. */
+static bool is_counted_index(Arena *arena, const Analysis *analysis, Size size)
+{
+    const Origin *source = NULL;
+
+    return size.index < 0 && size.origin && size.origin->kind == ORIGIN_NODE &&
+           site_at(analysis, size.origin->frame, size.origin->node).meaning->result == RESULT_POSITIONS &&
+           !(size_sources(arena, size, &source, 1) && source->kind == ORIGIN_INPUT);
+}
+
+WhyRows why_finding(Arena *arena, const Analysis *analysis, const Finding *finding)
+{
+    WhyRows rows = {0};
+
+    for (int side = 0; side < 2; side++) {
+        Size size = finding->sides[side];
+        WhyRows more = size.dim && !is_counted_index(arena, analysis, size) ? why_size(arena, analysis, size)
+                                                                            : (WhyRows){0};
+        for (int i = 0; i < more.count; i++)
+            PUSH(arena, rows, more.items[i]);
+    }
+    return rows;
 }
 
 static TensorId unranked_operand(const Analysis *analysis, const Frame *frame, const Node *node)

@@ -39,6 +39,8 @@ typedef VECTOR(WhyRow) WhyRows;
 WhyRows why_axis(Arena *arena, const Analysis *analysis, const Frame *frame, TensorId tensor, int axis);
 /* For any size, such as a side of a finding or of a requirement. */
 WhyRows why_size(Arena *arena, const Analysis *analysis, Size size);
+/* For both of its sides, if it has any. */
+WhyRows why_finding(Arena *arena, const Analysis *analysis, const Finding *finding);
 /* For a tensor of unknown rank, where that begins: "input x has no shape". */
 const char *why_unranked(Arena *arena, const Analysis *analysis, const Frame *frame, TensorId tensor);
 

@@ -161,7 +161,7 @@ static void settings_bind_keys_and_set_colours(void **state)
     assert_null(strstr(console_screen(console), "why"));
     assert_null(strstr(text_string(&console->output), "1000h"));
     console_expect(console, "j", "axis 0 is fixed");
-    console_type(console, ESCAPE "?/dims of the\r");
+    console_type(console, ESCAPE "?/selected input or output\r");
     console_wait_row(console, "F2 j Ctrl-E", "Edit the selected");
 }
 

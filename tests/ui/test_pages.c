@@ -67,10 +67,7 @@ static void the_overview_follows_the_dims(void **state)
     console_wait_row(console, "author", "someone");
     console_wait_row(console, "multiply-adds", "3.89k*N");
     console_expect(console, ":batch 2\r", "multiply-adds     7.78k\n");
-    console_wait(console, "activation bytes  2.3k");
-    console_wait_row(console, "  Conv ", "1    108  7.78k               1.15k");
-    console_wait_row(console, "  stem ", "2    108  7.78k               2.3k");
-    console_expect_cursor(console, "G\r", "● Relu");
+    console_wait_row(console, "peak memory", "2.69kB  at Conv /stem/Conv");
 }
 
 static void any_value_of_a_weight_is_reached(void **state)

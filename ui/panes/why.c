@@ -1,17 +1,19 @@
 /* Where sizes come from, as trees whose rows lead into the graph. */
-#include <string.h>
-
-#include "document/queries.h"
 #include "solve/why.h"
+#include "document/queries.h"
+#include "report/explain.h"
 #include "ui/graph/outline.h"
 #include "ui/graph/travel.h"
 #include "ui/panes/panes.h"
 #include "ui/present.h"
+#include "ui/progress.h"
 
 /* With a tensor for its subject, the page is about `axis`; otherwise about the finding at its node. */
 typedef struct {
     int axis;
     bool of_finding;
+    bool of_message;              /* It explains its subject as what a runtime's message names. */
+    const char *doubt;            /* As in Accused. */
     VECTOR(const Frame *) frames; /* By a row's index. */
 } Why;
 
@@ -65,22 +67,42 @@ static const Finding *finding_at(const Editor *editor, NodeId node)
     return NULL;
 }
 
+static void add_explanation(Editor *editor, Pane *pane)
+{
+    static const Ink inks[] = {[SAYS_SUBJECT] = INK_HEADING, [SAYS_NOTE] = INK_FAINT};
+    Why *why = pane->data;
+    Explanation explanation = explain(pane->arena, editor->state->analysis,
+                                      (Accused){pane->subject.node, pane->subject.tensor, why->doubt},
+                                      progress_shown(editor, "Explaining"));
+    PUSH(pane->arena, why->frames, NULL);
+    for (int i = 0; i < explanation.sentences.count; i++) {
+        const Sentence *sentence = &explanation.sentences.items[i];
+        Line *line = pane_line(pane, (Place){sentence->node, sentence->tensor});
+        line_add(line, INK_FAINT, saying_label(sentence->kind));
+        line->hang = line->width;
+        line_add(line, inks[sentence->kind], sentence->text);
+    }
+    add_rows(pane, explanation.steps);
+}
+
 static void build(Editor *editor, Pane *pane)
 {
     Why *why = pane->data;
     const Analysis *analysis = editor->state->analysis;
-    *why = (Why){why->axis, why->of_finding};
+    *why = (Why){why->axis, why->of_finding, why->of_message, why->doubt};
     const Finding *finding = why->of_finding ? finding_at(editor, pane->subject.node) : NULL;
     line_format(&pane->title, INK_FAINT, " · %s", place_name(editor, pane->subject));
+    if (why->of_message) {
+        add_explanation(editor, pane);
+        return;
+    }
     if (finding) {
         Line *line = pane_line(pane, pane->subject);
         PUSH(pane->arena, why->frames, finding->frame);
         present_severity(line, finding->severity);
         line_format(line, INK_PLAIN, " %s", finding->message);
         line->hang = 2;
-        for (int side = 0; side < 2; side++)
-            if (finding->sides[side].dim)
-                add_rows(pane, why_size(pane->arena, analysis, finding->sides[side]));
+        add_rows(pane, why_finding(pane->arena, analysis, finding));
         return;
     }
     TensorId tensor = place_tensor(editor, pane->subject);
@@ -137,11 +159,34 @@ void why_run(Editor *editor, const char *argument)
 
 bool why_is_message(const char *text)
 {
-    return strstr(text, "Name:'") != NULL;
+    return is_complaint(text);
+}
+
+static bool note_key(void *context, Key key)
+{
+    (void)key;
+    *(bool *)context = true;
+    return true;
+}
+
+/* The first line break of a pasted message acts as Enter, and its other lines must not be taken for keys. */
+static void drop_rest_of_paste(Editor *editor)
+{
+    for (bool dropped = true; dropped;) {
+        dropped = false;
+        terminal_interrupted(editor->terminal, note_key, &dropped);
+    }
 }
 
 void why_follow_message(Editor *editor, const char *text)
 {
-    const char *name = why_is_message(text) ? strstr(text, "Name:'") + strlen("Name:'") : text;
-    why_run(editor, arena_substring(editor->scratch, name, strcspn(name, "'")));
+    if (is_complaint(text))
+        drop_rest_of_paste(editor);
+    editor_status(editor);
+    Accused accused = complaint_read(editor->scratch, editor->state->analysis, text);
+    Place place = accused.node != NO_ID ? AT_NODE(accused.node) : AT_TENSOR(accused.tensor);
+    travel_to(editor, place, LAND_EXACTLY);
+    Pane *page = editor_open(editor, &WHY_PAGE, place);
+    *(Why *)page->data =
+        (Why){.of_message = true, .doubt = accused.doubt ? arena_string(page->home, accused.doubt) : NULL};
 }
