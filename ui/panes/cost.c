@@ -68,7 +68,7 @@ static void build(Editor *editor, Pane *pane)
 {
     CostPage *page = pane->data;
     bool is_new = !page->table;
-    if (!page->keeps_table) {
+    if (is_new || !page->keeps_table) {
         arena_reset(page->arena);
         page->table = add_up(editor, page->arena);
     }
