@@ -17,12 +17,12 @@ typedef struct {
     VECTOR(const Frame *) frames; /* By a row's index. */
 } Why;
 
-/* Whether the size that was asked about is itself an axis of an input or a weight. */
-static bool is_own_source(WhyRows rows)
+/* Whether the size that is asked about in that row is itself an axis of an input or a weight. */
+static bool is_own_source(WhyRows rows, int at)
 {
-    if (rows.count != 2)
+    if (rows.items[at].depth || at + 1 == rows.count)
         return false;
-    const WhyRow *asked = &rows.items[0], *source = &rows.items[1];
+    const WhyRow *asked = &rows.items[at], *source = asked + 1;
     return (source->kind == WHY_INPUT || source->kind == WHY_WEIGHT) && source->tensor == asked->tensor &&
            source->index == asked->index && !source->hops;
 }
@@ -30,8 +30,8 @@ static bool is_own_source(WhyRows rows)
 static void add_rows(Pane *pane, WhyRows rows)
 {
     Why *why = pane->data;
-    bool is_source = is_own_source(rows);
-    for (int i = 0; i < rows.count - is_source; i++) {
+    for (int i = 0; i < rows.count; i++) {
+        bool is_source = is_own_source(rows, i);
         const WhyRow *row = &rows.items[i];
         Line *line = pane_line(pane, (Place){row->node, row->tensor});
         pane->rows.items[pane->rows.count - 1].index = why->frames.count;
@@ -43,7 +43,7 @@ static void add_rows(Pane *pane, WhyRows rows)
         line_format(line, INK_PLAIN, "  %s", row->source);
         if (is_source)
             line_add(line, INK_FAINT,
-                     rows.items[1].kind == WHY_INPUT ? ", as the input declares" : ", as stored");
+                     rows.items[++i].kind == WHY_INPUT ? ", as the input declares" : ", as stored");
         if (row->hops)
             line_format(line, INK_FAINT, ", through %s", counted(pane->arena, row->hops, "node"));
     }
