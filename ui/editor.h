@@ -7,6 +7,7 @@
 #ifndef ONNXED_UI_EDITOR_H
 #define ONNXED_UI_EDITOR_H
 
+#include "analyze/cost_sizes.h"
 #include "document/document.h"
 #include "document/extract.h"
 #include "ui/config.h"
@@ -76,8 +77,9 @@ struct Editor {
     Search *search;
     Files *files;
     Marks marks;
-    DimEditor *dims;   /* NULL unless it is open. */
-    LastRun *last_run; /* The last run in ONNX Runtime, while it fits the state; or NULL. */
+    ExampleSizes example_sizes; /* Those that the user has chosen for the costs. */
+    DimEditor *dims;            /* NULL unless it is open. */
+    LastRun *last_run;          /* The last run in ONNX Runtime, while it fits the state; or NULL. */
 };
 
 static inline const View *editor_view(const Editor *editor)

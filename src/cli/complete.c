@@ -220,6 +220,10 @@ static void offer_values(Completion *completion)
         offer_edit_words(completion, edit_kind(option_get(id)->name));
     for (int i = 0; id == OPTION_SHAPES && i < COUNT_OF(policies); i++)
         offer(completion, policies[i], "");
+    if (id == OPTION_FORMAT) {
+        offer(completion, "text", "");
+        offer(completion, "dot", "");
+    }
     for (CostOrder order = 0; id == OPTION_SORT && order < COST_ORDER_COUNT; order++)
         offer(completion, cost_order_name(order), "");
     for (int i = 0; id == OPTION_TARGET && target_builtin_name(i); i++)

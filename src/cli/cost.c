@@ -16,27 +16,18 @@ static CostOrder read_order(const char *value)
     guard_fail("--sort takes multiply-adds, parameters, memory, nodes or graph, not '%s'", value);
 }
 
-static int read_depth(const char *value)
-{
-    char *end = NULL;
-    long depth = strtol(value, &end, 10);
-    if (*end || depth < 1)
-        guard_fail("--depth takes a whole number of 1 or more, not '%s'", value);
-    return depth < INT_MAX ? (int)depth : INT_MAX;
-}
-
 static Status run(Call *call)
 {
     const char *sort = call_value(call, OPTION_SORT), *levels = call_value(call, OPTION_DEPTH);
     CostOrder order = sort ? read_order(sort) : BY_MULTIPLY_ADDS;
-    int depth = levels ? read_depth(levels) : INT_MAX;
+    int depth = call_depth(call, INT_MAX);
     const State *state = call_open(call);
     ExampleSizes chosen = {0};
     for (int i = 0; i < call->arguments.options.count; i++)
         if (call->arguments.options.items[i].id == OPTION_AT)
             example_sizes_read(call->arena, state->analysis, call->arguments.options.items[i].value, &chosen);
-    const CostTable *table =
-        cost_table(call->arena, state->analysis, modules_find(call->arena, state->view, NULL), chosen, NULL);
+    const CostTable *table = cost_table(call->arena, state->analysis,
+                                        modules_find(call->arena, state->analysis, NULL), chosen, NULL);
     order = sort ? order : cost_default_order(table);
 
     if (call_value(call, OPTION_JSON)) {

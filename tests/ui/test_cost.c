@@ -32,6 +32,8 @@ static void example_sizes_change_without_an_edit(void **state)
     console_expect(console, "N=10\r", "multiply-adds  640  = 64*N");
     console_expect(console, ":cost M=1\r", "the open dims are N");
     console_expect(console, "u", "example sizes  N=10\n");
+    console_expect(console, "qo", "example sizes     N=10\n");
+    console_expect(console, "$", "example sizes  N=10\n");
     console_expect(console, ":batch 2\r", "multiply-adds  128\n");
     console_wait(console, "1 edit");
     console_expect(console, "e", "the inputs have no open dim");

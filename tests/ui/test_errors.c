@@ -39,10 +39,21 @@ static void the_other_lines_of_a_message_are_not_keys(void **state)
     console_expect(console, "j", "What is fed must fit this declaration");
 }
 
+static void a_bracketed_paste_is_one_line(void **state)
+{
+    Console *console = console_open_text(state, DECODER);
+    console_wait_output(console, 0, "\033[?2004h");
+    console_expect(console, "/\033[200~Traceback:\r  q\r> Node [Add]:(onnx_node!masking)\r\033[201~\r",
+                   "Why · masking");
+    console_type(console, ":q\r");
+    console_wait_output(console, 0, "\033[?2004l");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         CONSOLE_TEST(a_search_for_a_message_explains_its_node),
+        CONSOLE_TEST(a_bracketed_paste_is_one_line),
         CONSOLE_TEST(goto_takes_a_message_or_a_name),
         CONSOLE_TEST(the_other_lines_of_a_message_are_not_keys),
     };

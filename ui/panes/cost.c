@@ -14,7 +14,6 @@ enum { LABEL_WIDTH = 15, WIDEST_NAME = 60, NARROWEST_NAME = 12, BAR_COLUMNS = CO
 typedef enum { ROW_TEXT, ROW_HEADER, ROW_ENTRY } CostRowKind;
 
 typedef struct {
-    ExampleSizes chosen;
     CostGrouping grouping;
     CostOrder order;
     int depth, deepest; /* Levels of modules: those shown, and all. */
@@ -23,27 +22,10 @@ typedef struct {
     bool keeps_table;
 } CostPage;
 
-static const PaneKind COST_PAGE;
-
-static Pane *open_page(Editor *editor)
-{
-    for (int i = 0; i < editor->page_count; i++)
-        if (editor->pages[i].kind == &COST_PAGE)
-            return &editor->pages[i];
-    return NULL;
-}
-
-/* The example sizes that the user has chosen. */
-static ExampleSizes chosen_sizes(Editor *editor)
-{
-    const Pane *pane = open_page(editor);
-    return pane ? ((const CostPage *)pane->data)->chosen : (ExampleSizes){0};
-}
-
 static const CostTable *add_up(Editor *editor, Arena *arena)
 {
     const Modules *modules = outline_modules(editor);
-    return cost_table(arena, editor->state->analysis, modules, chosen_sizes(editor),
+    return cost_table(arena, editor->state->analysis, modules, editor->example_sizes,
                       progress_shown(editor, "Adding up"));
 }
 
@@ -151,7 +133,7 @@ static const PaneKind COST_PAGE = {"Cost", IN_COST, build, draw, act, .data_size
 /* Sizes that are refused leave the earlier ones as they were. */
 static ExampleSizes choose_sizes(Editor *editor, Arena *arena, const char *argument)
 {
-    ExampleSizes before = chosen_sizes(editor), chosen = {0};
+    ExampleSizes before = editor->example_sizes, chosen = {0};
     for (int i = 0; i < before.count; i++)
         PUSH(arena, chosen, (ExampleSize){arena_string(arena, before.items[i].name), before.items[i].size});
     example_sizes_read(arena, editor->state->analysis, argument, &chosen);
@@ -160,12 +142,12 @@ static ExampleSizes choose_sizes(Editor *editor, Arena *arena, const char *argum
 
 void cost_run(Editor *editor, const char *argument)
 {
-    ExampleSizes chosen = *argument ? choose_sizes(editor, editor->arena, argument) : chosen_sizes(editor);
+    if (*argument)
+        editor->example_sizes = choose_sizes(editor, editor->arena, argument);
     Pane *pane = editor_pane(editor);
     if (pane->kind != &COST_PAGE) {
         pane = editor_open(editor, &COST_PAGE, NOWHERE);
         ((CostPage *)pane->data)->arena = arena_child(pane->home);
     }
-    ((CostPage *)pane->data)->chosen = chosen;
     pane->stale = true;
 }

@@ -4,6 +4,7 @@
 #include <curses.h>
 #include <poll.h>
 #include <sys/ioctl.h>
+#include <unistd.h>
 
 static volatile sig_atomic_t ending, resized, stopped;
 
@@ -22,8 +23,14 @@ static void on_stop(int number)
     stopped = number;
 }
 
+bool signals_mark_pastes(bool on)
+{
+    return write(STDOUT_FILENO, on ? "\033[?2004h" : "\033[?2004l", sizeof "\033[?2004h" - 1) > 0;
+}
+
 static void on_crash(int number)
 {
+    signals_mark_pastes(false);
     /* NOLINTNEXTLINE(bugprone-signal-handler): not safe, but the process is lost and the shell is not. */
     endwin();
     signal(number, SIG_DFL);

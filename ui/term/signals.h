@@ -13,6 +13,8 @@ typedef struct {
 
 /* From now on a crash restores the terminal first, and the other signals only raise the flags below. */
 void signals_catch(Signals *signals);
+/* Asks the terminal to bracket what is pasted, or to stop. It is here because a crash must stop it too. */
+bool signals_mark_pastes(bool on);
 void signals_release(const Signals *signals);
 
 /* The signal that asked the program to end, or 0. */

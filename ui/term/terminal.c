@@ -13,6 +13,7 @@
 #include "ui/term/signals.h"
 
 enum { ESCAPE_MILLISECONDS = 25, TICK_MILLISECONDS = 1000, TYPE_AHEAD = 256 };
+enum { CODE_PASTE_START = KEY_MAX + 1000, CODE_PASTE_END };
 
 struct Terminal {
     SCREEN *screen;
@@ -22,6 +23,7 @@ struct Terminal {
     short pairs[INK_COUNT];  /* 0 for a style without colours. */
     Event queue[TYPE_AHEAD]; /* Read, and not yet asked for. */
     int queued;
+    bool in_paste;
 };
 
 /* With what terminals send when they ignore the request for keypad mode, or differ from their TERM. */
@@ -76,6 +78,8 @@ static void set_up_input(bool mouse)
     for (int i = 0; i < COUNT_OF(SPECIAL_KEYS); i++)
         for (int j = 0; j < 3 && SPECIAL_KEYS[i].sequences[j]; j++)
             define_key(SPECIAL_KEYS[i].sequences[j], SPECIAL_KEYS[i].code);
+    define_key("\033[200~", CODE_PASTE_START);
+    define_key("\033[201~", CODE_PASTE_END);
     mouseinterval(0);
     if (mouse)
         mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
@@ -112,6 +116,7 @@ Terminal *terminal_open(Arena *arena, const Theme *theme, bool mouse, Error *err
     }
     set_up_styles(terminal, theme);
     set_up_input(mouse);
+    signals_mark_pastes(true);
     follow_size();
     return terminal;
 }
@@ -121,6 +126,7 @@ void terminal_close(Terminal *terminal)
     if (!terminal)
         return;
     if (terminal->screen) {
+        signals_mark_pastes(false);
         endwin();
         delscreen(terminal->screen);
     }
@@ -132,8 +138,10 @@ void terminal_close(Terminal *terminal)
 void terminal_suspend(Terminal *terminal)
 {
     terminal->queued = 0;
+    signals_mark_pastes(false);
     endwin();
     signals_stop();
+    signals_mark_pastes(true);
     refresh();
     follow_size();
 }
@@ -212,7 +220,11 @@ static void fill_queue(Terminal *terminal)
 {
     for (int code; terminal->queued < TYPE_AHEAD && (code = next_code(0)) != ERR;) {
         Key key = read_key(code);
-        if (code == KEY_MOUSE)
+        if (code == CODE_PASTE_START || code == CODE_PASTE_END)
+            terminal->in_paste = code == CODE_PASTE_START;
+        else if (terminal->in_paste && (code == '\r' || code == '\n' || code == '\t'))
+            enqueue(terminal, (Event){EVENT_KEY, ' '});
+        else if (code == KEY_MOUSE)
             read_mouse(terminal);
         else if (key != PRESS_NONE)
             enqueue(terminal, (Event){EVENT_KEY, key});
