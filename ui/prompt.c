@@ -211,7 +211,7 @@ void prompt_draw_hint(Editor *editor, Line *line)
         for (int i = 2; query_form(i); i++)
             line_format(line, INK_FAINT, " %s", query_form(i)->example);
     } else if (editor->prompt->suggested) {
-        line_add(line, INK_FAINT, "Typing replaces the name  ");
+        line_add(line, INK_FAINT, "Typing replaces it  ");
         present_key(editor, line, ACTION_LEFT, "edits it  ");
         present_key(editor, line, ACTION_ACCEPT, "takes it  ");
         present_key(editor, line, ACTION_CANCEL, "cancels");

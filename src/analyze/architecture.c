@@ -47,13 +47,22 @@ bool *fold_to_fit(Arena *arena, const Listing *open, const Modules *modules, int
         const Module *candidate = &modules->all.items[module];
         if (folded[candidate->parent] || size < 2)
             continue;
-        /* A fold that is most of the network says nothing, so it may overflow the screen. Beside a much larger
-         * one that stays closed, details would mislead. */
+        /* A fold that is most of the network says nothing, so it may overflow the screen. Beside a much
+         * larger one that stays closed, details would mislead. */
         int room = size > total * 2 / 3 ? 3 * entries : entries;
         folded[module] = candidate->repeats || (more && (shown + more > room || 3 * size < largest_closed));
         shown += folded[module] ? 0 : more;
         if (folded[module] && !largest_closed)
             largest_closed = size;
+    }
+    /* A module that is all of its parent is better known by the parent's name: "features.1" for "block". */
+    for (int module = count - 1; module > ROOT_MODULE; module--) {
+        int parent = modules->all.items[module].parent;
+        if (folded[module] && parent != ROOT_MODULE && sizes[module] == sizes[parent] &&
+            !modules->all.items[module].repeats) {
+            folded[module] = false;
+            folded[parent] = true;
+        }
     }
     arena_destroy(scratch);
     return folded;

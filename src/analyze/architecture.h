@@ -4,8 +4,8 @@
 #include "analyze/listing.h"
 
 /*
- * By module, whether to fold it so that the listing shows the network's architecture in about so many entries.
- * `open` is the listing with nothing folded.
+ * By module, whether to fold it so that the listing shows the network's architecture in about so many
+ * entries. `open` is the listing with nothing folded.
  */
 bool *fold_to_fit(Arena *arena, const Listing *open, const Modules *modules, int entries);
 

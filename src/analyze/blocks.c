@@ -2,20 +2,24 @@
 
 #include <limits.h>
 
-/* A block of more nodes than this, and than a quarter of all, is cut again where a few more tensors are in flight. */
+/* A block of more nodes than this, and than a quarter of all, is cut again where a few more tensors are in
+ * flight. */
 enum { LARGEST_BLOCK = 48, MOST_IN_FLIGHT = 12 };
 
 BlockFinder block_finder(Arena *arena, const View *view, const uint8_t *roles)
 {
-    BlockFinder finder = {view, roles, NEW_ARRAY(arena, bool, view->nodes.count), NEW_ARRAY(arena, int, view->nodes.count)};
+    BlockFinder finder = {view, roles, NEW_ARRAY(arena, bool, view->nodes.count),
+                          NEW_ARRAY(arena, int, view->nodes.count)};
     for (ScopeId scope = 0; scope < view->scopes.count; scope++) {
         Ids order = view_scope(view, scope)->order;
         for (int i = 0; i < order.count && !view_scope(view, scope)->removed; i++) {
             NodeId id = order.items[i];
             const Node *node = view_node(view, id);
-            bool after = roles[id] == NODE_DATA && (layer_weight(view, id) != NO_ID || node_runs_graphs(node));
+            bool after =
+                roles[id] == NODE_DATA && (layer_weight(view, id) != NO_ID || node_runs_graphs(node));
             for (int k = 0; k < node->input_count && roles[id] != NODE_SIZES; k++) {
-                NodeId maker = node->inputs[k] == NO_ID ? NO_ID : view_tensor(view, node->inputs[k])->producer;
+                NodeId maker =
+                    node->inputs[k] == NO_ID ? NO_ID : view_tensor(view, node->inputs[k])->producer;
                 after |= maker != NO_ID && finder.after_layer[maker];
             }
             finder.after_layer[id] = after;
@@ -77,7 +81,8 @@ const bool *find_block_ends(Arena *arena, const BlockFinder *finder, Ids run)
     bool *ends = NEW_ARRAY(arena, bool, run.count), *is_layer = NEW_ARRAY(arena, bool, run.count);
     int layers = 0;
     for (int i = 0; i < run.count; i++) {
-        is_layer[i] = layer_weight(finder->view, run.items[i]) != NO_ID || node_runs_graphs(view_node(finder->view, run.items[i]));
+        is_layer[i] = layer_weight(finder->view, run.items[i]) != NO_ID ||
+                      node_runs_graphs(view_node(finder->view, run.items[i]));
         layers += is_layer[i];
     }
     for (int i = 0; layers < 2 && i < run.count; i++)

@@ -10,8 +10,9 @@
 typedef struct {
     const View *view;
     const uint8_t *roles;
-    bool *after_layer; /* By node: some layer comes before it. Masks and positions are in flight throughout. */
-    int *places;       /* By node: scratch. */
+    bool
+        *after_layer; /* By node: some layer comes before it. Masks and positions are in flight throughout. */
+    int *places;      /* By node: scratch. */
 } BlockFinder;
 
 BlockFinder block_finder(Arena *arena, const View *view, const uint8_t *roles);

@@ -17,7 +17,8 @@ OperatorFamily operator_family(const Site *site)
         return FAMILY_PRODUCT;
     /* The last of four axes stands for any that is not a batch or channels. */
     AxisUse use = axis_use_at_rank(site, 0, 3, 4);
-    if (meaning->result == RESULT_COPIED || use == AXIS_SELECTED || use == AXIS_REGROUPED || use == AXIS_MEASURED)
+    if (meaning->result == RESULT_COPIED || use == AXIS_SELECTED || use == AXIS_REGROUPED ||
+        use == AXIS_MEASURED)
         return FAMILY_MOVING;
     for (int axis = 0; axis < 4; axis++)
         if (!keeps_apart(axis_use_at_rank(site, 0, axis, 4)))
@@ -74,12 +75,14 @@ static void add_widths(Text *text, const Site *site)
     bool by_channel = axis_use(site, 0, 2) == AXIS_WINDOW;
     if (from.rank < 1 + by_channel || to.rank < 1 + by_channel)
         return;
-    const Dim *before = from.sizes[by_channel ? 1 : from.rank - 1].dim, *after = to.sizes[by_channel ? 1 : to.rank - 1].dim;
+    const Dim *before = from.sizes[by_channel ? 1 : from.rank - 1].dim,
+              *after = to.sizes[by_channel ? 1 : to.rank - 1].dim;
     int64_t groups = site_int(site, "group", 1);
     if (!dim_is_constant(after))
         return;
     begin_part(text);
-    text_format(text, "%s→%" PRId64, dim_is_constant(before) ? dim_text(text->arena, before) : "", after->constant);
+    text_format(text, "%s→%" PRId64, dim_is_constant(before) ? dim_text(text->arena, before) : "",
+                after->constant);
     if (groups > 1 && dim_is(before, groups))
         text_append(text, " depthwise");
     else if (groups > 1)
@@ -88,13 +91,15 @@ static void add_widths(Text *text, const Site *site)
 
 static void add_settings(Text *text, const Site *site)
 {
-    static const char *const names[] = {"num_heads", "perm", "axis", "axes", "mode", "direction", "activation", "equation"};
+    static const char *const names[] = {"num_heads", "perm",      "axis",       "axes",
+                                        "mode",      "direction", "activation", "equation"};
     for (int i = 0; i < COUNT_OF(names); i++) {
         const Attribute *attribute = site_attribute(site, names[i]);
         if (!attribute || !attribute->count || !(attribute->ints || attribute->strings))
             continue;
         begin_part(text);
-        text_format(text, attribute->ints ? "%s " : "%.24s", attribute->ints ? names[i] : attribute->strings[0]);
+        text_format(text, attribute->ints ? "%s " : "%.24s",
+                    attribute->ints ? names[i] : attribute->strings[0]);
         if (attribute->ints)
             add_list(text, attribute->ints, attribute->count, ",");
     }
@@ -167,7 +172,8 @@ const char *tally_text(Arena *arena, Tally tally, int repeats)
         OperatorCount next = tally.items[i];
         int count = repeats ? next.count / repeats : next.count;
         const char *words = count > 1 ? arena_format(arena, "%d %s", count, next.op_type) : next.op_type;
-        if (i && (text.count + strlen(words) + 2 > SHORT_TALLY || (next.family == FAMILY_MOVING && tally.items[0].family < FAMILY_ELEMENTWISE)))
+        if (i && (text.count + strlen(words) + 2 > SHORT_TALLY ||
+                  (next.family == FAMILY_MOVING && tally.items[0].family < FAMILY_ELEMENTWISE)))
             continue;
         begin_part(&text);
         text_append(&text, words);

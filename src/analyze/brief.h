@@ -6,10 +6,10 @@
 
 /* From the most telling to the least. */
 typedef enum {
-    FAMILY_PRODUCT,     /* Convolutions, matrix products, attention; and what is not known. */
-    FAMILY_COMBINING,   /* Pools, norms, reductions, Softmax. */
+    FAMILY_PRODUCT,   /* Convolutions, matrix products, attention; and what is not known. */
+    FAMILY_COMBINING, /* Pools, norms, reductions, Softmax. */
     FAMILY_ELEMENTWISE,
-    FAMILY_MOVING,      /* Reshape, Transpose, Concat, Slice. */
+    FAMILY_MOVING, /* Reshape, Transpose, Concat, Slice. */
 } OperatorFamily;
 
 OperatorFamily operator_family(const Site *site);

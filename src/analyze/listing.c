@@ -12,7 +12,7 @@ typedef struct {
     const ListingRequest *request;
     int *outermost;  /* By module: the fold that it is in, or ROOT_MODULE. NULL while nothing is folded. */
     Places *outputs; /* By fold: the graph's outputs that it makes, whose entries follow its own. */
-    Map ports;       /* A fold and a name without its numbers, to the entry of the first such input or output. */
+    Map ports; /* A fold and a name without its numbers, to the entry of the first such input or output. */
 } Builder;
 
 static bool is_hidden(const Listing *listing, NodeId node)
@@ -37,7 +37,8 @@ ElementType listing_quantization(const Listing *listing, const Analysis *analysi
     Ids readers = tensor == NO_ID ? (Ids){0} : view_consumers(analysis->view, tensor);
     for (int i = 0; i < readers.count && listing->request.hiding; i++)
         if (listing->roles[readers.items[i]] == NODE_QUANTIZER)
-            return analysis_fact(analysis, NULL, view_node(analysis->view, readers.items[i])->outputs[0])->element;
+            return analysis_fact(analysis, NULL, view_node(analysis->view, readers.items[i])->outputs[0])
+                ->element;
     return ELEMENT_UNKNOWN;
 }
 
@@ -62,8 +63,9 @@ static void find_outermost(Builder *builder)
     builder->outermost = NEW_ARRAY(builder->scratch, int, modules->all.count);
     for (int module = ROOT_MODULE + 1; module < modules->all.count; module++) {
         int around = builder->outermost[modules->all.items[module].parent];
-        bool folded = !around && request->folded[module] && sizes[module] > 1 &&
-                      (!request->keeps || request->keeps_module(request->context, &modules->all.items[module]));
+        bool folded =
+            !around && request->folded[module] && sizes[module] > 1 &&
+            (!request->keeps || request->keeps_module(request->context, &modules->all.items[module]));
         builder->outermost[module] = folded ? module : around;
     }
 }
@@ -78,7 +80,8 @@ static int fold_of(const Builder *builder, NodeId node)
 /* Where the tensor comes from, if hidden quantisers are passed over. */
 static TensorId source_of(const Builder *builder, TensorId tensor)
 {
-    return builder->request->hiding ? before_quantizers(builder->view, builder->listing->roles, tensor) : tensor;
+    return builder->request->hiding ? before_quantizers(builder->view, builder->listing->roles, tensor)
+                                    : tensor;
 }
 
 static bool is_data(const Builder *builder, NodeId node)
@@ -96,12 +99,14 @@ typedef struct {
 static void find_crossings(const Builder *builder, Crossings crossings, NodeId id)
 {
     int module = fold_of(builder, id);
-    Ids reads = listing_is_noise(builder->listing, builder->view, id) ? (Ids){0} : node_reads(builder->scratch, builder->view, id);
+    Ids reads = listing_is_noise(builder->listing, builder->view, id)
+                    ? (Ids){0}
+                    : node_reads(builder->scratch, builder->view, id);
     for (int i = 0; i < reads.count; i++) {
         TensorId tensor = source_of(builder, reads.items[i]);
         NodeId maker = tensor == NO_ID ? NO_ID : view_tensor(builder->view, tensor)->producer;
-        if (tensor == NO_ID || view_tensor(builder->view, tensor)->data || fold_of(builder, maker) == module ||
-            (maker != NO_ID && !is_data(builder, maker)))
+        if (tensor == NO_ID || view_tensor(builder->view, tensor)->data ||
+            fold_of(builder, maker) == module || (maker != NO_ID && !is_data(builder, maker)))
             continue;
         crossings.leaves[tensor] |= is_data(builder, id);
         if (module && crossings.read_by[tensor] != module)
@@ -144,11 +149,13 @@ static void find_folds(Builder *builder, const Scope *scope)
             crossings.leaves[source_of(builder, scope->outputs.items[i].tensor)] = true;
     for (int i = 0; i < scope->order.count; i++)
         if (fold_of(builder, scope->order.items[i]))
-            add_to_fold(builder, crossings.leaves, scope->order.items[i], &tallies[fold_of(builder, scope->order.items[i])]);
+            add_to_fold(builder, crossings.leaves, scope->order.items[i],
+                        &tallies[fold_of(builder, scope->order.items[i])]);
     for (int i = 0; i < modules->all.count; i++) {
         const Module *module = &modules->all.items[i];
         if (folds[i].nodes)
-            folds[i].summary = *module->class_name ? module->class_name : tally_text(builder->arena, tallies[i], module->repeats);
+            folds[i].summary = *module->class_name ? module->class_name
+                                                   : tally_text(builder->arena, tallies[i], module->repeats);
     }
 }
 
@@ -169,7 +176,8 @@ static void add_port(Builder *builder, Place place, int module)
     text_format(&key, "%d %d ", module, place.is_output);
     for (const char *at = view_tensor(builder->view, place.tensor)->name; *at; at++)
         text_append_bytes(&key, at, !isdigit((unsigned char)*at));
-    bool may_share = module && builder->request->modules->all.items[module].repeats && !same_place(place, builder->request->revealed);
+    bool may_share = module && builder->request->modules->all.items[module].repeats &&
+                     !same_place(place, builder->request->revealed);
     int first = may_share ? map_get(&builder->ports, text_string(&key)) : MAP_ABSENT;
     if (first != MAP_ABSENT) {
         builder->listing->entries.items[first].alike++;
@@ -188,7 +196,9 @@ static int fold_of_readers(const Builder *builder, TensorId input)
     int module = -1;
     for (int i = 0; i < readers.count && module; i++)
         if (is_data(builder, readers.items[i]))
-            module = module < 0 || module == fold_of(builder, readers.items[i]) ? fold_of(builder, readers.items[i]) : ROOT_MODULE;
+            module = module < 0 || module == fold_of(builder, readers.items[i])
+                         ? fold_of(builder, readers.items[i])
+                         : ROOT_MODULE;
     return module < 0 ? ROOT_MODULE : module;
 }
 
@@ -205,7 +215,9 @@ static void add_place(Builder *builder, Place place)
 {
     const ListingRequest *request = builder->request;
     Listing *listing = builder->listing;
-    int module = fold_of(builder, place.is_output ? view_tensor(builder->view, source_of(builder, place.tensor))->producer : place.node);
+    int module = fold_of(builder, place.is_output
+                                      ? view_tensor(builder->view, source_of(builder, place.tensor))->producer
+                                      : place.node);
     bool revealed = same_place(place, request->revealed);
     if (is_hidden(listing, place.node) && !revealed) {
         listing->hidden++;
@@ -225,7 +237,8 @@ static void add_place(Builder *builder, Place place)
 static Ids reads_of_entry(const Builder *builder, const Entry *entry)
 {
     if (entry->module)
-        return (Ids){builder->listing->folds[entry->module].reads.count, builder->listing->folds[entry->module].reads.items};
+        return (Ids){builder->listing->folds[entry->module].reads.count,
+                     builder->listing->folds[entry->module].reads.items};
     if (entry->place.node != NO_ID)
         return node_reads(builder->scratch, builder->view, entry->place.node);
     return (Ids){entry->place.is_output, &entry->place.tensor};
@@ -246,10 +259,13 @@ static void find_links(const Builder *builder)
             if (view_tensor(builder->view, tensor)->producer != builder->request->revealed.node)
                 tensor = source_of(builder, tensor);
             NodeId maker = view_tensor(builder->view, tensor)->producer;
-            int source = is_hidden(listing, maker) && fold_of(builder, maker) ? -1 : listing_entry(listing, (Place){maker, tensor});
+            int source = is_hidden(listing, maker) && fold_of(builder, maker)
+                             ? -1
+                             : listing_entry(listing, (Place){maker, tensor});
             if (source < 0 || source == reader)
                 continue;
-            tensor = listing->entries.items[source].alike ? listing->entries.items[source].place.tensor : tensor;
+            tensor =
+                listing->entries.items[source].alike ? listing->entries.items[source].place.tensor : tensor;
             if (last_reader[tensor] != reader + 1)
                 PUSH(builder->arena, links, (Link){source, tensor});
             last_reader[tensor] = reader + 1;
@@ -265,9 +281,11 @@ Listing *listing_make(Arena *arena, const ListingRequest *request)
     const View *view = request->analysis->view;
     const Scope *scope = view_scope(view, request->scope);
     Listing *listing = NEW(arena, Listing);
-    *listing = (Listing){*request, node_roles(arena, request->analysis, request->frame, request->scope, request->severity_levels),
-                         .node_entries = NEW_ARRAY(arena, int, view->nodes.count),
-                         .port_entries = NEW_ARRAY(arena, int, 2 * view->tensors.count)};
+    *listing = (Listing){
+        *request,
+        node_roles(arena, request->analysis, request->frame, request->scope, request->severity_levels),
+        .node_entries = NEW_ARRAY(arena, int, view->nodes.count),
+        .port_entries = NEW_ARRAY(arena, int, 2 * view->tensors.count)};
     Builder builder = {arena, arena_child(arena), view, listing, request};
     builder.ports.arena = builder.scratch;
     if (request->folded)

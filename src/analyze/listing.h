@@ -42,7 +42,8 @@ typedef struct {
 typedef struct {
     Place place;
     int module; /* ROOT_MODULE unless it is a fold. */
-    int alike;  /* Further inputs or outputs of the same fold that it stands for, such as each layer's cache. */
+    int alike;  /* Further inputs or outputs of the same fold that it stands for, such as each layer's cache.
+                 */
 } Entry;
 
 typedef struct {

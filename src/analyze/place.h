@@ -26,7 +26,8 @@ static inline bool same_place(Place a, Place b)
 
 typedef VECTOR(Place) Places;
 
-/* Adds the scope's nodes in order, each input just before its first reader and each output after its maker. */
+/* Adds the scope's nodes in order, each input just before its first reader and each output after its maker.
+ */
 void places_in_order(Arena *arena, const View *view, ScopeId scope, Places *places);
 /* A node's operands, and what its subgraphs take from outside. */
 Ids node_reads(Arena *arena, const View *view, NodeId node);

@@ -15,8 +15,11 @@ static NodeRole content_of(const Site *site, const uint8_t *contents)
     for (int i = 0; i < node->attribute_count; i++)
         content = node->attributes[i].graphs ? NODE_DATA : content;
     for (int i = 0; i < node->input_count; i++) {
-        const Tensor *tensor = node->inputs[i] == NO_ID ? NULL : view_tensor(site->analysis->view, node->inputs[i]);
-        NodeRole own = !tensor || tensor->data ? NODE_CONSTANT : tensor->producer == NO_ID ? NODE_DATA : contents[tensor->producer];
+        const Tensor *tensor =
+            node->inputs[i] == NO_ID ? NULL : view_tensor(site->analysis->view, node->inputs[i]);
+        NodeRole own = !tensor || tensor->data     ? NODE_CONSTANT
+                       : tensor->producer == NO_ID ? NODE_DATA
+                                                   : contents[tensor->producer];
         content = own < content ? own : content;
     }
     for (int i = 0; content == NODE_SIZES && i < node->output_count; i++) {
@@ -82,8 +85,12 @@ const uint8_t *node_roles(Arena *arena, const Analysis *analysis, const Frame *f
                           const uint8_t *flagged)
 {
     const View *view = analysis->view;
-    Finder finder = {analysis, frame, flagged, NEW_ARRAY(arena, uint8_t, view->nodes.count),
-                     NEW_ARRAY(arena, uint8_t, view->nodes.count), NEW_ARRAY(arena, bool, view->scopes.count)};
+    Finder finder = {analysis,
+                     frame,
+                     flagged,
+                     NEW_ARRAY(arena, uint8_t, view->nodes.count),
+                     NEW_ARRAY(arena, uint8_t, view->nodes.count),
+                     NEW_ARRAY(arena, bool, view->scopes.count)};
     for (ScopeId id = 0; id < view->scopes.count; id++)
         if (scope == NO_ID || id == scope)
             find_in(&finder, id);
@@ -106,14 +113,16 @@ TensorId before_quantizers(const View *view, const uint8_t *roles, TensorId tens
 
 TensorId weight_behind(const View *view, TensorId tensor)
 {
-    static const char *const preparing[] = {"DequantizeLinear", "QuantizeLinear", "Identity", "Transpose", "Cast", "Reshape"};
+    static const char *const preparing[] = {"DequantizeLinear", "QuantizeLinear", "Identity",
+                                            "Transpose",        "Cast",           "Reshape"};
     for (int steps = 0; steps < MOST_STEPS && tensor != NO_ID; steps++) {
         NodeId maker = view_tensor(view, tensor)->producer;
         if (view_constant(view, tensor))
             return tensor;
         tensor = NO_ID;
         for (int i = 0; maker != NO_ID && i < COUNT_OF(preparing); i++)
-            tensor = is_unary(view_node(view, maker), preparing[i]) ? view_node(view, maker)->inputs[0] : tensor;
+            tensor =
+                is_unary(view_node(view, maker), preparing[i]) ? view_node(view, maker)->inputs[0] : tensor;
     }
     return NO_ID;
 }
@@ -128,7 +137,8 @@ TensorId layer_weight(const View *view, NodeId id)
         int long_axes = 0;
         for (int axis = 0; data && axis < data->rank; axis++)
             long_axes += data->dims[axis] > 1;
-        bool is_matrix = data && (long_axes > 1 || (long_axes && data->rank > 1 && node_attribute(node, "kernel_shape")));
+        bool is_matrix =
+            data && (long_axes > 1 || (long_axes && data->rank > 1 && node_attribute(node, "kernel_shape")));
         if (is_matrix && data->element != ELEMENT_INT64 && data->element != ELEMENT_BOOL &&
             (best == NO_ID || data->count > view_constant(view, best)->count))
             best = weight;

@@ -12,8 +12,8 @@ typedef enum {
 } NodeRole;
 
 /*
- * A NodeRole by node, for that scope and those around it, or with NO_ID for all. A node that is `flagged`, by an
- * array that may be NULL, counts as data, so that nothing hides it.
+ * A NodeRole by node, for that scope and those around it, or with NO_ID for all. A node that is `flagged`, by
+ * an array that may be NULL, counts as data, so that nothing hides it.
  */
 const uint8_t *node_roles(Arena *arena, const Analysis *analysis, const Frame *frame, ScopeId scope,
                           const uint8_t *flagged);

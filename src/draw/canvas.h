@@ -1,4 +1,5 @@
-/* Painting a part of a diagram as characters. The time depends on that part, and hardly on the diagram's size. */
+/* Painting a part of a diagram as characters. The time depends on that part, and hardly on the diagram's
+ * size. */
 #ifndef ONNXED_DRAW_CANVAS_H
 #define ONNXED_DRAW_CANVAS_H
 

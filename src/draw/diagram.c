@@ -43,12 +43,18 @@ static const char *layer_name(const Listing *listing, const int *module_sizes, N
 {
     enum { MOST_NODES = 3 };
     const View *view = listing->request.analysis->view;
-    int module = module_sizes && layer_weight(view, node) != NO_ID ? module_of(listing->request.modules, view, node) : ROOT_MODULE;
-    const Module *around = module && module_sizes[module] <= MOST_NODES ? &listing->request.modules->all.items[module] : NULL;
-    return around && !around->is_found && strspn(around->name, "0123456789") < strlen(around->name) ? around->name : "";
+    int module = module_sizes && layer_weight(view, node) != NO_ID
+                     ? module_of(listing->request.modules, view, node)
+                     : ROOT_MODULE;
+    const Module *around =
+        module && module_sizes[module] <= MOST_NODES ? &listing->request.modules->all.items[module] : NULL;
+    return around && !around->is_found && strspn(around->name, "0123456789") < strlen(around->name)
+               ? around->name
+               : "";
 }
 
-static Caption caption_of(Arena *arena, Arena *scratch, const Listing *listing, const int *module_sizes, int index)
+static Caption caption_of(Arena *arena, Arena *scratch, const Listing *listing, const int *module_sizes,
+                          int index)
 {
     const ListingRequest *request = &listing->request;
     Entry entry = listing->entries.items[index];
@@ -58,24 +64,34 @@ static Caption caption_of(Arena *arena, Arena *scratch, const Listing *listing, 
         caption.kind = BOX_FOLD;
         caption.severity_level = listing->folds[entry.module].severity_level;
         caption.title = module_title(scratch, request->modules, entry.module, false);
-        caption.detail = strcmp(module->name, listing->folds[entry.module].summary) ? listing->folds[entry.module].summary : "";
+        caption.detail = strcmp(module->name, listing->folds[entry.module].summary)
+                             ? listing->folds[entry.module].summary
+                             : "";
     } else if (entry.place.node != NO_ID) {
         Site site = site_at(request->analysis, request->frame, entry.place.node);
         const char *name = layer_name(listing, module_sizes, entry.place.node);
         caption.family = operator_family(&site);
         caption.severity_level = request->severity_levels ? request->severity_levels[entry.place.node] : 0;
-        caption.title = *name && strlen(name) + strlen(site.node->op_type) < WIDEST_TEXT ? arena_format(scratch, "%s %s", site.node->op_type, name) : site.node->op_type;
+        caption.title = *name && strlen(name) + strlen(site.node->op_type) < WIDEST_TEXT
+                            ? arena_format(scratch, "%s %s", site.node->op_type, name)
+                            : site.node->op_type;
         caption.detail = node_brief(scratch, &site);
     } else {
         const Fact *fact = analysis_fact(request->analysis, request->frame, entry.place.tensor);
         const char *type = element_short_name(fact->element);
         caption.kind = BOX_PORT;
         caption.title = view_tensor(request->analysis->view, entry.place.tensor)->name;
-        caption.title = entry.alike ? arena_format(scratch, "%s ×%d", caption.title, entry.alike + 1) : caption.title;
-        caption.detail = arena_format(scratch, "%s %s", entry.place.is_output ? "output" : "input", type ? type : "");
+        caption.title =
+            entry.alike ? arena_format(scratch, "%s ×%d", caption.title, entry.alike + 1) : caption.title;
+        caption.detail =
+            arena_format(scratch, "%s %s", entry.place.is_output ? "output" : "input", type ? type : "");
     }
     caption.title = fitted(scratch, caption.title, WIDEST_TEXT, caption.kind != BOX_NODE);
-    caption.title = arena_format(arena, "%s%s", !caption.severity_level ? "" : caption.severity_level - 1 == SEVERITY_ERROR ? "✗ " : "! ", caption.title);
+    caption.title = arena_format(arena, "%s%s",
+                                 !caption.severity_level                        ? ""
+                                 : caption.severity_level - 1 == SEVERITY_ERROR ? "✗ "
+                                                                                : "! ",
+                                 caption.title);
     caption.detail = fitted(arena, caption.detail, WIDEST_TEXT, false);
     return caption;
 }
@@ -103,7 +119,9 @@ typedef struct {
 static int compare_edges(const void *first, const void *second)
 {
     const Edge *a = first, *b = second;
-    return a->source != b->source ? a->source - b->source : a->tensor != b->tensor ? a->tensor - b->tensor : a->target - b->target;
+    return a->source != b->source   ? a->source - b->source
+           : a->tensor != b->tensor ? a->tensor - b->tensor
+                                    : a->target - b->target;
 }
 
 static void add_nets(Arena *arena, Arena *scratch, Diagram *diagram, const Listing *listing)
@@ -114,7 +132,8 @@ static void add_nets(Arena *arena, Arena *scratch, Diagram *diagram, const Listi
         int entry = diagram->captions[box].entry;
         for (int i = listing->first_link[entry]; i < listing->first_link[entry + 1]; i++)
             if (diagram->boxes[listing->links[i].source] >= 0)
-                PUSH(scratch, edges, (Edge){diagram->boxes[listing->links[i].source], box, listing->links[i].tensor});
+                PUSH(scratch, edges,
+                     (Edge){diagram->boxes[listing->links[i].source], box, listing->links[i].tensor});
     }
     if (!edges.count)
         return;
@@ -125,7 +144,8 @@ static void add_nets(Arena *arena, Arena *scratch, Diagram *diagram, const Listi
     for (int i = 0; i < edges.count; i++) {
         Edge edge = edges.items[i];
         if (!i || edge.source != edges.items[i - 1].source || edge.tensor != edges.items[i - 1].tensor) {
-            diagram->labels[layout->net_count] = (Label){edge.tensor, label_text(arena, scratch, listing, edge.tensor)};
+            diagram->labels[layout->net_count] =
+                (Label){edge.tensor, label_text(arena, scratch, listing, edge.tensor)};
             layout->nets[layout->net_count++] = (Net){edge.source, .targets = targets + i};
             results[edge.source]++;
         }
@@ -142,9 +162,13 @@ const Diagram *diagram_make(Arena *arena, const Listing *listing, const bool *sh
     Arena *scratch = arena_child(arena);
     int count = listing->entries.count;
     Diagram *diagram = NEW(arena, Diagram);
-    *diagram = (Diagram){compact, {.boxes = NEW_ARRAY(arena, Box, count)}, NEW_ARRAY(arena, Caption, count), .boxes = NEW_ARRAY(arena, int, count)};
+    *diagram = (Diagram){compact,
+                         {.boxes = NEW_ARRAY(arena, Box, count)},
+                         NEW_ARRAY(arena, Caption, count),
+                         .boxes = NEW_ARRAY(arena, int, count)};
     const Modules *modules = listing->request.modules;
-    const int *module_sizes = modules ? listing_module_sizes(scratch, listing, listing->request.analysis->view, modules) : NULL;
+    const int *module_sizes =
+        modules ? listing_module_sizes(scratch, listing, listing->request.analysis->view, modules) : NULL;
     for (int entry = 0; entry < count; entry++) {
         int box = diagram->boxes[entry] = !shown || shown[entry] ? diagram->layout.box_count++ : -1;
         if (box < 0)
@@ -152,7 +176,10 @@ const Diagram *diagram_make(Arena *arena, const Listing *listing, const bool *sh
         Caption *caption = &diagram->captions[box];
         *caption = caption_of(arena, scratch, listing, module_sizes, entry);
         int title = text_columns(caption->title), detail = compact ? 0 : text_columns(caption->detail);
-        diagram->layout.boxes[box] = (Box){(title > detail ? title : detail) + (compact ? 2 : 4), compact ? 1 : detail ? 4 : 3};
+        diagram->layout.boxes[box] =
+            (Box){(title > detail ? title : detail) + (compact ? 2 : 4), compact  ? 1
+                                                                         : detail ? 4
+                                                                                  : 3};
     }
     add_nets(arena, scratch, diagram, listing);
     arena_destroy(scratch);

@@ -9,11 +9,14 @@ void diagram_print(Text *out, const Diagram *diagram)
 {
     const Layout *layout = &diagram->layout;
     if ((int64_t)layout->width * layout->height > LIMIT_DRAWING_CELLS)
-        guard_fail("the drawing would be %d columns by %d rows, which is too large to write as text; fold more of "
-                   "it, or write it as DOT", layout->width, layout->height);
+        guard_fail(
+            "the drawing would be %d columns by %d rows, which is too large to write as text; fold more of "
+            "it, or write it as DOT",
+            layout->width, layout->height);
     Arena *scratch = arena_child(out->arena);
     const Tile *tiles = canvas_paint(scratch, diagram, (Window){0, 0, layout->width, layout->height}, -1);
-    for (const Tile *row = tiles; row < tiles + (ptrdiff_t)layout->width * layout->height; row += layout->width) {
+    for (const Tile *row = tiles; row < tiles + (ptrdiff_t)layout->width * layout->height;
+         row += layout->width) {
         int end = layout->width;
         while (end && row[end - 1].code == ' ')
             end--;
@@ -37,8 +40,10 @@ static void append_escaped(Text *out, const char *text)
 
 static void print_box(Text *out, const Caption *caption, int index)
 {
-    static const char *const fills[] = {[FAMILY_PRODUCT] = "#cfe2f3", [FAMILY_COMBINING] = "#d9ead3",
-                                        [FAMILY_ELEMENTWISE] = "#fff2cc", [FAMILY_MOVING] = "#eeeeee"};
+    static const char *const fills[] = {[FAMILY_PRODUCT] = "#cfe2f3",
+                                        [FAMILY_COMBINING] = "#d9ead3",
+                                        [FAMILY_ELEMENTWISE] = "#fff2cc",
+                                        [FAMILY_MOVING] = "#eeeeee"};
     text_format(out, "  n%d [label=\"", index);
     append_escaped(out, caption->title);
     text_append(out, *caption->detail ? "\\n" : "");
@@ -53,7 +58,8 @@ static void print_box(Text *out, const Caption *caption, int index)
 void diagram_print_dot(Text *out, const Diagram *diagram)
 {
     const Layout *layout = &diagram->layout;
-    text_append(out, "digraph model {\n  node [shape=box, fontname=Helvetica];\n  edge [fontname=Helvetica, fontsize=10];\n");
+    text_append(out, "digraph model {\n  node [shape=box, fontname=Helvetica];\n  edge [fontname=Helvetica, "
+                     "fontsize=10];\n");
     for (int i = 0; i < layout->box_count; i++)
         print_box(out, &diagram->captions[i], i);
     for (int i = 0; i < layout->net_count; i++) {

@@ -110,8 +110,8 @@ static void place_wires(Router *router)
                 wire->x = sign * out;
             }
         }
-        /* One rank further, so that the next wire does not start in the column where this one ends. */
-        skyline_raise(&sides[chosen], wire->first, wire->last + 1, chosen ? wire->x : -wire->x);
+        /* One rank further each way, so that no wire starts in the column where another ends. */
+        skyline_raise(&sides[chosen], wire->first - 1, wire->last + 1, chosen ? wire->x : -wire->x);
         router->wires[wire->net] = *wire;
     }
 }

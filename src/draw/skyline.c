@@ -23,7 +23,8 @@ static void raise_to(int *value, int height)
 /* A range is covered by a few nodes, all of whose ancestors lie above one of its two ends. */
 void skyline_raise(const Skyline *skyline, int first, int last, int height)
 {
-    for (int low = first + skyline->size, high = last + skyline->size + 1; low < high; low = (low + 1) / 2, high /= 2) {
+    for (int low = first + skyline->size, high = last + skyline->size + 1; low < high;
+         low = (low + 1) / 2, high /= 2) {
         for (int side = 0; side < 2; side++) {
             if ((side ? high : low) % 2) {
                 raise_to(&skyline->floors[side ? high - 1 : low], height);
@@ -40,7 +41,8 @@ void skyline_raise(const Skyline *skyline, int first, int last, int height)
 int skyline_highest(const Skyline *skyline, int first, int last)
 {
     int height = INT_MIN;
-    for (int low = first + skyline->size, high = last + skyline->size + 1; low < high; low = (low + 1) / 2, high /= 2) {
+    for (int low = first + skyline->size, high = last + skyline->size + 1; low < high;
+         low = (low + 1) / 2, high /= 2) {
         raise_to(&height, low % 2 ? skyline->highest[low] : INT_MIN);
         raise_to(&height, high % 2 ? skyline->highest[high - 1] : INT_MIN);
     }

@@ -1,4 +1,5 @@
-/* Heights over a row of places, for stacking spans on top of each other. Both operations take logarithmic time. */
+/* Heights over a row of places, for stacking spans on top of each other. Both operations take logarithmic
+ * time. */
 #ifndef ONNXED_DRAW_SKYLINE_H
 #define ONNXED_DRAW_SKYLINE_H
 

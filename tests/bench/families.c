@@ -119,6 +119,15 @@ static void raw_weights(Text *out, int megabytes)
     heavy(out, megabytes, "weight ", "");
 }
 
+/* Layers of three branches and a residual edge, which all read one mask. No node is hidden. */
+static void branching(Text *out, int size)
+{
+    text_append(out, "input h0 f32[N,8], mask f32[N,8];\n");
+    for (int i = 0; i < size / 6; i++)
+        text_format(out, "h%d = Add(h%d, Mul(Sum(Relu(h%d), Tanh(h%d), Neg(h%d)), mask));\n", i + 1, i, i, i,
+                    i);
+}
+
 static void typed_weights(Text *out, int megabytes)
 {
     heavy(out, megabytes, "typed ", "");
@@ -143,6 +152,8 @@ const Family *family_at(int index)
         {"solve-chain", broadcasts, false, {"solve"}, .costly = true},
         {"repair", baked, false, {"edit", "--batch", "N", "--repair", "-o", "saved.onnx"}},
         {"fold", deep, false, {"edit", "-i", "2,8,16", "--fold", "-o", "saved.onnx"}},
+        {"layout", branching, false, {"graph", "--depth", "99", "--format", "dot"}, .costly = true},
+        {"layout-wide", wide, false, {"graph", "--depth", "99", "--format", "dot"}, .costly = true},
         {"raw_data", raw_weights, true, {"check"}},
         {"float_data", typed_weights, true, {"check"}},
         {"Constant", constant_weights, true, {"check"}},

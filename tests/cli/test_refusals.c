@@ -16,7 +16,8 @@ static void a_refusal_gives_the_command_that_saves_the_part_before_it(void **sta
     shell_expect(
         *state, "onnxed check -i 1,3,H,W 'my model.onnx'", 1,
         "  onnxed edit --input 'x=[1, 3, H, W]' --repair --to 'head $1' --to small --to mask -o part.onnx "
-        "'my model.onnx'\n", "no trace");
+        "'my model.onnx'\n",
+        "no trace");
     shell_expect(
         *state,
         "eval \"$(onnxed edit -i 1,3,16,24 --repair -o out.onnx 'my model.onnx' 2>&1 | grep '^  onnxed')\" "

@@ -18,10 +18,10 @@ static void the_first_screen_has_every_pane(void **state)
     console_wait(console, " in  x  f32 [batch, 3, 8, 8]\n"
                           " out y  f32 [batch, 4, 6, 6]\n");
     console_wait(console, "▸○ input  x     f32 [batch, 3, 8, 8]\n"
-                          " ● Conv   conv  f32 [batch, 4, 6, 6]\n"
+                          " ● Conv   conv  f32 [batch, 4, 6, 6]  3×3, 3→4\n"
                           " ● Relu   act   f32 [batch, 4, 6, 6]\n"
                           " ○ output y     f32 [batch, 4, 6, 6]\n");
-    console_wait(console, "Findings: none");
+    assert_null(strstr(console_screen(console), "Findings"));
     console_wait(console, "3 shapes inferred, 0 unknown");
     console_expect(console, "j",
                    " in  f32 [batch, 3, 8, 8]  ← input x\n"
@@ -43,7 +43,7 @@ static void shapes_follow_the_typing(void **state)
     console_wait(console, "3 shapes changed, 3 unknown, 0 errors");
     console_expect(console, LEFT LEFT "7", "1 error");
     console_wait_row(console, "✗", "conv");
-    console_expect(console, ESCAPE, "conv  f32 [batch, 4, 6, 6]\n");
+    console_expect(console, ESCAPE, "act   f32 [batch, 4, 6, 6]\n");
     console_expect(console, "u", "nothing to undo");
     console_expect(console, "e2, 3, 16,16\r", "1 edit");
     console_wait(console, "x  f32 [2, 3, 16, 16]  was [batch, 3, 8, 8]");

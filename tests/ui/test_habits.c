@@ -40,9 +40,9 @@ static void a_wide_screen_has_a_second_column(void **state)
 {
     Console *console = *state;
     console_run(console, "LINES=24 COLUMNS=80 exec onnxed " LENET);
-    console_expect(console, "j", "\n─ Conv · opset 17");
+    console_expect(console, "j", "\n─ Conv 5×5, 1→6 · opset 17");
     console_resize(console, 140, 30);
-    console_wait_row(console, "─ Inputs and outputs", "┬─ Conv · opset 17");
+    console_wait_row(console, "─ Inputs and outputs", "┬─ Conv 5×5, 1→6 · opset 17");
     console_wait(console, "q quit\n");
 }
 
@@ -91,10 +91,10 @@ static void control_z_suspends(void **state)
     Console *console = *state;
     console_run(console, "set -m; onnxed " LENET "; echo back in the shell; read -r; fg");
     console_wait(console, "? help");
-    console_expect(console, "j", "Conv · opset");
+    console_expect(console, "j", "Conv 5×5, 1→6 · opset");
     console_expect(console, "\032", "back in the shell");
     console_assert_restored(console);
-    console_expect(console, "\n", "Conv · opset");
+    console_expect(console, "\n", "Conv 5×5, 1→6 · opset");
     console_expect_cursor(console, DOWN, "relu1");
     console_type(console, "q");
     assert_int_equal(console_finish(console), 0);
@@ -107,7 +107,7 @@ static void only_ascii_is_written_outside_utf_8(void **state)
     console_run(console, "LC_ALL=C exec onnxed model.onnx");
     console_wait(console, " +-* Relu   gr\\u00f6\\u00dfe  f32 [1]\n"
                           " *-' Add    sum ");
-    console_expect(console, "jv", "Neighbours");
+    console_expect(console, "jv", "# Relu  #");
     console_expect(console, "?G", "Long edges");
     for (int i = 0; i < console->output.count; i++)
         assert_int_equal(console->output.items[i] & 0x80, 0);
@@ -155,7 +155,6 @@ static void settings_bind_keys_and_set_colours(void **state)
                                                  "null\ncolours:\n  Operator: RED\n  named: Bold On blue\n"
                                                  "mouse: false\nhide-constants: true\n");
     console_wait(console, "F2 edit");
-    console_wait(console, "0 hidden");
     VTermScreenCell cell = console_cell(console, "Conv", 0);
     assert_true(VTERM_COLOR_IS_INDEXED(&cell.fg) && cell.fg.indexed.idx == 1 && !cell.attrs.bold);
     assert_null(strstr(console_screen(console), "why"));

@@ -21,7 +21,7 @@ static void lanes_show_a_residual_connection(void **state)
     Console *console = console_open_text(state, RESIDUAL);
     console_wait(console, "▸○   input  x       f32 [N, 4]\n"
                           " ●   Relu   act     f32 [N, 4]\n"
-                          " ├─● MatMul mix     f32 [N, 4]\n"
+                          " ├─● MatMul mix     f32 [N, 4]  4→4\n"
                           " │ ● Tanh   squash  f32 [N, 4]\n"
                           " ●─╯ Add    sum     f32 [N, 4]\n"
                           " ○   output y       f32 [N, 4]\n");
@@ -59,8 +59,8 @@ static void modules_fold_and_unfold(void **state)
 {
     Console *console = console_open_text(state, LAYERS);
     console_expect(console, "z",
-                   " ■ 4 nodes     layer.0  f32 [N, 4]  48 params\n"
-                   " ■ 4 nodes     layer.1  f16 [N, 8]  32 params\n");
+                   " ■ 2 MatMul, Relu, Tanh layer.0  f32 [N, 4]  48 params, 4 nodes\n"
+                   " ■ MatMul, Relu, Tanh   layer.1  f16 [N, 8]  32 params, 4 nodes\n");
     console_expect(console, "l", "layer.0 · 4 nodes · 48 params");
     console_expect_cursor(console, "\r", "layer.0/attn  f32 [N, 6]  24 params");
     console_expect_cursor(console, "+", "/layer.0/attn/MatMul");
@@ -155,13 +155,13 @@ static void a_filter_leaves_only_the_matches(void **state)
     console_expect(console, ESCAPE, "/layer.1/mlp/Cast");
 }
 
-static void a_long_operator_keeps_to_its_column(void **state)
+static void a_name_is_cut_before_its_operator(void **state)
 {
     Console *console = console_open_text(
         state, "input x f32[a_long_name_of_the_batch,a_long_sequence,8]; a = Relu@the_first_activation(x);"
                "y = LayerNormalization@the_normalization(a, weight f32[8])");
-    console_wait(console, "● Relu        …");
-    console_wait(console, "● LayerNorma… …");
+    console_wait(console, "● Relu               …ctivation");
+    console_wait(console, "● LayerNormalization …alization");
     console_expect(console, "jj", "─ LayerNormalization ·");
 }
 
@@ -178,7 +178,7 @@ int main(void)
         CONSOLE_TEST(findings_and_unknown_shapes_are_visited_in_turn),
         CONSOLE_TEST(search_moves_as_it_is_typed),
         CONSOLE_TEST(a_filter_leaves_only_the_matches),
-        CONSOLE_TEST(a_long_operator_keeps_to_its_column),
+        CONSOLE_TEST(a_name_is_cut_before_its_operator),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,20 +11,6 @@ static void help_is_searched_and_closed(void **state)
     console_expect(console, "q", "━ Graph");
 }
 
-static void the_neighbourhood_is_drawn_and_walked(void **state)
-{
-    Console *console =
-        console_open_text(state, "input a f32[N,1], b f32[1,4]; s = Add@sum(a, b);"
-                                 "y = MatMul@mix(s, weight f32[4,2]); z = Relu@act(s); output y, z");
-    console_expect(console, "lv", "━ Neighbours");
-    console_wait_row(console, "f32 [N, 1]", "f32 [1, 4]");
-    console_wait_row(console, "╰──────────────────┬", "╯");
-    console_wait_row(console, "MatMul", "Relu");
-    console_wait_row(console, "╭─────────────────▼", "╮");
-    console_expect(console, DOWN, "weight f32 [4, 2]");
-    console_expect_cursor(console, UP RIGHT DOWN "\r", "act");
-}
-
 static void a_weight_shows_statistics_and_values(void **state)
 {
     Console *console =
@@ -99,13 +85,9 @@ static void an_input_or_output_is_described_once(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        CONSOLE_TEST(help_is_searched_and_closed),
-        CONSOLE_TEST(the_neighbourhood_is_drawn_and_walked),
-        CONSOLE_TEST(a_weight_shows_statistics_and_values),
-        CONSOLE_TEST(every_element_type_is_read),
-        CONSOLE_TEST(the_overview_follows_the_dims),
-        CONSOLE_TEST(any_value_of_a_weight_is_reached),
-        CONSOLE_TEST(an_input_or_output_is_described_once),
+        CONSOLE_TEST(help_is_searched_and_closed),      CONSOLE_TEST(a_weight_shows_statistics_and_values),
+        CONSOLE_TEST(every_element_type_is_read),       CONSOLE_TEST(the_overview_follows_the_dims),
+        CONSOLE_TEST(any_value_of_a_weight_is_reached), CONSOLE_TEST(an_input_or_output_is_described_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

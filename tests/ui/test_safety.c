@@ -29,7 +29,7 @@ static void names_stay_text(void **state)
     console_wait(console, "a\\x0ab\\u202e");
     console_expect(console, "jy", "to copy a\\x0ab\\u202e");
     console_expect(console, "o", "\\x1b]0;title\\x07");
-    console_expect(console, "qv", "Neighbours");
+    console_expect(console, "qv", "│ x\\x1b[31m │");
     console_expect(console, "q:input \t", ":input x\\x1b[31m=");
     console_expect(console, ESCAPE "e", "axis 0 is named");
     const char *output = text_string(&console->output);
@@ -211,7 +211,7 @@ static void long_work_shows_progress_and_stops(void **state)
 static void typing_overtakes_inference(void **state)
 {
     Console *console = open_chain(state, 50000);
-    console_expect(console, "e1234567", "v1      f32 [1234567, 8]");
+    console_expect(console, "e1234567", "out v50000  f32 [1234567, 8]");
     console_expect(console, "8\r", "50,001 shapes changed");
     console_expect_cursor(console, "G", "f32 [12345678, 8]");
 }

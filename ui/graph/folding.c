@@ -67,8 +67,10 @@ void folding_toggle_all(Editor *editor)
         begin_folding(editor);
         const bool *fitting =
             fold_to_fit(editor->scratch, outline->listing, outline->modules, screen_graph_rows());
-        for (int module = 0; module < outline->modules->all.count; module++)
-            outline->folded[module] = fitting[module];
+        /* A graph that fits as it is gets folded all the way. */
+        bool fits = outline->listing->entries.count <= screen_graph_rows();
+        for (int module = ROOT_MODULE + 1; module < outline->modules->all.count; module++)
+            outline->folded[module] = fits || fitting[module];
         editor_say(editor, "%s opens a fold, %s closes it, %s unfolds all", editor_key(editor, ACTION_OPEN),
                    editor_key(editor, ACTION_COLLAPSE), editor_key(editor, ACTION_FOLD_ALL));
     }

@@ -94,7 +94,7 @@ const char *outline_row_name(const Editor *editor, const Row *row)
 {
     const Outline *outline = editor->outline;
     if (row->kind == ROW_FOLD)
-        return module_title(editor->scratch, outline->modules, row->index, true);
+        return module_title(editor->scratch, outline->modules, row->index, true) + outline->fold_prefix;
     const char *name = place_name(editor, row->place);
     int alike = outline->listing->entries.items[outline_row(editor, row->place)].alike;
     if (row->place.node != NO_ID)
@@ -107,19 +107,36 @@ const char *outline_row_role(const Editor *editor, const Row *row)
     return row->kind == ROW_FOLD ? outline_fold(editor, row->index)->summary : place_role(editor, row->place);
 }
 
+/* Shortens a length to that of the whole segments with which both paths start. */
+static size_t shared_segments(const char *first, const char *other, size_t length)
+{
+    while (strncmp(other, first, length) != 0 || (length && first[length - 1] != '/'))
+        length--;
+    return length;
+}
+
+static void find_prefixes(Outline *outline, const View *view, Ids order)
+{
+    const char *first = order.count > 1 ? view_node_label(view, order.items[0]) : "";
+    outline->prefix = strlen(first);
+    for (int i = 1; i < order.count && outline->prefix; i++)
+        outline->prefix = shared_segments(first, view_node_label(view, order.items[i]), outline->prefix);
+    outline->prefix = outline->prefix > 1 ? outline->prefix : 0;
+    first = NULL;
+    for (int i = 0; i < outline->listing->entries.count; i++) {
+        int module = outline->listing->entries.items[i].module;
+        const char *path = module ? outline->modules->all.items[module].path : NULL;
+        if (path)
+            outline->fold_prefix = first ? shared_segments(first, path, outline->fold_prefix)
+                                         : shared_segments(path, path, strlen(path));
+        first = first ? first : path;
+    }
+}
+
 static void measure(const Editor *editor, const Pane *pane, Ids order)
 {
     Outline *outline = editor->outline;
-    const View *view = editor_view(editor);
-    const char *first = order.count > 1 ? view_node_label(view, order.items[0]) : "";
-    outline->prefix = strlen(first);
-    for (int i = 1; i < order.count && outline->prefix; i++) {
-        const char *name = view_node_label(view, order.items[i]);
-        while (strncmp(name, first, outline->prefix) != 0 ||
-               (outline->prefix && first[outline->prefix - 1] != '/'))
-            outline->prefix--;
-    }
-    outline->prefix = outline->prefix > 1 ? outline->prefix : 0;
+    find_prefixes(outline, editor_view(editor), order);
     outline->role_width = outline->name_width = 0;
     for (const Row *row = pane->rows.items; row && row < pane->rows.items + pane->rows.count; row++) {
         outline->role_width = most(outline->role_width, strlen(outline_row_role(editor, row)));

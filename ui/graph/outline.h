@@ -29,6 +29,7 @@ struct Outline {
     const Lanes *lanes; /* NULL under a filter. */
     int role_width, name_width;
     size_t prefix;       /* The length of the path that all nodes' names start with. */
+    size_t fold_prefix;  /* The same for the folds' paths. */
     const NodeId *order; /* What it was built from. */
 };
 

@@ -10,7 +10,7 @@
 #include "ui/panes/panes.h"
 #include "ui/present.h"
 
-enum { SHORTEST_NAME = 10, USUAL_NAME = 28, LONGEST_ROLE = 32, SAMPLED_ROWS = 64 };
+enum { SHORTEST_NAME = 10, SHORTEST_FOLD_NAME = 16, USUAL_NAME = 28, LONGEST_ROLE = 32, SAMPLED_ROWS = 64 };
 
 typedef struct {
     int role, name;
@@ -118,7 +118,7 @@ static void prepare(Editor *editor, Pane *pane)
     }
     int room = pane->rect.width - 4 - (outline->lanes ? lanes_width(outline->lanes) : 2);
     int role = grant(&room, least(outline->role_width, LONGEST_ROLE));
-    int name = grant(&room, least(outline->name_width, SHORTEST_NAME));
+    int name = grant(&room, least(outline->name_width, outline->folded ? SHORTEST_FOLD_NAME : SHORTEST_NAME));
     grant(&room, least(usual_width(shapes, count), pane->rect.width * 3 / 5));
     name += grant(&room, least(usual_width(names, count), USUAL_NAME) - name);
     grant(&room, usual_width(asides, count));
@@ -159,10 +159,11 @@ static void draw(Editor *editor, const Pane *pane, const Row *row, Line *line)
     if (row->kind == ROW_FOLD && outline_fold(editor, row->index)->parameters > 0)
         line_format(&params, INK_FAINT, "  %s params",
                     amount_text(line->arena, outline_fold(editor, row->index)->parameters));
+    bool has_params = params.width && line->width + params.width <= width;
     add_if_it_fits(line, &params, width);
     Line brief = {.arena = line->arena};
     if (row->kind == ROW_FOLD) {
-        line_format(&brief, INK_FAINT, "%s%s", params.width ? ", " : "  ",
+        line_format(&brief, INK_FAINT, "%s%s", has_params ? ", " : "  ",
                     counted(line->arena, outline_fold(editor, row->index)->nodes, "node"));
     } else if (!is_port && files_intact(editor)) {
         Site site = site_at(editor->state->analysis,
