@@ -1,10 +1,9 @@
 #include "analyze/listing.h"
 
 #include <ctype.h>
-
-#include "analyze/brief.h"
 #include <string.h>
 
+#include "analyze/brief.h"
 #include "analyze/cost.h"
 
 typedef struct {

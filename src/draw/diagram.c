@@ -59,7 +59,7 @@ static Caption caption_of(Arena *arena, Arena *scratch, const Listing *listing, 
     const ListingRequest *request = &listing->request;
     Entry entry = listing->entries.items[index];
     Caption caption = {index};
-    if (entry.module) {
+    if (entry.module && request->modules) {
         const Module *module = &request->modules->all.items[entry.module];
         caption.kind = BOX_FOLD;
         caption.severity_level = listing->folds[entry.module].severity_level;

@@ -108,7 +108,7 @@ static const Dense *evaluate_new(Evaluation *evaluation, TensorId tensor, Role r
 static const Dense *evaluate(Evaluation *evaluation, TensorId tensor, Role role)
 {
     int32_t place = map_get_bytes(&evaluation->places, &tensor, sizeof tensor);
-    if (place != MAP_ABSENT)
+    if (place != MAP_ABSENT && evaluation->known.items)
         return evaluation->known.items[place];
     const Dense *values = evaluate_new(evaluation, tensor, role);
     map_put_bytes(&evaluation->places, &tensor, sizeof tensor, evaluation->known.count);

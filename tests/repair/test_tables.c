@@ -152,9 +152,8 @@ static const char *remaining_errors(Editing *editing, const State *saved)
 static const int OLD[] = {12, 10}, LARGER[] = {21, 17}, SMALLER[] = {5, 7}, TALLER[] = {16, 10},
                  TURNED[] = {10, 12};
 
-static void check_cases(const Case *cases, int count)
+static void check_cases(Arena *arena, const Case *cases, int count)
 {
-    Arena *arena = arena_create();
     VECTOR(Row) rows = {0}, taller = {0};
     for (const Case *test = cases; test < cases + count; test++) {
         int scale = test->network == pyramid ? 8 : 1;
@@ -182,13 +181,12 @@ static void check_cases(const Case *cases, int count)
     }
     check_saved_rows(rows.items, rows.count, words_of_repairs);
     check_saved_rows(taller.items, taller.count, remaining_errors);
-    arena_destroy(arena);
 }
 
 #define CHECK_CASES(...)                       \
     (void)state;                               \
     static const Case cases[] = {__VA_ARGS__}; \
-    check_cases(cases, COUNT_OF(cases))
+    check_cases(*state, cases, COUNT_OF(cases))
 
 /* `i` of `n` is the column in the even channels, and the row in the odd ones. */
 #define FORMULA(name, value)                                                   \
@@ -419,11 +417,11 @@ static void layers_share_one_table(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_grid_is_made_anew),
-        cmocka_unit_test(a_mask_or_bias_follows_its_diagonal),
-        cmocka_unit_test(positions_go_on),
-        cmocka_unit_test(where_two_formulas_fit_the_user_is_asked),
-        cmocka_unit_test(what_no_formula_gives_back_is_refused),
+        ARENA_TEST(a_grid_is_made_anew),
+        ARENA_TEST(a_mask_or_bias_follows_its_diagonal),
+        ARENA_TEST(positions_go_on),
+        ARENA_TEST(where_two_formulas_fit_the_user_is_asked),
+        ARENA_TEST(what_no_formula_gives_back_is_refused),
         cmocka_unit_test(a_learned_table_is_never_altered),
         cmocka_unit_test(nodes_that_compute_a_table_are_seen_through),
         cmocka_unit_test(the_number_that_coordinates_are_divided_by_follows),
