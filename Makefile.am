@@ -21,7 +21,7 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = dev README.md docs/accuracy.md docs/architecture.md docs/inference.md docs/interface.md docs/limits.md \
-	docs/operators.md docs/repair.md docs/run.md docs/walkthroughs.md
+	docs/operators.md docs/repair.md docs/run.md docs/targets.md docs/walkthroughs.md
 
 # What a test program links, and where it finds the sources and the program.
 LDADD = $(check_LIBRARIES) $(CORE_LIBS) $(CMOCKA_LIBS)
@@ -33,6 +33,7 @@ include src/base/build.am
 include src/dim/build.am
 include src/graph/build.am
 include src/file/build.am
+include src/schema/build.am
 include src/infer/build.am
 include src/ops/build.am
 include src/edit/build.am

@@ -7,13 +7,14 @@ static Status run(Call *call)
 {
     const State *state = call_open(call);
     const Target *target = document_settings(call->document).target;
+    Usage usage = target ? target_usage(call->arena, target, state->analysis) : (Usage){0};
     if (call_value(call, OPTION_JSON)) {
         Json json = json_begin(&call->out);
         json_info(&json, state);
-        json_target(&json, target, state);
+        json_target(&json, target, &usage);
         json_close(&json);
     } else if (target) {
-        report_usage(&call->out, &call->diagnostics, target, state);
+        report_usage(&call->out, &call->diagnostics, usage);
     } else {
         report_info(&call->out, state);
     }

@@ -1,5 +1,7 @@
 #include "document/apply.h"
 
+#include <stdlib.h>
+
 #include "document/keep_value_info.h"
 #include "edit/inputs.h"
 #include "graph/patch.h"
@@ -217,6 +219,12 @@ static void apply_metadata(Applying *applying)
             arena_format(applying->view->arena, "the model has no metadata called %s to remove", edit->name));
 }
 
+/* Whether the content allows it is seen once all edits are made: document/ir_version.h. */
+static void apply_ir_version(Applying *applying)
+{
+    patch_set_ir_version(applying->view, strtol(applying->edit->text, NULL, 10));
+}
+
 static void note_repair(Applying *applying)
 {
     PUSH(applying->view->arena, applying->request.choices,
@@ -246,7 +254,8 @@ static void apply(void *context)
                                                                 [EDIT_DROP_OUTPUT] = apply_drop_output,
                                                                 [EDIT_FROM] = apply_cut,
                                                                 [EDIT_TO] = apply_cut,
-                                                                [EDIT_METADATA] = apply_metadata};
+                                                                [EDIT_METADATA] = apply_metadata,
+                                                                [EDIT_IR_VERSION] = apply_ir_version};
     Applying *applying = context;
     applying->renamed.count = 0;
     appliers[applying->edit->kind](applying);

@@ -2,6 +2,7 @@
 #include "document/state.h"
 
 #include "document/finish.h"
+#include "document/ir_version.h"
 #include "target/target.h"
 
 /*
@@ -53,8 +54,11 @@ static void build_state(void *context)
     state->cut = finished.repaired.cut;
     state->interface = applying.interface;
     state->inner = finished.inner;
-    if (build->settings.target)
+    require_ir_version_fits(state->view, build->model);
+    if (build->settings.target) {
+        repair_ir_version(state, build->settings.target, is_chosen(&applying.request, IR_VERSION_KEY));
         target_check(build->settings.target, state->analysis, build->progress);
+    }
     put_errors_first(state->analysis);
 }
 

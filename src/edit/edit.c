@@ -23,7 +23,8 @@ const char *edit_verb(EditKind kind)
                                         [EDIT_DROP_OUTPUT] = "drop-output",
                                         [EDIT_FROM] = "from",
                                         [EDIT_TO] = "to",
-                                        [EDIT_METADATA] = "metadata"};
+                                        [EDIT_METADATA] = "metadata",
+                                        [EDIT_IR_VERSION] = "ir-version"};
     return verbs[kind];
 }
 
@@ -90,6 +91,9 @@ void edit_print(Text *out, const Edit *edit)
     case EDIT_FROM:
     case EDIT_TO:
         text_format(out, " %s", name);
+        break;
+    case EDIT_IR_VERSION:
+        text_format(out, " %s", edit->text);
         break;
     case EDIT_FOLD:
     case EDIT_KIND_COUNT:

@@ -22,6 +22,7 @@ typedef enum {
     EDIT_FROM,        /* The graph starts at those tensors. A run of these two kinds is one cut. */
     EDIT_TO,          /* It ends at those. */
     EDIT_METADATA,    /* The key `name` gets the value `text`, or with "" goes. */
+    EDIT_IR_VERSION,  /* The model states the IR version that `text` spells. There is no `name`. */
     EDIT_KIND_COUNT
 } EditKind;
 

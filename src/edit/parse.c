@@ -267,11 +267,21 @@ static bool parse_fold(const Parser *parser, const char *text, Edit *edit)
     return !*text || error_set(parser->error, "%s takes no argument", edit_verb(edit->kind));
 }
 
+static bool parse_ir_version(const Parser *parser, const char *text, Edit *edit)
+{
+    enum { MOST_DIGITS = 9 };
+    edit->text = trimmed(parser->arena, text, strlen(text));
+    size_t digits = strspn(edit->text, "0123456789");
+    return (digits && digits <= MOST_DIGITS && !edit->text[digits] && *edit->text != '0') ||
+           error_set(parser->error, "an IR version is a whole number from 1 up, such as 8");
+}
+
 static bool parse_edit(const Parser *parser, const char *verb, const char *argument, Edit *edit)
 {
     static bool (*const readers[EDIT_KIND_COUNT])(const Parser *parser, const char *text, Edit *edit) = {
-        [EDIT_INPUT] = parse_input,     [EDIT_DIM] = parse_dim,       [EDIT_BATCH] = parse_batch,
-        [EDIT_DECLARE] = parse_declare, [EDIT_REPAIR] = parse_repair, [EDIT_FOLD] = parse_fold};
+        [EDIT_INPUT] = parse_input,          [EDIT_DIM] = parse_dim,       [EDIT_BATCH] = parse_batch,
+        [EDIT_DECLARE] = parse_declare,      [EDIT_REPAIR] = parse_repair, [EDIT_FOLD] = parse_fold,
+        [EDIT_IR_VERSION] = parse_ir_version};
     *edit = (Edit){.kind = edit_kind(verb)};
     argument = argument ? argument : "";
     if (edit->kind == EDIT_KIND_COUNT)

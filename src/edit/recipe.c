@@ -187,6 +187,16 @@ static void read_pairs(Reader *reader, const char *verb, const Tree *pairs,
         read_pair(reader, &pairs->keys[i], &pairs->items[i]);
 }
 
+static void read_ir_version(Reader *reader, const char *verb, const Tree *value)
+{
+    Edit edit;
+    Error error = {0};
+    tree_expect(value, TREE_SCALAR, verb);
+    if (!edit_parse(reader->arena, reader->view, verb, value->text, false, &edit, &error))
+        tree_pass_on(value, &error);
+    add(reader, value, edit);
+}
+
 static void read_edit(Reader *reader, const char *verb, const Tree *value)
 {
     EditKind kind = reader->kind = edit_kind(verb);
@@ -198,6 +208,8 @@ static void read_edit(Reader *reader, const char *verb, const Tree *value)
         read_pairs(reader, verb, value, read_declaration);
     else if (kind == EDIT_BATCH)
         add(reader, value, (Edit){EDIT_BATCH, .dim = read_dim(reader, value)});
+    else if (kind == EDIT_IR_VERSION)
+        read_ir_version(reader, verb, value);
     else if (kind == EDIT_REPAIR && value->kind == TREE_MAP)
         read_pairs(reader, verb, value, read_choice);
     else if (edit_is_listed(kind))

@@ -79,6 +79,9 @@ static void print_value(Text *out, const Edit *edit)
         else
             text_append(out, "true");
         break;
+    case EDIT_IR_VERSION:
+        text_append(out, edit->text);
+        break;
     default:
         if (edit->text) {
             print_name(out, edit->text);

@@ -1,4 +1,6 @@
 /* From a GraphProto or FunctionProto to a Scope. */
+#include <string.h>
+
 #include "file/loader.h"
 
 /* Where the parts of a graph or function lie. They may stand in any order. */
@@ -118,6 +120,23 @@ static void load_parts(Loader *loader, ScopeId id, const Parts *parts)
     names_close(loader, id, first_use);
 }
 
+/* A function's nodes are exempt: a runtime names them anew for each call. */
+static void note_repeated_names(Loader *loader, ScopeId scope)
+{
+    Ids nodes = scope_at(loader, scope)->nodes;
+    Map seen = {.arena = arena_child(loader->scratch)};
+    map_reserve(&seen, nodes.count);
+    for (int i = 0; i < nodes.count; i++) {
+        const char *name = loader->model->nodes.items[nodes.items[i]].name;
+        MapEntry *entry = *name ? map_entry(&seen, name, strlen(name)) : NULL;
+        if (entry && entry->value != MAP_ABSENT)
+            loader_flaw(loader, (Flaw){FLAW_REPEATED_NODE_NAME, scope, nodes.items[i], NO_ID, name});
+        if (entry)
+            entry->value = i;
+    }
+    arena_destroy(seen.arena);
+}
+
 void load_graph(Loader *loader, ScopeId id)
 {
     Parts parts = {0};
@@ -138,6 +157,8 @@ void load_graph(Loader *loader, ScopeId id)
             PUSH(loader->scratch, *lists[field.number], field_body(&field));
     }
     load_parts(loader, id, &parts);
+    if (scope_at(loader, id)->root == MAIN_SCOPE)
+        note_repeated_names(loader, id);
 }
 
 void load_function(Loader *loader, ScopeId id)

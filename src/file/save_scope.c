@@ -179,6 +179,7 @@ void save_model(Saver *saver)
     FieldSet parts = FIELD(IN_MODEL_GRAPH) | FIELD(IN_MODEL_FUNCTION) |
                      changed_opsets(saver, MAIN_SCOPE, IN_MODEL_OPSET) |
                      (saver->model->metadata_edited ? FIELD(IN_MODEL_METADATA) : 0) |
+                     (saver->model->ir_version_edited ? FIELD(IN_MODEL_IR_VERSION) : 0) |
                      (saver->options->excerpt ? FIELD(IN_MODEL_TRAINING) : 0);
     for (Rewrite rewrite = splice_rewrite(saver->splice, whole, parts); splice_next(&rewrite);) {
         if (rewrite.number == IN_MODEL_GRAPH)
@@ -189,6 +190,8 @@ void save_model(Saver *saver)
             save_functions(saver);
         else if (rewrite.number == IN_MODEL_METADATA)
             save_metadata(saver);
+        else if (rewrite.number == IN_MODEL_IR_VERSION)
+            splice_integer(saver->splice, rewrite.number, saver->model->ir_version);
     }
 }
 

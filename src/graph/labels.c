@@ -1,4 +1,4 @@
-/* Changes that only relabel: the model's metadata, and the names in its ValueInfos. */
+/* Changes that only relabel: the model's metadata and IR version, and the names in its ValueInfos. */
 #include <string.h>
 
 #include "graph/overlay.h"
@@ -25,6 +25,15 @@ bool patch_set_metadata(View *view, const char *key, const char *value)
     view->model = model;
     patch_of(view);
     return found;
+}
+
+void patch_set_ir_version(View *view, int64_t version)
+{
+    Model *model = COPY_ARRAY(view->arena, Model, view->model, 1);
+    model->ir_version = version;
+    model->ir_version_edited = true;
+    view->model = model;
+    patch_of(view);
 }
 
 static bool refresh(View *view, ValueInfos *infos)

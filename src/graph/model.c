@@ -31,3 +31,8 @@ int64_t opsets_version(Opsets opsets, const char *domain)
             return opsets.items[i].version;
     return 0;
 }
+
+const char *domain_title(const char *domain)
+{
+    return domain[0] ? domain : "ai.onnx";
+}

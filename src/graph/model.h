@@ -170,12 +170,13 @@ typedef enum {
     FLAW_UNDEFINED, /* `node`, or with NO_ID an output of `scope`, uses `tensor`, which nothing makes. */
     FLAW_CYCLE,     /* `node` depends on itself. One for each cycle. */
     FLAW_REDEFINED, /* `node`, or with NO_ID an input or initializer, defines the name again, differently. */
-    FLAW_REPEATED_CONSTANT, /* A constant follows one of its name. As in ONNX Runtime, all uses get the last.
-                             */
-    FLAW_UNSORTED,          /* `node` stands before the producer of `tensor`. One for each scope. */
-    FLAW_STRAY_VALUE_INFO,  /* value_info describes `name`, which is no tensor. */
-    FLAW_BAD_DATA,          /* The payload of a constant (`tensor`, or in `node`) does not fit its dims. */
-    FLAW_NO_OPSET,          /* The model imports none, and is too recent for that to mean opset 1. */
+    FLAW_REPEATED_CONSTANT,  /* A constant follows one of its name. As in ONNX Runtime, all uses get the last.
+                              */
+    FLAW_UNSORTED,           /* `node` stands before the producer of `tensor`. One for each scope. */
+    FLAW_STRAY_VALUE_INFO,   /* value_info describes `name`, which is no tensor. */
+    FLAW_BAD_DATA,           /* The payload of a constant (`tensor`, or in `node`) does not fit its dims. */
+    FLAW_REPEATED_NODE_NAME, /* `node` has the name of an earlier one of its graph. */
+    FLAW_NO_OPSET,           /* The model imports none, and is too recent for that to mean opset 1. */
 } FlawKind;
 
 /* Something against the standard that the loader met. Inference makes findings of them. */
@@ -204,7 +205,7 @@ typedef struct {
     int64_t ir_version, model_version;
     const char *producer, *producer_version, *domain, *doc;
     VECTOR(Property) metadata;
-    bool metadata_edited; /* Only in a view's copy of the model: see patch_set_metadata. */
+    bool metadata_edited, ir_version_edited; /* Only in a view's copy of the model: see graph/patch.h. */
 
     VECTOR(Node) nodes;
     VECTOR(Tensor) tensors;
@@ -218,6 +219,8 @@ const Attribute *node_attribute(const Node *node, const char *name);
 bool node_is(const Node *node, const char *op_type);
 /* Whether it has subgraphs, or calls a local function. */
 bool node_runs_graphs(const Node *node);
+/* "ai.onnx" for the empty domain. */
+const char *domain_title(const char *domain);
 /* 0 if the domain is not imported. */
 int64_t opsets_version(Opsets opsets, const char *domain);
 

@@ -50,6 +50,7 @@ void patch_sweep(View *view);
 
 /* Sets the key, or with an empty value removes it. Returns whether the model had it. */
 bool patch_set_metadata(View *view, const char *key, const char *value);
+void patch_set_ir_version(View *view, int64_t version);
 /* Gives each ValueInfo the name that its tensor has now. */
 void patch_refresh_names(View *view);
 

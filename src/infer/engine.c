@@ -64,13 +64,14 @@ static bool run_rule(Op *op)
     }
     const Binding *binding = binding_of(op->engine->analysis->bindings, op->engine->view, op->node);
     op->opset = binding->opset;
-    if (!binding->rule) {
+    if (!conformance_check_inputs(op, binding) || !binding->rule) {
         op->engine->side_effects = true;
         run_unknown_operator(op);
         return true;
     }
-    signature_apply(op, binding->signature, binding->rule->types);
+    signature_apply(op, binding->signature);
     binding->rule->infer(op);
+    conformance_check_outputs(op, binding);
     return true;
 }
 
@@ -239,6 +240,7 @@ Analysis *infer(Arena *arena, const View *view, const InferOptions *options)
     engine_run_scope(&engine, MAIN_SCOPE);
     if (!engine.options.seeks_repairs) {
         engine_check_value_info(&engine);
+        engine_report_nonconformance(&engine);
         engine_report_gaps(&engine);
         merge_findings(analysis);
     }

@@ -21,6 +21,7 @@ const char *finding_code_name(FindingCode code)
         [FINDING_MISSING_DATA] = "missing-data",
         [FINDING_MIXED_SAMPLES] = "mixed-samples",
         [FINDING_OPTIMISER_FAULT] = "optimiser-fault",
+        [FINDING_UNCHECKED] = "unchecked",
     };
     return names[code];
 }

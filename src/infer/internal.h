@@ -11,7 +11,14 @@ extern const Fact OMITTED_FACT;
 /* signature.c */
 const Signature *signature_parse(Arena *arena, const char *text);
 /* Checks the node's arity and element types, and gives its outputs theirs. */
-void signature_apply(Op *op, const Signature *signature, TypeSet types);
+void signature_apply(Op *op, const Signature *signature);
+/* Of two operands whose element types are known. */
+void require_equal_types(Op *op, int first, int second);
+
+/* conformance.c */
+/* Returns false if a newer opset gives the node types that its rule was not written for. */
+bool conformance_check_inputs(Op *op, const Binding *binding);
+void conformance_check_outputs(Op *op, const Binding *binding);
 
 /* engine.c */
 /* engine_fact for an operand of the running node, with a short way through the main graph. */
@@ -67,6 +74,9 @@ void engine_check_value_info(Engine *engine);
 /* survey.c: the findings that need no inference. */
 void engine_report_flaws(Engine *engine);
 void engine_report_gaps(Engine *engine);
+
+/* standard.c: what the standard asks of the model as a whole. */
+void engine_report_nonconformance(Engine *engine);
 
 /* merge.c */
 void merge_findings(Analysis *analysis);

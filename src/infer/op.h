@@ -185,6 +185,8 @@ void because(Op *op, const char *reason);
 _Noreturn void conflict(Op *op, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void type_conflict(Op *op, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void malformed(Op *op, const char *format, ...) PRINTF_LIKE(2, 3);
+/* A warning, for what is against the standard but runs. The rule goes on. */
+void irregular(Op *op, const char *reason);
 
 /* ---- Outputs. Setting one that the node does not have does nothing. ---- */
 

@@ -4,23 +4,14 @@
 
 #include "infer/meaning.h"
 #include "infer/op.h"
-
-typedef uint32_t TypeSet;
-
-#define TYPE_BIT(name) (UINT32_C(1) << ELEMENT_##name)
-#define ANY_TYPE UINT32_MAX
-#define FLOATS (TYPE_BIT(FLOAT16) | TYPE_BIT(BFLOAT16) | TYPE_BIT(FLOAT32) | TYPE_BIT(FLOAT64))
-#define SIGNED_INTEGERS (TYPE_BIT(INT8) | TYPE_BIT(INT16) | TYPE_BIT(INT32) | TYPE_BIT(INT64))
-#define UNSIGNED_INTEGERS (TYPE_BIT(UINT8) | TYPE_BIT(UINT16) | TYPE_BIT(UINT32) | TYPE_BIT(UINT64))
-#define INTEGERS (SIGNED_INTEGERS | UNSIGNED_INTEGERS)
-#define NUMBERS (FLOATS | INTEGERS)
+#include "schema/schema.h"
 
 /*
- * A signature gives arity and element types, which the engine checks and sets before the rule runs:
- * "T T T? > T". Inputs stand before the ">", outputs after it.
+ * A signature gives the operands that the rule relies on and the outputs' types, which the engine checks and
+ * sets before the rule runs: "T T T? > T". Inputs stand before the ">", outputs after it. Which types an
+ * operator takes at each opset is in its schema.
  *
- *   T          a tensor of a type in the row's set, the same for each T
- *   U, V, W    tensors of any type, the same for each use of the letter
+ *   T, U, V, W tensors, of the same type for each use of the letter
  *   i64, bool  a tensor of that type, by its short name
  *   index      a tensor of int32 or int64
  *   _          a tensor of any type; as an output, the rule sets the type
@@ -32,7 +23,6 @@ typedef struct {
     const char *name;
     int since; /* The first opset that has the operator in this form. */
     const char *signature;
-    TypeSet types;
     void (*infer)(Op *op);
     const Meaning *meaning; /* NULL if nothing is known of it but its shapes. */
     int until;              /* The first opset that no longer has the operator, or 0. */
@@ -63,6 +53,8 @@ typedef struct {
     int opset;
     const Rule *rule; /* Or NULL. */
     const Signature *signature;
+    const Schema *schema; /* Or NULL. */
+    bool is_too_new;      /* The opset is later than any that has schemas. */
 } Binding;
 
 /* The rules that have been looked up so far, since rule_find is slow. */

@@ -78,7 +78,15 @@ static void check_arity(Op *op, const Signature *signature)
                       signature->outputs.count);
 }
 
-static void check_input(Op *op, int index, const Slot *slot, TypeSet types, int first_of_letter)
+void require_equal_types(Op *op, int first, int second)
+{
+    if (input_type(op, first) != input_type(op, second))
+        type_conflict(op, "the types must be equal, but %s is %s and %s is %s", input_name(op, first),
+                      element_name(input_type(op, first)), input_name(op, second),
+                      element_name(input_type(op, second)));
+}
+
+static void check_input(Op *op, int index, const Slot *slot, int first_of_letter)
 {
     const Fact *fact = input_fact(op, index);
     const char *name = input_name(op, index), *type = element_name(fact->element);
@@ -92,17 +100,11 @@ static void check_input(Op *op, int index, const Slot *slot, TypeSet types, int 
         type_conflict(op, "%s must be %s, but is %s", name, element_name(slot->element), type);
     if (slot->kind == SLOT_INDEX && fact->element != ELEMENT_INT32 && fact->element != ELEMENT_INT64)
         type_conflict(op, "%s must be int32 or int64, but is %s", name, type);
-    if (slot->kind != SLOT_LETTER)
-        return;
-    if (slot->letter == 0 && !(types >> fact->element & 1))
-        type_conflict(op, "%s is %s, which the operator does not take", name, type);
-    if (fact->element != input_type(op, first_of_letter))
-        type_conflict(op, "the types must be equal, but %s is %s and %s is %s",
-                      input_name(op, first_of_letter), element_name(input_type(op, first_of_letter)), name,
-                      type);
+    if (slot->kind == SLOT_LETTER)
+        require_equal_types(op, first_of_letter, index);
 }
 
-void signature_apply(Op *op, const Signature *signature, TypeSet types)
+void signature_apply(Op *op, const Signature *signature)
 {
     int first[LETTERS] = {-1, -1, -1, -1};
     for (int i = 0; i < input_count(op); i++) {
@@ -114,7 +116,7 @@ void signature_apply(Op *op, const Signature *signature, TypeSet types)
     for (int i = 0; i < input_count(op); i++) {
         const Slot *slot = slot_at(&signature->inputs, i);
         if (slot && has_input(op, i))
-            check_input(op, i, slot, types, first[slot->letter]);
+            check_input(op, i, slot, first[slot->letter]);
     }
     for (int i = 0; i < output_count(op); i++) {
         const Slot *slot = slot_at(&signature->outputs, i);

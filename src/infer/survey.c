@@ -1,4 +1,4 @@
-/* Findings about the file as a whole: the loader's flaws, operators without a rule, and absent data. */
+/* Findings about the file as a whole: the loader's flaws, and absent data. */
 #include "file/data.h"
 #include "infer/internal.h"
 
@@ -38,6 +38,9 @@ static void report_flaw(Engine *engine, const Flaw *flaw)
         break;
     case FLAW_STRAY_VALUE_INFO:
         text_format(&text, "a shape is recorded for %s, which is no tensor of the graph", name);
+        break;
+    case FLAW_REPEATED_NODE_NAME:
+        text_format(&text, "%s has the name of an earlier node, and ONNX Runtime refuses that", node);
         break;
     case FLAW_NO_OPSET:
         text_append(&text, "the model imports no opset, as when a file is cut off just after its graph; "
@@ -80,15 +83,38 @@ static Flaw at_present_place(const View *view, Flaw flaw)
     return flaw;
 }
 
+typedef struct {
+    Map first; /* A scope's id and a name, to the first node there that has it. */
+    bool is_filled;
+} NodeNames;
+
+static const char *name_key(Arena *arena, const Node *node)
+{
+    return arena_format(arena, "%d %s", node->scope, node->name);
+}
+
+/* An edit may have renamed the node, or removed the earlier one. */
+static bool still_repeats(const View *view, const Flaw *flaw, NodeNames *names)
+{
+    for (NodeId id = view->nodes.count - 1; !names->is_filled && id >= 0; id--)
+        if (!view_node(view, id)->removed)
+            map_put(&names->first, name_key(names->first.arena, view_node(view, id)), id);
+    names->is_filled = true;
+    return map_get(&names->first, name_key(names->first.arena, view_node(view, flaw->node))) != flaw->node;
+}
+
 void engine_report_flaws(Engine *engine)
 {
     const View *view = engine->view;
+    NodeNames names = {{.arena = engine->scratch}};
     int strays = 0, first_stray = 0;
     for (int i = 0; i < view->model->flaws.count; i++) {
         const Flaw present = at_present_place(view, view->model->flaws.items[i]), *flaw = &present;
         if (view_scope(view, flaw->scope)->removed ||
             (flaw->node != NO_ID && view_node(view, flaw->node)->removed) ||
             (flaw->tensor != NO_ID && view_tensor(view, flaw->tensor)->removed))
+            continue;
+        if (flaw->kind == FLAW_REPEATED_NODE_NAME && !still_repeats(view, flaw, &names))
             continue;
         if (flaw->kind == FLAW_STRAY_VALUE_INFO && strays++)
             continue;
@@ -102,44 +128,6 @@ void engine_report_flaws(Engine *engine)
     }
 }
 
-typedef struct {
-    NodeId first;
-    int count;
-} Gap;
-
-static void report_unknown_operators(Engine *engine)
-{
-    const View *view = engine->view;
-    bool any = false;
-    for (int i = 0; i < engine->analysis->bindings->list.count; i++)
-        any |= !engine->analysis->bindings->list.items[i]->rule;
-    Map seen = {.arena = engine->arena};
-    VECTOR(Gap) gaps = {0};
-    for (NodeId id = 0; any && id < view->nodes.count; id++) {
-        const Node *node = view_node(view, id);
-        if (node->removed || node->function != NO_ID ||
-            binding_of(engine->analysis->bindings, engine->view, node)->rule)
-            continue;
-        const char *key[] = {node->domain, node->op_type};
-        if (map_get_bytes(&seen, key, sizeof key) == MAP_ABSENT) {
-            map_put_bytes(&seen, key, sizeof key, gaps.count);
-            PUSH(engine->arena, gaps, (Gap){id, 0});
-        }
-        RESERVE(engine->arena, gaps, gaps.count)[map_get_bytes(&seen, key, sizeof key)].count++;
-    }
-    for (int i = 0; i < gaps.count; i++) {
-        const Node *node = view_node(view, gaps.items[i].first);
-        const char *more = gaps.items[i].count > 1
-                               ? arena_format(engine->arena, " and %d more", gaps.items[i].count - 1)
-                               : "";
-        engine_report(engine, SEVERITY_WARNING, FINDING_UNKNOWN_OPERATOR, gaps.items[i].first, NO_ID,
-                      "no rule for %s%s%s (node %s%s): its outputs are known only as far as they are "
-                      "recorded or declared",
-                      node->domain, node->domain[0] ? "." : "", node->op_type,
-                      view_node_label(view, gaps.items[i].first), more);
-    }
-}
-
 void engine_report_gaps(Engine *engine)
 {
     if (engine->exhausted)
@@ -147,7 +135,6 @@ void engine_report_gaps(Engine *engine)
                       "its functions and loops expand to more than %d extra nodes, so the shapes that they "
                       "make may be unknown",
                       LIMIT_EXPANSION);
-    report_unknown_operators(engine);
     MissingDataList missing = data_find_missing(engine->arena, engine->view);
     for (int i = 0; i < missing.count; i++)
         engine_report(engine, SEVERITY_WARNING, FINDING_MISSING_DATA, NO_ID, missing.items[i].tensor, "%s",

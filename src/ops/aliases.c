@@ -20,14 +20,14 @@ static void of_opset_14(Op *op)
 }
 
 static const Rule RULES[] = {
-    {"DynamicSlice", 1, "T index index index? > T", ANY_TYPE, dynamic_slice, &SLICING, 10},
+    {"DynamicSlice", 1, "T index index index? > T", dynamic_slice, &SLICING, 10},
 };
 
 static const Rule MICROSOFT[] = {
-    {"GatherND", 1, "T index > T", ANY_TYPE, of_opset_14, &GATHERING_TUPLES},
-    {"Pad", 1, "T i64 T? > T", FLOATS, of_opset_14, &PADDING},
-    {"Range", 1, "T T T? > T", FLOATS | SIGNED_INTEGERS, of_opset_14, &COUNTING},
-    {"Trilu", 1, "T i64? > T", ANY_TYPE, of_opset_14, &TRIANGLE},
+    {"GatherND", 1, "T index > T", of_opset_14, &GATHERING_TUPLES},
+    {"Pad", 1, "T i64 T? > T", of_opset_14, &PADDING},
+    {"Range", 1, "T T T? > T", of_opset_14, &COUNTING},
+    {"Trilu", 1, "T i64? > T", of_opset_14, &TRIANGLE},
 };
 
 RULE_FAMILY(FORERUNNER_RULES, "", "Experimental", RULES);

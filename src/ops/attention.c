@@ -235,18 +235,18 @@ static const Meaning LINEAR_ATTENDING = {"data:atc data:atc data:atc state:ac* d
 static const Meaning ROTATION = {"data:ac* data:a*cc data:a*cc indices:ac"};
 
 static const Rule RULES[] = {
-    {"Attention", 23, "T T U _? T? U? > T T? U? T?", FLOATS, attention, &ATTENDING},
-    {"Attention", 24, "T T U _? T? U? i64? > T T? U? T?", FLOATS, attention, &ATTENDING},
-    {"LinearAttention", 27, LINEAR_ATTENTION, FLOATS, linear_attention, &LINEAR_ATTENDING},
-    {"RotaryEmbedding", 23, "T T T i64? > T", FLOATS, rotary_embedding, &ROTATION},
+    {"Attention", 23, "T T U _? T? U? > T T? U? T?", attention, &ATTENDING},
+    {"Attention", 24, "T T U _? T? U? i64? > T T? U? T?", attention, &ATTENDING},
+    {"LinearAttention", 27, LINEAR_ATTENTION, linear_attention, &LINEAR_ATTENDING},
+    {"RotaryEmbedding", 23, "T T T i64? > T", rotary_embedding, &ROTATION},
 };
 
 static const Rule MICROSOFT[] = {
-    {"LinearAttention", 1, LINEAR_ATTENTION, FLOATS, linear_attention, &LINEAR_ATTENDING},
+    {"LinearAttention", 1, LINEAR_ATTENTION, linear_attention, &LINEAR_ATTENDING},
 };
 
 static const Rule PREVIEW[] = {
-    {"FlexAttention", 1, "T T T > T", FLOATS, flex_attention},
+    {"FlexAttention", 1, "T T T > T", flex_attention},
 };
 
 RULE_FAMILY(ATTENTION_RULES, "", "Attention", RULES);

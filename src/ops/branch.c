@@ -168,7 +168,7 @@ static void if_rule(Op *op)
 static const Meaning BRANCH = {"setting"};
 
 static const Rule RULES[] = {
-    {"If", 1, "bool > *...", ANY_TYPE, if_rule, &BRANCH},
+    {"If", 1, "bool > *...", if_rule, &BRANCH},
 };
 
 RULE_FAMILY(BRANCH_RULES, "", "Branches", RULES);

@@ -300,34 +300,34 @@ static const Meaning CAUSAL_FILTER = {"data:bcw weight weight state:bcw", NULL, 
 static const Meaning UNFOLDING = {"data:acc sizes sizes"};
 
 static const Rule RULES[] = {
-    {"CausalConvWithState", 27, "T T T? T? > T T", FLOATS, causal_conv, &CAUSAL_FILTER},
-    {"Col2Im", 18, "T i64 i64 > T", ANY_TYPE, col2im, &UNFOLDING},
-    {"Conv", 1, "T T T? > T", FLOATS, conv, &FILTER},
-    {"ConvInteger", 10, "T U T? U? > i32", BYTES, conv_integer, &INTEGER_FILTER},
-    {"ConvTranspose", 1, "T T T? > T", FLOATS, conv_transpose, &TRANSPOSED_FILTER},
-    {"DeformConv", 19, "T T T T? T? > T", FLOATS, deform_conv, &DEFORMED_FILTER},
-    {"QLinearConv", 10, QLINEAR_CONV, BYTES, qlinear_conv, &QUANTIZED_FILTER},
+    {"CausalConvWithState", 27, "T T T? T? > T T", causal_conv, &CAUSAL_FILTER},
+    {"Col2Im", 18, "T i64 i64 > T", col2im, &UNFOLDING},
+    {"Conv", 1, "T T T? > T", conv, &FILTER},
+    {"ConvInteger", 10, "T U T? U? > i32", conv_integer, &INTEGER_FILTER},
+    {"ConvTranspose", 1, "T T T? > T", conv_transpose, &TRANSPOSED_FILTER},
+    {"DeformConv", 19, "T T T T? T? > T", deform_conv, &DEFORMED_FILTER},
+    {"QLinearConv", 10, QLINEAR_CONV, qlinear_conv, &QUANTIZED_FILTER},
 };
 
 static const Rule MICROSOFT[] = {
-    {"CausalConvWithState", 1, "T T T? T? > T T", FLOATS, causal_conv, &CAUSAL_FILTER},
-    {"ConvTransposeWithDynamicPads", 1, "T T i64? T? > T", FLOATS, conv_transpose_dynamic_pads,
+    {"CausalConvWithState", 1, "T T T? T? > T T", causal_conv, &CAUSAL_FILTER},
+    {"ConvTransposeWithDynamicPads", 1, "T T i64? T? > T", conv_transpose_dynamic_pads,
      &PADDED_TRANSPOSED_FILTER},
-    {"FusedConv", 1, "T T T? T? > T", FLOATS, conv, &FILTER},
-    {"NhwcConv", 1, "T T T? > T", FLOATS, conv_nhwc_weights, &FILTER},
-    {"NhwcFusedConv", 1, "T T T? T? > T", FLOATS, conv_nhwc, &FILTER},
-    {"QLinearConv", 1, QLINEAR_CONV, BYTES, qlinear_conv, &QUANTIZED_FILTER},
+    {"FusedConv", 1, "T T T? T? > T", conv, &FILTER},
+    {"NhwcConv", 1, "T T T? > T", conv_nhwc_weights, &FILTER},
+    {"NhwcFusedConv", 1, "T T T? T? > T", conv_nhwc, &FILTER},
+    {"QLinearConv", 1, QLINEAR_CONV, qlinear_conv, &QUANTIZED_FILTER},
 };
 
 static const Rule BLOCKED[] = {
-    {"Conv", 1, "T T T? T? > T", FLOATS, conv, &FILTER},
+    {"Conv", 1, "T T T? T? > T", conv, &FILTER},
 };
 
 static const Rule NHWC[] = {
-    {"Conv", 1, "T T T? > T", FLOATS, conv_nhwc, &FILTER},
-    {"ConvTranspose", 1, "T T T? > T", FLOATS, conv_transpose_nhwc, &TRANSPOSED_FILTER},
-    {"QLinearConv", 10, QLINEAR_CONV, BYTES, qlinear_conv_nhwc, &QUANTIZED_FILTER},
-    {"QLinearConvTranspose", 1, QLINEAR_CONV, BYTES, qlinear_conv_transpose_nhwc},
+    {"Conv", 1, "T T T? > T", conv_nhwc, &FILTER},
+    {"ConvTranspose", 1, "T T T? > T", conv_transpose_nhwc, &TRANSPOSED_FILTER},
+    {"QLinearConv", 10, QLINEAR_CONV, qlinear_conv_nhwc, &QUANTIZED_FILTER},
+    {"QLinearConvTranspose", 1, QLINEAR_CONV, qlinear_conv_transpose_nhwc},
 };
 
 RULE_FAMILY(CONVOLUTION_RULES, "", "Convolutions", RULES);

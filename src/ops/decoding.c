@@ -69,13 +69,13 @@ static void dynamic_time_warping(Op *op)
 static const Meaning REPEAT_BLOCKING = {"data:ac data:a?"};
 
 static const Rule RULES[] = {
-    {"BeamSearch", 1, BEAM_INPUTS " > i32 T? T?", FLOATS, beam_search},
-    {"BifurcationDetector", 1, "i64 i64 i64 i64? > i64 i64", ANY_TYPE, bifurcation_detector},
-    {"DynamicTimeWarping", 1, "T > i32", FLOATS, dynamic_time_warping},
-    {"GreedySearch", 1, GREEDY_INPUTS " > i32", FLOATS, greedy_search},
-    {"NGramRepeatBlock", 1, "i64 T > T", FLOATS, ngram_repeat_block, &REPEAT_BLOCKING},
-    {"Sampling", 1, GREEDY_INPUTS " i32? i32? > i32 T?", FLOATS, greedy_search},
-    {"WhisperBeamSearch", 1, BEAM_INPUTS " i32? i32? T? > i32 T? T? f32? T?", FLOATS, beam_search},
+    {"BeamSearch", 1, BEAM_INPUTS " > i32 T? T?", beam_search},
+    {"BifurcationDetector", 1, "i64 i64 i64 i64? > i64 i64", bifurcation_detector},
+    {"DynamicTimeWarping", 1, "T > i32", dynamic_time_warping},
+    {"GreedySearch", 1, GREEDY_INPUTS " > i32", greedy_search},
+    {"NGramRepeatBlock", 1, "i64 T > T", ngram_repeat_block, &REPEAT_BLOCKING},
+    {"Sampling", 1, GREEDY_INPUTS " i32? i32? > i32 T?", greedy_search},
+    {"WhisperBeamSearch", 1, BEAM_INPUTS " i32? i32? T? > i32 T? T? f32? T?", beam_search},
 };
 
 RULE_FAMILY(MICROSOFT_DECODING_RULES, MICROSOFT_DOMAIN, "Text generation", RULES);

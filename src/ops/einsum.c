@@ -192,7 +192,7 @@ static Quantity einsum_cost(Arena *arena, const Site *site)
 static const Meaning CONTRACTION = {"data:f*...", summed_axis, einsum_cost};
 
 static const Rule RULES[] = {
-    {"Einsum", 12, "T... > T", NUMBERS, einsum, &CONTRACTION},
+    {"Einsum", 12, "T... > T", einsum, &CONTRACTION},
 };
 
 RULE_FAMILY(EINSUM_RULES, "", "Matrix products", RULES);

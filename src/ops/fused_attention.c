@@ -398,27 +398,26 @@ static const Meaning GROUPED_QUERIES = {"data:acc data:acc data:acc state:ac* st
                                         NULL, multi_head_cost};
 
 static const Rule RULES[] = {
-    {"DisentangledAttention_TRT", 1, "T T T > T", FLOATS, like_first_input},
+    {"DisentangledAttention_TRT", 1, "T T T > T", like_first_input},
 };
 
 static const Rule MICROSOFT[] = {
-    {"Attention", 1, "T T T? i32? T? T? i32? > T T?", FLOATS, attention, &SELF_ATTENDING},
-    {"DecoderAttention", 1, "T T T T T bool? T? T? bool bool bool bool > T T? T?", FLOATS, decoder_attention},
-    {"DecoderMaskedMultiHeadAttention", 1, "T T? T? i32? T? T? T? i32? i32? i32? T? > T T? T? _?", FLOATS,
+    {"Attention", 1, "T T T? i32? T? T? i32? > T T?", attention, &SELF_ATTENDING},
+    {"DecoderAttention", 1, "T T T T T bool? T? T? bool bool bool bool > T T? T?", decoder_attention},
+    {"DecoderMaskedMultiHeadAttention", 1, "T T? T? i32? T? T? T? i32? i32? i32? T? > T T? T? _?",
      decoder_masked_multi_head_attention, &MASKED_MULTI_HEAD},
-    {"DecoderMaskedSelfAttention", 1, "T T T i32? T T? i32 i32? i32? > T T", FLOATS,
-     decoder_masked_self_attention, &SELF_ATTENDING},
-    {"GroupQueryAttention", 1, "T T? T? U? U? i32 i32 T? T? i64? T? T? V? V? > T _? _? T?", FLOATS,
+    {"DecoderMaskedSelfAttention", 1, "T T T i32? T T? i32 i32? i32? > T T", decoder_masked_self_attention,
+     &SELF_ATTENDING},
+    {"GroupQueryAttention", 1, "T T? T? U? U? i32 i32 T? T? i64? T? T? V? V? > T _? _? T?",
      group_query_attention, &GROUPED_QUERIES},
-    {"LongformerAttention", 1, "T T T T T T i32 > T", FLOATS, like_first_input},
-    {"MultiHeadAttention", 1, "T T? T? T? i32? T? T? T? i32? i32? > T T? T? _?", FLOATS, multi_head_attention,
+    {"LongformerAttention", 1, "T T T T T T i32 > T", like_first_input},
+    {"MultiHeadAttention", 1, "T T? T? T? i32? T? T? T? i32? i32? > T T? T? _?", multi_head_attention,
      &MULTI_HEAD},
-    {"PackedAttention", 1, "T T T i32 i32 T? > T", FLOATS, packed_attention},
-    {"PackedMultiHeadAttention", 1, "T T? T? T? i32 i32 T? > T", FLOATS, packed_multi_head_attention},
-    {"PagedAttention", 1, "T T? T? T T i32 i32 i32 T? T? > T T? T?", FLOATS, paged_attention},
-    {"QAttention", 1, "U V T T T i32? U? V? T? > T T?", FLOATS, quantized_attention,
-     &QUANTIZED_SELF_ATTENDING},
-    {"SparseAttention", 1, "T T? T? T T i32 i32 i32 i32 T? T? > T T T", FLOATS, sparse_attention},
+    {"PackedAttention", 1, "T T T i32 i32 T? > T", packed_attention},
+    {"PackedMultiHeadAttention", 1, "T T? T? T? i32 i32 T? > T", packed_multi_head_attention},
+    {"PagedAttention", 1, "T T? T? T T i32 i32 i32 T? T? > T T? T?", paged_attention},
+    {"QAttention", 1, "U V T T T i32? U? V? T? > T T?", quantized_attention, &QUANTIZED_SELF_ATTENDING},
+    {"SparseAttention", 1, "T T? T? T T i32 i32 i32 i32 T? T? > T T T", sparse_attention},
 };
 
 RULE_FAMILY(PLUGIN_ATTENTION_RULES, "", "Attention", RULES);

@@ -297,13 +297,13 @@ static const Meaning SCATTERING_TUPLES = {"data:f* indices:s* data:s*", indexed_
 static const Meaning CACHE_UPDATE = {"state:f* data:f* indices:a", written_axis};
 
 static const Rule RULES[] = {
-    {"Gather", 1, "T index > T", ANY_TYPE, gather, &GATHERING},
-    {"GatherElements", 11, "T index > T", ANY_TYPE, gather_elements, &GATHERING},
-    {"GatherND", 11, "T i64 > T", ANY_TYPE, gather_nd, &GATHERING_TUPLES},
-    {"Scatter", 9, "T index T > T", ANY_TYPE, scatter_elements, &SCATTERING, 11},
-    {"ScatterElements", 11, "T index T > T", ANY_TYPE, scatter_elements, &SCATTERING},
-    {"ScatterND", 11, "T i64 T > T", ANY_TYPE, scatter_nd, &SCATTERING_TUPLES},
-    {"TensorScatter", 24, "T T i64? > T", ANY_TYPE, tensor_scatter, &CACHE_UPDATE},
+    {"Gather", 1, "T index > T", gather, &GATHERING},
+    {"GatherElements", 11, "T index > T", gather_elements, &GATHERING},
+    {"GatherND", 11, "T i64 > T", gather_nd, &GATHERING_TUPLES},
+    {"Scatter", 9, "T index T > T", scatter_elements, &SCATTERING, 11},
+    {"ScatterElements", 11, "T index T > T", scatter_elements, &SCATTERING},
+    {"ScatterND", 11, "T i64 T > T", scatter_nd, &SCATTERING_TUPLES},
+    {"TensorScatter", 24, "T T i64? > T", tensor_scatter, &CACHE_UPDATE},
 };
 
 RULE_FAMILY(GATHER_RULES, "", "Gathering and scattering", RULES);

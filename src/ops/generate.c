@@ -239,16 +239,16 @@ static const Meaning COIN_TOSS = {"data:a*", .result = RESULT_RANDOM};
 static const Meaning SAMPLING = {"data:ac", .result = RESULT_RANDOM};
 
 static const Rule RULES[] = {
-    {"Bernoulli", 15, "T > _", FLOATS, like, &COIN_TOSS},
-    {"Constant", 1, "> _", ANY_TYPE, constant, &LITERAL},
-    {"ConstantOfShape", 9, "i64 > _", ANY_TYPE, constant_of_shape, &FILLING},
-    {"EyeLike", 9, "_ > _", ANY_TYPE, eye_like, &IDENTITY_MATRIX},
-    {"Multinomial", 7, "T > _", FLOATS, multinomial, &SAMPLING},
-    {"RandomNormal", 1, "> _", ANY_TYPE, random_tensor, &NOISE},
-    {"RandomNormalLike", 1, "_ > _", ANY_TYPE, like, &NOISE},
-    {"RandomUniform", 1, "> _", ANY_TYPE, random_tensor, &NOISE},
-    {"RandomUniformLike", 1, "_ > _", ANY_TYPE, like, &NOISE},
-    {"Range", 11, "T T T > T", FLOATS | SIGNED_INTEGERS, range, &COUNTING},
+    {"Bernoulli", 15, "T > _", like, &COIN_TOSS},
+    {"Constant", 1, "> _", constant, &LITERAL},
+    {"ConstantOfShape", 9, "i64 > _", constant_of_shape, &FILLING},
+    {"EyeLike", 9, "_ > _", eye_like, &IDENTITY_MATRIX},
+    {"Multinomial", 7, "T > _", multinomial, &SAMPLING},
+    {"RandomNormal", 1, "> _", random_tensor, &NOISE},
+    {"RandomNormalLike", 1, "_ > _", like, &NOISE},
+    {"RandomUniform", 1, "> _", random_tensor, &NOISE},
+    {"RandomUniformLike", 1, "_ > _", like, &NOISE},
+    {"Range", 11, "T T T > T", range, &COUNTING},
 };
 
 RULE_FAMILY(GENERATE_RULES, "", "Constants, ranges and random numbers", RULES);

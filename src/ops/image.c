@@ -264,36 +264,36 @@ static const Meaning DETECTION = {"data:?c*..."};
 static const Meaning IMAGE_SCALING = {"data:a?aa"};
 
 static const Rule RULES[] = {
-    {"AffineGrid", 20, "T i64 > T", FLOATS, affine_grid, &GRID},
-    {"CenterCropPad", 18, "T index > T", ANY_TYPE, center_crop_pad, &CROPPING},
-    {"Crop", 1, "T > T", FLOATS, crop, &IMAGE_CROPPING, 10},
-    {"DepthToSpace", 1, "T > T", ANY_TYPE, depth_to_space, &REARRANGING},
-    {"EfficientNMS_TRT", 1, "T T T? > i32 T T i32", FLOATS, efficient_nms, &DETECTION},
-    {"GridSample", 16, "T _ > T", ANY_TYPE, grid_sample, &SAMPLING},
-    {"ImageDecoder", 20, "u8 > u8", ANY_TYPE, image_decoder},
-    {"ImageScaler", 1, "T > T", FLOATS, image_scaler, &IMAGE_SCALING, 10},
-    {"MaxRoiPool", 1, "T T > T", FLOATS, max_roi_pool, &REGIONS},
-    {"MultilevelCropAndResize_TRT", 1, "T T T T T > T", FLOATS, pyramid_regions},
-    {"NonMaxSuppression", 10, "f32 f32 i64? f32? f32? > i64", ANY_TYPE, non_max_suppression, &SUPPRESSION},
-    {"PyramidROIAlign_TRT", 1, "T T T T T > T", FLOATS, pyramid_regions},
-    {"RoiAlign", 10, "T T i64 > T", FLOATS, roi_align, &REGIONS},
-    {"SpaceToDepth", 1, "T > T", ANY_TYPE, space_to_depth, &REARRANGING},
+    {"AffineGrid", 20, "T i64 > T", affine_grid, &GRID},
+    {"CenterCropPad", 18, "T index > T", center_crop_pad, &CROPPING},
+    {"Crop", 1, "T > T", crop, &IMAGE_CROPPING, 10},
+    {"DepthToSpace", 1, "T > T", depth_to_space, &REARRANGING},
+    {"EfficientNMS_TRT", 1, "T T T? > i32 T T i32", efficient_nms, &DETECTION},
+    {"GridSample", 16, "T _ > T", grid_sample, &SAMPLING},
+    {"ImageDecoder", 20, "u8 > u8", image_decoder},
+    {"ImageScaler", 1, "T > T", image_scaler, &IMAGE_SCALING, 10},
+    {"MaxRoiPool", 1, "T T > T", max_roi_pool, &REGIONS},
+    {"MultilevelCropAndResize_TRT", 1, "T T T T T > T", pyramid_regions},
+    {"NonMaxSuppression", 10, "f32 f32 i64? f32? f32? > i64", non_max_suppression, &SUPPRESSION},
+    {"PyramidROIAlign_TRT", 1, "T T T T T > T", pyramid_regions},
+    {"RoiAlign", 10, "T T i64 > T", roi_align, &REGIONS},
+    {"SpaceToDepth", 1, "T > T", space_to_depth, &REARRANGING},
 };
 
 static const Rule MICROSOFT[] = {
-    {"CropAndResize", 1, "T T i32 i32 > T", FLOATS, crop_and_resize, &REGIONS},
-    {"GridSample", 1, "T T > T", ANY_TYPE, grid_sample, &SAMPLING},
+    {"CropAndResize", 1, "T T i32 i32 > T", crop_and_resize, &REGIONS},
+    {"GridSample", 1, "T T > T", grid_sample, &SAMPLING},
 };
 
 static const Rule BLOCKED[] = {
-    {"ReorderInput", 1, "T > T", FLOATS, reorder_input, &REARRANGING},
-    {"ReorderOutput", 1, "T > T", FLOATS, reorder_output, &REARRANGING},
+    {"ReorderInput", 1, "T > T", reorder_input, &REARRANGING},
+    {"ReorderOutput", 1, "T > T", reorder_output, &REARRANGING},
 };
 
 static const Rule NHWC[] = {
-    {"DepthToSpace", 1, "T > T", ANY_TYPE, depth_to_space_nhwc, &REARRANGING},
-    {"GridSample", 16, "T _ > T", ANY_TYPE, grid_sample_nhwc, &SAMPLING},
-    {"SpaceToDepth", 1, "T > T", ANY_TYPE, space_to_depth_nhwc, &REARRANGING},
+    {"DepthToSpace", 1, "T > T", depth_to_space_nhwc, &REARRANGING},
+    {"GridSample", 16, "T _ > T", grid_sample_nhwc, &SAMPLING},
+    {"SpaceToDepth", 1, "T > T", space_to_depth_nhwc, &REARRANGING},
 };
 
 RULE_FAMILY(IMAGE_RULES, "", "Images", RULES);

@@ -213,10 +213,10 @@ static const Meaning JOINING = {"data:f*...", joined_axis};
 const Meaning PADDING = {"data:f* sizes setting axes", padded_axis};
 
 static const Rule RULES[] = {
-    {"Concat", 1, "T... > T", ANY_TYPE, concat, &JOINING},
-    {"Pad", 1, "T > T", ANY_TYPE, pad, &PADDING},
-    {"Pad", 11, "T i64 T? > T", ANY_TYPE, pad, &PADDING},
-    {"Pad", 18, "T i64 T? index? > T", ANY_TYPE, pad, &PADDING},
+    {"Concat", 1, "T... > T", concat, &JOINING},
+    {"Pad", 1, "T > T", pad, &PADDING},
+    {"Pad", 11, "T i64 T? > T", pad, &PADDING},
+    {"Pad", 18, "T i64 T? index? > T", pad, &PADDING},
 };
 
 RULE_FAMILY(JOIN_RULES, "", "Joining and padding", RULES);

@@ -288,7 +288,7 @@ static void loop_rule(Op *op)
 static const Meaning LOOP = {"sizes setting"};
 
 static const Rule RULES[] = {
-    {"Loop", 1, "i64? bool? *?... > *...", ANY_TYPE, loop_rule, &LOOP},
+    {"Loop", 1, "i64? bool? *?... > *...", loop_rule, &LOOP},
 };
 
 RULE_FAMILY(LOOP_RULES, "", "Loops", RULES);

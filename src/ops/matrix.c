@@ -245,10 +245,6 @@ static void distances(Op *op)
     set_output(op, 0, SHAPE(a.sizes[0], b.sizes[0]));
 }
 
-#define QUANTIZED                                                                       \
-    (BYTES | TYPE_BIT(FLOAT8E4M3FN) | TYPE_BIT(FLOAT8E4M3FNUZ) | TYPE_BIT(FLOAT8E5M2) | \
-     TYPE_BIT(FLOAT8E5M2FNUZ))
-
 /* The inner axis is summed over: the last of the left operand, and the last but one of the right. */
 static AxisUse multiplied_axis(const Site *site, int operand, int axis, int rank)
 {
@@ -283,32 +279,32 @@ static const Meaning DISTANCES = {"data:ac data:ac", NULL, product_cost};
 static const Meaning EACH_MATRIX = {"data:a*cc"};
 
 static const Rule RULES[] = {
-    {"Det", 11, "T > T", FLOATS, determinant, &EACH_MATRIX},
-    {"Gemm", 1, "T T T > T", NUMBERS, gemm, &PRODUCT_PLUS},
-    {"Gemm", 11, "T T T? > T", NUMBERS, gemm, &PRODUCT_PLUS},
-    {"MatMul", 1, "T T > T", NUMBERS, matmul, &PRODUCT},
-    {"MatMulInteger", 10, "T U T? U? > i32", BYTES, matmul_integer, &INTEGER_PRODUCT},
-    {"QLinearMatMul", 10, "T W T U W U W V > V", QUANTIZED, qlinear_matmul, &QUANTIZED_PRODUCT},
+    {"Det", 11, "T > T", determinant, &EACH_MATRIX},
+    {"Gemm", 1, "T T T > T", gemm, &PRODUCT_PLUS},
+    {"Gemm", 11, "T T T? > T", gemm, &PRODUCT_PLUS},
+    {"MatMul", 1, "T T > T", matmul, &PRODUCT},
+    {"MatMulInteger", 10, "T U T? U? > i32", matmul_integer, &INTEGER_PRODUCT},
+    {"QLinearMatMul", 10, "T W T U W U W V > V", qlinear_matmul, &QUANTIZED_PRODUCT},
 };
 
 static const Rule MICROSOFT[] = {
-    {"CDist", 1, "T T > T", FLOATS, distances, &DISTANCES},
-    {"DynamicQuantizeMatMul", 1, "T U T U? T? > T", FLOATS, dynamic_quantize_matmul, &SELF_QUANTIZED_PRODUCT},
-    {"FusedGemm", 1, "T T T? > T", NUMBERS, gemm, &PRODUCT_PLUS},
-    {"FusedMatMul", 1, "T T > T", FLOATS, fused_matmul, &PRODUCT},
-    {"FusedMatMulActivation", 1, "T T > T", FLOATS, fused_matmul, &PRODUCT},
-    {"GemmFastGelu", 1, "T T T? > T", FLOATS, gemm_fast_gelu, &PRODUCT_PLUS},
-    {"GemmFloat8", 1, "_ _ _? f32? f32? f32? > _", ANY_TYPE, gemm_float8, &PRODUCT_PLUS},
-    {"Inverse", 1, "T > T", FLOATS, inverse, &EACH_MATRIX},
-    {"MatMulBnb4", 1, "T u8 T > T", FLOATS, matmul_bnb4, &PACKED_PRODUCT},
-    {"MatMulFpQ4", 1, "T u8 i64 > T", FLOATS, matmul_fp_q4, &PACKED_PRODUCT},
-    {"MatMulInteger16", 1, "T _ > _", TYPE_BIT(INT16) | TYPE_BIT(UINT16), matmul_integer16, &PRODUCT},
-    {"MatMulIntegerToFloat", 1, "U V T T U? V? T? > T", FLOATS, matmul_integer_to_float, &INTEGER_PRODUCT},
-    {"MatMulNBits", 1, "T _ T _? i32? T? > T", FLOATS, matmul_n_bits, &PACKED_PRODUCT},
-    {"QGemm", 1, "T f32 T U f32 U i32? f32? _? > _", BYTES, quantized_gemm, &QUANTIZED_PRODUCT_PLUS},
-    {"QOrderedMatMul", 1, "i8 f32 i8 f32 f32 f32? i8? f32? > i8", ANY_TYPE, ordered_matmul, &OTHER_PRODUCT},
-    {"SparseToDenseMatMul", 1, "* T > T", NUMBERS, fused_matmul, &OTHER_PRODUCT},
-    {"TransposeMatMul", 1, "T T > T", FLOATS, fused_matmul, &PRODUCT},
+    {"CDist", 1, "T T > T", distances, &DISTANCES},
+    {"DynamicQuantizeMatMul", 1, "T U T U? T? > T", dynamic_quantize_matmul, &SELF_QUANTIZED_PRODUCT},
+    {"FusedGemm", 1, "T T T? > T", gemm, &PRODUCT_PLUS},
+    {"FusedMatMul", 1, "T T > T", fused_matmul, &PRODUCT},
+    {"FusedMatMulActivation", 1, "T T > T", fused_matmul, &PRODUCT},
+    {"GemmFastGelu", 1, "T T T? > T", gemm_fast_gelu, &PRODUCT_PLUS},
+    {"GemmFloat8", 1, "_ _ _? f32? f32? f32? > _", gemm_float8, &PRODUCT_PLUS},
+    {"Inverse", 1, "T > T", inverse, &EACH_MATRIX},
+    {"MatMulBnb4", 1, "T u8 T > T", matmul_bnb4, &PACKED_PRODUCT},
+    {"MatMulFpQ4", 1, "T u8 i64 > T", matmul_fp_q4, &PACKED_PRODUCT},
+    {"MatMulInteger16", 1, "T _ > _", matmul_integer16, &PRODUCT},
+    {"MatMulIntegerToFloat", 1, "U V T T U? V? T? > T", matmul_integer_to_float, &INTEGER_PRODUCT},
+    {"MatMulNBits", 1, "T _ T _? i32? T? > T", matmul_n_bits, &PACKED_PRODUCT},
+    {"QGemm", 1, "T f32 T U f32 U i32? f32? _? > _", quantized_gemm, &QUANTIZED_PRODUCT_PLUS},
+    {"QOrderedMatMul", 1, "i8 f32 i8 f32 f32 f32? i8? f32? > i8", ordered_matmul, &OTHER_PRODUCT},
+    {"SparseToDenseMatMul", 1, "* T > T", fused_matmul, &OTHER_PRODUCT},
+    {"TransposeMatMul", 1, "T T > T", fused_matmul, &PRODUCT},
 };
 
 RULE_FAMILY(MATRIX_RULES, "", "Matrix products", RULES);

@@ -6,8 +6,6 @@
 #include "ops/operand_types.h"
 #include "ops/operands.h"
 
-#define FEATURES (TYPE_BIT(FLOAT32) | TYPE_BIT(FLOAT64) | TYPE_BIT(INT32) | TYPE_BIT(INT64))
-
 /* The input as [rows, features]; a vector is one row. */
 typedef struct {
     Size rows, features;
@@ -148,11 +146,7 @@ static void feature_vectorizer(Op *op)
     if (widths.count != input_count(op))
         malformed(op, "inputdimensions has %d entries for %d operands", widths.count, input_count(op));
     Size rows = table_of(op, 0, LIMIT_RANK).rows, total = number(op, 0);
-    ElementType shared = ELEMENT_UNKNOWN;
     for (int i = 0; i < widths.count; i++) {
-        require_type_among(op, i, FEATURES);
-        require_type_of(op, i, shared, "the other operands");
-        shared = shared ? shared : input_type(op, i);
         Size own = table_of(op, i, LIMIT_RANK).rows;
         at_most_because(op, own, rows, "no operand can have more rows than the first");
         because(op, "all operands must have as many rows");
@@ -291,8 +285,6 @@ static void zip_map(Op *op)
     set_output_fact(op, 0, container(op, TYPE_SEQUENCE, ELEMENT_UNKNOWN, map, x.rows));
 }
 
-#define CATEGORIES (TYPE_BIT(STRING) | TYPE_BIT(INT64))
-
 static bool has_several(const Site *site, const char *name)
 {
     const Attribute *list = site_attribute(site, name);
@@ -316,27 +308,26 @@ static const Meaning EACH_FEATURE = {"data:a*"};
 static const Meaning PACKING = {"data:s*"};
 
 static const Rule RULES[] = {
-    {"ArrayFeatureExtractor", 1, "T i64 > T", FEATURES | TYPE_BIT(STRING), array_feature_extractor,
-     &FEATURE_PICKING},
-    {"Binarizer", 1, "T > T", FEATURES, like_first_input, &EACH_FEATURE},
-    {"CastMap", 1, "* > _", ANY_TYPE, cast_map, &PACKING},
-    {"CategoryMapper", 1, "T > _", CATEGORIES, category_mapper, &EACH_FEATURE},
-    {"DictVectorizer", 1, "* > _", ANY_TYPE, dict_vectorizer, &PACKING},
-    {"FeatureVectorizer", 1, "_... > f32", FEATURES, feature_vectorizer, &FEATURE_JOINING},
-    {"Imputer", 1, "T > T", FEATURES, imputer, &FEATURE_ADJUSTING},
-    {"LabelEncoder", 1, "T > _", CATEGORIES, category_mapper, &EACH_FEATURE},
-    {"LabelEncoder", 2, "_ > _", ANY_TYPE, label_encoder, &EACH_FEATURE},
-    {"LinearClassifier", 1, "T > _ f32", FEATURES, linear_classifier, &FEATURE_ROWS},
-    {"LinearRegressor", 1, "T > f32", FEATURES, linear_regressor, &FEATURE_ROWS},
-    {"Normalizer", 1, "T > f32", FEATURES, normalizer, &FEATURE_ROWS},
-    {"OneHotEncoder", 1, "T > f32", FEATURES | TYPE_BIT(STRING), one_hot_encoder, &EACH_FEATURE},
-    {"SVMClassifier", 1, "T > _ f32", FEATURES, svm_classifier, &FEATURE_ROWS},
-    {"SVMRegressor", 1, "T > f32", FEATURES, svm_regressor, &FEATURE_ROWS},
-    {"Scaler", 1, "T > f32", FEATURES, scaler, &FEATURE_ADJUSTING},
-    {"TreeEnsemble", 5, "T > T", FLOATS, tree_regressor, &FEATURE_ROWS},
-    {"TreeEnsembleClassifier", 1, "T > _ f32", FEATURES, tree_classifier, &FEATURE_ROWS, 5},
-    {"TreeEnsembleRegressor", 1, "T > f32", FEATURES, tree_regressor, &FEATURE_ROWS, 5},
-    {"ZipMap", 1, "f32 > *", ANY_TYPE, zip_map, &PACKING},
+    {"ArrayFeatureExtractor", 1, "T i64 > T", array_feature_extractor, &FEATURE_PICKING},
+    {"Binarizer", 1, "T > T", like_first_input, &EACH_FEATURE},
+    {"CastMap", 1, "* > _", cast_map, &PACKING},
+    {"CategoryMapper", 1, "T > _", category_mapper, &EACH_FEATURE},
+    {"DictVectorizer", 1, "* > _", dict_vectorizer, &PACKING},
+    {"FeatureVectorizer", 1, "_... > f32", feature_vectorizer, &FEATURE_JOINING},
+    {"Imputer", 1, "T > T", imputer, &FEATURE_ADJUSTING},
+    {"LabelEncoder", 1, "T > _", category_mapper, &EACH_FEATURE},
+    {"LabelEncoder", 2, "_ > _", label_encoder, &EACH_FEATURE},
+    {"LinearClassifier", 1, "T > _ f32", linear_classifier, &FEATURE_ROWS},
+    {"LinearRegressor", 1, "T > f32", linear_regressor, &FEATURE_ROWS},
+    {"Normalizer", 1, "T > f32", normalizer, &FEATURE_ROWS},
+    {"OneHotEncoder", 1, "T > f32", one_hot_encoder, &EACH_FEATURE},
+    {"SVMClassifier", 1, "T > _ f32", svm_classifier, &FEATURE_ROWS},
+    {"SVMRegressor", 1, "T > f32", svm_regressor, &FEATURE_ROWS},
+    {"Scaler", 1, "T > f32", scaler, &FEATURE_ADJUSTING},
+    {"TreeEnsemble", 5, "T > T", tree_regressor, &FEATURE_ROWS},
+    {"TreeEnsembleClassifier", 1, "T > _ f32", tree_classifier, &FEATURE_ROWS, 5},
+    {"TreeEnsembleRegressor", 1, "T > f32", tree_regressor, &FEATURE_ROWS, 5},
+    {"ZipMap", 1, "f32 > *", zip_map, &PACKING},
 };
 
 RULE_FAMILY(ML_RULES, ML_DOMAIN, "Classical models", RULES);

@@ -247,42 +247,41 @@ static const Meaning QUANTIZED_EMBEDDING = {
     "data:ac data:ac weight weight weight weight weight data:ac setting..."};
 
 static const Rule RULES[] = {
-    {"BatchNormalization", 1, "T T T T T > T T? T? T? T?", FLOATS, batch_normalization, &BATCH_STATISTICS},
-    {"BatchNormalization", 14, BATCH_NORMALIZATION, FLOATS, batch_normalization, &BATCH_STATISTICS},
-    {"GroupNormalization", 18, "T T T > T", FLOATS, group_normalization, &EACH_SAMPLE},
-    {"Hardmax", 1, "T > T", FLOATS, softmax, &SOFTMAX},
-    {"InstanceNormalization", 1, "T T T > T", FLOATS, instance_normalization, &INSTANCE},
-    {"LRN", 1, "T > T", FLOATS, local_response, &NEIGHBOURING_CHANNELS},
+    {"BatchNormalization", 1, "T T T T T > T T? T? T? T?", batch_normalization, &BATCH_STATISTICS},
+    {"BatchNormalization", 14, BATCH_NORMALIZATION, batch_normalization, &BATCH_STATISTICS},
+    {"GroupNormalization", 18, "T T T > T", group_normalization, &EACH_SAMPLE},
+    {"Hardmax", 1, "T > T", softmax, &SOFTMAX},
+    {"InstanceNormalization", 1, "T T T > T", instance_normalization, &INSTANCE},
+    {"LRN", 1, "T > T", local_response, &NEIGHBOURING_CHANNELS},
     /* The standard has it from opset 17; before that it is ONNX Runtime's own. */
-    {"LayerNormalization", 1, "T V V? > V _? _?", FLOATS, layer_normalization, &LAYER},
-    {"LayerNormalization", 17, "T T T? > T _? _?", FLOATS, layer_normalization, &LAYER},
-    {"LogSoftmax", 1, "T > T", FLOATS, softmax, &SOFTMAX},
-    {"LpNormalization", 1, "T > T", FLOATS, along_last_axis, &ALONG_AXIS},
-    {"MeanVarianceNormalization", 1, "T > T", FLOATS, mean_variance, &STATISTICS},
-    {"RMSNormalization", 23, "T V > V", FLOATS, layer_normalization, &LAYER},
-    {"SimplifiedLayerNormalization", 1, "T V > V _?", FLOATS, layer_normalization, &LAYER},
-    {"Softmax", 1, "T > T", FLOATS, softmax, &SOFTMAX},
+    {"LayerNormalization", 1, "T V V? > V _? _?", layer_normalization, &LAYER},
+    {"LayerNormalization", 17, "T T T? > T _? _?", layer_normalization, &LAYER},
+    {"LogSoftmax", 1, "T > T", softmax, &SOFTMAX},
+    {"LpNormalization", 1, "T > T", along_last_axis, &ALONG_AXIS},
+    {"MeanVarianceNormalization", 1, "T > T", mean_variance, &STATISTICS},
+    {"RMSNormalization", 23, "T V > V", layer_normalization, &LAYER},
+    {"SimplifiedLayerNormalization", 1, "T V > V _?", layer_normalization, &LAYER},
+    {"Softmax", 1, "T > T", softmax, &SOFTMAX},
 };
 
 static const Rule MICROSOFT[] = {
-    {"BiasSoftmax", 1, "T T > T", FLOATS, softmax},
-    {"EmbedLayerNormalization", 1, "i32 i32? T T T? T T i32? i32? > T i32? T?", FLOATS,
-     embed_layer_normalization, &EMBEDDING},
-    {"GroupNorm", 1, "T U U > T", FLOATS, group_norm, &EACH_SAMPLE},
+    {"BiasSoftmax", 1, "T T > T", softmax},
+    {"EmbedLayerNormalization", 1, "i32 i32? T T T? T T i32? i32? > T i32? T?", embed_layer_normalization,
+     &EMBEDDING},
+    {"GroupNorm", 1, "T U U > T", group_norm, &EACH_SAMPLE},
     {"QEmbedLayerNormalization", 1, "i32 i32? T T T? T T i32? f32 f32 f32? f32 f32 T T T? T T > f32 i32",
-     BYTES, quantized_embed_layer_normalization, &QUANTIZED_EMBEDDING},
-    {"QLinearSoftmax", 1, "T f32 T? f32 T > T", BYTES, along_last_axis, &QUANTIZED_SOFTMAX},
-    {"SkipGroupNorm", 1, "T U U T T? > T T?", FLOATS, group_norm, &EACH_SAMPLE},
-    {"SkipLayerNormalization", 1, "T T T T? T? > T f32? f32? T?", FLOATS, skip_layer_normalization,
-     &SKIP_LAYER},
-    {"SkipSimplifiedLayerNormalization", 1, "T T T T? > T f32? f32? T?", FLOATS, skip_layer_normalization,
+     quantized_embed_layer_normalization, &QUANTIZED_EMBEDDING},
+    {"QLinearSoftmax", 1, "T f32 T? f32 T > T", along_last_axis, &QUANTIZED_SOFTMAX},
+    {"SkipGroupNorm", 1, "T U U T T? > T T?", group_norm, &EACH_SAMPLE},
+    {"SkipLayerNormalization", 1, "T T T T? T? > T f32? f32? T?", skip_layer_normalization, &SKIP_LAYER},
+    {"SkipSimplifiedLayerNormalization", 1, "T T T T? > T f32? f32? T?", skip_layer_normalization,
      &SKIP_LAYER},
 };
 
 static const Rule NHWC[] = {
-    {"BatchNormalization", 7, BATCH_NORMALIZATION " V? V?", FLOATS, batch_normalization_nhwc},
-    {"InstanceNormalization", 6, "T T T > T", FLOATS, instance_normalization_nhwc, &EACH_SAMPLE},
-    {"LRN", 1, "T > T", FLOATS, local_response, &EACH_SAMPLE},
+    {"BatchNormalization", 7, BATCH_NORMALIZATION " V? V?", batch_normalization_nhwc},
+    {"InstanceNormalization", 6, "T T T > T", instance_normalization_nhwc, &EACH_SAMPLE},
+    {"LRN", 1, "T > T", local_response, &EACH_SAMPLE},
 };
 
 RULE_FAMILY(NORMALIZATION_RULES, "", "Normalisations", RULES);

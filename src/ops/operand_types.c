@@ -2,16 +2,10 @@
 
 void require_element_among(Op *op, const char *what, int64_t element, TypeSet types)
 {
-    if (element <= ELEMENT_UNKNOWN || element >= ELEMENT_COUNT || types >> element & 1)
-        return;
-    Text allowed = {.arena = op_arena(op)};
-    for (ElementType type = ELEMENT_UNKNOWN + 1; type < ELEMENT_COUNT; type++) {
-        const char *separator = !allowed.count ? "" : types >> type == 1 ? " or " : ", ";
-        if (types >> type & 1)
-            text_format(&allowed, "%s%s", separator, element_name(type));
-    }
-    type_conflict(op, "%s is %s, but at opset %d it must be %s", what, element_name(element), op_opset(op),
-                  text_string(&allowed));
+    Types allowed = {types};
+    if (element < ELEMENT_COUNT && element > ELEMENT_UNKNOWN && !types_allow(allowed, TYPE_TENSOR, element))
+        type_conflict(op, "%s is %s, but at opset %d it must be %s", what, element_name(element),
+                      op_opset(op), types_text(op_arena(op), allowed));
 }
 
 void require_type_among(Op *op, int index, TypeSet types)

@@ -1,4 +1,5 @@
-/* Requirements on element types that a signature cannot state. A type that is not known meets them all. */
+/* Requirements on element types that neither a schema nor a signature can state. A type that is not known
+ * meets them all. */
 #ifndef ONNXED_OPS_OPERAND_TYPES_H
 #define ONNXED_OPS_OPERAND_TYPES_H
 

@@ -4,8 +4,6 @@
 
 #include "infer/rule.h"
 
-#define BYTES (TYPE_BIT(INT8) | TYPE_BIT(UINT8))
-
 /* Requirements with their words; see `because`. */
 Size equal_because(Op *op, Size a, Size b, const char *reason);
 void at_most_because(Op *op, Size a, Size b, const char *reason);

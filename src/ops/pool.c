@@ -169,40 +169,40 @@ static const Meaning BLOCKED_POOLING = {"data:a?w*"};
 static const Meaning BLOCKED_GLOBAL_POOLING = {"data:a?c*"};
 
 static const Rule RULES[] = {
-    {"AveragePool", 1, "T > T", FLOATS, pool, &POOLING},
-    {"GlobalAveragePool", 1, "T > T", FLOATS, global_pool, &GLOBAL_POOLING},
-    {"GlobalLpPool", 1, "T > T", FLOATS, global_pool, &GLOBAL_POOLING},
-    {"GlobalMaxPool", 1, "T > T", FLOATS, global_pool, &GLOBAL_POOLING},
-    {"LpPool", 1, "T > T", FLOATS, pool, &POOLING},
-    {"MaxPool", 1, "T > T", FLOATS, pool, &POOLING},
-    {"MaxPool", 8, "T > T i64?", FLOATS, pool, &POOLING},
-    {"MaxPool", 12, "T > T i64?", FLOATS | BYTES, pool, &POOLING},
-    {"MaxUnpool", 9, "T i64 i64? > T", FLOATS, unpool, &UNPOOLING},
+    {"AveragePool", 1, "T > T", pool, &POOLING},
+    {"GlobalAveragePool", 1, "T > T", global_pool, &GLOBAL_POOLING},
+    {"GlobalLpPool", 1, "T > T", global_pool, &GLOBAL_POOLING},
+    {"GlobalMaxPool", 1, "T > T", global_pool, &GLOBAL_POOLING},
+    {"LpPool", 1, "T > T", pool, &POOLING},
+    {"MaxPool", 1, "T > T", pool, &POOLING},
+    {"MaxPool", 8, "T > T i64?", pool, &POOLING},
+    {"MaxPool", 12, "T > T i64?", pool, &POOLING},
+    {"MaxUnpool", 9, "T i64 i64? > T", unpool, &UNPOOLING},
 };
 
 static const Rule MICROSOFT[] = {
-    {"MaxpoolWithMask", 1, "T i32 > T", FLOATS, pool},
-    {"NhwcMaxPool", 1, "T > T", BYTES, pool_nhwc, &POOLING},
-    {"QLinearAveragePool", 1, QLINEAR_POOL, BYTES, qlinear_pool, &POOLING},
-    {"QLinearGlobalAveragePool", 1, "T f32 T f32 T > T", BYTES, qlinear_global_pool, &GLOBAL_POOLING},
+    {"MaxpoolWithMask", 1, "T i32 > T", pool},
+    {"NhwcMaxPool", 1, "T > T", pool_nhwc, &POOLING},
+    {"QLinearAveragePool", 1, QLINEAR_POOL, qlinear_pool, &POOLING},
+    {"QLinearGlobalAveragePool", 1, "T f32 T f32 T > T", qlinear_global_pool, &GLOBAL_POOLING},
 };
 
 static const Rule BLOCKED[] = {
-    {"AveragePool", 1, "T > T", FLOATS, pool, &BLOCKED_POOLING},
-    {"GlobalAveragePool", 1, "T > T", FLOATS, global_pool, &BLOCKED_GLOBAL_POOLING},
-    {"GlobalMaxPool", 1, "T > T", FLOATS, global_pool, &BLOCKED_GLOBAL_POOLING},
-    {"MaxPool", 1, "T > T", FLOATS, pool, &BLOCKED_POOLING},
+    {"AveragePool", 1, "T > T", pool, &BLOCKED_POOLING},
+    {"GlobalAveragePool", 1, "T > T", global_pool, &BLOCKED_GLOBAL_POOLING},
+    {"GlobalMaxPool", 1, "T > T", global_pool, &BLOCKED_GLOBAL_POOLING},
+    {"MaxPool", 1, "T > T", pool, &BLOCKED_POOLING},
 };
 
 static const Rule NHWC[] = {
-    {"AveragePool", 7, "T > T", FLOATS, pool_nhwc, &POOLING},
-    {"GlobalAveragePool", 1, "T > T", FLOATS, global_pool_nhwc, &GLOBAL_POOLING},
-    {"GlobalLpPool", 2, "T > T", FLOATS, global_pool_nhwc, &GLOBAL_POOLING},
-    {"GlobalMaxPool", 1, "T > T", FLOATS, global_pool_nhwc, &GLOBAL_POOLING},
-    {"LpPool", 11, "T > T", FLOATS, pool_nhwc, &POOLING},
-    {"MaxPool", 1, "T > T i64?", FLOATS | BYTES, pool_nhwc, &POOLING},
-    {"MaxUnpool", 9, "T i64 i64? > T", FLOATS, unpool_nhwc, &UNPOOLING},
-    {"QLinearAveragePool", 1, QLINEAR_POOL, BYTES, pool_nhwc, &POOLING},
+    {"AveragePool", 7, "T > T", pool_nhwc, &POOLING},
+    {"GlobalAveragePool", 1, "T > T", global_pool_nhwc, &GLOBAL_POOLING},
+    {"GlobalLpPool", 2, "T > T", global_pool_nhwc, &GLOBAL_POOLING},
+    {"GlobalMaxPool", 1, "T > T", global_pool_nhwc, &GLOBAL_POOLING},
+    {"LpPool", 11, "T > T", pool_nhwc, &POOLING},
+    {"MaxPool", 1, "T > T i64?", pool_nhwc, &POOLING},
+    {"MaxUnpool", 9, "T i64 i64? > T", unpool_nhwc, &UNPOOLING},
+    {"QLinearAveragePool", 1, QLINEAR_POOL, pool_nhwc, &POOLING},
 };
 
 RULE_FAMILY(POOL_RULES, "", "Pools", RULES);

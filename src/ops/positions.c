@@ -85,12 +85,12 @@ static void restore_padding(Op *op)
 static const Meaning ROTATION = {"data:ac* indices:a*s weight weight"};
 
 static const Rule RULES[] = {
-    {"GatedRelativePositionBias", 1, "T T T T T T i32? > T", FLOATS, gated_relative_position_bias},
-    {"GemmaRotaryEmbedding", 1, "_ T T T T > T T", FLOATS, gemma_rotary_embedding},
-    {"RelativePositionBias", 1, "T i64 i64 > T", FLOATS, relative_position_bias},
-    {"RemovePadding", 1, "T i32 > T i32 i32 i32", FLOATS, remove_padding},
-    {"RestorePadding", 1, "T i32 > T", FLOATS, restore_padding},
-    {"RotaryEmbedding", 1, "T i64 T T > T", FLOATS, rotary_embedding, &ROTATION},
+    {"GatedRelativePositionBias", 1, "T T T T T T i32? > T", gated_relative_position_bias},
+    {"GemmaRotaryEmbedding", 1, "_ T T T T > T T", gemma_rotary_embedding},
+    {"RelativePositionBias", 1, "T i64 i64 > T", relative_position_bias},
+    {"RemovePadding", 1, "T i32 > T i32 i32 i32", remove_padding},
+    {"RestorePadding", 1, "T i32 > T", restore_padding},
+    {"RotaryEmbedding", 1, "T i64 T T > T", rotary_embedding, &ROTATION},
 };
 
 RULE_FAMILY(MICROSOFT_POSITION_RULES, MICROSOFT_DOMAIN, "Attention", RULES);

@@ -6,45 +6,6 @@
 #include "ops/operand_types.h"
 #include "ops/operands.h"
 
-#define FLOAT8S \
-    (TYPE_BIT(FLOAT8E4M3FN) | TYPE_BIT(FLOAT8E4M3FNUZ) | TYPE_BIT(FLOAT8E5M2) | TYPE_BIT(FLOAT8E5M2FNUZ))
-#define NIBBLES (TYPE_BIT(INT4) | TYPE_BIT(UINT4))
-#define SHORTS (TYPE_BIT(INT16) | TYPE_BIT(UINT16))
-#define FLOAT32_OR_16 (TYPE_BIT(FLOAT32) | TYPE_BIT(FLOAT16))
-
-/* QuantizeLinear and DequantizeLinear came with ONNX's opset 10, so a lower one is Microsoft's. */
-static bool is_microsoft(const Op *op)
-{
-    return op_opset(op) < 10;
-}
-
-static TypeSet from_opset(const Op *op, int opset, TypeSet types)
-{
-    return op_opset(op) >= opset ? types : 0;
-}
-
-/* What QuantizeLinear makes. */
-static TypeSet quantized_types(const Op *op)
-{
-    if (is_microsoft(op))
-        return BYTES | SHORTS | NIBBLES;
-    return BYTES | from_opset(op, 19, FLOAT8S) | from_opset(op, 21, SHORTS | NIBBLES) |
-           from_opset(op, 23, TYPE_BIT(FLOAT4E2M1)) | from_opset(op, 25, TYPE_BIT(INT2) | TYPE_BIT(UINT2));
-}
-
-/* What DequantizeLinear makes. */
-static TypeSet real_types(const Op *op)
-{
-    if (is_microsoft(op))
-        return FLOAT32_OR_16;
-    return TYPE_BIT(FLOAT32) | from_opset(op, 19, TYPE_BIT(FLOAT16) | TYPE_BIT(BFLOAT16));
-}
-
-static TypeSet scale_types(const Op *op)
-{
-    return real_types(op) | from_opset(op, 24, TYPE_BIT(FLOAT8E8M0));
-}
-
 /* The operands from `first` to `last` that the node has. */
 static void require_scalars(Op *op, int first, int last)
 {
@@ -94,13 +55,6 @@ static void quantize(Op *op)
     set_output_type(op, 0, stated ? stated : has_input(op, 2) ? zero : ELEMENT_UINT8);
     if (stated && zero && stated != zero)
         type_conflict(op, "output_dtype must be the type of the zero point");
-    require_type_among(op, 0, real_types(op) | TYPE_BIT(INT32));
-    if (is_microsoft(op) || (op_opset(op) >= 19 && op_opset(op) < 23))
-        require_type_of(op, 1, input_type(op, 0), input_name(op, 0));
-    else
-        require_type_among(op, 1, scale_types(op) | from_opset(op, 23, TYPE_BIT(INT32)));
-    require_type_among(op, 2, quantized_types(op));
-    require_element_among(op, "output_dtype", stated, quantized_types(op));
     require_scales(op);
     like_first_input(op);
 }
@@ -110,9 +64,6 @@ static void dequantize(Op *op)
 {
     int64_t stated = attribute_int(op, "output_dtype", 0);
     set_output_type(op, 0, stated ? stated : input_type(op, 1));
-    require_type_among(op, 0, quantized_types(op) | TYPE_BIT(INT32));
-    require_type_among(op, 1, scale_types(op));
-    require_element_among(op, "output_dtype", stated, real_types(op));
     require_scales(op);
     like_first_input(op);
 }
@@ -199,8 +150,6 @@ static void reduce_sum_integer(Op *op)
 /* As Gather; uint8 data and zero points hold several values a byte along the last axis. */
 static void gather_block_quantized(Op *op)
 {
-    require_type_among(op, 0, NIBBLES | TYPE_BIT(UINT8));
-    require_type_among(op, 2, FLOAT32_OR_16 | TYPE_BIT(BFLOAT16));
     Shape data = input_of_rank_between(op, 0, 1, LIMIT_RANK);
     if (!has_rank(data) || !input_type(op, 0))
         return;
@@ -225,11 +174,9 @@ static void gather_block_quantized(Op *op)
 static void dequantize_with_order(Op *op)
 {
     set_output_type(op, 0, required_int(op, "to"));
-    require_element_among(op, "the attribute `to`", required_int(op, "to"), FLOAT32_OR_16);
     like_first_input(op);
 }
 
-#define QUANTIZED (~FLOATS & ~(TYPE_BIT(STRING) | TYPE_BIT(BOOL) | TYPE_BIT(INT64) | TYPE_BIT(UINT64)))
 #define QLINEAR_UNARY "T f32 T? f32 T? > T"
 #define QLINEAR_BINARY "T f32 T? T f32 T? f32 T? > T"
 
@@ -255,29 +202,29 @@ static const Meaning QUANTIZED_REDUCTION = {"data setting..."};
 static const Meaning INTEGER_PAIR = {"data setting data setting"};
 
 static const Rule RULES[] = {
-    {"DequantizeLinear", 10, "T f32 T? > _", QUANTIZED, dequantize, &QUANTIZATION},
-    {"DequantizeLinear", 19, "T _ T? > _", QUANTIZED, dequantize, &QUANTIZATION},
-    {"DynamicQuantizeLinear", 11, "f32 > u8 f32 u8", ANY_TYPE, dynamic_quantize, &SELF_QUANTIZATION},
-    {"QuantizeLinear", 10, "T _ _? > _", FLOATS | TYPE_BIT(INT32), quantize, &QUANTIZATION},
+    {"DequantizeLinear", 10, "T f32 T? > _", dequantize, &QUANTIZATION},
+    {"DequantizeLinear", 19, "T _ T? > _", dequantize, &QUANTIZATION},
+    {"DynamicQuantizeLinear", 11, "f32 > u8 f32 u8", dynamic_quantize, &SELF_QUANTIZATION},
+    {"QuantizeLinear", 10, "T _ _? > _", quantize, &QUANTIZATION},
 };
 
 static const Rule MICROSOFT[] = {
-    {"DequantizeLinear", 1, "T _ T? > _", QUANTIZED, dequantize, &QUANTIZATION},
-    {"DequantizeWithOrder", 1, "i8 f32 > _", ANY_TYPE, dequantize_with_order},
-    {"GatherBlockQuantized", 1, "U index T U? > T", FLOATS, gather_block_quantized, &LOOKUP},
-    {"MulInteger", 1, "T T? T T? > i32", BYTES, mul_integer, &INTEGER_PAIR},
-    {"QLinearAdd", 1, QLINEAR_BINARY, BYTES, qlinear_binary, &QUANTIZED_PAIR},
-    {"QLinearConcat", 1, "f32 T _... > T", BYTES, qlinear_concat, &QUANTIZED_JOINING},
-    {"QLinearLeakyRelu", 1, QLINEAR_UNARY, BYTES, qlinear_unary, &QUANTIZATION},
-    {"QLinearMul", 1, QLINEAR_BINARY, BYTES, qlinear_binary, &QUANTIZED_PAIR},
-    {"QLinearReduceMean", 1, QLINEAR_UNARY, BYTES, reduce_listed, &QUANTIZED_REDUCTION},
-    {"QLinearSigmoid", 1, QLINEAR_UNARY, BYTES, qlinear_unary, &QUANTIZATION},
-    {"QLinearWhere", 1, "bool T f32 T T f32 T f32 T > T", BYTES, qlinear_where, &QUANTIZED_CHOICE},
-    {"QOrderedGelu", 1, "i8 f32 f32 > i8", ANY_TYPE, qlinear_unary},
-    {"QOrderedLayerNormalization", 1, "i8 f32 T T? f32 > i8", FLOATS, like_first_input},
-    {"QuantizeLinear", 1, "T T _? > _", FLOATS, quantize, &QUANTIZATION},
-    {"QuantizeWithOrder", 1, "T f32 > i8", FLOAT32_OR_16, like_first_input},
-    {"ReduceSumInteger", 1, "T > _", BYTES, reduce_sum_integer, &REDUCING},
+    {"DequantizeLinear", 1, "T _ T? > _", dequantize, &QUANTIZATION},
+    {"DequantizeWithOrder", 1, "i8 f32 > _", dequantize_with_order},
+    {"GatherBlockQuantized", 1, "U index T U? > T", gather_block_quantized, &LOOKUP},
+    {"MulInteger", 1, "T T? T T? > i32", mul_integer, &INTEGER_PAIR},
+    {"QLinearAdd", 1, QLINEAR_BINARY, qlinear_binary, &QUANTIZED_PAIR},
+    {"QLinearConcat", 1, "f32 T _... > T", qlinear_concat, &QUANTIZED_JOINING},
+    {"QLinearLeakyRelu", 1, QLINEAR_UNARY, qlinear_unary, &QUANTIZATION},
+    {"QLinearMul", 1, QLINEAR_BINARY, qlinear_binary, &QUANTIZED_PAIR},
+    {"QLinearReduceMean", 1, QLINEAR_UNARY, reduce_listed, &QUANTIZED_REDUCTION},
+    {"QLinearSigmoid", 1, QLINEAR_UNARY, qlinear_unary, &QUANTIZATION},
+    {"QLinearWhere", 1, "bool T f32 T T f32 T f32 T > T", qlinear_where, &QUANTIZED_CHOICE},
+    {"QOrderedGelu", 1, "i8 f32 f32 > i8", qlinear_unary},
+    {"QOrderedLayerNormalization", 1, "i8 f32 T T? f32 > i8", like_first_input},
+    {"QuantizeLinear", 1, "T T _? > _", quantize, &QUANTIZATION},
+    {"QuantizeWithOrder", 1, "T f32 > i8", like_first_input},
+    {"ReduceSumInteger", 1, "T > _", reduce_sum_integer, &REDUCING},
 };
 
 RULE_FAMILY(QUANTIZATION_RULES, "", "Quantisation", RULES);

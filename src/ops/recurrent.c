@@ -160,16 +160,16 @@ static const Meaning ATTENDING_RECURRENCE = {"data:tbc weight weight weight data
                                              NULL, uncounted};
 
 static const Rule RULES[] = {
-    {"GRU", 1, "T T T T? i32? T? > T? T?", FLOATS, gru, &RECURRENCE},
-    {"GRUUnit", 1, "T T _ _ > T", FLOATS, gru_unit, NULL, 10},
-    {"LSTM", 1, "T T T T? i32? T? T? T? > T? T? T?", FLOATS, lstm, &RECURRENCE},
-    {"RNN", 1, "T T T T? i32? T? > T? T?", FLOATS, rnn, &RECURRENCE},
+    {"GRU", 1, "T T T T? i32? T? > T? T?", gru, &RECURRENCE},
+    {"GRUUnit", 1, "T T _ _ > T", gru_unit, NULL, 10},
+    {"LSTM", 1, "T T T T? i32? T? T? T? > T? T? T?", lstm, &RECURRENCE},
+    {"RNN", 1, "T T T T? i32? T? > T? T?", rnn, &RECURRENCE},
 };
 
 static const Rule MICROSOFT[] = {
-    {"AttnLSTM", 1, "T T T T? i32? T? T? T? T? T? T? T? i32? T? > T? T? T?", FLOATS, attention_lstm,
+    {"AttnLSTM", 1, "T T T T? i32? T? T? T? T? T? T? T? i32? T? > T? T? T?", attention_lstm,
      &ATTENDING_RECURRENCE},
-    {"DynamicQuantizeLSTM", 1, "T U U T? i32? T? T? T? T U T U > T? T? T?", FLOATS, quantized_lstm,
+    {"DynamicQuantizeLSTM", 1, "T U U T? i32? T? T? T? T U T U > T? T? T?", quantized_lstm,
      &QUANTIZED_RECURRENCE},
 };
 

@@ -175,10 +175,10 @@ static void top_k(Op *op)
 }
 
 /* The axes are an attribute at first, and an operand from that opset on. */
-#define REDUCTION(name, opset, types, rule)               \
-    {name, 1, "T > T", types, rule, &REDUCING},           \
-    {                                                     \
-        name, opset, "T i64? > T", types, rule, &REDUCING \
+#define REDUCTION(name, opset, rule)               \
+    {name, 1, "T > T", rule, &REDUCING},           \
+    {                                              \
+        name, opset, "T i64? > T", rule, &REDUCING \
     }
 
 static AxisUse searched_axis(const Site *site, int operand, int axis, int rank)
@@ -199,20 +199,20 @@ static const Meaning EXTREME_POSITION = {"data:f*", searched_axis, .result = RES
 static const Meaning RANKING = {"data:f* sizes", combines_along_axis};
 
 static const Rule RULES[] = {
-    {"ArgMax", 1, "T > i64", NUMBERS, arg_extreme, &EXTREME_POSITION},
-    {"ArgMin", 1, "T > i64", NUMBERS, arg_extreme, &EXTREME_POSITION},
-    REDUCTION("ReduceL1", 18, NUMBERS, reduce),
-    REDUCTION("ReduceL2", 18, NUMBERS, reduce),
-    REDUCTION("ReduceLogSum", 18, NUMBERS, reduce),
-    REDUCTION("ReduceLogSumExp", 18, NUMBERS, reduce),
-    REDUCTION("ReduceMax", 18, NUMBERS | TYPE_BIT(BOOL), reduce_max),
-    REDUCTION("ReduceMean", 18, NUMBERS, reduce),
-    REDUCTION("ReduceMin", 18, NUMBERS | TYPE_BIT(BOOL), reduce_min),
-    REDUCTION("ReduceProd", 18, NUMBERS, reduce_product),
-    REDUCTION("ReduceSum", 13, NUMBERS, reduce_sum),
-    REDUCTION("ReduceSumSquare", 18, NUMBERS, reduce),
-    {"TopK", 1, "T > T i64", NUMBERS, top_k, &RANKING},
-    {"TopK", 10, "T i64 > T i64", NUMBERS, top_k, &RANKING},
+    {"ArgMax", 1, "T > i64", arg_extreme, &EXTREME_POSITION},
+    {"ArgMin", 1, "T > i64", arg_extreme, &EXTREME_POSITION},
+    REDUCTION("ReduceL1", 18, reduce),
+    REDUCTION("ReduceL2", 18, reduce),
+    REDUCTION("ReduceLogSum", 18, reduce),
+    REDUCTION("ReduceLogSumExp", 18, reduce),
+    REDUCTION("ReduceMax", 18, reduce_max),
+    REDUCTION("ReduceMean", 18, reduce),
+    REDUCTION("ReduceMin", 18, reduce_min),
+    REDUCTION("ReduceProd", 18, reduce_product),
+    REDUCTION("ReduceSum", 13, reduce_sum),
+    REDUCTION("ReduceSumSquare", 18, reduce),
+    {"TopK", 1, "T > T i64", top_k, &RANKING},
+    {"TopK", 10, "T i64 > T i64", top_k, &RANKING},
 };
 
 RULE_FAMILY(REDUCE_RULES, "", "Reductions", RULES);

@@ -100,6 +100,9 @@ static int read_target(Op *op, Values target, Size *sizes)
         }
         sizes[i] = size_is(entry, 0) && copies ? copied_size(op, input(op, 0), i) : entry;
     }
+    for (int i = 0; !copies && open >= 0 && i < target.count; i++)
+        if (size_is(target.items[i], 0))
+            conflict(op, "with allowzero, the target cannot have both 0 and -1");
     /* Whatever a lone unknown entry is, it must come to what -1 would. */
     return open < 0 && doubts == 1 ? doubtful : open;
 }
@@ -333,19 +336,13 @@ static const Meaning EXPANSION = {"data:a* sizes", .result = RESULT_COPIED};
 static const Meaning TILING = {"data:f* sizes axes", tiled_axis, .result = RESULT_COPIED};
 
 static const Rule RULES[] = {
-    {"Expand", 8, "T i64 > T", ANY_TYPE, expand, &EXPANSION},
-    {"Flatten", 1, "T > T", ANY_TYPE, flatten, &REGROUPING},
-    {"Reshape", 1, "T i64? > T", ANY_TYPE, reshape, &REGROUPING},
-    {"Reshape", 5, "T i64 > T", ANY_TYPE, reshape, &REGROUPING},
-    {"Shape", 1, "_ > i64", ANY_TYPE, shape_rule, &MEASUREMENT},
-    {"Size", 1, "_ > i64", ANY_TYPE, size_rule, &MEASUREMENT},
-    {"Squeeze", 1, "T > T", ANY_TYPE, squeeze, &SQUEEZING},
-    {"Squeeze", 13, "T i64? > T", ANY_TYPE, squeeze, &SQUEEZING},
-    {"Tile", 1, "T _ _ > T", ANY_TYPE, tile_one_axis, &TILING},
-    {"Tile", 6, "T i64 > T", ANY_TYPE, tile, &TILING},
-    {"Transpose", 1, "T > T", ANY_TYPE, transpose, &TRANSPOSITION},
-    {"Unsqueeze", 1, "T > T", ANY_TYPE, unsqueeze, &SQUEEZING},
-    {"Unsqueeze", 13, "T i64 > T", ANY_TYPE, unsqueeze, &SQUEEZING},
+    {"Expand", 8, "T i64 > T", expand, &EXPANSION},        {"Flatten", 1, "T > T", flatten, &REGROUPING},
+    {"Reshape", 1, "T i64? > T", reshape, &REGROUPING},    {"Reshape", 5, "T i64 > T", reshape, &REGROUPING},
+    {"Shape", 1, "_ > i64", shape_rule, &MEASUREMENT},     {"Size", 1, "_ > i64", size_rule, &MEASUREMENT},
+    {"Squeeze", 1, "T > T", squeeze, &SQUEEZING},          {"Squeeze", 13, "T i64? > T", squeeze, &SQUEEZING},
+    {"Tile", 1, "T _ _ > T", tile_one_axis, &TILING},      {"Tile", 6, "T i64 > T", tile, &TILING},
+    {"Transpose", 1, "T > T", transpose, &TRANSPOSITION},  {"Unsqueeze", 1, "T > T", unsqueeze, &SQUEEZING},
+    {"Unsqueeze", 13, "T i64 > T", unsqueeze, &SQUEEZING},
 };
 
 RULE_FAMILY(RESHAPE_RULES, "", "Shapes and reshaping", RULES);

@@ -271,19 +271,19 @@ static const Meaning RESIZING = {"data:f* sizes...", resized_axis};
 static const Meaning BLOCKED_RESIZING = {"data:f?w*", resized_axis};
 
 static const Rule RULES[] = {
-    {"Resize", 10, "T f32 > T", ANY_TYPE, resize_by_operand, &RESIZING},
-    {"Resize", 11, "T _ f32 i64? > T", ANY_TYPE, resize, &RESIZING},
-    {"Resize", 13, "T _? f32? i64? > T", ANY_TYPE, resize, &RESIZING},
-    {"Upsample", 1, "T > T", ANY_TYPE, upsample, &RESIZING},
-    {"Upsample", 9, "T f32 > T", ANY_TYPE, upsample_by_operand, &RESIZING, 10},
+    {"Resize", 10, "T f32 > T", resize_by_operand, &RESIZING},
+    {"Resize", 11, "T _ f32 i64? > T", resize, &RESIZING},
+    {"Resize", 13, "T _? f32? i64? > T", resize, &RESIZING},
+    {"Upsample", 1, "T > T", upsample, &RESIZING},
+    {"Upsample", 9, "T f32 > T", upsample_by_operand, &RESIZING, 10},
 };
 
 static const Rule BLOCKED[] = {
-    {"Upsample", 1, "T > T", FLOATS, upsample, &BLOCKED_RESIZING},
+    {"Upsample", 1, "T > T", upsample, &BLOCKED_RESIZING},
 };
 
 static const Rule NHWC[] = {
-    {"Resize", 11, "T _? f32? i64? > T", ANY_TYPE, resize, &RESIZING},
+    {"Resize", 11, "T _? f32? i64? > T", resize, &RESIZING},
 };
 
 RULE_FAMILY(RESIZE_RULES, "", "Images", RULES);

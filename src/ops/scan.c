@@ -139,9 +139,9 @@ static void sequence_map(Op *op)
 static const Meaning SCAN = {"-"};
 
 static const Rule RULES[] = {
-    {"Scan", 8, "i64? _... > _...", ANY_TYPE, scan, &SCAN},
-    {"Scan", 9, "_... > _...", ANY_TYPE, scan, &SCAN},
-    {"SequenceMap", 17, "*... > *...", ANY_TYPE, sequence_map, &SCAN},
+    {"Scan", 8, "i64? _... > _...", scan, &SCAN},
+    {"Scan", 9, "_... > _...", scan, &SCAN},
+    {"SequenceMap", 17, "*... > *...", sequence_map, &SCAN},
 };
 
 RULE_FAMILY(SCAN_RULES, "", "Scans", RULES);

@@ -240,14 +240,14 @@ static const Meaning REVERSAL = {"data:f* data:a", reversed_axis};
 const Meaning TRIANGLE = {"data:a*cc setting"};
 
 static const Rule RULES[] = {
-    {"Compress", 9, "T bool > T", ANY_TYPE, compress, &COMPRESSION},
-    {"CumProd", 26, "T index > T", NUMBERS, cumulative_product, &ACCUMULATION},
-    {"CumSum", 11, "T index > T", NUMBERS, cumulative_sum, &ACCUMULATION},
-    {"NonZero", 9, "_ > i64", ANY_TYPE, non_zero, &SEARCH},
-    {"OneHot", 9, "_ _ T > T", ANY_TYPE, one_hot, &ONE_HOT},
-    {"ReverseSequence", 10, "T i64 > T", ANY_TYPE, reverse_sequence, &REVERSAL},
-    {"Trilu", 14, "T i64? > T", ANY_TYPE, trilu, &TRIANGLE},
-    {"Unique", 11, "T > T i64? i64? i64?", ANY_TYPE, unique, &COMBINATION},
+    {"Compress", 9, "T bool > T", compress, &COMPRESSION},
+    {"CumProd", 26, "T index > T", cumulative_product, &ACCUMULATION},
+    {"CumSum", 11, "T index > T", cumulative_sum, &ACCUMULATION},
+    {"NonZero", 9, "_ > i64", non_zero, &SEARCH},
+    {"OneHot", 9, "_ _ T > T", one_hot, &ONE_HOT},
+    {"ReverseSequence", 10, "T i64 > T", reverse_sequence, &REVERSAL},
+    {"Trilu", 14, "T i64? > T", trilu, &TRIANGLE},
+    {"Unique", 11, "T > T i64? i64? i64?", unique, &COMBINATION},
 };
 
 RULE_FAMILY(SELECT_RULES, "", "Selecting and accumulating", RULES);

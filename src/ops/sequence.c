@@ -326,17 +326,17 @@ static const Meaning INSERTION = {"data:s* data:s* indices"};
 static const Meaning CUTTING = {"data:s* sizes"};
 
 static const Rule RULES[] = {
-    {"ConcatFromSequence", 11, "* > _", ANY_TYPE, concat_from_sequence, &PACKING},
-    {"Optional", 15, "*? > *", ANY_TYPE, optional, &PACKING},
-    {"OptionalGetElement", 15, "* > *", ANY_TYPE, optional_get_element, &PACKING},
-    {"OptionalHasElement", 15, "*? > bool", ANY_TYPE, optional_has_element, &PACKING},
-    {"SequenceAt", 11, "* index > _", ANY_TYPE, sequence_at, &PICKING},
-    {"SequenceConstruct", 11, "T... > *", ANY_TYPE, sequence_construct, &PACKING},
-    {"SequenceEmpty", 11, "> *", ANY_TYPE, sequence_empty, &PACKING},
-    {"SequenceErase", 11, "* index? > *", ANY_TYPE, sequence_erase, &PICKING},
-    {"SequenceInsert", 11, "* _ index? > *", ANY_TYPE, sequence_insert, &INSERTION},
-    {"SequenceLength", 11, "* > i64", ANY_TYPE, sequence_length, &PACKING},
-    {"SplitToSequence", 11, "_ index? > *", ANY_TYPE, split_to_sequence, &CUTTING},
+    {"ConcatFromSequence", 11, "* > _", concat_from_sequence, &PACKING},
+    {"Optional", 15, "*? > *", optional, &PACKING},
+    {"OptionalGetElement", 15, "* > *", optional_get_element, &PACKING},
+    {"OptionalHasElement", 15, "*? > bool", optional_has_element, &PACKING},
+    {"SequenceAt", 11, "* index > _", sequence_at, &PICKING},
+    {"SequenceConstruct", 11, "T... > *", sequence_construct, &PACKING},
+    {"SequenceEmpty", 11, "> *", sequence_empty, &PACKING},
+    {"SequenceErase", 11, "* index? > *", sequence_erase, &PICKING},
+    {"SequenceInsert", 11, "* _ index? > *", sequence_insert, &INSERTION},
+    {"SequenceLength", 11, "* > i64", sequence_length, &PACKING},
+    {"SplitToSequence", 11, "_ index? > *", split_to_sequence, &CUTTING},
 };
 
 RULE_FAMILY(SEQUENCE_RULES, "", "Sequences and optionals", RULES);

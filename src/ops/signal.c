@@ -126,20 +126,20 @@ static const Meaning FOURIER = {"data:f*c sizes axes", transformed_axis};
 static const Meaning FRAMING = {"data:aw* sizes weight sizes"};
 
 static const Rule RULES[] = {
-    {"BlackmanWindow", 17, "index > _", ANY_TYPE, window_function, &TABLE},
-    {"DFT", 17, "T index? > T", FLOATS, dft, &FOURIER},
-    {"DFT", 20, "T index? i64? > T", FLOATS, dft, &FOURIER},
-    {"HammingWindow", 17, "index > _", ANY_TYPE, window_function, &TABLE},
-    {"HannWindow", 17, "index > _", ANY_TYPE, window_function, &TABLE},
-    {"MelWeightMatrix", 17, "index index index T T > _", FLOATS, mel_weight_matrix, &TABLE},
-    {"STFT", 17, "T index T? index? > T", FLOATS, stft, &FRAMING},
+    {"BlackmanWindow", 17, "index > _", window_function, &TABLE},
+    {"DFT", 17, "T index? > T", dft, &FOURIER},
+    {"DFT", 20, "T index? i64? > T", dft, &FOURIER},
+    {"HammingWindow", 17, "index > _", window_function, &TABLE},
+    {"HannWindow", 17, "index > _", window_function, &TABLE},
+    {"MelWeightMatrix", 17, "index index index T T > _", mel_weight_matrix, &TABLE},
+    {"STFT", 17, "T index T? index? > T", stft, &FRAMING},
 };
 
 static const Rule MICROSOFT[] = {
-    {"ComplexMul", 1, "T T > T", FLOATS, complex_mul},
-    {"ComplexMulConj", 1, "T T > T", FLOATS, complex_mul},
-    {"Irfft", 1, "T > T", FLOATS, irfft},
-    {"Rfft", 1, "T > T", FLOATS, rfft},
+    {"ComplexMul", 1, "T T > T", complex_mul},
+    {"ComplexMulConj", 1, "T T > T", complex_mul},
+    {"Irfft", 1, "T > T", irfft},
+    {"Rfft", 1, "T > T", rfft},
 };
 
 RULE_FAMILY(SIGNAL_RULES, "", "Signals", RULES);

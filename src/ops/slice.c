@@ -214,12 +214,25 @@ static const Size *even_parts(Op *op, Size whole)
     return sizes;
 }
 
+/* ONNX Runtime misses the lack of both unless it knows the size of the axis when it loads the model. */
+static void require_one_way_to_split(Op *op, bool listed, Size whole)
+{
+    if (op_opset(op) < 18 || listed != (attribute(op, "num_outputs") != NULL))
+        return;
+    const char *need = "from opset 18 on it needs either a list of sizes or num_outputs, but has";
+    if (listed || (is_number(whole) && !op_depends_on_values(op)))
+        malformed(op, "%s %s", need, listed ? "both" : "neither");
+    irregular(op, arena_format(op_scratch(op), "%s neither; strict checkers refuse that", need));
+}
+
 /* [..., d, ...] -> [..., p0, ...], [..., p1, ...], ... with p0 + p1 + ... = d */
 static void split(Op *op)
 {
     Shape x = input(op, 0);
     int64_t at = attribute_int(op, "axis", 0);
-    const Size *parts = (has_list(op, "split", 1) ? listed_parts : even_parts)(op, axis(op, x, at));
+    bool listed = has_list(op, "split", 1);
+    require_one_way_to_split(op, listed, axis(op, x, at));
+    const Size *parts = (listed ? listed_parts : even_parts)(op, axis(op, x, at));
     if (!has_rank(x))
         return;
     Stride stride;
@@ -249,11 +262,11 @@ const Meaning SLICING = {"data:f* sizes sizes axes sizes", sliced_axis, .result 
 static const Meaning SPLITTING = {"data:f* sizes", selects_along_axis, .result = RESULT_COPIED};
 
 static const Rule RULES[] = {
-    {"Slice", 1, "T > T", ANY_TYPE, slice, &SLICING},
-    {"Slice", 10, "T index index index? index? > T", ANY_TYPE, slice, &SLICING},
-    {"Split", 1, "T _? > T...", ANY_TYPE, split, &SPLITTING},
-    {"Split", 2, "T > T...", ANY_TYPE, split, &SPLITTING},
-    {"Split", 13, "T i64? > T...", ANY_TYPE, split, &SPLITTING},
+    {"Slice", 1, "T > T", slice, &SLICING},
+    {"Slice", 10, "T index index index? index? > T", slice, &SLICING},
+    {"Split", 1, "T _? > T...", split, &SPLITTING},
+    {"Split", 2, "T > T...", split, &SPLITTING},
+    {"Split", 13, "T i64? > T...", split, &SPLITTING},
 };
 
 RULE_FAMILY(SLICE_RULES, "", "Cutting", RULES);

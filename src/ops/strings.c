@@ -133,16 +133,16 @@ static void murmur_hash(Op *op)
 static const Meaning EACH_STRING = {"data:a*"};
 
 static const Rule RULES[] = {
-    {"RegexFullMatch", 20, "str > bool", ANY_TYPE, like_first_input, &ELEMENTWISE},
-    {"StringConcat", 20, "str str > str", ANY_TYPE, string_concat, &ELEMENTWISE},
-    {"StringNormalizer", 10, "str > str", ANY_TYPE, string_normalizer, &COMBINATION},
-    {"StringSplit", 20, "str > str i64", ANY_TYPE, string_split, &EACH_STRING},
-    {"TfIdfVectorizer", 9, "T > f32", TYPE_BIT(STRING) | TYPE_BIT(INT32) | TYPE_BIT(INT64), tf_idf, &ROWWISE},
+    {"RegexFullMatch", 20, "str > bool", like_first_input, &ELEMENTWISE},
+    {"StringConcat", 20, "str str > str", string_concat, &ELEMENTWISE},
+    {"StringNormalizer", 10, "str > str", string_normalizer, &COMBINATION},
+    {"StringSplit", 20, "str > str i64", string_split, &EACH_STRING},
+    {"TfIdfVectorizer", 9, "T > f32", tf_idf, &ROWWISE},
 };
 
 static const Rule MICROSOFT[] = {
-    {"MurmurHash3", 1, "_ > _", ANY_TYPE, murmur_hash, &ELEMENTWISE},
-    {"Tokenizer", 1, "str > str", ANY_TYPE, tokenizer, &EACH_STRING},
+    {"MurmurHash3", 1, "_ > _", murmur_hash, &ELEMENTWISE},
+    {"Tokenizer", 1, "str > str", tokenizer, &EACH_STRING},
 };
 
 RULE_FAMILY(STRING_RULES, "", "Strings", RULES);

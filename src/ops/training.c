@@ -57,15 +57,15 @@ static AxisUse scored_axis(const Site *site, int operand, int axis, int rank)
 static const Meaning LOSS = {"data:f* data:f* weight", scored_axis};
 
 static const Rule RULES[] = {
-    {"NegativeLogLikelihoodLoss", 12, "T index T? > T", FLOATS, loss, &LOSS},
-    {"SoftmaxCrossEntropyLoss", 12, "T index T? > T T?", FLOATS, loss, &LOSS},
+    {"NegativeLogLikelihoodLoss", 12, "T index T? > T", loss, &LOSS},
+    {"SoftmaxCrossEntropyLoss", 12, "T index T? > T T?", loss, &LOSS},
 };
 
 static const Rule PREVIEW[] = {
-    {"Adagrad", 1, "_ i64 T... > T...", FLOATS, one_state},
-    {"Adam", 1, "_ i64 T... > T...", FLOATS, two_states},
-    {"Gradient", 1, "_... > _?...", ANY_TYPE, gradient},
-    {"Momentum", 1, "_ i64 T... > T...", FLOATS, one_state},
+    {"Adagrad", 1, "_ i64 T... > T...", one_state},
+    {"Adam", 1, "_ i64 T... > T...", two_states},
+    {"Gradient", 1, "_... > _?...", gradient},
+    {"Momentum", 1, "_ i64 T... > T...", one_state},
 };
 
 RULE_FAMILY(TRAINING_RULES, "", "Training", RULES);

@@ -144,8 +144,9 @@ static bool item_for(Arena *arena, const Analysis *analysis, const Finding *find
     case FINDING_DEAD_BRANCH:
         return finding->severity == SEVERITY_ERROR && dead_branch_item(arena, analysis, finding->node, item);
     case FINDING_OPTIMISER_FAULT:
-        *item = optimiser_item(arena, analysis, finding->node);
-        return true;
+        if (finding->node != NO_ID)
+            *item = optimiser_item(arena, analysis, finding->node);
+        return finding->node != NO_ID;
     default:
         return false;
     }

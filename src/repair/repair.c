@@ -5,6 +5,7 @@
 #include "graph/patch.h"
 #include "repair/blockers.h"
 #include "repair/cut.h"
+#include "repair/mend.h"
 #include "repair/question.h"
 #include "repair/report.h"
 #include "rewrite/fold.h"
@@ -147,7 +148,7 @@ static Repair copy_repair(Arena *arena, Repair repair)
     return repair;
 }
 
-Repaired repair_view(View *declared, const RepairRequest *request, Notes *notes)
+static Repaired repair_sizes(View *declared, const RepairRequest *request, Notes *notes)
 {
     Arena *arena = declared->arena;
     Repaired result = {declared};
@@ -172,4 +173,48 @@ Repaired repair_view(View *declared, const RepairRequest *request, Notes *notes)
             PUSH(arena, result.repairs, copy_repair(arena, plan->items.items[i].repair));
     arena_destroy(plan->arena);
     return result;
+}
+
+/* Fails at a key for a fault of form that names nothing. */
+static void check_mend_keys(const RepairRequest *request, const Repaired *result, Notes *notes)
+{
+    Arena *arena = result->view->arena;
+    for (int i = 0; i < request->choices.count; i++) {
+        const char *key = request->choices.items[i].key;
+        bool found = !key || !starts_with(key, MEND_KEY) || strcmp(key, IR_VERSION_KEY) == 0;
+        for (int k = 0; !found && k < result->repairs.count; k++)
+            found = strcmp(result->repairs.items[k].key, key) == 0;
+        if (!found && !names_something(arena, result->view, key + strlen(MEND_KEY)))
+            guard_fail("no repair is called '%s'; `onnxed check --json` lists their keys", key);
+        if (!found)
+            PUSH(arena, *notes, arena_format(arena, "there is nothing to repair at %s", key));
+    }
+}
+
+/* A fault of form hides what lies behind it, so once one is mended the rest starts again. */
+Repaired repair_view(View *declared, const RepairRequest *request, Notes *notes)
+{
+    Arena *arena = declared->arena;
+    RepairRequest of_sizes = {.batch = request->batch, .fold = request->fold, .options = request->options};
+    for (int i = 0; i < request->choices.count; i++)
+        if (!request->choices.items[i].key || !starts_with(request->choices.items[i].key, MEND_KEY))
+            PUSH(arena, of_sizes.choices, request->choices.items[i]);
+    for (Repairs repairs = {0};;) {
+        Notes own = {0};
+        Repairs mends = {0};
+        Repaired result = repair_sizes(declared, &of_sizes, &own);
+        declared = mend_view(declared, result.analysis, request, &mends, notes);
+        for (int i = 0; i < mends.count; i++)
+            if (mends.items[i].applied || !declared)
+                PUSH(arena, repairs, mends.items[i]);
+        if (declared)
+            continue;
+        for (int i = 0; i < result.repairs.count; i++)
+            PUSH(arena, repairs, result.repairs.items[i]);
+        for (int i = 0; i < own.count; i++)
+            PUSH(arena, *notes, own.items[i]);
+        result.repairs = repairs;
+        check_mend_keys(request, &result, notes);
+        return result;
+    }
 }

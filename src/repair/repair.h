@@ -38,7 +38,7 @@ typedef struct {
     View *view;
     Analysis *analysis; /* Its findings say which are repairable, and include the sizes that are baked in
                            silently. */
-    Repairs repairs;    /* In graph order. */
+    Repairs repairs;    /* Those of form, and then the others; each in graph order. */
     Ids cut;            /* If something is refused: where the part that can be saved ends. Else none. */
 } Repaired;
 

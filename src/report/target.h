@@ -4,12 +4,13 @@
 
 #include "document/state.h"
 #include "report/json.h"
+#include "target/target.h"
 
 /* What the profile does not cover, unless the model already breaks one of its rules. */
 void report_unchecked(Report *report, const Target *target, const State *state);
 /* The consumer's line alone goes to `out`, so that a script can use it. */
-void report_usage(Report *out, Report *diagnostics, const Target *target, const State *state);
-/* The member "target"; with a state, it has the consumer's line too. */
-void json_target(Json *json, const Target *target, const State *state);
+void report_usage(Report *out, Report *diagnostics, Usage usage);
+/* The member "target"; with a usage, it has the consumer's line too. */
+void json_target(Json *json, const Target *target, const Usage *usage);
 
 #endif

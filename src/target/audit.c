@@ -63,6 +63,37 @@ Finding *audit_report(Audit *audit, const Demand *demand, const char *fact, cons
     return &analysis->findings.items[analysis->findings.count - 1];
 }
 
+Finding *audit_report_nodes(Audit *audit, const Demand *demand, NodeId first, int count, const char *trouble,
+                            const char *need)
+{
+    Text fact = {.arena = audit->scratch};
+
+    text_append(&fact, node_title(audit->scratch, audit->analysis->view, first));
+    if (count > 1)
+        text_format(&fact, " (and %d more)", count - 1);
+    text_format(&fact, " %s", trouble);
+    Finding *finding = audit_report(audit, demand, text_string(&fact), need);
+    finding->node = first;
+    return finding;
+}
+
+bool audit_counts_node(const Audit *audit, NodeId id)
+{
+    const View *view = audit->analysis->view;
+    const Node *node = view_node(view, id);
+
+    return !node->removed && node->function == NO_ID &&
+           audit->analysis->first_frames[view_scope(view, node->scope)->root];
+}
+
+const Demand *target_demand(const Target *target, DemandKind kind)
+{
+    for (int i = 0; i < target->demands.count; i++)
+        if (target->demands.items[i].kind == kind)
+            return &target->demands.items[i];
+    return NULL;
+}
+
 static bool is_listed(Numbers numbers, int64_t number)
 {
     for (int i = 0; i < numbers.count; i++)
@@ -92,6 +123,27 @@ bool demand_allows_type(const Demand *demand, ElementType element)
     if (element == ELEMENT_UNKNOWN || (demand->kind != DEMAND_TYPES && demand->kind != DEMAND_REFUSED_TYPES))
         return true;
     return is_listed(demand->numbers, element) == (demand->kind == DEMAND_TYPES);
+}
+
+bool demand_allows_fact(const Demand *demand, const Fact *fact)
+{
+    for (int axis = 0; axis < fact->shape.rank; axis++) {
+        const Dim *dim = fact->shape.sizes[axis].dim;
+        if (dim_is_constant(dim) && !demand_allows_size(demand, dim->constant))
+            return false;
+    }
+    return demand_allows_rank(demand, fact->shape.rank) && demand_allows_type(demand, fact->element);
+}
+
+bool demand_allows_operator(const Demand *demand, Arena *arena, const Node *node)
+{
+    if (demand->kind == DEMAND_DOMAINS)
+        return map_get(&demand->names, node->domain) != MAP_ABSENT;
+    if (demand->kind != DEMAND_OPERATORS && demand->kind != DEMAND_REFUSED_OPERATORS)
+        return true;
+    const char *name =
+        node->domain[0] ? arena_format(arena, "%s.%s", node->domain, node->op_type) : node->op_type;
+    return (map_get(&demand->names, name) != MAP_ABSENT) == (demand->kind == DEMAND_OPERATORS);
 }
 
 static const char *listing(Arena *arena, const char *start, const Demand *demand)
@@ -132,6 +184,12 @@ const char *demand_need(Arena *arena, const Demand *demand)
         return arena_format(arena, "dims of at most %" PRId64, demand->limit);
     case DEMAND_TYPES:
         return listing(arena, "the type ", demand);
+    case DEMAND_CONSTANT_TYPES:
+        return listing(arena, "constants of ", demand);
+    case DEMAND_BRANCHES:
+        return "one rank for both";
+    case DEMAND_MEASURED:
+        return "fixed sizes there";
     case DEMAND_REFUSED_TYPES:
         return listing(arena, "a type other than ", demand);
     default:
@@ -147,6 +205,8 @@ void target_check(const Target *target, Analysis *analysis, const Progress *prog
     audit_inputs(&audit);
     audit_tensors(&audit);
     audit_operators(&audit);
+    audit_nodes(&audit);
+    audit_fallbacks(&audit);
     arena_destroy(audit.scratch);
 }
 
@@ -157,7 +217,11 @@ static bool has_demand(const Target *target, DemandKind first, DemandKind last, 
         if (demand->kind >= first && demand->kind <= last && (demand->of_tensors || !of_tensors))
             return true;
     }
-    return false;
+    for (int i = 0; i < target->fallbacks.count; i++)
+        if (target->fallbacks.items[i].kind >= first && target->fallbacks.items[i].kind <= last)
+            return true;
+    /* The kernels decide both operators and types. */
+    return first >= DEMAND_OPERATORS && target_demand(target, DEMAND_KERNELS);
 }
 
 const char *target_unchecked(Arena *arena, const Target *target)
@@ -180,6 +244,9 @@ const char *target_unchecked(Arena *arena, const Target *target)
     for (int i = 0; i < COUNT_OF(SUBJECTS); i++)
         if (!has_demand(target, SUBJECTS[i].first, SUBJECTS[i].last, SUBJECTS[i].of_tensors))
             text_format(&text, "%s, ", SUBJECTS[i].subject);
+    if (has_demand(target, DEMAND_TYPES, DEMAND_REFUSED_TYPES, false) &&
+        !target_demand(target, DEMAND_KERNELS))
+        text_append(&text, "the types of each operator, ");
     text_append(&text, "its limits on attributes.");
     return text_string(&text);
 }

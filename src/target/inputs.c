@@ -195,6 +195,9 @@ static const char *remedy_for(const Subject *subject, const Demand *demand)
     case DEMAND_MIN_SIZE:
     case DEMAND_MAX_SIZE:
         return subject->position < MOST_SEARCHED ? nearest_size(subject, demand, axis) : NULL;
+    case DEMAND_TYPES:
+    case DEMAND_REFUSED_TYPES:
+        return cast_remedy(subject->audit, demand, subject->tensor);
     default:
         return NULL;
     }

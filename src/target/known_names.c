@@ -10,11 +10,6 @@
 #include "infer/rule.h"
 #include "target/profile.h"
 
-const char *domain_title(const char *domain)
-{
-    return domain[0] ? domain : "ai.onnx";
-}
-
 const char *profile_domain(const Tree *tree, const char *typed)
 {
     const char *near = NULL;

@@ -1,7 +1,9 @@
 /* The IR version, opsets and operators against a profile, and against the model's own imports. */
 #include <inttypes.h>
 
+#include "edit/edit.h"
 #include "infer/rule.h"
+#include "schema/ir_version.h"
 #include "target/profile.h"
 
 /* The nodes of one operator under one root scope. */
@@ -14,6 +16,18 @@ typedef struct {
 
 typedef VECTOR(Use) Uses;
 
+int64_t target_lower_ir_version(Arena *arena, const Target *target, const View *view)
+{
+    int64_t highest = view->model->ir_version;
+
+    for (int i = 0; i < target->demands.count; i++)
+        if (target->demands.items[i].kind == DEMAND_IR_VERSION &&
+            target->demands.items[i].versions.high < highest)
+            highest = target->demands.items[i].versions.high;
+    bool lowers = highest < view->model->ir_version && highest <= LATEST_IR_VERSION;
+    return lowers && ir_version_needed(arena, view).version <= highest ? highest : 0;
+}
+
 static void check_version(Audit *audit, const Demand *demand, const char *subject, int64_t version)
 {
     Bounds allowed = demand->versions;
@@ -24,7 +38,12 @@ static void check_version(Audit *audit, const Demand *demand, const char *subjec
     const char *need =
         arena_format(audit->scratch, "%" PRId64 " or %s", version < allowed.low ? allowed.low : allowed.high,
                      version < allowed.low ? "later" : "earlier");
-    audit_report(audit, demand, fact, need);
+    Finding *finding = audit_report(audit, demand, fact, need);
+    int64_t lower = demand->kind == DEMAND_IR_VERSION && version > allowed.high
+                        ? target_lower_ir_version(audit->scratch, audit->target, audit->analysis->view)
+                        : 0;
+    if (lower)
+        finding->remedy = arena_format(audit->analysis->arena, "ir-version %" PRId64, lower);
 }
 
 static void check_versions(Audit *audit, const Demand *demand)
@@ -61,7 +80,7 @@ static Uses operators_in_use(Audit *audit)
     for (NodeId id = 0; id < view->nodes.count; id++) {
         const Node *node = view_node(view, id);
         ScopeId root = view_scope(view, node->scope)->root;
-        if (node->removed || node->function != NO_ID || !audit->analysis->first_frames[root])
+        if (!audit_counts_node(audit, id))
             continue;
         text_truncate(&key, 0);
         text_format(&key, "%s%s%s", node->domain, node->domain[0] ? "." : "", node->op_type);
@@ -80,21 +99,10 @@ static Uses operators_in_use(Audit *audit)
     return uses;
 }
 
-static Finding *report_use(Audit *audit, const Demand *demand, const Use *use, const char *trouble,
-                           const char *need)
-{
-    Text fact = {.arena = audit->scratch};
-
-    text_append(&fact, node_title(audit->scratch, audit->analysis->view, use->first));
-    if (use->count > 1)
-        text_format(&fact, " (and %d more)", use->count - 1);
-    text_format(&fact, " %s", trouble);
-    Finding *finding = audit_report(audit, demand, text_string(&fact), need);
-    finding->node = use->first;
-    return finding;
-}
-
-/* What any consumer needs. Returns whether the operator passes. */
+/*
+ * What any consumer needs, beyond what inference has reported: only ONNX Runtime has some operators before
+ * the standard does. Returns whether the operator passes.
+ */
 static bool check_import(Audit *audit, const Use *use)
 {
     static const Demand STANDARD = {.verified = true, .severity = SEVERITY_ERROR, .who = "the standard"};
@@ -102,48 +110,85 @@ static bool check_import(Audit *audit, const Use *use)
     const Node *node = view_node(view, use->first);
     int64_t opset =
         opsets_version(view_scope(view, view_scope(view, node->scope)->root)->opsets, node->domain);
-    const Rule *rule = rule_find(node->domain, node->op_type, opset);
     Arena *scratch = audit->scratch;
+    const Schema *schema = binding_of(audit->analysis->bindings, view, node)->schema, *later = schema;
 
-    if (!opset)
-        report_use(audit, &STANDARD, use,
-                   arena_format(scratch, "is of the domain %s", domain_title(node->domain)),
-                   "the model to import it");
-    else if (rule && opset < rule->since)
-        report_use(audit, &STANDARD, use,
-                   arena_format(scratch, "is not in the model's opset %" PRId64, opset),
-                   arena_format(scratch, "opset %d or later for it", rule->since));
-    else if (rule && rule->until && opset >= rule->until)
-        report_use(audit, &STANDARD, use,
-                   arena_format(scratch, "is not in the model's opset %" PRId64, opset),
-                   arena_format(scratch, "opset %d or earlier for it", rule->until - 1));
-    else
+    while (later && !later->standard)
+        later = schema_later(scratch, later);
+    /* ONNX Runtime imports its own domains by itself. */
+    bool is_runtime = target_demand(audit->target, DEMAND_KERNELS);
+    if (!opset && is_runtime && schema && !schema->standard)
         return true;
+    if (!opset)
+        audit_report_nodes(audit, &STANDARD, use->first, use->count,
+                           arena_format(scratch, "is of the domain %s", domain_title(node->domain)),
+                           "the model to import it");
+    else if (later && later != schema && !is_runtime)
+        audit_report_nodes(audit, &STANDARD, use->first, use->count,
+                           arena_format(scratch, "is not in the model's opset %" PRId64, opset),
+                           arena_format(scratch, "opset %d or later for it", later->since));
+    else
+        return !schema || schema_exists_at(schema, opset);
     return false;
 }
 
-static bool allows(const Demand *demand, const Use *use, const Node *node)
+/* The first demand that refuses the node, or NULL. */
+static const Demand *refusing_demand(Audit *audit, const Node *node)
 {
-    if (demand->kind == DEMAND_DOMAINS)
-        return map_get(&demand->names, node->domain) != MAP_ABSENT;
-    if (demand->kind != DEMAND_OPERATORS && demand->kind != DEMAND_REFUSED_OPERATORS)
-        return true;
-    return (map_get(&demand->names, use->name) != MAP_ABSENT) == (demand->kind == DEMAND_OPERATORS);
+    for (int i = 0; i < audit->target->demands.count; i++)
+        if (!demand_allows_operator(&audit->target->demands.items[i], audit->scratch, node))
+            return &audit->target->demands.items[i];
+    return NULL;
 }
 
-static void check_support(Audit *audit, const Use *use)
+static Finding *check_support(Audit *audit, const Use *use)
 {
     const Node *node = view_node(audit->analysis->view, use->first);
+    const Demand *refusing = refusing_demand(audit, node);
 
-    for (int i = 0; i < audit->target->demands.count; i++) {
-        const Demand *demand = &audit->target->demands.items[i];
-        if (allows(demand, use, node))
-            continue;
-        const char *need =
-            arena_format(audit->scratch, "a model without %s",
-                         demand->kind == DEMAND_DOMAINS ? domain_title(node->domain) : use->name);
-        report_use(audit, demand, use, "is in the graph", need)->remedy = use->foldable ? "fold" : NULL;
+    if (!refusing)
+        return NULL;
+    Demand demand = *refusing;
+    const char *need = arena_format(audit->scratch, "a model without %s",
+                                    demand.kind == DEMAND_DOMAINS ? domain_title(node->domain) : use->name);
+    if (demand.plugins && !binding_of(audit->analysis->bindings, audit->analysis->view, node)->schema) {
+        demand = (Demand){demand.kind, .severity = SEVERITY_WARNING};
+        need = "a plugin for it";
+    }
+    Finding *finding = audit_report_nodes(audit, &demand, use->first, use->count, "is in the graph", need);
+    finding->remedy = use->foldable ? "fold" : NULL;
+    return finding;
+}
+
+/*
+ * Where the first refused node stands in the later half of the main graph, as a detector's last steps do, the
+ * part before it is worth having. A finding has room for two edits, so for a node with two computed operands.
+ */
+static void offer_cut(Audit *audit, Finding *finding)
+{
+    const View *view = audit->analysis->view;
+    const Node *node = view_node(view, finding->node);
+    Ids order = view_scope(view, MAIN_SCOPE)->order;
+    int place = 0;
+
+    while (place < order.count && !node_runs_graphs(view_node(view, order.items[place])) &&
+           !refusing_demand(audit, view_node(view, order.items[place])))
+        place++;
+    if (place == order.count || order.items[place] != finding->node || 2 * place < order.count ||
+        node_runs_graphs(node))
         return;
+    Notes cuts = {0};
+    for (int i = 0; i < node->input_count; i++) {
+        TensorId id = node->inputs[i];
+        if (id == NO_ID || view_constant(view, id) || view_tensor(view, id)->producer == NO_ID)
+            continue;
+        Text cut = analysis_text(audit->analysis, audit->analysis->arena);
+        edit_print(&cut, &(Edit){EDIT_TO, view_tensor(view, id)->name});
+        PUSH(audit->scratch, cuts, text_string(&cut));
+    }
+    if (cuts.count == 1 || cuts.count == 2) {
+        finding->remedy = cuts.items[0];
+        finding->remedy_too = cuts.count == 2 ? cuts.items[1] : NULL;
     }
 }
 
@@ -153,7 +198,11 @@ void audit_operators(Audit *audit)
 
     for (int i = 0; i < audit->target->demands.count; i++)
         check_versions(audit, &audit->target->demands.items[i]);
-    for (int i = 0; i < uses.count; i++)
-        if (check_import(audit, &uses.items[i]))
-            check_support(audit, &uses.items[i]);
+    bool is_first = true;
+    for (int i = 0; i < uses.count; i++) {
+        Finding *finding = check_import(audit, &uses.items[i]) ? check_support(audit, &uses.items[i]) : NULL;
+        if (finding && is_first && !finding->remedy && finding->severity == SEVERITY_ERROR)
+            offer_cut(audit, finding);
+        is_first &= !finding;
+    }
 }

@@ -20,7 +20,8 @@ static const char *const USAGE_WORDS[] = {
     [USAGE_NONE] = "none",         [USAGE_TRTEXEC] = "trtexec",
     [USAGE_TVM] = "tvm",           [USAGE_MATLAB] = "matlab",
     [USAGE_OPENVINO] = "openvino", [USAGE_MXNET] = "mxnet",
-    [USAGE_FLUX] = "flux",         NULL,
+    [USAGE_FLUX] = "flux",         [USAGE_RELAX] = "tvm-relax",
+    [USAGE_TRITON] = "triton",     NULL,
 };
 
 /* The place of the tree's text among the words, which end with NULL. */
@@ -63,6 +64,18 @@ typedef struct {
 static void read_dims(const Reader *reader, const Tree *tree)
 {
     reader->demand->kind = (DemandKind)read_word(reader->arena, tree, reader->key, DIMS_WORDS);
+}
+
+/* For the rules that can have only one value so far. */
+static void read_only_word(const Reader *reader, const Tree *tree)
+{
+    DemandKind kind = reader->demand->kind;
+    const char *const words[] = {kind == DEMAND_KERNELS    ? "onnxruntime-cpu"
+                                 : kind == DEMAND_BRANCHES ? "same-rank"
+                                                           : "fixed-but-first",
+                                 NULL};
+
+    read_word(reader->arena, tree, reader->key, words);
 }
 
 static void read_limit(const Reader *reader, const Tree *tree)
@@ -151,6 +164,10 @@ static const RuleKey RULE_KEYS[] = {
     {"refused_operators", read_operator, DEMAND_REFUSED_OPERATORS, true},
     {"types", read_type, DEMAND_TYPES, true},
     {"refused_types", read_type, DEMAND_REFUSED_TYPES, true},
+    {"constant_types", read_type, DEMAND_CONSTANT_TYPES, true},
+    {"kernels", read_only_word, DEMAND_KERNELS},
+    {"branches", read_only_word, DEMAND_BRANCHES},
+    {"measured", read_only_word, DEMAND_MEASURED},
 };
 
 /* ---- Rules ---- */
@@ -191,12 +208,31 @@ static void read_modifiers(const Reader *reader, const Tree *rule)
     int word = severity ? read_word(reader->arena, severity, "severity", SEVERITIES) : demand->verified;
     demand->severity = word == SEVERITY_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
     read_reach(reader, tree_get(rule, "of"));
+    const Tree *plugins = tree_get(rule, "plugins");
+    demand->plugins = plugins && tree_boolean(plugins, "plugins");
+    if (plugins && demand->kind != DEMAND_OPERATORS)
+        tree_fail(plugins, "\"plugins\" goes only with operators");
+}
+
+static bool is_fallback(const Tree *rule, DemandKind kind)
+{
+    const Tree *fallback = tree_get(rule, "fallback");
+
+    if (!fallback || !tree_boolean(fallback, "fallback"))
+        return false;
+    if ((kind < DEMAND_RANKS || kind > DEMAND_MAX_SIZE) &&
+        (kind < DEMAND_DOMAINS || kind > DEMAND_REFUSED_TYPES))
+        tree_fail(fallback, "\"fallback\" goes only with ranks, sizes, types, domains and operators");
+    if (rule->count > 2)
+        tree_fail(fallback,
+                  "a rule with \"fallback\" takes no further key: all such rules share one warning");
+    return true;
 }
 
 static void read_rule(Arena *arena, const Tree *rule, Target *target)
 {
-    const char *keys[COUNT_OF(RULE_KEYS) + 5] = {
-        [COUNT_OF(RULE_KEYS)] = "of", "verified", "severity", "advice"};
+    const char *keys[COUNT_OF(RULE_KEYS) + 7] = {
+        [COUNT_OF(RULE_KEYS)] = "of", "verified", "severity", "advice", "plugins", "fallback"};
     const RuleKey *found = NULL;
 
     for (int i = 0; i < COUNT_OF(RULE_KEYS); i++)
@@ -215,7 +251,10 @@ static void read_rule(Arena *arena, const Tree *rule, Target *target)
     Reader reader = {arena, found->key, &demand};
     read_value(&reader, found, tree_get(rule, found->key));
     read_modifiers(&reader, rule);
-    PUSH(arena, target->demands, demand);
+    if (is_fallback(rule, demand.kind))
+        PUSH(arena, target->fallbacks, demand);
+    else
+        PUSH(arena, target->demands, demand);
 }
 
 /* ---- Profiles ---- */

@@ -33,6 +33,10 @@ typedef enum {
     DEMAND_REFUSED_OPERATORS,
     DEMAND_TYPES,
     DEMAND_REFUSED_TYPES,
+    DEMAND_KERNELS,
+    DEMAND_BRANCHES,
+    DEMAND_MEASURED,
+    DEMAND_CONSTANT_TYPES,
 } DemandKind;
 
 /* In a refused shape. */
@@ -45,6 +49,7 @@ typedef struct {
     DemandKind kind;
     bool of_tensors; /* It holds for every tensor, not only for inputs. */
     bool verified;   /* If not, its findings say "may". */
+    bool plugins;    /* An operator without a schema may be a plugin, and is only a warning. */
     Severity severity;
     const char *who;    /* Or NULL for the target. */
     const char *advice; /* Or NULL. */
@@ -64,12 +69,15 @@ typedef enum {
     USAGE_OPENVINO,
     USAGE_MXNET,
     USAGE_FLUX,
+    USAGE_RELAX,
+    USAGE_TRITON,
 } UsageKind;
 
 struct Target {
     const char *name, *title;
     UsageKind usage;
     VECTOR(Demand) demands;
+    VECTOR(Demand) fallbacks; /* A node that breaks one of these runs on the CPU. */
 };
 
 /* One check of a model against a profile. */
@@ -93,8 +101,20 @@ const Solution *audit_solution(Audit *audit);
  */
 Finding *audit_report(Audit *audit, const Demand *demand, const char *fact, const char *need);
 
-/* ---- inputs.c, tensors.c, operators.c ---- */
+/* The same about `count` nodes, whose fact reads "Add first (and 2 more) `trouble`". */
+Finding *audit_report_nodes(Audit *audit, const Demand *demand, NodeId first, int count, const char *trouble,
+                            const char *need);
+/* Whether the consumer meets the node as an operator: it is no call, nor in a function that is never called.
+ */
+bool audit_counts_node(const Audit *audit, NodeId id);
+/* The target's first demand of that kind, or NULL. */
+const Demand *target_demand(const Target *target, DemandKind kind);
 
+/* ---- inputs.c, tensors.c, operators.c, nodes.c, kernels.c, fallback.c ---- */
+
+void audit_nodes(Audit *audit);
+void audit_fallbacks(Audit *audit);
+void audit_kernels(Audit *audit, const Demand *demand);
 void audit_inputs(Audit *audit);
 /* For the demands that are on every tensor. */
 void audit_tensors(Audit *audit);
@@ -105,6 +125,11 @@ const char *demand_need(Arena *arena, const Demand *demand);
 bool demand_allows_rank(const Demand *demand, int rank);
 bool demand_allows_size(const Demand *demand, int64_t size);
 bool demand_allows_type(const Demand *demand, ElementType element);
+/* Its rank, sizes and element type together. */
+bool demand_allows_fact(const Demand *demand, const Fact *fact);
+bool demand_allows_operator(const Demand *demand, Arena *arena, const Node *node);
+/* The edit that gives an input or output a type which the demand allows, or NULL. */
+const char *cast_remedy(Audit *audit, const Demand *demand, TensorId tensor);
 
 /* ---- known_names.c ---- */
 
@@ -113,8 +138,14 @@ const char *profile_domain(const Tree *tree, const char *typed);
 /* "Name" or "domain.Name". An unknown name does no harm among those allowed, but does among the `refused`. */
 const char *profile_operator(Arena *arena, const Tree *tree, bool refused);
 
-/* ---- usage.c ---- */
+/* ---- usage.c, trtexec.c, triton.c ---- */
 
+#define EXAMPLES_NOTE "The sizes of dynamic dims are examples that the graph allows."
+#define NO_EXAMPLES_NOTE "No sizes were found that the graph allows: fix the dynamic dims with --input."
+
+const char *unspeakable_name_note(Arena *arena, const char *name);
+Usage trtexec_usage(Arena *arena, const Analysis *analysis, const Solution *solution, Examples *examples);
+Usage triton_usage(Arena *arena, const Analysis *analysis);
 Usage usage_from(Arena *arena, const Target *target, const Analysis *analysis, const Solution *solution,
                  Examples *examples);
 

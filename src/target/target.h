@@ -6,8 +6,6 @@
 
 typedef struct Target Target;
 
-/* "ai.onnx" for the empty domain. */
-const char *domain_title(const char *domain);
 /* The built-in profiles' names in order, then NULL. */
 const char *target_builtin_name(int index);
 bool target_is_builtin(const char *name);
@@ -22,14 +20,37 @@ const char *target_title(const Target *target);
 
 /* Adds a FINDING_TARGET for each broken rule, with a remedy where an edit would satisfy it. */
 void target_check(const Target *target, Analysis *analysis, const Progress *progress);
+/* The highest IR version that it reads, if the model states a higher one but needs none; else 0. */
+int64_t target_lower_ir_version(Arena *arena, const Target *target, const View *view);
 /* A sentence for a clean result: "Not checked for TensorRT: operators, element types." */
 const char *target_unchecked(Arena *arena, const Target *target);
 
 typedef struct {
     const char *line; /* What the consumer needs to be told, quoted in its own language; NULL if nothing. */
     const char *note; /* What in the line is only an example, or why there is no line; or NULL. */
+    bool is_file;     /* `line` is the text of a file, with a newline between its lines. */
 } Usage;
 
 Usage target_usage(Arena *arena, const Target *target, const Analysis *analysis);
+
+/* ---- TensorRT's optimisation profile: the least, the usual and the greatest sizes. ---- */
+
+enum { PROFILE_POINTS = 3 };
+
+/* By input, as view_inputs lists them, and by axis. */
+typedef const int64_t *const *ProfileSizes;
+
+typedef struct {
+    ProfileSizes sizes[PROFILE_POINTS];
+    ProfileSizes values[PROFILE_POINTS]; /* The elements of each shape tensor; NULL where none are given. */
+} SizeProfile;
+
+bool target_takes_ranges(const Target *target);
+/* By input: whether its values decide sizes in the main graph, which makes it a shape tensor. */
+const bool *find_shape_tensors(Arena *arena, const Analysis *analysis);
+/* Sizes that the graph allows, for one of the three points; NULL if none were found. */
+ProfileSizes target_profile_sizes(Arena *arena, const Analysis *analysis, int point);
+/* trtexec's flags for that profile. */
+Usage target_usage_for(Arena *arena, const Analysis *analysis, const SizeProfile *profile);
 
 #endif

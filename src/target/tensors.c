@@ -1,4 +1,5 @@
 /* The demands on every tensor. Each gives one finding, at the first node that brings the trouble about. */
+#include "edit/edit.h"
 #include "target/profile.h"
 
 typedef struct {
@@ -17,12 +18,10 @@ static bool breaks(const Demand *demand, const Fact *fact)
         fact = fact->contents->item;
     if (demand->kind == DEMAND_FIXED && !has_rank(fact->shape))
         return true;
-    for (int axis = 0; axis < fact->shape.rank; axis++) {
-        const Dim *dim = fact->shape.sizes[axis].dim;
-        if (dim_is_constant(dim) ? !demand_allows_size(demand, dim->constant) : demand->kind == DEMAND_FIXED)
+    for (int axis = 0; demand->kind == DEMAND_FIXED && axis < fact->shape.rank; axis++)
+        if (!dim_is_constant(fact->shape.sizes[axis].dim))
             return true;
-    }
-    return !demand_allows_rank(demand, fact->shape.rank) || !demand_allows_type(demand, fact->element);
+    return !demand_allows_fact(demand, fact);
 }
 
 /* Whether an input's finding, and not this node, is what the user should look at. */
@@ -88,6 +87,57 @@ static void walk_scope(Walk *walk, const Frame *frame, ScopeId scope)
     }
 }
 
+/* The type on the inner side of the Casts that alone read an input or make an output; else unknown. */
+static ElementType type_behind_casts(const Analysis *analysis, TensorId id)
+{
+    const View *view = analysis->view;
+    const Tensor *tensor = view_tensor(view, id);
+    Ids users = view_consumers(view, id), casts = tensor->is_input ? users : (Ids){1, &tensor->producer};
+    ElementType found = ELEMENT_UNKNOWN;
+
+    if (tensor->is_input == tensor->is_output ||
+        (tensor->is_output && (users.count || tensor->producer == NO_ID)))
+        return ELEMENT_UNKNOWN;
+    for (int i = 0; i < casts.count; i++) {
+        const Node *node = view_node(view, casts.items[i]);
+        if (!node_is(node, "Cast") || node->input_count != 1 || node->output_count != 1 ||
+            node->scope != MAIN_SCOPE)
+            return ELEMENT_UNKNOWN;
+        ElementType inner =
+            analysis_fact(analysis, NULL, tensor->is_input ? node->outputs[0] : node->inputs[0])->element;
+        if (i && inner != found)
+            return ELEMENT_UNKNOWN;
+        found = inner;
+    }
+    /* A Cast that rounds is part of what the model computes, and stays. */
+    ElementType outer = analysis_fact(analysis, NULL, id)->element;
+    bool rounds = outer == ELEMENT_BOOL || (element_is_integer(outer) && !element_is_integer(found));
+    return tensor->is_output && rounds ? ELEMENT_UNKNOWN : found;
+}
+
+const char *cast_remedy(Audit *audit, const Demand *demand, TensorId id)
+{
+    static const ElementType FLOATS[] = {ELEMENT_FLOAT32, ELEMENT_FLOAT16},
+                             INTEGERS[] = {ELEMENT_INT64, ELEMENT_INT32};
+    const Analysis *analysis = audit->analysis;
+    const Tensor *tensor = view_tensor(analysis->view, id);
+    ElementType now = analysis_fact(analysis, NULL, id)->element, wanted = type_behind_casts(analysis, id);
+
+    if (tensor->scope != MAIN_SCOPE || demand_allows_type(demand, now))
+        return NULL;
+    /* A new Cast leaves the old type inside the graph, which only a rule on inputs accepts. */
+    for (int i = 0;
+         !demand->of_tensors && (element_is_float(now) || element_is_integer(now)) && i < COUNT_OF(FLOATS);
+         i++)
+        if (!wanted || !demand_allows_type(demand, wanted))
+            wanted = (element_is_float(now) ? FLOATS : INTEGERS)[i];
+    if (!element_name(wanted) || !demand_allows_type(demand, wanted))
+        return NULL;
+    Text text = analysis_text(analysis, analysis->arena);
+    edit_print(&text, &(Edit){EDIT_CAST, tensor->name, .text = element_name(wanted)});
+    return text_string(&text);
+}
+
 static void report(const Walk *walk)
 {
     Audit *audit = walk->audit;
@@ -108,6 +158,7 @@ static void report(const Walk *walk)
         audit_report(audit, walk->demand, text_string(&fact), demand_need(audit->scratch, walk->demand));
     finding->node = walk->node;
     finding->tensor = walk->tensor;
+    finding->remedy = cast_remedy(audit, walk->demand, walk->tensor);
     finding->frame = walk->frame->caller ? walk->frame : NULL;
 }
 

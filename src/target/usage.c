@@ -19,43 +19,32 @@ static const char *name_of(const Writer *writer, int input)
     return view_tensor(writer->analysis->view, writer->solution->inputs[input].tensor)->name;
 }
 
-/* By its declaration, whatever the graph forces. */
-static bool is_dynamic(const Writer *writer, int input)
-{
-    const SolvedInput *solved = &writer->solution->inputs[input];
-
-    for (int axis = 0; axis < solved->rank; axis++)
-        if (solved->axes[axis].deduced || solved->axes[axis].dim.kind != DECLARED_FIXED)
-            return true;
-    return solved->rank_deduced;
-}
-
 static InputSizes typical_sizes(Writer *writer)
 {
     InputSizes sizes = examples_pick(writer->examples, EXAMPLE_TYPICAL);
 
     if (!sizes)
-        writer->note = "No sizes were found that the graph allows: fix the dynamic dims with --input.";
+        writer->note = NO_EXAMPLES_NOTE;
     for (int i = 0; sizes && i < writer->solution->input_count; i++)
         for (int axis = 0; axis < writer->solution->inputs[i].rank; axis++)
             if (writer->solution->inputs[i].axes[axis].dim.kind != DECLARED_FIXED)
-                writer->note = "The sizes of dynamic dims are examples that the graph allows.";
+                writer->note = EXAMPLES_NOTE;
     return sizes;
-}
-
-static void append_sizes(Text *out, const int64_t *sizes, int rank, const char *separator)
-{
-    for (int axis = 0; axis < rank; axis++) {
-        text_append(out, axis ? separator : "");
-        text_append_integer(out, sizes[axis]);
-    }
 }
 
 static void append_python_tuple(Text *out, const int64_t *sizes, int rank)
 {
     text_append(out, "(");
-    append_sizes(out, sizes, rank, ", ");
+    for (int axis = 0; axis < rank; axis++) {
+        text_append(out, axis ? ", " : "");
+        text_append_integer(out, sizes[axis]);
+    }
     text_append(out, rank == 1 ? ",)" : ")");
+}
+
+const char *unspeakable_name_note(Arena *arena, const char *name)
+{
+    return arena_format(arena, "The consumer's command line has no way to spell the input name %s.", name);
 }
 
 /* False, with a note, if a name holds a character that the consumer's syntax has no way to quote. */
@@ -63,46 +52,8 @@ static bool can_spell(Writer *writer, int input, const char *reserved)
 {
     if (!strpbrk(name_of(writer, input), reserved))
         return true;
-    writer->note =
-        arena_format(writer->arena, "The consumer's command line has no way to spell the input name %s.",
-                     name_of(writer, input));
+    writer->note = unspeakable_name_note(writer->arena, name_of(writer, input));
     return false;
-}
-
-/* x:1x3,'y:0':2 */
-static const char *trtexec_shapes(Writer *writer, InputSizes sizes)
-{
-    Text text = {.arena = writer->arena};
-
-    for (int i = 0; i < writer->solution->input_count; i++) {
-        if (!is_dynamic(writer, i))
-            continue;
-        const char *quote = strchr(name_of(writer, i), ':') ? "'" : "";
-        text_format(&text, "%s%s%s%s:", text.count ? "," : "", quote, name_of(writer, i), quote);
-        append_sizes(&text, sizes[i], writer->solution->inputs[i].rank, "x");
-    }
-    return text_string(&text);
-}
-
-static bool write_trtexec(Writer *writer)
-{
-    static const char *const FLAGS[] = {"--minShapes=", " --optShapes=", " --maxShapes="};
-    static const ExampleKind KINDS[] = {EXAMPLE_LEAST, EXAMPLE_TYPICAL, EXAMPLE_LARGE};
-    InputSizes typical = typical_sizes(writer);
-    int dynamic = 0;
-
-    for (int i = 0; i < writer->solution->input_count; i++) {
-        if (is_dynamic(writer, i) && !can_spell(writer, i, ",'"))
-            return false;
-        dynamic += is_dynamic(writer, i);
-    }
-    if (!dynamic)
-        writer->note = "Every input is fixed, so trtexec needs no shape flags.";
-    for (int i = 0; dynamic && typical && i < COUNT_OF(FLAGS); i++) {
-        text_append(&writer->line, FLAGS[i]);
-        escape_for_shell(&writer->line, trtexec_shapes(writer, examples_pick(writer->examples, KINDS[i])));
-    }
-    return dynamic && typical;
 }
 
 static bool write_python(Writer *writer, const char *start, bool with_names, const char *end)
@@ -238,8 +189,8 @@ static bool write_flux(Writer *writer)
 static bool write_line(Writer *writer, UsageKind kind)
 {
     switch (kind) {
-    case USAGE_TRTEXEC:
-        return write_trtexec(writer);
+    case USAGE_RELAX:
+        return write_python(writer, "shape_dict={", true, "}");
     case USAGE_TVM:
         return write_python(writer, "shape={", true, "}");
     case USAGE_MXNET:
@@ -250,6 +201,8 @@ static bool write_line(Writer *writer, UsageKind kind)
         return write_matlab(writer);
     case USAGE_FLUX:
         return write_flux(writer);
+    case USAGE_TRTEXEC:
+    case USAGE_TRITON:
     case USAGE_NONE:
         break;
     }
@@ -270,6 +223,10 @@ Usage usage_from(Arena *arena, const Target *target, const Analysis *analysis, c
                                           text_string(&undeclared))};
     if (!solution->input_count)
         return (Usage){NULL, "The model has no inputs."};
+    if (target->usage == USAGE_TRTEXEC)
+        return trtexec_usage(arena, analysis, solution, examples);
+    if (target->usage == USAGE_TRITON)
+        return triton_usage(arena, analysis);
     bool written = write_line(&writer, target->usage);
     return (Usage){written ? text_string(&writer.line) : NULL, writer.note};
 }

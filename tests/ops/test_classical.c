@@ -1,6 +1,14 @@
 /* Classical models, signals, strings and training. */
 #include "tests/ops/cases.h"
 
+/* A TreeEnsemble of one leaf, with all the attributes that it needs but nodes_splits. */
+#define ONE_LEAF(splits)                                                                      \
+    "opset 21, ai.onnx.ml 5; ai.onnx.ml.TreeEnsemble(f64[N,4], n_targets=2, tree_roots=[0], " \
+    "leaf_targetids=[0], "                                                                    \
+    "leaf_weights=f64{1}, nodes_featureids=[0], nodes_modes=u8{0}, nodes_trueleafs=[1], "     \
+    "nodes_falseleafs=[1], "                                                                  \
+    "nodes_truenodeids=[0], nodes_falsenodeids=[0], nodes_splits=" splits ")"
+
 static const RuleCase CASES[] = {
     {"ai.onnx.ml.LinearClassifier(f32[N,F], coefficients=[1.0,2,3,4], intercepts=[0.0,0], "
      "classlabels_strings=[a,b]) -> 2",
@@ -25,20 +33,18 @@ static const RuleCase CASES[] = {
     {"ai.onnx.ml.TreeEnsembleRegressor(f32[N,4], nodes_featureids=[0,4,0], n_targets=1)",
      "shape-conflict: every feature"},
     {"ai.onnx.ml.TreeEnsembleRegressor(f32[4], nodes_featureids=[0], n_targets=1)", "shape-conflict: rank 2"},
-    {"opset 21, ai.onnx.ml 5; ai.onnx.ml.TreeEnsemble(f64[N,4], nodes_featureids=[0], n_targets=2)",
-     "f64[N, 2]"},
+    {ONE_LEAF("f64{1}"), "f64[N, 2]"},
     {"opset 21, ai.onnx.ml 1; ai.onnx.ml.TreeEnsembleClassifier(f32[4], nodes_featureids=[1], "
      "classlabels_int64s=[0,1])",
      "shape-conflict: rank 2"},
     {"opset 21, ai.onnx.ml 1; ai.onnx.ml.TreeEnsembleRegressor(f32[4], nodes_featureids=[0], n_targets=1)",
      "f32[1, 1]"},
-    {"opset 21, ai.onnx.ml 5; ai.onnx.ml.TreeEnsemble(f64[N,4], nodes_splits=f32{1}, n_targets=2)",
-     "type-conflict: type of nodes_splits"},
+    {ONE_LEAF("f32{1}"), "type-conflict: type of nodes_splits"},
     {"ai.onnx.ml.ArrayFeatureExtractor(f32[N,F], [0,3])", "f32[N, 2]", "4 <= F"},
     {"ai.onnx.ml.ArrayFeatureExtractor(str[2], i64[N,1])", "str[1, N]"},
     {"ai.onnx.ml.FeatureVectorizer(i64[N,2], i64[N,5], inputdimensions=[2,3])", "f32[N, 5]"},
     {"ai.onnx.ml.FeatureVectorizer(f32[N,2], i64[N,3], inputdimensions=[2,3])",
-     "type-conflict: type of the other operands, float32"},
+     "type-conflict: in0 is float32 and in1 is int64"},
     {"ai.onnx.ml.FeatureVectorizer(f16[N,2], inputdimensions=[2])",
      "type-conflict: must be float32, int32, int64 or float64"},
     {"ai.onnx.ml.FeatureVectorizer(f32[2,2], f32[3,2], inputdimensions=[2,2])", "shape-conflict: more rows"},
@@ -56,7 +62,8 @@ static const RuleCase CASES[] = {
     {"ai.onnx.ml.OneHotEncoder(i64[N,1], cats_int64s=[1,2,3])", "f32[N, 1, 3]"},
     {"ai.onnx.ml.CategoryMapper(str[N])", "i64[N]"},
     {"ai.onnx.ml.LabelEncoder(f32[N], keys_floats=[1.0], values_strings=[a])", "str[N]"},
-    {"ai.onnx.ml.LabelEncoder(str[N], keys_strings=[a], values_tensor=i16{1})", "i16[N]"},
+    {"opset 21, ai.onnx.ml 4; ai.onnx.ml.LabelEncoder(str[N], keys_strings=[a], values_tensor=i16{1})",
+     "i16[N]"},
     {"ai.onnx.ml.LabelEncoder(i64[N], keys_strings=[a], values_floats=[1.0])", "type-conflict: keys"},
     {"ai.onnx.ml.DictVectorizer(map<str,f64[]>, string_vocabulary=[a,b,c])", "f64[1, 3]"},
     {"ai.onnx.ml.DictVectorizer(f32[3], string_vocabulary=[a])", "type-conflict: map"},
@@ -92,7 +99,9 @@ static const RuleCase CASES[] = {
     {"StringNormalizer(str[C], stopwords=[a])", "str[?]"},
     {"StringNormalizer(str{\"A\", \"b\", \"c\"}, stopwords=[a])", "str[2]"},
     {"StringNormalizer(str{\"a\", \"a\"}, stopwords=[a], is_case_sensitive=1)", "str[1]"},
-    {"TfIdfVectorizer(i64[N,C], ngram_indexes=[0,6,2])", "f32[N, 7]"},
+    {"TfIdfVectorizer(i64[N,C], ngram_indexes=[0,6,2], mode=TF, min_gram_length=1, max_gram_length=1, "
+     "max_skip_count=0, ngram_counts=[0])",
+     "f32[N, 7]"},
     {"com.microsoft.Tokenizer(str[N])", "str[N, ?]"},
     {"com.microsoft.Tokenizer(str[0])", "str[0]"},
     {"com.microsoft.MurmurHash3(str[N], positive=0)", "i32[N]"},

@@ -8,7 +8,7 @@ static const RuleCase CASES[] = {
     {"Neg(Constant(value_floats=[0.5,2.0]))", "f32[2] = [-0.5, -2]"},
     {"Constant(value_strings=[\"a\",\"b\"])", "str[2]"},
     {"Constant()", "malformed-graph: no value"},
-    {"Constant(value=7)", "malformed-graph: holds something else"},
+    {"Constant(value=7)", "malformed-graph: must be a tensor, but is an integer"},
     {"ConstantOfShape(Shape(f32[N,3]))", "f32[N, 3]", ""},
     {"ConstantOfShape([2], value=i32{7})", "i32[2] = [7, 7]"},
     {"ConstantOfShape(i64[2])", "f32[?, ?]"},

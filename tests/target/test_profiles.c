@@ -104,9 +104,34 @@ static void edit_refuses_what_the_target_does(void **state)
                  NULL);
 }
 
+static void newer_rules_are_read_and_checked(void **state)
+{
+    static const char *const cases[][2] = {
+        {"{dims: fixed, fallback: true}", "goes only with ranks"},
+        {"{max_rank: 4, fallback: true, severity: error}", "takes no further key"},
+        {"{max_rank: 4, plugins: true}", "goes only with operators"},
+        {"kernels: cuda", "kernels must be onnxruntime-cpu"},
+    };
+    const Shell *shell = *state;
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        shell_write(shell, "p.yaml", arena_format(shell->arena, "version: 1\nrules:\n- %s\n", cases[i][0]));
+        shell_expect(shell, "onnxed check --target p.yaml samples/lenet-baked.onnx", 2, NULL, cases[i][1]);
+    }
+}
+
+/* The meaning that the rule has without `fallback`, which the built-in profiles no longer use. */
+static void a_limit_on_inputs_is_an_error_with_a_remedy(void **state)
+{
+    shell_write(*state, "p.yaml", "version: 1\nrules:\n- max_size: 16384\n");
+    shell_write_model(*state, "m.onnx", "input x f32[1,16385]; Reshape(x, [-1,5])");
+    shell_expect(*state, "onnxed check --target p.yaml m.onnx", 1, "fix: --input 'x[1]=16380'", NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        SHELL_TEST(newer_rules_are_read_and_checked),
+        SHELL_TEST(a_limit_on_inputs_is_an_error_with_a_remedy),
         SHELL_TEST(every_built_in_profile_loads),
         SHELL_TEST(a_profile_can_ask_for_anything_that_the_format_has),
         SHELL_TEST(a_faulty_profile_gets_its_line_and_cause),

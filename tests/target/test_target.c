@@ -71,16 +71,41 @@ static void finds_what_a_consumer_refuses(void **state)
         {"static", "function local.F(a) -> (y) { y = NonZero@inner(a) }; input x f32[4]; local.F(x)",
          "NonZero inner is the first"},
         {"qnn", "input x f32[4]; NonZero(x)"},
-        {"qnn", "input x f32[4], c bool[]; If@choose(c, then_branch={ Relu(x) }, else_branch={ Neg(x) })",
-         "error: If choose is in the graph, and QNN needs a model without If"},
+        {"qnn", "input x f32[4], c bool[]; If(c, then_branch={ Relu(x) }, else_branch={ Neg(x) })"},
+        {"qnn", "input x f32[4]; Cosh(Relu(Sinh@odd(Identity(Add(x, Cosh(1.0))))))",
+         "warning: QNN would leave 2 of 4 nodes to the CPU; the first is Sinh odd, as it does not have that "
+         "operator"},
         {"coreml", "input x f32[1,1,1,1,16384]; Relu(x)"},
         {"coreml", "input x f32[1,1,1,1,1,1]; Relu(x)", "needs a rank of at most 5"},
-        {"coreml", "input x f32[1,16385]; Reshape(x, [-1,5])", "needs dims of at most 16384",
-         "input x[1]=16380"},
+        {"coreml", "input x f32[200,200]; Relu@wide(Reshape(x, [-1]))",
+         "1 of 2 nodes to the CPU; the first is Relu wide, as its operand t0 is f32[40000], and it needs "
+         "dims of at most 16384"},
+        {"coreml", "input x f32[0,2]; Relu(x)", "dims of at least 1"},
+        {"tensorrt", "input x f32[2,2]; Det@det(x)",
+         "error: Det det is in the graph, and TensorRT needs a model without Det"},
+        {"tensorrt", "input x f32[2,2]; a = Neg(Relu(x)); Det(a)", "a model without Det", "to a"},
+        {"tensorrt", "input x f32[2]; EfficientNMS_TRT@nms(x)",
+         "warning: EfficientNMS_TRT nms is in the graph, and TensorRT may need a plugin for it"},
+        {"tensorrt", "input x f32[1]; Reshape(x, [1,1,1,1,1,1,1,1,1])", "a rank of at most 8"},
+        {"tensorrt", "input x u16[2]; y = Relu(Cast(x, to=f32)); output y f32[2]", "input x is u16[2]",
+         "cast x=float32"},
+        {"tensorrt", "input x i32[2]; y = Cast(Neg(x), to=i16); output y i16[2]", "its output y is i16[2]",
+         "cast y=int32"},
+        {"tensorrt", "input x f32[2]; y = Cast(Neg(x), to=i16); output y i16[2]", "its output y is i16[2]"},
+        {"tensorrt",
+         "input x f32[1,4], c bool[]; If@pick(c, then_branch={ Squeeze(x) }, else_branch={ Neg(x) })",
+         "error: If pick has branches of rank 1 and 2, and TensorRT needs one rank for both"},
         {"tensorrt", "input x f32; Gemm(x, weight f32[5,2])", "error: input x has no shape",
          "input x=[?, 5]"},
         {"tensorrt", "input x f32[N,5]; Relu(x)", "warning: input x is f32[N, 5]", "input x=[1, 5]"},
-        {"opencv", "input x f32[N,L]; Relu(x)", "error: input x is f32[N, L]", "input x=[N, 128]"},
+        {"opencv", "input x f32[N,L]; Relu(x)"},
+        {"opencv", "input x f32[N,4]; Shape(x)"},
+        {"opencv", "input x f32[N,L]; Shape@size(x)", "warning: Shape size reads a dynamic size"},
+        {"opencv", "input x f32[2,L]; Reshape(x, Concat(Gather(Shape(x), [0]), [-1], axis=0))",
+         "reads a dynamic size", "fold"},
+        {"opencv", "input x f32[2]; Where@mask(bool{1,0}, x, x)", "error: Where mask has a constant of bool"},
+        {"openvino", "input x f32[2,2]; Det(x)", "warning: Det out0 is in the graph, and OpenVINO may need"},
+        {"tvm-relax", "input x f32[\"a-b\",5]; Relu(x)", "reads a name as arithmetic", "dim a-b=a_b"},
         {"openvino", "input x f32[?,N]; Relu(x)"},
         {"tvm", "input x f32[\"batch-size\",5]; Relu(x)", "Relax reads a name as arithmetic",
          "dim batch-size=batch_size"},
@@ -93,17 +118,27 @@ static void finds_what_a_consumer_refuses(void **state)
         {"matlab", "input x f32[N,3,8,8]; Relu(x)"},
         {"onnxruntime", "ir 13; opset 26; input x f32; Relu(x)"},
         {"onnxruntime", "ir 14; input x f32[1]; Relu(x)",
-         "error: the model has IR version 14, and ONNX Runtime 1.26 needs 13 or earlier"},
+         "error: the model has IR version 14, and ONNX Runtime 1.26 needs 13 or earlier", "ir-version 13"},
         {"onnxruntime", "opset 27; input x f32[1]; Relu(x)", "ai.onnx opset 27"},
+        {"onnxruntime", "opset 13, com.microsoft 0; input x f32[2]; com.microsoft.Gelu(x)"},
+        {"onnxruntime", "input x f16[2]; Sin(x)"},
+        {"onnxruntime", "input x f64[2]; Erf(Erf@erf(x))",
+         "error: Erf erf (and 1 more) works on float64, and ONNX Runtime 1.26 needs float32 for it on the "
+         "CPU at opset 21"},
+        {"onnxruntime", "input x f32[2]; Mish(x)"},
+        {"onnxruntime", "opset 13; input x f32[2]; LayerNormalization(x, f32{1,1})"},
+        {"onnxruntime", "input x f32[2]; MyPlugin(x)", "having no CPU kernel for it"},
+        {"onnxruntime", "input x f32[2]; com.microsoft.Gelu(x, fast=1)", "has the unknown attribute fast"},
+        {"onnxruntime", "input x f32[3,1,2]; RNN(x, weight f32[1,4,2], weight f32[1,4,4])",
+         "has no hidden_size"},
         {"onnxruntime", "opset 6; input x f32[1]; Relu(x)",
          "warning: the model has ai.onnx opset 6, and ONNX Runtime 1.26 may need"},
-        {"onnxruntime", "input x complex64[1]; Identity(Identity(x))",
+        {"onnxruntime", "input x complex64[1]; output x complex64[1]",
          "a type other than complex64 or complex128"},
         /* These hold for every target. */
-        {"flux", "opset 17; input x f32[1]; Gelu(Gelu@act(x))",
-         "error: Gelu act (and 1 more) is not in the model's opset 17, and the standard needs opset 20 or "
+        {"flux", "opset 13; input x f32[2]; LayerNormalization@norm(x, f32{1,1})",
+         "error: LayerNormalization norm is not in the model's opset 13, and the standard needs opset 17 or "
          "later"},
-        {"flux", "opset 13; input x f32[1,1]; Upsample(x, [1.0,2.0])", "needs opset 9 or earlier"},
         {"flux", "opset 13, vendor 0; input x f32[1]; vendor.Thing(x)",
          "is of the domain vendor, and the standard needs the model to import it"},
     };
@@ -116,7 +151,8 @@ static void finds_what_a_consumer_refuses(void **state)
 static void proposes_folding_a_decided_if(void **state)
 {
     Editing editing = open_for(
-        "qnn", "input x f32[4]; If(Equal(Size(x), 4), then_branch={ Relu(x) }, else_branch={ Neg(x) })");
+        "tensorrt",
+        "input x f32[1,4]; If(Equal(Size(x), 4), then_branch={ Squeeze(x) }, else_branch={ Neg(x) })");
     int count = 0;
 
     (void)state;
@@ -134,6 +170,17 @@ static void writes_the_line_that_a_consumer_needs(void **state)
          "--minShapes=''\\''in:0'\\'':1x3x5x8' --optShapes=''\\''in:0'\\'':1x3x224x8' "
          "--maxShapes=''\\''in:0'\\'':8x3x1024x8'"},
         {"tvm", TWO, "shape={\"in:0\": (1, 3, 224, 8), \"k\": (2,)}"},
+        {"tvm-relax", TWO, "shape_dict={\"in:0\": (1, 3, 224, 8), \"k\": (2,)}"},
+        {"triton", "input x f16[N,3], k i64[2]; y = Relu(x); output y",
+         "platform: \"onnxruntime_onnx\"\nmax_batch_size: 0\n"
+         "input { name: \"x\" data_type: TYPE_FP16 dims: [-1, 3] }\n"
+         "input { name: \"k\" data_type: TYPE_INT64 dims: [2] }\n"
+         "output { name: \"y\" data_type: TYPE_FP16 dims: [-1, 3] }"},
+        {"triton", "input x f32[]; Relu(x)",
+         "Triton needs a tensor of one of its types and with at least one axis, which the input x is not "
+         "known to be."},
+        {"tensorrt", "input x f32[1], size i64[2]; Expand(x, Add(size, 1))",
+         "--minShapes=size:1x1 --optShapes=size:1x1 --maxShapes=size:1x1"},
         {"mxnet", TWO, "in_shapes=[(1, 3, 224, 8), (2,)]"},
         {"openvino", TWO, "--input 'in:0[?,3,?,8],k[2]'"},
         {"matlab", TWO, "InputDataFormats=[\"BCSS\", \"U\"]"},
@@ -215,6 +262,8 @@ static void example_sizes_fit_together_and_pass_the_check(void **state)
             Usage usage = target_usage(editing.arena, document_settings(editing.document).target,
                                        document_state(editing.document)->analysis);
             assert_string_equal(usage.line ? usage.line : usage.note, cases[i][1]);
+            /* TensorRT lacks some of these operators, which is beside the point. */
+            assert_true(document_configure(editing.document, (Settings){0}, NULL, &editing.error));
             assert_true(editing_apply(&editing, profile_as_edit(editing.arena, cases[i][1], FLAGS[k])));
             assert_int_equal(state_blocking_errors(document_state(editing.document)), 0);
             editing_close(&editing);

@@ -13,3 +13,4 @@ rules:
     verified: false
     advice: other domains take a library of custom operators
   - refused_types: [complex64, complex128]
+  - kernels: onnxruntime-cpu

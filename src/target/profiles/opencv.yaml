@@ -1,8 +1,25 @@
+# Found by loading models in release 4.13. The operators are those for which it can create a layer.
 version: 1
 title: OpenCV DNN 4
 rules:
-  - dims: fixed-but-first
-  - dims: fixed
-    severity: warning
+  - dims: declared
+  - measured: fixed-but-first
     verified: false
-    advice: fixed dims are advised
+    advice: its importer computes each Shape when it loads the model
+  - constant_types: [float32, float16, float64, int8, uint8, int32, int64]
+  - operators: [Abs, Acos, Acosh, Add, ArgMax, ArgMin, Asin, Asinh, Atan, Atanh, Attention, AveragePool,
+      BatchNormalization, Cast, Ceil, Celu, Clip, Concat, Constant, ConstantOfShape, Conv, ConvTranspose, Cos,
+      Cosh, Crop, CumSum, DepthToSpace, DequantizeLinear, Div, Dropout, Einsum, Elu, Equal, Erf, Exp, Expand,
+      Flatten, Floor, GRU, Gather, GatherElements, Gelu, Gemm, GlobalAveragePool, GlobalMaxPool, Greater,
+      GreaterOrEqual, GroupNormalization, HardSigmoid, HardSwish, Identity, ImageScaler,
+      InstanceNormalization, LRN, LSTM, LayerNormalization, LeakyRelu, Less, LessOrEqual, Log, LogSoftmax,
+      MatMul, Max, MaxPool, MaxUnpool, Mean, Min, Mish, Mod, Mul, Neg, Not, PRelu, Pad, Pow, QLinearConv,
+      QLinearMatMul, QuantizeLinear, RandomNormalLike, Range, Reciprocal, ReduceL1, ReduceL2, ReduceLogSum,
+      ReduceLogSumExp, ReduceMax, ReduceMean, ReduceMin, ReduceProd, ReduceSum, ReduceSumSquare, Relu,
+      Reshape, Resize, Round, Scale, Scatter, ScatterElements, ScatterND, Selu, Shape, Shrink, Sigmoid, Sign,
+      Sin, Sinh, Slice, Softmax, Softplus, Softsign, SpaceToDepth, Split, Sqrt, Squeeze, Sub, Sum, Swish, Tan,
+      Tanh, ThresholdedRelu, Tile, TopK, Transpose, Unsqueeze, Upsample, Where, com.microsoft.Attention,
+      com.microsoft.QGemm, com.microsoft.QLinearAdd, com.microsoft.QLinearAveragePool,
+      com.microsoft.QLinearConcat, com.microsoft.QLinearGlobalAveragePool, com.microsoft.QLinearLeakyRelu,
+      com.microsoft.QLinearMul, com.microsoft.QLinearSigmoid, com.microsoft.QLinearSoftmax]
+    plugins: true

@@ -1,0 +1,39 @@
+#include "document/ir_version.h"
+
+#include <inttypes.h>
+
+#include "graph/patch.h"
+#include "schema/ir_version.h"
+#include "target/target.h"
+
+void require_ir_version_fits(const View *view, const Model *original)
+{
+    int64_t version = view->model->ir_version;
+    if (version == original->ir_version)
+        return;
+    if (version > LATEST_IR_VERSION)
+        guard_fail("IR version %" PRId64 " is not known; the latest is %d", version, LATEST_IR_VERSION);
+    /* Many a file states less than its opset came with. Raising that does no harm. */
+    if (original->ir_version > 0 && version > original->ir_version)
+        return;
+    IrNeed need = ir_version_needed(view->arena, view);
+    if (need.version > LATEST_IR_VERSION)
+        guard_fail("the IR version cannot be %" PRId64 ": the model has %s, which is not known here", version,
+                   need.cause);
+    if (need.version > version)
+        guard_fail("the IR version cannot be %" PRId64 ": the model has %s, which needs %" PRId64 " or later",
+                   version, need.cause, need.version);
+}
+
+void repair_ir_version(State *state, const Target *target, bool chosen)
+{
+    int64_t version = target_lower_ir_version(state->arena, target, state->view);
+    if (!version)
+        return;
+    PUSH(state->arena, state->repairs,
+         (Repair){IR_VERSION_KEY, NO_ID, NO_ID, "the model: IR version",
+                  arena_format(state->arena, "%" PRId64, state->view->model->ir_version),
+                  arena_format(state->arena, "%" PRId64, version), chosen});
+    if (chosen)
+        patch_set_ir_version(state->view, version);
+}
