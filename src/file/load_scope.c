@@ -78,12 +78,45 @@ static void load_initializers(Loader *loader, ScopeId scope, Spans dense, Spans 
     scope_at(loader, scope)->initializers = (Ids){dense.count + sparse.count, ids};
 }
 
+/*
+ * A map of all names would add a tenth to the time of loading, so only those whose hashes fall on the same
+ * bit of a small table go into one.
+ */
+static void note_repeated_names(Loader *loader, ScopeId scope, const uint32_t *hashes)
+{
+    enum { BITS_PER_NAME = 8 };
+    Ids nodes = scope_at(loader, scope)->nodes;
+    uint8_t *once = NEW_ARRAY(loader->scratch, uint8_t, nodes.count);
+    uint8_t *twice = NEW_ARRAY(loader->scratch, uint8_t, nodes.count);
+    Map seen = {.arena = loader->scratch};
+    for (int i = 0; i < nodes.count; i++) {
+        uint32_t byte = hashes[i] / BITS_PER_NAME % nodes.count, bit = 1U << hashes[i] % BITS_PER_NAME;
+        twice[byte] |= once[byte] & bit;
+        once[byte] |= bit;
+    }
+    for (int i = 0; i < nodes.count; i++) {
+        uint32_t byte = hashes[i] / BITS_PER_NAME % nodes.count, bit = 1U << hashes[i] % BITS_PER_NAME;
+        const char *name = twice[byte] & bit ? loader->model->nodes.items[nodes.items[i]].name : "";
+        if (*name && map_get(&seen, name) != MAP_ABSENT)
+            loader_flaw(loader, (Flaw){FLAW_REPEATED_NODE_NAME, scope, nodes.items[i], NO_ID, name});
+        else if (*name)
+            map_put(&seen, name, i);
+    }
+}
+
 static void load_nodes(Loader *loader, ScopeId scope, Spans spans)
 {
     NodeId *ids = NEW_ARRAY(loader->arena, NodeId, spans.count);
-    for (int i = 0; i < spans.count; i++)
+    uint32_t *hashes = NEW_ARRAY(loader->scratch, uint32_t, spans.count);
+    for (int i = 0; i < spans.count; i++) {
         ids[i] = load_node(loader, scope, spans.items[i]);
+        const char *name = loader->model->nodes.items[ids[i]].name;
+        hashes[i] = hash_bytes(name, strlen(name));
+    }
     scope_at(loader, scope)->nodes = scope_at(loader, scope)->order = (Ids){spans.count, ids};
+    /* A runtime names a function's nodes anew for each call. */
+    if (scope_at(loader, scope)->root == MAIN_SCOPE)
+        note_repeated_names(loader, scope, hashes);
 }
 
 /* Outputs, or value_info. A subgraph's ValueInfo of an outer tensor does not declare it. */
@@ -120,23 +153,6 @@ static void load_parts(Loader *loader, ScopeId id, const Parts *parts)
     names_close(loader, id, first_use);
 }
 
-/* A function's nodes are exempt: a runtime names them anew for each call. */
-static void note_repeated_names(Loader *loader, ScopeId scope)
-{
-    Ids nodes = scope_at(loader, scope)->nodes;
-    Map seen = {.arena = arena_child(loader->scratch)};
-    map_reserve(&seen, nodes.count);
-    for (int i = 0; i < nodes.count; i++) {
-        const char *name = loader->model->nodes.items[nodes.items[i]].name;
-        MapEntry *entry = *name ? map_entry(&seen, name, strlen(name)) : NULL;
-        if (entry && entry->value != MAP_ABSENT)
-            loader_flaw(loader, (Flaw){FLAW_REPEATED_NODE_NAME, scope, nodes.items[i], NO_ID, name});
-        if (entry)
-            entry->value = i;
-    }
-    arena_destroy(seen.arena);
-}
-
 void load_graph(Loader *loader, ScopeId id)
 {
     Parts parts = {0};
@@ -157,8 +173,6 @@ void load_graph(Loader *loader, ScopeId id)
             PUSH(loader->scratch, *lists[field.number], field_body(&field));
     }
     load_parts(loader, id, &parts);
-    if (scope_at(loader, id)->root == MAIN_SCOPE)
-        note_repeated_names(loader, id);
 }
 
 void load_function(Loader *loader, ScopeId id)

@@ -103,7 +103,7 @@ static void check_required(Op *op, const Schema *schema)
     }
 }
 
-static bool fits(const Schema *schema, const Formal *formal, const Fact *fact)
+static inline bool fits(const Schema *schema, const Formal *formal, const Fact *fact)
 {
     return !formal || types_allow(schema->types.items[formal->variable], fact->kind, fact->element);
 }
@@ -118,26 +118,34 @@ static _Noreturn void report_type(Op *op, const Schema *schema, const Formal *fo
                   types_text(op_scratch(op), schema->types.items[formal->variable]));
 }
 
-/* The first operand of a type that the schema does not allow, or -1. */
-static int misfit_operand(const Op *op, const Schema *schema)
+static bool all_operands_fit(const Op *op, const Schema *schema)
 {
     for (int i = 0; i < input_count(op); i++)
         if (!fits(schema, formal_at(&schema->inputs, i), input_fact(op, i)))
-            return i;
-    return -1;
+            return false;
+    return true;
 }
 
-static void check_equal_types(Op *op, const Schema *schema)
+static void check_input_types(Op *op, const Schema *schema)
 {
-    int after_first[MOST_TYPE_VARIABLES] = {0}; /* The place, from 1, of each variable's first operand. */
-    for (int i = 0; i < input_count(op); i++) {
+    uint32_t bound = 0; /* The variables that have an operand so far, as bits. */
+    int first[MOST_TYPE_VARIABLES];
+    ElementType elements[MOST_TYPE_VARIABLES];
+    for (int i = 0; i < op->node->input_count; i++) {
         const Formal *formal = formal_at(&schema->inputs, i);
-        const Fact *fact = input_fact(op, i);
-        if (!formal || formal->mixed || fact->kind != TYPE_TENSOR || !element_name(fact->element))
+        const Fact *fact = engine_operand(op->engine, op->node->inputs[i]);
+        if (!fits(schema, formal, fact))
+            report_type(op, schema, formal, input_name(op, i), fact);
+        if (!formal || formal->mixed || fact->kind != TYPE_TENSOR || fact->element <= ELEMENT_UNKNOWN ||
+            fact->element >= ELEMENT_COUNT)
             continue;
-        if (!after_first[formal->variable])
-            after_first[formal->variable] = i + 1;
-        require_equal_types(op, after_first[formal->variable] - 1, i);
+        if (!(bound >> formal->variable & 1U)) {
+            bound |= 1U << formal->variable;
+            first[formal->variable] = i;
+            elements[formal->variable] = fact->element;
+        } else if (elements[formal->variable] != fact->element) {
+            require_equal_types(op, first[formal->variable], i);
+        }
     }
 }
 
@@ -146,9 +154,8 @@ bool conformance_check_inputs(Op *op, const Binding *binding)
     const Schema *schema = binding->schema;
     if (!schema)
         return true;
-    int misfit = misfit_operand(op, schema);
     if (binding->is_too_new)
-        return misfit < 0;
+        return all_operands_fit(op, schema);
     if (schema_exists_at(schema, op->opset)) {
         check_attributes(op, schema);
         if (schema->standard) {
@@ -156,11 +163,7 @@ bool conformance_check_inputs(Op *op, const Binding *binding)
             check_required(op, schema);
         }
     }
-    if (misfit >= 0)
-        report_type(op, schema, formal_at(&schema->inputs, misfit), input_name(op, misfit),
-                    input_fact(op, misfit));
-    if (input_count(op) > 1)
-        check_equal_types(op, schema);
+    check_input_types(op, schema);
     return true;
 }
 
@@ -169,9 +172,9 @@ void conformance_check_outputs(Op *op, const Binding *binding)
     const Schema *schema = binding->schema;
     if (!schema || binding->is_too_new || !schema_exists_at(schema, op->opset))
         return;
-    for (int i = 0; i < output_count(op); i++) {
+    for (int i = 0; i < op->node->output_count; i++) {
         const Formal *formal = formal_at(&schema->outputs, i);
-        if (!has_output(op, i))
+        if (op->node->outputs[i] == NO_ID)
             continue;
         if (!formal && schema->standard)
             malformed(op, "it has %d outputs, but makes at most %d at opset %d", output_count(op),

@@ -86,44 +86,45 @@ void require_equal_types(Op *op, int first, int second)
                       element_name(input_type(op, second)));
 }
 
-static void check_input(Op *op, int index, const Slot *slot, int first_of_letter)
+/* The first operand of a letter whose element type is known. */
+typedef struct {
+    int index;
+    ElementType element;
+} Letter;
+
+static void check_input(Op *op, int index, const Slot *slot, Letter *letter)
 {
-    const Fact *fact = input_fact(op, index);
-    const char *name = input_name(op, index), *type = element_name(fact->element);
-    if (slot->kind == SLOT_ANYTHING)
-        return;
+    const Fact *fact = engine_operand(op->engine, op->node->inputs[index]);
+    const char *type = element_name(fact->element);
     if (fact->contents)
-        type_conflict(op, "%s must be a tensor", name);
+        type_conflict(op, "%s must be a tensor", input_name(op, index));
     if (!type)
         return;
     if (slot->kind == SLOT_EXACT && fact->element != slot->element)
-        type_conflict(op, "%s must be %s, but is %s", name, element_name(slot->element), type);
+        type_conflict(op, "%s must be %s, but is %s", input_name(op, index), element_name(slot->element),
+                      type);
     if (slot->kind == SLOT_INDEX && fact->element != ELEMENT_INT32 && fact->element != ELEMENT_INT64)
-        type_conflict(op, "%s must be int32 or int64, but is %s", name, type);
-    if (slot->kind == SLOT_LETTER)
-        require_equal_types(op, first_of_letter, index);
+        type_conflict(op, "%s must be int32 or int64, but is %s", input_name(op, index), type);
+    if (slot->kind == SLOT_LETTER && !letter->element)
+        *letter = (Letter){index, fact->element};
+    else if (slot->kind == SLOT_LETTER && letter->element != fact->element)
+        require_equal_types(op, letter->index, index);
 }
 
 void signature_apply(Op *op, const Signature *signature)
 {
-    int first[LETTERS] = {-1, -1, -1, -1};
-    for (int i = 0; i < input_count(op); i++) {
-        const Slot *slot = slot_at(&signature->inputs, i);
-        if (slot && slot->kind == SLOT_LETTER && first[slot->letter] < 0 && element_name(input_type(op, i)))
-            first[slot->letter] = i;
-    }
+    Letter letters[LETTERS] = {0};
     check_arity(op, signature);
-    for (int i = 0; i < input_count(op); i++) {
+    for (int i = 0; i < op->node->input_count; i++) {
         const Slot *slot = slot_at(&signature->inputs, i);
-        if (slot && has_input(op, i))
-            check_input(op, i, slot, first[slot->letter]);
+        if (slot && slot->kind != SLOT_ANYTHING)
+            check_input(op, i, slot, &letters[slot->letter]);
     }
     for (int i = 0; i < output_count(op); i++) {
         const Slot *slot = slot_at(&signature->outputs, i);
         if (!slot || slot->kind == SLOT_ANYTHING)
             continue;
         op->outputs[i].kind = TYPE_TENSOR;
-        op->outputs[i].element =
-            slot->kind == SLOT_LETTER ? input_type(op, first[slot->letter]) : slot->element;
+        op->outputs[i].element = slot->kind == SLOT_LETTER ? letters[slot->letter].element : slot->element;
     }
 }

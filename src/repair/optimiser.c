@@ -75,7 +75,7 @@ static void report_shared_half(Analysis *analysis, NodeId id)
 {
     const View *view = analysis->view;
     const Node *node = view_node(view, id);
-    TensorId half = node_is(node, "Mul") && node->output_count == 1 ? node->outputs[0] : NO_ID;
+    TensorId half = node->output_count == 1 ? node->outputs[0] : NO_ID;
     Ids users = half == NO_ID || view_tensor(view, half)->is_output ? (Ids){0} : view_consumers(view, half);
     bool fused = false, edited = false;
     for (int i = 0; users.count > 1 && i < users.count; i++) {
@@ -124,7 +124,10 @@ void report_optimiser_faults(Analysis *analysis)
         const Node *node = view_node(view, id);
         if (node->removed)
             continue;
-        report_shared_half(analysis, id);
+        if (node_is(node, "Mul"))
+            report_shared_half(analysis, id);
+        if (!node_is(node, "If") && !node_is(node, "Range"))
+            continue;
         const char *fault = fault_of(analysis, id);
         if (!fault && !is_undecided_if(analysis, id))
             continue;

@@ -157,14 +157,6 @@ int schema_latest_opset(const char *domain)
     return known->version;
 }
 
-const Formal *formal_at(const Formals *formals, int index)
-{
-    if (index < formals->count)
-        return &formals->items[index];
-    const Formal *last = formals->count ? &formals->items[formals->count - 1] : NULL;
-    return last && last->repeats ? last : NULL;
-}
-
 int schema_input_named(const Schema *schema, const char *name)
 {
     /* The one attribute that got another name as it became an operand. */
@@ -204,14 +196,6 @@ bool attribute_allows_word(const FormalAttribute *formal, const char *word)
 const char *attribute_kind_title(AttributeKind kind)
 {
     return KINDS[(int)kind < COUNT_OF(KINDS) ? kind : ATTRIBUTE_UNKNOWN].title;
-}
-
-bool types_allow(Types types, TypeKind kind, ElementType element)
-{
-    if (kind == TYPE_SEQUENCE || kind == TYPE_MAP || kind == TYPE_OPTIONAL)
-        return types.containers >> kind & 1U;
-    return kind != TYPE_TENSOR || element <= ELEMENT_UNKNOWN || element >= ELEMENT_COUNT ||
-           types.tensors >> element & 1U;
 }
 
 const char *types_text(Arena *arena, Types types)

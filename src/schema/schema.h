@@ -66,7 +66,14 @@ static inline bool schema_exists_at(const Schema *schema, int64_t opset)
 }
 
 /* What the operand at that place is; NULL if there is none such. */
-const Formal *formal_at(const Formals *formals, int index);
+static inline const Formal *formal_at(const Formals *formals, int index)
+{
+    if (index < formals->count)
+        return &formals->items[index];
+    const Formal *last = formals->count ? &formals->items[formals->count - 1] : NULL;
+    return last && last->repeats ? last : NULL;
+}
+
 /* The place of the input that has taken over from an attribute of that name, or -1. */
 int schema_input_named(const Schema *schema, const char *name);
 /* NULL if it has none such. */
@@ -78,7 +85,14 @@ bool attribute_allows_word(const FormalAttribute *formal, const char *word);
 const char *attribute_kind_title(AttributeKind kind);
 
 /* What is not known is always allowed. `element` counts only for a tensor. */
-bool types_allow(Types types, TypeKind kind, ElementType element);
+static inline bool types_allow(Types types, TypeKind kind, ElementType element)
+{
+    if (kind == TYPE_SEQUENCE || kind == TYPE_MAP || kind == TYPE_OPTIONAL)
+        return types.containers >> kind & 1U;
+    return kind != TYPE_TENSOR || element <= ELEMENT_UNKNOWN || element >= ELEMENT_COUNT ||
+           types.tensors >> element & 1U;
+}
+
 /* "float32, int64 or a sequence" */
 const char *types_text(Arena *arena, Types types);
 
