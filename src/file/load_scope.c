@@ -80,27 +80,28 @@ static void load_initializers(Loader *loader, ScopeId scope, Spans dense, Spans 
 
 /*
  * A map of all names would add a tenth to the time of loading, so only those whose hashes fall on the same
- * bit of a small table go into one.
+ * bit of a small table go into one. A node without a name has the hash 0.
  */
 static void note_repeated_names(Loader *loader, ScopeId scope, const uint32_t *hashes)
 {
-    enum { BITS_PER_NAME = 8 };
+    enum { BITS_PER_NAME = 32 };
     Ids nodes = scope_at(loader, scope)->nodes;
-    uint8_t *once = NEW_ARRAY(loader->scratch, uint8_t, nodes.count);
-    uint8_t *twice = NEW_ARRAY(loader->scratch, uint8_t, nodes.count);
+    uint32_t *once = NEW_ARRAY(loader->scratch, uint32_t, nodes.count);
+    uint32_t *twice = NEW_ARRAY(loader->scratch, uint32_t, nodes.count);
     Map seen = {.arena = loader->scratch};
     for (int i = 0; i < nodes.count; i++) {
-        uint32_t byte = hashes[i] / BITS_PER_NAME % nodes.count, bit = 1U << hashes[i] % BITS_PER_NAME;
-        twice[byte] |= once[byte] & bit;
-        once[byte] |= bit;
+        uint32_t word = hashes[i] / BITS_PER_NAME % nodes.count, bit = 1U << hashes[i] % BITS_PER_NAME;
+        twice[word] |= once[word] & bit;
+        once[word] |= bit;
     }
     for (int i = 0; i < nodes.count; i++) {
-        uint32_t byte = hashes[i] / BITS_PER_NAME % nodes.count, bit = 1U << hashes[i] % BITS_PER_NAME;
-        const char *name = twice[byte] & bit ? loader->model->nodes.items[nodes.items[i]].name : "";
-        if (*name && map_get(&seen, name) != MAP_ABSENT)
+        uint32_t word = hashes[i] / BITS_PER_NAME % nodes.count, bit = 1U << hashes[i] % BITS_PER_NAME;
+        if (!hashes[i] || !(twice[word] & bit))
+            continue;
+        const char *name = loader->model->nodes.items[nodes.items[i]].name;
+        if (map_get(&seen, name) != MAP_ABSENT)
             loader_flaw(loader, (Flaw){FLAW_REPEATED_NODE_NAME, scope, nodes.items[i], NO_ID, name});
-        else if (*name)
-            map_put(&seen, name, i);
+        map_put(&seen, name, i);
     }
 }
 
@@ -111,7 +112,7 @@ static void load_nodes(Loader *loader, ScopeId scope, Spans spans)
     for (int i = 0; i < spans.count; i++) {
         ids[i] = load_node(loader, scope, spans.items[i]);
         const char *name = loader->model->nodes.items[ids[i]].name;
-        hashes[i] = hash_bytes(name, strlen(name));
+        hashes[i] = *name ? hash_bytes(name, strlen(name)) | 1U << 31 : 0;
     }
     scope_at(loader, scope)->nodes = scope_at(loader, scope)->order = (Ids){spans.count, ids};
     /* A runtime names a function's nodes anew for each call. */
