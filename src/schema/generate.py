@@ -163,18 +163,18 @@ def takes_any_attribute(schema: Schema) -> bool:
     return True
 
 
+def expands_from(schema: Schema) -> int:
+    """The first opset at which the operator can be replaced with others, or 0."""
+    if not is_standard(schema):
+        return int(schema.name in RUNTIME_FUNCTIONS)
+    return min([*schema.function_opset_versions, *schema.context_dependent_function_opset_versions], default=0)
+
+
 def spell_flags(schema: Schema, in_runtime: bool) -> str:
-    if is_standard(schema):
-        # A body that was written for a later opset than the operator's own is not used.
-        bodies = [*schema.function_opset_versions, *schema.context_dependent_function_opset_versions]
-        expands = schema.since_version in bodies
-    else:
-        expands = schema.name in RUNTIME_FUNCTIONS
     flags = {
         "STANDARD": is_standard(schema),
         "RUNTIME": in_runtime,
         "REMOVED": schema.deprecated,
-        "EXPANDS": expands,
         "LENIENT": in_runtime and not schema.deprecated and takes_any_attribute(schema),
     }
     return " | ".join(flag for flag, is_set in flags.items() if is_set)
@@ -203,7 +203,8 @@ def main() -> None:
             "|".join(sets.spell(kernel) for kernel in kernels_of(schema, definitions)),
         ]
         quoted = ", ".join(f'"{text}"' for text in texts)
-        print(f'{{"{key[0]}", "{key[1]}", {key[2]}, {spell_flags(schema, key in in_runtime)}, {quoted}}},')
+        flags = spell_flags(schema, key in in_runtime)
+        print(f'{{"{key[0]}", "{key[1]}", {key[2]}, {expands_from(schema)}, {flags}, {quoted}}},')
     print("};\nconst int SCHEMA_ROW_COUNT = COUNT_OF(SCHEMA_ROWS);\n\nconst Types SCHEMA_TYPES[] = {")
     for text, place in sets.places.items():
         print(f"[{place}] = {text},")

@@ -78,10 +78,11 @@ static const Schema *read_row(Arena *arena, const SchemaRow *row)
     *schema = (Schema){row->domain,
                        row->name,
                        row->since,
+                       row->expands_from,
                        .standard = row->flags & STANDARD,
                        .in_runtime = row->flags & RUNTIME,
                        .removed = row->flags & REMOVED,
-                       .expands = row->flags & EXPANDS,
+
                        .lenient = row->flags & LENIENT,
                        .inputs = read_formals(arena, row->inputs),
                        .outputs = read_formals(arena, row->outputs)};

@@ -39,11 +39,11 @@ typedef struct {
 typedef struct {
     const char *domain, *name;
     int since;
-    bool standard;   /* If not, it is ONNX Runtime's own. */
-    bool in_runtime; /* ONNX Runtime knows this version. */
-    bool removed;    /* From `since` on the operator no longer exists. */
-    bool expands;    /* Without a kernel, ONNX Runtime replaces it with other operators. */
-    bool lenient;    /* It may have attributes that are not listed. */
+    int expands_from; /* From this opset on, other operators can stand in for a missing kernel; or 0. */
+    bool standard;    /* If not, it is ONNX Runtime's own. */
+    bool in_runtime;  /* ONNX Runtime knows this version. */
+    bool removed;     /* From `since` on the operator no longer exists. */
+    bool lenient;     /* It may have attributes that are not listed. */
     Formals inputs, outputs;
     VECTOR(FormalAttribute) attributes;
     VECTOR(Types) types;   /* By variable. */

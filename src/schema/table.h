@@ -5,7 +5,7 @@
 #include "schema/schema.h"
 
 /* The flags of a row. Schema says what each means. */
-enum { STANDARD = 1, RUNTIME = 2, REMOVED = 4, EXPANDS = 8, LENIENT = 16 };
+enum { STANDARD = 1, RUNTIME = 2, REMOVED = 4, LENIENT = 8 };
 
 /*
  * One version of one operator. The rows are sorted by domain, name and version.
@@ -18,7 +18,7 @@ enum { STANDARD = 1, RUNTIME = 2, REMOVED = 4, EXPANDS = 8, LENIENT = 16 };
  */
 typedef struct {
     const char *domain, *name;
-    int since;
+    int since, expands_from;
     unsigned flags;
     const char *inputs, *outputs, *attributes, *types, *kernels;
 } SchemaRow;

@@ -56,7 +56,8 @@ static bool can_run(const Call *call)
 {
     const Schema *schema = call->binding->schema;
     return schema && schema->in_runtime &&
-           (schema->expands || strcmp(schema->name, "Constant") == 0 || has_kernel(call, ELEMENT_FLOAT16) ||
+           ((schema->expands_from && schema->expands_from <= call->binding->opset) ||
+            strcmp(schema->name, "Constant") == 0 || has_kernel(call, ELEMENT_FLOAT16) ||
             (takes_float16(call) && has_kernel(call, ELEMENT_FLOAT32)));
 }
 

@@ -121,6 +121,8 @@ static void finds_what_a_consumer_refuses(void **state)
          "error: the model has IR version 14, and ONNX Runtime 1.26 needs 13 or earlier", "ir-version 13"},
         {"onnxruntime", "opset 27; input x f32[1]; Relu(x)", "ai.onnx opset 27"},
         {"onnxruntime", "opset 13, com.microsoft 0; input x f32[2]; com.microsoft.Gelu(x)"},
+        {"onnxruntime", "opset 18; input x f64[2]; ThresholdedRelu(x)"},
+        {"onnxruntime", "opset 17; input x f64[2]; ThresholdedRelu(x)", "works on float64"},
         {"onnxruntime", "input x f16[2]; Sin(x)"},
         {"onnxruntime", "input x f64[2]; Erf(Erf@erf(x))",
          "error: Erf erf (and 1 more) works on float64, and ONNX Runtime 1.26 needs float32 for it on the "
