@@ -10,6 +10,7 @@
 #define X "input x f32[2,4]; "
 #define Y "; output y"
 
+/* Without ONNX Runtime it shows only that the model is saved without errors. */
 static void prove(Editing *editing, const char *twin)
 {
     const char *folder = test_folder_create(editing->arena);
@@ -17,7 +18,8 @@ static void prove(Editing *editing, const char *twin)
     assert_int_equal(state_blocking_errors(document_state(editing->document)), 0);
     assert_true(document_save(editing->document, path, SHAPES_KEEP, NULL, editing->arena, &(Notes){0},
                               &editing->error));
-    const char *failure = proof_failure(editing->arena, &(Proof){BY_TWIN(twin)}, twin, path);
+    const char *failure =
+        runtime_absence() ? NULL : proof_failure(editing->arena, &(Proof){BY_TWIN(twin)}, twin, path);
     test_folder_remove(folder);
     if (failure)
         fail_msg("%s: %s", twin, failure);
@@ -44,7 +46,6 @@ static void each_cure_gives_the_twins_numbers(void **state)
          X "m = Cast(Greater(x, 0.0), to=f16); y = Cast(Mul(Cast(x, to=f16), m), to=f32)" Y},
     };
     (void)state;
-    runtime_require();
     for (int i = 0; i < COUNT_OF(cases); i++) {
         Editing editing = editing_open(cases[i][0], false);
         const State *before = document_state(editing.document);
@@ -59,7 +60,6 @@ static void each_cure_gives_the_twins_numbers(void **state)
 static void a_baked_size_behind_the_fault_is_repaired_too(void **state)
 {
     (void)state;
-    runtime_require();
     Editing editing = editing_open(
         "input x f32[1,4]; y = Reshape(Unsqueeze(x, axes=[1]), [1,2,2]); output y f32[1,2,2]", false);
     assert_true(editing_apply(&editing, "batch 3 | repair"));
