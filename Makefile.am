@@ -21,7 +21,7 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = dev README.md docs/accuracy.md docs/architecture.md docs/inference.md docs/interface.md docs/limits.md \
-	docs/operators.md docs/repair.md docs/run.md docs/targets.md docs/walkthroughs.md
+	docs/cost.md docs/operators.md docs/repair.md docs/run.md docs/targets.md docs/walkthroughs.md
 
 # What a test program links, and where it finds the sources and the program.
 LDADD = $(check_LIBRARIES) $(CORE_LIBS) $(CMOCKA_LIBS)
@@ -39,6 +39,7 @@ include src/ops/build.am
 include src/edit/build.am
 include src/solve/build.am
 include src/analyze/build.am
+include src/draw/build.am
 include src/rewrite/build.am
 include src/table/build.am
 include src/repair/build.am

@@ -5,6 +5,7 @@
 #include "ui/graph/outline.h"
 #include "ui/graph/query.h"
 #include "ui/graph/travel.h"
+#include "ui/panes/panes.h"
 #include "ui/present.h"
 #include "ui/progress.h"
 #include "ui/prompt.h"
@@ -107,7 +108,7 @@ static bool search_graph(Editor *editor, int direction)
     /* Onward from a fold that is no match itself, its own nodes come first. */
     bool inside = row.kind == ROW_FOLD && direction >= 0 &&
                   matching_module(editor, &target, row.place.node) != row.index;
-    Place found = travel_find(editor, inside ? AT_NODE(editor->outline->folds[row.index].first) : row.place,
+    Place found = travel_find(editor, inside ? AT_NODE(outline_fold(editor, row.index)->first) : row.place,
                               inside ? 0 : direction, fits_query, &target);
     int module = matching_module(editor, &target, found.node);
     editor->focus = PANE_GRAPH;
@@ -161,6 +162,10 @@ static void follow_search(Editor *editor, const char *text)
 {
     search_clear(editor->search);
     return_to_origin(editor);
+    if (why_is_message(text)) {
+        editor_say(editor, "An error message: %s goes to its node", editor_key(editor, ACTION_ACCEPT));
+        return;
+    }
     editor->search->query = query_parse(text);
     if (editor->search->query)
         find(editor, 0);
@@ -173,6 +178,10 @@ static void accept_search(Editor *editor, const char *text)
         return;
     }
     follow_search(editor, text);
+    if (why_is_message(text)) {
+        why_follow_message(editor, text);
+        return;
+    }
     if (!editor->page_count)
         travel_remember(editor, editor->search->origin);
     if (editor->search->query)
@@ -187,8 +196,6 @@ static void cancel_search(Editor *editor)
 
 static void begin(Editor *editor, const PromptKind *kind, const char *text)
 {
-    if (editor_context(editor) == IN_NEIGHBOURS)
-        editor_close_pages(editor);
     const Pane *pane = searched_pane(editor);
     editor->search->origin = pane_row(pane).place;
     editor->search->origin_row = pane->cursor;

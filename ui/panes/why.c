@@ -1,24 +1,28 @@
 /* Where sizes come from, as trees whose rows lead into the graph. */
 #include "solve/why.h"
 #include "document/queries.h"
+#include "report/explain.h"
 #include "ui/graph/outline.h"
 #include "ui/graph/travel.h"
 #include "ui/panes/panes.h"
 #include "ui/present.h"
+#include "ui/progress.h"
 
 /* With a tensor for its subject, the page is about `axis`; otherwise about the finding at its node. */
 typedef struct {
     int axis;
     bool of_finding;
+    bool of_message;              /* It explains its subject as what a runtime's message names. */
+    const char *doubt;            /* As in Accused. */
     VECTOR(const Frame *) frames; /* By a row's index. */
 } Why;
 
-/* Whether the size that was asked about is itself an axis of an input or a weight. */
-static bool is_own_source(WhyRows rows)
+/* Whether the size that is asked about in that row is itself an axis of an input or a weight. */
+static bool is_own_source(WhyRows rows, int at)
 {
-    if (rows.count != 2)
+    if (rows.items[at].depth || at + 1 == rows.count)
         return false;
-    const WhyRow *asked = &rows.items[0], *source = &rows.items[1];
+    const WhyRow *asked = &rows.items[at], *source = asked + 1;
     return (source->kind == WHY_INPUT || source->kind == WHY_WEIGHT) && source->tensor == asked->tensor &&
            source->index == asked->index && !source->hops;
 }
@@ -26,8 +30,8 @@ static bool is_own_source(WhyRows rows)
 static void add_rows(Pane *pane, WhyRows rows)
 {
     Why *why = pane->data;
-    bool is_source = is_own_source(rows);
-    for (int i = 0; i < rows.count - is_source; i++) {
+    for (int i = 0; i < rows.count; i++) {
+        bool is_source = is_own_source(rows, i);
         const WhyRow *row = &rows.items[i];
         Line *line = pane_line(pane, (Place){row->node, row->tensor});
         pane->rows.items[pane->rows.count - 1].index = why->frames.count;
@@ -39,7 +43,7 @@ static void add_rows(Pane *pane, WhyRows rows)
         line_format(line, INK_PLAIN, "  %s", row->source);
         if (is_source)
             line_add(line, INK_FAINT,
-                     rows.items[1].kind == WHY_INPUT ? ", as the input declares" : ", as stored");
+                     rows.items[++i].kind == WHY_INPUT ? ", as the input declares" : ", as stored");
         if (row->hops)
             line_format(line, INK_FAINT, ", through %s", counted(pane->arena, row->hops, "node"));
     }
@@ -63,22 +67,42 @@ static const Finding *finding_at(const Editor *editor, NodeId node)
     return NULL;
 }
 
+static void add_explanation(Editor *editor, Pane *pane)
+{
+    static const Ink inks[] = {[SAYS_SUBJECT] = INK_HEADING, [SAYS_NOTE] = INK_FAINT};
+    Why *why = pane->data;
+    Explanation explanation = explain(pane->arena, editor->state->analysis,
+                                      (Accused){pane->subject.node, pane->subject.tensor, why->doubt},
+                                      progress_shown(editor, "Explaining"));
+    PUSH(pane->arena, why->frames, NULL);
+    for (int i = 0; i < explanation.sentences.count; i++) {
+        const Sentence *sentence = &explanation.sentences.items[i];
+        Line *line = pane_line(pane, (Place){sentence->node, sentence->tensor});
+        line_add(line, INK_FAINT, saying_label(sentence->kind));
+        line->hang = line->width;
+        line_add(line, inks[sentence->kind], sentence->text);
+    }
+    add_rows(pane, explanation.steps);
+}
+
 static void build(Editor *editor, Pane *pane)
 {
     Why *why = pane->data;
     const Analysis *analysis = editor->state->analysis;
-    *why = (Why){why->axis, why->of_finding};
+    *why = (Why){why->axis, why->of_finding, why->of_message, why->doubt};
     const Finding *finding = why->of_finding ? finding_at(editor, pane->subject.node) : NULL;
     line_format(&pane->title, INK_FAINT, " · %s", place_name(editor, pane->subject));
+    if (why->of_message) {
+        add_explanation(editor, pane);
+        return;
+    }
     if (finding) {
         Line *line = pane_line(pane, pane->subject);
         PUSH(pane->arena, why->frames, finding->frame);
         present_severity(line, finding->severity);
         line_format(line, INK_PLAIN, " %s", finding->message);
         line->hang = 2;
-        for (int side = 0; side < 2; side++)
-            if (finding->sides[side].dim)
-                add_rows(pane, why_size(pane->arena, analysis, finding->sides[side]));
+        add_rows(pane, why_finding(pane->arena, analysis, finding));
         return;
     }
     TensorId tensor = place_tensor(editor, pane->subject);
@@ -131,4 +155,38 @@ void why_run(Editor *editor, const char *argument)
     }
     AxisChoice asked = query_axis(editor->scratch, editor->state->analysis, argument);
     open_page(editor, AT_TENSOR(asked.tensor), (Why){asked.axis});
+}
+
+bool why_is_message(const char *text)
+{
+    return is_complaint(text);
+}
+
+static bool note_key(void *context, Key key)
+{
+    (void)key;
+    *(bool *)context = true;
+    return true;
+}
+
+/* The first line break of a pasted message acts as Enter, and its other lines must not be taken for keys. */
+static void drop_rest_of_paste(Editor *editor)
+{
+    for (bool dropped = true; dropped;) {
+        dropped = false;
+        terminal_interrupted(editor->terminal, note_key, &dropped);
+    }
+}
+
+void why_follow_message(Editor *editor, const char *text)
+{
+    if (is_complaint(text))
+        drop_rest_of_paste(editor);
+    editor_status(editor);
+    Accused accused = complaint_read(editor->scratch, editor->state->analysis, text);
+    Place place = accused.node != NO_ID ? AT_NODE(accused.node) : AT_TENSOR(accused.tensor);
+    travel_to(editor, place, LAND_EXACTLY);
+    Pane *page = editor_open(editor, &WHY_PAGE, place);
+    *(Why *)page->data =
+        (Why){.of_message = true, .doubt = accused.doubt ? arena_string(page->home, accused.doubt) : NULL};
 }
