@@ -25,15 +25,19 @@ void require_ir_version_fits(const View *view, const Model *original)
                    version, need.cause, need.version);
 }
 
-void repair_ir_version(State *state, const Target *target, bool chosen)
+const Repair *repair_ir_version(View *view, const Target *target, const RepairRequest *request)
 {
-    int64_t version = target_lower_ir_version(state->arena, target, state->view);
+    int64_t version = target ? target_lower_ir_version(view->arena, target, view) : 0;
     if (!version)
-        return;
-    PUSH(state->arena, state->repairs,
-         (Repair){IR_VERSION_KEY, NO_ID, NO_ID, "the model: IR version",
-                  arena_format(state->arena, "%" PRId64, state->view->model->ir_version),
-                  arena_format(state->arena, "%" PRId64, version), chosen});
-    if (chosen)
-        patch_set_ir_version(state->view, version);
+        return NULL;
+    Repair repair = {IR_VERSION_KEY,
+                     NO_ID,
+                     NO_ID,
+                     "the model: IR version",
+                     arena_format(view->arena, "%" PRId64, view->model->ir_version),
+                     arena_format(view->arena, "%" PRId64, version),
+                     is_chosen(request, IR_VERSION_KEY)};
+    if (repair.applied)
+        patch_set_ir_version(view, version);
+    return COPY_ARRAY(view->arena, Repair, &repair, 1);
 }

@@ -7,8 +7,10 @@
 
 /* Leaves the guard if the finished view has something that the version which an edit set does not. */
 void require_ir_version_fits(const View *view, const Model *original);
-/* Offers the highest version that the target reads, if the content needs no more; sets it if that is chosen.
+/*
+ * The repair to the highest version that the target reads, made if the request chooses it. NULL if there is
+ * no target, or it reads the model's version, or the content needs a later one.
  */
-void repair_ir_version(State *state, const Target *target, bool chosen);
+const Repair *repair_ir_version(View *view, const Target *target, const RepairRequest *request);
 
 #endif

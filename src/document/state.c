@@ -47,6 +47,7 @@ static void build_state(void *context)
                             .earlier = build->earlier ? build->earlier->inner : NULL};
     Applying applying = {view_create(arena, build->model), {.options = options}, &state->notes};
     edits_apply(&applying, build->edits, build->count);
+    const Repair *lowered = repair_ir_version(applying.view, build->settings.target, &applying.request);
     Finished finished = edits_finish(&applying);
     state->view = finished.repaired.view;
     state->analysis = finished.repaired.analysis;
@@ -55,10 +56,10 @@ static void build_state(void *context)
     state->interface = applying.interface;
     state->inner = finished.inner;
     require_ir_version_fits(state->view, build->model);
-    if (build->settings.target) {
-        repair_ir_version(state, build->settings.target, is_chosen(&applying.request, IR_VERSION_KEY));
+    if (lowered)
+        PUSH(arena, state->repairs, *lowered);
+    if (build->settings.target)
         target_check(build->settings.target, state->analysis, build->progress);
-    }
     put_errors_first(state->analysis);
 }
 

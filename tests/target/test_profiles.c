@@ -127,9 +127,59 @@ static void a_limit_on_inputs_is_an_error_with_a_remedy(void **state)
     shell_expect(*state, "onnxed check --target p.yaml m.onnx", 1, "fix: --input 'x[1]=16380'", NULL);
 }
 
+static void ranges_set_the_sizes_of_a_profile(void **state)
+{
+    static const char *const refused[][2] = {
+        {"--range N=4:2:8", "MIN is above OPT"},
+        {"--range N=1:2", "write three sizes"},
+        {"--range N", "write DIM=MIN:OPT:MAX"},
+        {"--range Q=1:2:3", "'Q'"},
+        {"--range size=1:2:3", "size takes 2 numbers each time"},
+        {"--range L=2:8:16", "does not work at the ranges' MIN"},
+    };
+    const Shell *shell = *state;
+    shell_write_model(
+        shell, "m.onnx",
+        "input x f32[N,1,L], y f32[?], size i64[2]; Conv(x, weight f32[1,1,3]); Expand(y, size)");
+    shell_expect(
+        shell,
+        "onnxed info --target tensorrt --range N=1:4:16 --range L=3:8:9 --range 'y[0]=1:1:1' "
+        "--range size=2x3:4x5:6x7 m.onnx",
+        0,
+        "--minShapes=x:1x1x3,y:1,size:2x3 --optShapes=x:4x1x8,y:1,size:4x5 --maxShapes=x:16x1x9,y:1,size:6x7",
+        NULL);
+    shell_expect(shell, "onnxed info --target tensorrt --range N=2:2:2 m.onnx", 0, "--minShapes=x:2x1x3,",
+                 "size is a shape tensor");
+    shell_expect(shell, "onnxed info --target tvm --range N=1:2:3 m.onnx", 2, NULL,
+                 "needs --target tensorrt");
+    for (int i = 0; i < COUNT_OF(refused); i++)
+        shell_expect(shell,
+                     arena_format(shell->arena, "onnxed info --target tensorrt %s m.onnx", refused[i][0]), 2,
+                     NULL, refused[i][1]);
+}
+
+static void the_ir_version_is_saved_and_replayed(void **state)
+{
+    shell_write_model(*state, "m.onnx", "ir 14; opset 17; Relu(f32[2])");
+    shell_expect(
+        *state,
+        "onnxed edit --ir-version 8 --write-recipe r.yaml -o a.onnx m.onnx >/dev/null && "
+        "onnxed edit --recipe r.yaml -o b.onnx m.onnx >/dev/null && cmp a.onnx b.onnx && onnxed info b.onnx",
+        0, "IR 8,", NULL);
+    shell_expect(
+        *state, "onnxed edit --target onnxruntime --repair -o c.onnx m.onnx >/dev/null && onnxed info c.onnx",
+        0, "IR 13,", NULL);
+    shell_write_model(*state, "none.onnx", "ir 0; opset 17; Relu(f32[2])");
+    shell_expect(*state, "onnxed check none.onnx", 1, "fix: --ir-version 8", NULL);
+    shell_expect(*state, "onnxed edit --ir-version 8 -o d.onnx none.onnx >/dev/null && onnxed info d.onnx", 0,
+                 "IR 8,", NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        SHELL_TEST(ranges_set_the_sizes_of_a_profile),
+        SHELL_TEST(the_ir_version_is_saved_and_replayed),
         SHELL_TEST(newer_rules_are_read_and_checked),
         SHELL_TEST(a_limit_on_inputs_is_an_error_with_a_remedy),
         SHELL_TEST(every_built_in_profile_loads),

@@ -177,6 +177,7 @@ static const CommandInfo COMMANDS[] = {
     {"to", "TENSOR", "Cut the graph, so that it ends there; the next :to adds an end", ARGUMENT_INTERFACE},
     {"cut", "", "Cut the graph at the marks; with none, end it at the selected tensor", .run = marks_cut},
     {"metadata", "KEY=VALUE", "Set a key of the metadata; no value removes it", ARGUMENT_INTERFACE},
+    {"ir-version", "N", "State another IR version, if the content allows it"},
     {"repair", "[KEY[=N|keep]]", "Apply every repair that is known to be right, or one; or answer a question",
         ARGUMENT_REPAIR, run_repair},
     {"repairs", "", "List the repairs, before and after", .run = run_repairs},
