@@ -117,7 +117,7 @@ static void add_number(Text *text, const Site *site)
                                    ? data_reals(text->arena, site->analysis->view->model, fact->data)
                                    : NULL;
         if (number)
-            text_format(text, "%.4g", *number);
+            text_format(text, "%.5g", *number);
     }
 }
 

@@ -153,9 +153,11 @@ static void find_folds(Builder *builder, const Scope *scope)
                         &tallies[fold_of(builder, scope->order.items[i])]);
     for (int i = 0; i < modules->all.count; i++) {
         const Module *module = &modules->all.items[i];
+        /* PyTorch's plain container says less than the operators in it. */
+        bool has_class = *module->class_name && strcmp(module->class_name, "Sequential") != 0;
         if (folds[i].nodes)
-            folds[i].summary = *module->class_name ? module->class_name
-                                                   : tally_text(builder->arena, tallies[i], module->repeats);
+            folds[i].summary =
+                has_class ? module->class_name : tally_text(builder->arena, tallies[i], module->repeats);
     }
 }
 

@@ -67,7 +67,7 @@ static void modules_fold_and_unfold(void **state)
     console_expect_cursor(console, "--", "layer.0  f32");
     console_expect_cursor(console, "/attn\rn", "layer.1/attn  f32");
     console_expect_cursor(console, "/Cast\r", "/layer.1/mlp/Cast");
-    console_expect(console, "fattn\r", "layer.0/attn  f32 [N, 6]  24 params\n");
+    console_expect(console, "fattn\r", "layer.0/attn  f32 [N, 6]  24 params, 2 nodes\n");
     console_expect(console, ESCAPE "z", "/layer.0/mlp/Tanh");
     console_open_text(state, RESIDUAL);
     console_expect(console, "z", "there is nothing to fold");

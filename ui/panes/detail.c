@@ -172,7 +172,7 @@ static void build_fold(const Editor *editor, Pane *pane, int index)
 {
     const Module *module = &editor->outline->modules->all.items[index];
     const Fold *fold = outline_fold(editor, index);
-    line_add(&pane->title, INK_PLAIN, fold->summary);
+    line_add(&pane->title, INK_PLAIN, module_title(pane->arena, editor->outline->modules, index, false));
     line_format(&pane->title, INK_FAINT, " · %s · %s params", counted(pane->arena, fold->nodes, "node"),
                 grouped(pane->arena, fold->parameters < 1e18 ? (int64_t)fold->parameters : INT64_MAX));
     for (int i = 0; i < fold->reads.count && i < MOST_READERS; i++)
@@ -180,6 +180,8 @@ static void build_fold(const Editor *editor, Pane *pane, int index)
     for (int i = 0; i < fold->gives.count && i < MOST_READERS; i++)
         add_result(editor, pane, fold->gives.items[i]);
     add_text(pane, "module", module->path);
+    if (*module->class_name)
+        add_text(pane, "class", module->class_name);
 }
 
 static bool reads_as(const Editor *editor, Arena *arena, const Fact *fact, const char *text)
