@@ -3,6 +3,8 @@
 #include <ctype.h>
 
 #include "analyze/brief.h"
+#include <string.h>
+
 #include "analyze/cost.h"
 
 typedef struct {
