@@ -2,6 +2,7 @@
 #include "document/state.h"
 
 #include "document/finish.h"
+#include "document/ir_version.h"
 #include "target/target.h"
 
 /*
@@ -46,6 +47,7 @@ static void build_state(void *context)
                             .earlier = build->earlier ? build->earlier->inner : NULL};
     Applying applying = {view_create(arena, build->model), {.options = options}, &state->notes};
     edits_apply(&applying, build->edits, build->count);
+    const Repair *lowered = repair_ir_version(applying.view, build->settings.target, &applying.request);
     Finished finished = edits_finish(&applying);
     state->view = finished.repaired.view;
     state->analysis = finished.repaired.analysis;
@@ -53,6 +55,9 @@ static void build_state(void *context)
     state->cut = finished.repaired.cut;
     state->interface = applying.interface;
     state->inner = finished.inner;
+    require_ir_version_fits(state->view, build->model);
+    if (lowered)
+        PUSH(arena, state->repairs, *lowered);
     if (build->settings.target)
         target_check(build->settings.target, state->analysis, build->progress);
     put_errors_first(state->analysis);
