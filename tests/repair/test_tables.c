@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "tests/repair/outcome.h"
+#include "tests/support/core.h"
 
 #define PI 3.14159265358979323846
 
@@ -184,7 +185,6 @@ static void check_cases(Arena *arena, const Case *cases, int count)
 }
 
 #define CHECK_CASES(...)                       \
-    (void)state;                               \
     static const Case cases[] = {__VA_ARGS__}; \
     check_cases(*state, cases, COUNT_OF(cases))
 

@@ -100,7 +100,7 @@ static void finds_what_a_consumer_refuses(void **state)
         {"tensorrt", "input x f32[N,5]; Relu(x)", "warning: input x is f32[N, 5]", "input x=[1, 5]"},
         {"opencv", "input x f32[N,L]; Relu(x)"},
         {"opencv", "input x f32[N,4]; Shape(x)"},
-        {"opencv", "input x f32[N,L]; Shape@size(x)", "warning: Shape size reads a dynamic size"},
+        {"opencv", "input x f32[N,L]; Shape@size(x)", "error: Shape size reads a dynamic size"},
         {"opencv", "input x f32[2,L]; Reshape(x, Concat(Gather(Shape(x), [0]), [-1], axis=0))",
          "reads a dynamic size", "fold"},
         {"opencv", "input x f32[2]; Where@mask(bool{1,0}, x, x)", "error: Where mask has a constant of bool"},

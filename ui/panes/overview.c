@@ -1,4 +1,6 @@
 /* The model at a glance: what `onnxed info` prints, the total cost, and all metadata. */
+#include <string.h>
+
 #include "report/info.h"
 #include "target/target.h"
 #include "ui/panes/cost.h"
@@ -10,8 +12,11 @@ static void add_usage(Editor *editor, Pane *pane, const Target *target)
 {
     Usage usage = target_usage(pane->arena, target, editor->state->analysis);
     pane_heading(pane, arena_format(pane->arena, "For %s", target_title(target)));
-    if (usage.line)
-        line_add(pane_field(pane, NOWHERE, "", 2), INK_PLAIN, usage.line);
+    for (const char *rest = usage.line; rest && *rest;) {
+        size_t length = usage.is_file ? strcspn(rest, "\n") : strlen(rest);
+        line_add(pane_field(pane, NOWHERE, "", 2), INK_PLAIN, arena_substring(pane->arena, rest, length));
+        rest += length + (rest[length] == '\n');
+    }
     if (usage.note)
         line_add(pane_field(pane, NOWHERE, "", 2), INK_FAINT, usage.note);
 }

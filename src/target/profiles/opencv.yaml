@@ -4,7 +4,6 @@ title: OpenCV DNN 4
 rules:
   - dims: declared
   - measured: fixed-but-first
-    verified: false
     advice: its importer computes each Shape when it loads the model
   - constant_types: [float32, float16, float64, int8, uint8, int32, int64]
   - operators: [Abs, Acos, Acosh, Add, ArgMax, ArgMin, Asin, Asinh, Atan, Atanh, Attention, AveragePool,
