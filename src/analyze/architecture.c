@@ -26,7 +26,7 @@ static const int *count_members(Arena *arena, const Modules *modules, const int 
 bool *fold_to_fit(Arena *arena, const Listing *open, const Modules *modules, int entries)
 {
     /* Of many inputs and outputs most are alike, and share an entry. */
-    enum { MOST_PORTS = 6 };
+    enum { MOST_PORTS = 6, FEW_ENTRIES = 12 };
     Arena *scratch = arena_child(arena);
     int count = modules->all.count, ports = 0;
     const int *sizes = listing_module_sizes(scratch, open, open->request.analysis->view, modules);
@@ -47,9 +47,9 @@ bool *fold_to_fit(Arena *arena, const Listing *open, const Modules *modules, int
         const Module *candidate = &modules->all.items[module];
         if (folded[candidate->parent] || size < 2)
             continue;
-        /* A fold that is most of the network says nothing, so it may overflow the screen. Beside a much
-         * larger one that stays closed, details would mislead. */
-        int room = size > total * 2 / 3 ? 3 * entries : entries;
+        /* A fold that is most of the network, with little beside it, says nothing, so it may overflow the
+         * screen. Beside a much larger one that stays closed, details would mislead. */
+        int room = size > total * 2 / 3 && shown <= FEW_ENTRIES ? 3 * entries : entries;
         folded[module] = candidate->repeats || (more && (shown + more > room || 3 * size < largest_closed));
         shown += folded[module] ? 0 : more;
         if (folded[module] && !largest_closed)

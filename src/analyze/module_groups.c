@@ -98,9 +98,9 @@ static bool have_one_stem(const char *a, const char *b)
 
 static bool are_alike(const Grouper *grouper, Member a, Member b)
 {
-    return a.weights == b.weights && !a.module == !b.module &&
-           (!a.module ||
-            have_one_stem(module_at(grouper, a.module)->name, module_at(grouper, b.module)->name));
+    const Module *first = module_at(grouper, a.module), *second = module_at(grouper, b.module);
+    return a.weights == b.weights && !a.module == !b.module && have_one_stem(first->name, second->name) &&
+           strcmp(first->class_name, second->class_name) == 0;
 }
 
 static const char *name_of_repeats(Grouper *grouper, Member first, Member last)

@@ -38,6 +38,17 @@ static void depth_and_around_choose_what_is_drawn(void **state)
     shell_expect(*state, "onnxed graph --format svg m.onnx", 2, NULL, "takes text or dot");
 }
 
+static void only_layers_of_one_class_repeat(void **state)
+{
+    shell_write_model(*state, "m.onnx",
+                      "input x f32[N,4];"
+                      "namespace \"l.0: m.Self/op\"; a = Relu(MatMul(x, weight f32[4,4]));"
+                      "namespace \"l.1: m.Self/op\"; b = Relu(MatMul(a, weight f32[4,4]));"
+                      "namespace \"l.2: m.Cross/op\"; y = Relu(MatMul(b, weight f32[4,4]))");
+    shell_expect(*state, "onnxed graph --compact --depth 1 m.onnx | tr -d ' \\n'", 0,
+                 "(x)│{l.0-1×2}│{l.2}│(y)", NULL);
+}
+
 static void names_stay_text(void **state)
 {
     shell_write_model(*state, "m.onnx",
@@ -53,6 +64,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SHELL_TEST(shapes_stand_on_the_edges_and_follow_edits),
         SHELL_TEST(depth_and_around_choose_what_is_drawn),
+        SHELL_TEST(only_layers_of_one_class_repeat),
         SHELL_TEST(names_stay_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -122,6 +122,12 @@ static Onnx__NodeProto *parse_call(Parser *parser, const char *stem)
     }
     if (parser->module && !node->has_name)
         name_by_module(parser, node);
+    if (parser->namespace) {
+        Onnx__StringStringEntryProto *entry = MESSAGE(parser, string_string_entry_proto);
+        SET(entry, key, word_of(parser, "namespace"));
+        SET(entry, value, word_of(parser, parser->namespace));
+        APPEND(parser, node, metadata_props, entry);
+    }
     if (parser->module && stem)
         stem = arena_format(parser->arena, "%s_output_", word_string(node->name));
     for (int64_t count = !stem ? 0 : scan_accept(parser, "->") ? scan_integer(parser) : 1; count > 0; count--)
@@ -232,6 +238,8 @@ static bool parse_setting(Parser *parser)
         APPEND(parser, model, metadata_props, entry);
     } else if (scan_keyword(parser, "graph")) {
         parser->graph->name = scan_name(parser);
+    } else if (scan_keyword(parser, "namespace")) {
+        parser->namespace = word_string(scan_name(parser));
     } else if (scan_keyword(parser, "module")) {
         parser->module = word_string(scan_name(parser));
     } else {

@@ -17,6 +17,7 @@
  *     a, _, b = CALL                 a node; _ is an omitted output
  *     CALL                           a node whose outputs are named out0, out1, ...
  *     module "/encoder/layer.0"      names later nodes and their unnamed outputs as PyTorch does
+ *     namespace "a: nn.Linear/op"    gives later nodes that metadata, as its dynamo exporter does
  *     function local.F(a, b, k=2, m=) -> (y) { STATEMENTS }
  *                                    k has a default and m has none; the model's opsets unless it has some
  * A graph without `output` returns what its last node makes.

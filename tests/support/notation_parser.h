@@ -15,6 +15,7 @@ typedef struct {
     Onnx__GraphProto *graph;
     Onnx__FunctionProto *function; /* Or NULL. */
     const char *module;            /* Or NULL. */
+    const char *namespace;         /* Or NULL. */
     Map counts;                    /* How many names have been made from each stem. */
     Map domains;                   /* Those that nodes use. */
     uint32_t random;
