@@ -8,33 +8,17 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
+#include "base/block.h"
 #include "base/guard.h"
 #include "base/text.h"
 
-/* Under AddressSanitizer every request is a block of its own, so that an overrun is seen. */
-#if defined(__SANITIZE_ADDRESS__)
-#define LARGE 0
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define LARGE 0
-#endif
-#endif
-#ifndef LARGE
-#define LARGE 16384
-#endif
-
-enum { ALIGNMENT = 8, FIRST_BLOCK = 32768, LAST_BLOCK = 1 << 23, HUGE_PAGE = 1 << 21 };
-
-typedef struct Block {
-    struct Block *next, **link;
-} Block;
+enum { ALIGNMENT = 8, LARGE = SANITIZED ? 0 : 16384, FIRST_BLOCK = 32768, LAST_BLOCK = 1 << 23 };
 
 struct Arena {
     Block *blocks, *open;
     char *free;
-    size_t room, block_size;
+    size_t room;
     Arena *children, *sibling, **link;
 };
 
@@ -75,7 +59,7 @@ static void release(Arena *arena, const Block *kept)
     for (Block *block = arena->blocks, *next; block; block = next) {
         next = block->next;
         if (block != kept)
-            free(block);
+            block_destroy(block);
     }
     arena->children = NULL;
     arena->blocks = NULL;
@@ -93,15 +77,25 @@ void arena_destroy(Arena *arena)
     free(arena);
 }
 
+static void open_block(Arena *arena, Block *block)
+{
+    arena->open = block;
+    arena->free = (char *)(block + 1);
+    arena->room = block->size - sizeof *block;
+}
+
 void arena_reset(Arena *arena)
 {
-    release(arena, arena->open);
-    if (!arena->open)
-        return;
-    attach(arena, arena->open);
-    arena->free = (char *)(arena->open + 1);
-    memset(arena->free, 0, arena->block_size - arena->room);
-    arena->room = arena->block_size;
+    Block *open = arena->open;
+    if (arena->children || arena->blocks != open || (open && open->next)) {
+        release(arena, open);
+        if (open)
+            attach(arena, open);
+    }
+    if (open && arena->free != (char *)(open + 1)) {
+        memset(open + 1, 0, arena->free - (char *)(open + 1));
+        open_block(arena, open);
+    }
 }
 
 static size_t byte_count(size_t count, size_t size)
@@ -112,20 +106,11 @@ static size_t byte_count(size_t count, size_t size)
     return bytes;
 }
 
-/* On a large graph, faulting memory in by small pages takes a third of the time. This is only advice. */
-static void prefer_huge_pages(char *start, size_t bytes)
-{
-    size_t lead = -(uintptr_t)start % HUGE_PAGE;
-    if (bytes >= lead + HUGE_PAGE)
-        madvise(start + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-}
-
 static Block *add_block(Arena *arena, size_t bytes)
 {
-    Block *block = calloc(1, sizeof(Block) + bytes);
+    Block *block = block_create(bytes);
     if (!block)
         guard_out_of_memory();
-    prefer_huge_pages((char *)block, bytes);
     attach(arena, block);
     return block;
 }
@@ -135,29 +120,60 @@ static bool is_large(size_t bytes)
     return bytes + 1 > LARGE;
 }
 
-void *arena_allocate(Arena *arena, size_t count, size_t size)
+static void *cut_from_block(Arena *arena, size_t bytes)
+{
+    void *memory = arena->free;
+    bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    arena->free += bytes;
+    arena->room -= bytes;
+    return memory;
+}
+
+/* Apart from arena_allocate, so that the usual case there needs no stack frame. */
+__attribute__((noinline)) static void *allocate_from_new_block(Arena *arena, size_t count, size_t size)
 {
     size_t bytes = byte_count(count, size);
     if (is_large(bytes))
         return add_block(arena, bytes) + 1;
-    bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (bytes > arena->room || !arena->open) {
-        size_t next =
-            !arena->open ? FIRST_BLOCK : arena->block_size * (arena->block_size < LAST_BLOCK ? 2 : 1);
-        arena->open = add_block(arena, next);
-        arena->free = (char *)(arena->open + 1);
-        arena->room = arena->block_size = next;
-    }
-    void *memory = arena->free;
-    arena->free += bytes;
-    arena->room -= bytes;
-    return memory;
+    size_t next = !arena->open ? FIRST_BLOCK : arena->open->size * (arena->open->size < LAST_BLOCK ? 2 : 1);
+    open_block(arena, add_block(arena, next - sizeof(Block)));
+    return cut_from_block(arena, bytes);
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes >= arena->room || is_large(bytes))
+        return allocate_from_new_block(arena, count, size);
+    return cut_from_block(arena, bytes);
+}
+
+void arena_give_back(void *items, size_t count, size_t size)
+{
+    if (!items || !is_large(count * size))
+        return;
+    Block *block = (Block *)items - 1;
+    *block->link = block->next;
+    if (block->next)
+        block->next->link = block->link;
+    block_destroy(block);
 }
 
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size)
 {
     void *copy = arena_allocate(arena, count, size);
     return count ? memcpy(copy, items, count * size) : copy;
+}
+
+static void *grow_large(void *items, size_t bytes)
+{
+    Block *block = block_grow((Block *)items - 1, bytes);
+    if (!block)
+        guard_out_of_memory();
+    *block->link = block;
+    if (block->next)
+        block->next->link = &block->next;
+    return block + 1;
 }
 
 void *arena_grow(Arena *arena, void *items, int *capacity, size_t needed, size_t size)
@@ -168,16 +184,10 @@ void *arena_grow(Arena *arena, void *items, int *capacity, size_t needed, size_t
     count = count < needed ? needed : count;
     count = count < 4 ? 4 : count;
     size_t old_bytes = *capacity * size;
-    void *grown = arena_allocate(arena, count, size);
-    if (items)
+    bool in_place = items && is_large(old_bytes);
+    void *grown = in_place ? grow_large(items, byte_count(count, size)) : arena_allocate(arena, count, size);
+    if (items && !in_place)
         memcpy(grown, items, old_bytes);
-    if (items && is_large(old_bytes)) {
-        Block *block = (Block *)items - 1;
-        *block->link = block->next;
-        if (block->next)
-            block->next->link = block->link;
-        free(block);
-    }
     *capacity = count;
     return grown;
 }

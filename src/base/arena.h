@@ -20,6 +20,8 @@ void arena_reset(Arena *arena);
 /* Zeroed, and aligned for any pointer, integer or double. */
 void *arena_allocate(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+/* Says that an array is no longer needed, with the numbers that it was allocated with. Accepts NULL. */
+void arena_give_back(void *items, size_t count, size_t size);
 /* Makes room for `needed` items in an array that only this function has allocated. New items are zero. */
 void *arena_grow(Arena *arena, void *items, int *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));

@@ -177,6 +177,9 @@ bool dim_differs(DimPool *pool, const Dim *a, const Dim *b, Certainty certainty)
 {
     if (a == b || (dim_is_constant(a) && dim_is_constant(b)))
         return a != b;
+    if (!a->count && !b->count && a->bounds[USUALLY].low <= b->bounds[USUALLY].high &&
+        b->bounds[USUALLY].low <= a->bounds[USUALLY].high)
+        return false; /* Symbols and numbers take every value within their bounds. */
     if (dim_less(pool, a, b, ALWAYS) || dim_less(pool, b, a, ALWAYS) || never_zero(dim_subtract(pool, a, b)))
         return true;
     return certainty == USUALLY && (dim_less(pool, a, b, USUALLY) || dim_less(pool, b, a, USUALLY));

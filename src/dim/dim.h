@@ -41,10 +41,10 @@ struct Dim {
     bool hidden;                /* Holds a hidden symbol, and so prints as "?". */
     bool overflowed;            /* Holds a hidden symbol that stands for a result beyond 64 bits. */
     bool has_extreme;           /* Holds a minimum or a maximum. */
+    uint8_t count;              /* Of terms, or of operands. */
     Bounds bounds[2];           /* By Certainty. */
     int64_t constant;           /* A constant's value, or a sum's constant term. */
     const char *name;           /* A symbol's; NULL if hidden. */
-    int count;                  /* Of terms, or of operands. */
     const Term *terms;          /* A sum's. */
     const Dim *const *operands; /* A product's atoms, or the two sides of a floor, minimum or maximum. */
 };

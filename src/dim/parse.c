@@ -19,10 +19,18 @@ static bool is_digit(char character)
     return character >= '0' && character <= '9';
 }
 
+static bool is_letter(char character)
+{
+    return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z') ||
+           character == '_';
+}
+
 size_t identifier_length(const char *text)
 {
-    return is_digit(*text) ? 0
-                           : strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    size_t length = 0;
+    while (is_letter(text[length]) || (length && is_digit(text[length])))
+        length++;
+    return length;
 }
 
 static bool take(Parser *parser, const char *token)

@@ -5,6 +5,8 @@
 
 #include "dim/bounds.h"
 
+_Static_assert(LIMIT_DIM_TERMS <= UINT8_MAX, "a dim counts its terms in a byte");
+
 DimPool *dim_pool_create(Arena *arena)
 {
     DimPool *pool = NEW(arena, DimPool);
@@ -41,13 +43,17 @@ static Dim *add_symbol(DimPool *pool, const char *name, Bounds usually, Bounds a
 
 const Dim *dim_symbol(DimPool *pool, const char *name)
 {
-    int32_t known = name ? map_get(&pool->by_name, name) : MAP_ABSENT;
+    const Bounds usually = {1, INT64_MAX};
+    if (!name)
+        return add_symbol(pool, NULL, usually, BOUNDS_SIZE);
+    MapKey key = map_key(name, strlen(name));
+    int32_t known = map_get_key(&pool->by_name, key);
     if (known != MAP_ABSENT)
         return pool->dims.items[known];
     const Dim *symbol =
-        add_symbol(pool, name ? arena_string(pool->arena, name) : NULL, (Bounds){1, INT64_MAX}, BOUNDS_SIZE);
-    if (name)
-        map_put(&pool->by_name, symbol->name, symbol->id);
+        add_symbol(pool, arena_substring(pool->arena, name, key.length), usually, BOUNDS_SIZE);
+    key.bytes = symbol->name;
+    map_key_entry(&pool->by_name, key)->value = symbol->id;
     return symbol;
 }
 
@@ -79,7 +85,8 @@ static const Dim *intern(DimPool *pool, Dim draft)
         if (draft.kind == DIM_SUM)
             key[length++] = draft.terms[i].coefficient;
     }
-    int32_t known = map_get_bytes(&pool->by_structure, key, length * sizeof *key);
+    MapKey hashed = map_key(key, length * sizeof *key);
+    int32_t known = map_get_key(&pool->by_structure, hashed);
     if (known != MAP_ABSENT)
         return pool->dims.items[known];
 
@@ -105,7 +112,8 @@ static const Dim *intern(DimPool *pool, Dim draft)
         draft.operands = COPY_ARRAY(pool->arena, const Dim *, draft.operands, draft.count);
 
     const Dim *dim = add(pool, draft);
-    map_put_bytes(&pool->by_structure, key, length * sizeof *key, dim->id);
+    hashed.bytes = COPY_ARRAY(pool->arena, int64_t, key, length);
+    map_key_entry(&pool->by_structure, hashed)->value = dim->id;
     return dim;
 }
 

@@ -264,7 +264,8 @@ static void apply(void *context)
 
 static Endpoint endpoint_of(Applying *applying, TensorId id)
 {
-    return (Endpoint){view_tensor(applying->view, id)->name, id, id, *adapter_of(applying, id)};
+    Adapter adapter = id < applying->adapters.capacity ? applying->adapters.items[id] : (Adapter){0};
+    return (Endpoint){view_tensor(applying->view, id)->name, id, id, adapter};
 }
 
 static void list_endpoints(Applying *applying)
@@ -274,12 +275,12 @@ static void list_endpoints(Applying *applying)
     for (int i = 0; i < inputs.count; i++)
         PUSH(arena, applying->interface.inputs, endpoint_of(applying, inputs.items[i]));
     ValueInfos outputs = view_scope(applying->view, MAIN_SCOPE)->outputs;
-    Map listed = {.arena = arena};
+    bool *listed = NEW_ARRAY(arena, bool, applying->view->tensors.count);
     for (int i = 0; i < outputs.count; i++) {
         TensorId id = outputs.items[i].tensor;
-        if (map_get_bytes(&listed, &id, sizeof id) == MAP_ABSENT)
+        if (!listed[id])
             PUSH(arena, applying->interface.outputs, endpoint_of(applying, id));
-        map_put_bytes(&listed, &id, sizeof id, 0);
+        listed[id] = true;
     }
 }
 

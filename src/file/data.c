@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "file/payload.h"
+#include "file/source.h"
 #include "file/stream.h"
 
 /* A multiple of 8, so that a chunk of any element type is whole bytes. */
@@ -212,7 +213,8 @@ MissingDataList data_find_missing(Arena *arena, const View *view)
 {
     MissingDataList missing = {0};
     Map listed = {.arena = arena};
-    for (TensorId id = 0; id < view->tensors.count; id++) {
+    bool has_data_files = view->model->source->data_files.entries.count;
+    for (TensorId id = 0; has_data_files && id < view->tensors.count; id++) {
         const Data *data = view_tensor(view, id)->removed ? NULL : view_constant(view, id);
         if (!data || data->place != DATA_EXTERNAL || map_get(&listed, data->location) != MAP_ABSENT)
             continue;

@@ -65,13 +65,11 @@ static const uint8_t *gather_fitting(Loader *loader, const ProtobufCMessageDescr
     return (const uint8_t *)text_string(&loader->buffer);
 }
 
-void *loader_decode(Loader *loader, const ProtobufCMessageDescriptor *descriptor, Span span, FieldSet kept)
+static const void *unpack(Loader *loader, Arena *arena, const ProtobufCMessageDescriptor *descriptor,
+                          Span span, FieldSet kept, const uint8_t *bytes, size_t length)
 {
-    size_t length;
-    const uint8_t *bytes = gather(loader, span, kept, &length);
-    ProtobufCAllocator allocator = {allocate, leave_to_arena, loader->message};
-    arena_reset(loader->message);
-    ProtobufCMessage *message = protobuf_c_message_unpack(descriptor, &allocator, length, bytes);
+    ProtobufCAllocator allocator = {allocate, leave_to_arena, arena};
+    const ProtobufCMessage *message = protobuf_c_message_unpack(descriptor, &allocator, length, bytes);
     if (message)
         return message;
     bytes = gather_fitting(loader, descriptor, span, kept, &length);
@@ -82,9 +80,37 @@ void *loader_decode(Loader *loader, const ProtobufCMessageDescriptor *descriptor
     return message;
 }
 
+/* Without their payloads, most tensors and attributes are one of a few short messages. Those are kept. */
+const void *loader_decode(Loader *loader, const ProtobufCMessageDescriptor *descriptor, Span span,
+                          FieldSet kept)
+{
+    enum { SHORT_BYTES = 24, MOST_KEPT = 1024 };
+    size_t length;
+    const uint8_t *bytes = gather(loader, span, kept, &length);
+    if (length <= SHORT_BYTES) {
+        struct {
+            const ProtobufCMessageDescriptor *descriptor;
+            uint8_t bytes[SHORT_BYTES];
+        } key = {descriptor};
+        memcpy(key.bytes, bytes, length);
+        size_t key_length = sizeof key - SHORT_BYTES + length;
+        int known = map_get_bytes(&loader->message_numbers, &key, key_length);
+        if (known == MAP_ABSENT && loader->messages.count < MOST_KEPT) {
+            known = loader->messages.count;
+            PUSH(loader->scratch, loader->messages,
+                 unpack(loader, loader->scratch, descriptor, span, kept, bytes, length));
+            map_put_bytes(&loader->message_numbers, &key, key_length, known);
+        }
+        if (known != MAP_ABSENT)
+            return loader->messages.items[known];
+    }
+    arena_reset(loader->message);
+    return unpack(loader, loader->message, descriptor, span, kept, bytes, length);
+}
+
 const char *loader_string(Loader *loader, ProtobufCBinaryData bytes)
 {
-    return bytes.len ? string_from_bytes(loader->arena, bytes.data, bytes.len) : "";
+    return bytes.len ? string_from_bytes(loader->texts, bytes.data, bytes.len) : "";
 }
 
 const char *loader_shared_string(Loader *loader, ProtobufCBinaryData bytes)

@@ -71,10 +71,13 @@ static void load_model(void *context)
         guard_fail("the file is larger than 2 GiB, which no protobuf reader accepts; "
                    "export it again with its weights as external data");
     Arena *scratch = arena_child(model->arena);
-    Loader loader = {
-        .model = model, .arena = model->arena, .scratch = scratch, .message = arena_child(scratch)};
+    Loader loader = {.model = model,
+                     .arena = model->arena,
+                     .texts = arena_child(model->arena),
+                     .scratch = scratch,
+                     .message = arena_child(scratch)};
     loader.buffer.arena = loader.strings.arena = loader.functions.arena = scratch;
-    loader.type_numbers.arena = loader.attribute_numbers.arena = scratch;
+    loader.type_numbers.arena = loader.attribute_numbers.arena = loader.message_numbers.arena = scratch;
 
     Span whole = {0, model->size};
     Spans graphs = loader_collect(&loader, whole, IN_MODEL_GRAPH);

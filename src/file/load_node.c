@@ -146,12 +146,30 @@ Attribute load_attribute(Loader *loader, ScopeId scope, NodeId owner, Span span)
 }
 
 /* All else in a node is text, which is read where it lies. */
-typedef struct {
-    int counts[IN_NODE_OVERLOAD + 1];
-    Span last[IN_NODE_OVERLOAD + 1];
-} NodeFields;
+void scan_node(Loader *loader, ScopeId scope, Span span, NodeFields *fields)
+{
+    source_visit(loader->model->source, span.offset);
+    fields->span = span;
+    memset(fields->counts, 0, sizeof fields->counts);
+    memset(fields->last, 0, sizeof fields->last);
+    Field field;
+    for (Wire wire = wire_open(loader->model->bytes, span); wire_next(&wire, &field);) {
+        if (field.number > IN_NODE_OVERLOAD || field.type != WIRE_BYTES)
+            continue;
+        if (!fields->counts[field.number]++)
+            fields->starts[field.number] = field.start;
+        fields->last[field.number] = field.body;
+    }
+    names_expect(loader, scope, loader_bytes(loader, fields->last[IN_NODE_OUTPUT]));
+}
 
-static bool next_of(Wire *wire, uint32_t number, Span *body)
+/* Stands before the first field of that number, if there is one. */
+static Wire wire_at(const Loader *loader, const NodeFields *fields, uint32_t number)
+{
+    return (Wire){loader->model->bytes, fields->starts[number], fields->span.offset + fields->span.length};
+}
+
+static inline bool next_of(Wire *wire, uint32_t number, Span *body)
 {
     Field field;
     while (wire_next(wire, &field)) {
@@ -162,10 +180,11 @@ static bool next_of(Wire *wire, uint32_t number, Span *body)
     return false;
 }
 
-static void load_attributes(Loader *loader, ScopeId scope, NodeId id, Span span, int count)
+static void load_attributes(Loader *loader, ScopeId scope, NodeId id, const NodeFields *fields)
 {
+    int count = fields->counts[IN_NODE_ATTRIBUTE];
     Attribute *attributes = NEW_ARRAY(loader->arena, Attribute, count);
-    Wire wire = wire_open(loader->model->bytes, span);
+    Wire wire = wire_at(loader, fields, IN_NODE_ATTRIBUTE);
     int loaded = 0;
     for (Span body; loaded < count && next_of(&wire, IN_NODE_ATTRIBUTE, &body);)
         attributes[loaded++] = load_attribute(loader, scope, id, body);
@@ -173,14 +192,15 @@ static void load_attributes(Loader *loader, ScopeId scope, NodeId id, Span span,
     loader->model->nodes.items[id].attribute_count = loaded;
 }
 
-static void load_operands(Loader *loader, NodeId id, int input_count, int output_count)
+static void load_operands(Loader *loader, NodeId id, const NodeFields *fields)
 {
+    int input_count = fields->counts[IN_NODE_INPUT], output_count = fields->counts[IN_NODE_OUTPUT];
     Node *node = &loader->model->nodes.items[id];
     TensorId *inputs = NEW_ARRAY(loader->arena, TensorId, input_count + output_count),
              *outputs = inputs + input_count;
     node->inputs = inputs;
     node->outputs = outputs;
-    Wire wire = wire_open(loader->model->bytes, node->span);
+    Wire wire = wire_at(loader, fields, IN_NODE_INPUT);
     for (Span name; node->input_count < input_count && next_of(&wire, IN_NODE_INPUT, &name);) {
         TensorId *place = &inputs[node->input_count++];
         *place = NO_ID;
@@ -189,39 +209,31 @@ static void load_operands(Loader *loader, NodeId id, int input_count, int output
                       (Use){.place = place, .scope = node->scope, .node = id});
     }
     Tensor made = {.scope = node->scope, .producer = id};
-    wire = wire_open(loader->model->bytes, node->span);
+    wire = wire_at(loader, fields, IN_NODE_OUTPUT);
     for (Span name; node->output_count < output_count && next_of(&wire, IN_NODE_OUTPUT, &name);)
         outputs[node->output_count++] =
             name.length ? names_define(loader, loader_bytes(loader, name), made) : NO_ID;
 }
 
-NodeId load_node(Loader *loader, ScopeId scope, Span span)
+NodeId load_node(Loader *loader, ScopeId scope, const NodeFields *fields)
 {
-    source_visit(loader->model->source, span.offset);
-    NodeFields fields = {0};
-    Field field;
-    for (Wire wire = wire_open(loader->model->bytes, span); wire_next(&wire, &field);) {
-        if (field.number <= IN_NODE_OVERLOAD && field.type == WIRE_BYTES) {
-            fields.counts[field.number]++;
-            fields.last[field.number] = field.body;
-        }
-    }
-    Node node = {.name = loader_string(loader, loader_bytes(loader, fields.last[IN_NODE_NAME])),
-                 .op_type = loader_shared_string(loader, loader_bytes(loader, fields.last[IN_NODE_OP_TYPE])),
-                 .domain = loader_domain(loader, loader_bytes(loader, fields.last[IN_NODE_DOMAIN])),
+    Node node = {.name = loader_string(loader, loader_bytes(loader, fields->last[IN_NODE_NAME])),
+                 .op_type = loader_shared_string(loader, loader_bytes(loader, fields->last[IN_NODE_OP_TYPE])),
+                 .domain = loader_domain(loader, loader_bytes(loader, fields->last[IN_NODE_DOMAIN])),
                  .scope = scope,
                  .function = NO_ID,
-                 .span = span};
+                 .span = fields->span};
     if (loader->functions.entries.count) {
-        FunctionKey key = {node.domain, node.op_type,
-                           loader_shared_string(loader, loader_bytes(loader, fields.last[IN_NODE_OVERLOAD]))};
+        FunctionKey key = {
+            node.domain, node.op_type,
+            loader_shared_string(loader, loader_bytes(loader, fields->last[IN_NODE_OVERLOAD]))};
         node.function = map_get_bytes(&loader->functions, &key, sizeof key);
     }
     NodeId id = loader->model->nodes.count;
     PUSH(loader->arena, loader->model->nodes, node);
     /* Subgraphs come first: they do not see what their own node makes. */
-    if (fields.counts[IN_NODE_ATTRIBUTE])
-        load_attributes(loader, scope, id, span, fields.counts[IN_NODE_ATTRIBUTE]);
-    load_operands(loader, id, fields.counts[IN_NODE_INPUT], fields.counts[IN_NODE_OUTPUT]);
+    if (fields->counts[IN_NODE_ATTRIBUTE])
+        load_attributes(loader, scope, id, fields);
+    load_operands(loader, id, fields);
     return id;
 }

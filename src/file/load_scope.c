@@ -3,11 +3,6 @@
 
 #include "file/loader.h"
 
-/* Where the parts of a graph or function lie. They may stand in any order. */
-typedef struct {
-    Spans nodes, inputs, outputs, value_info, dense, sparse;
-} Parts;
-
 static Scope *scope_at(const Loader *loader, ScopeId id)
 {
     return &loader->model->scopes.items[id];
@@ -25,7 +20,7 @@ ScopeId loader_add_scope(Loader *loader, ScopeKind kind, ScopeId parent, Span sp
 }
 
 /* A function's inputs and outputs are bare names. */
-static ValueInfo read_info(Loader *loader, Span span, bool bare, ProtobufCBinaryData *name)
+static ValueInfo read_info(Loader *loader, ScopeId scope, Span span, bool bare, ProtobufCBinaryData *name)
 {
     ValueInfo info = {.span = span};
     source_visit(loader->model->source, span.offset);
@@ -33,10 +28,17 @@ static ValueInfo read_info(Loader *loader, Span span, bool bare, ProtobufCBinary
         *name = loader_bytes(loader, span);
         return info;
     }
-    Field field;
-    bool named = wire_last(loader->model->bytes, span, IN_VALUE_INFO_NAME, &field);
-    *name = loader_bytes(loader, named ? field_body(&field) : (Span){0});
-    info.type = load_type(loader, wire_only(loader->model->bytes, span, IN_VALUE_INFO_TYPE));
+    Field field, named = {.type = WIRE_BYTES};
+    Span type = {0};
+    for (Wire wire = wire_open(loader->model->bytes, span); wire_next(&wire, &field);) {
+        if (field.number == IN_VALUE_INFO_NAME)
+            named = field;
+        else if (field.number == IN_VALUE_INFO_TYPE)
+            type = field_only(&field, type);
+    }
+    *name = loader_bytes(loader, field_body(&named));
+    names_expect(loader, scope, *name);
+    info.type = load_type(loader, type);
     return info;
 }
 
@@ -45,7 +47,7 @@ static void load_inputs(Loader *loader, ScopeId id, Spans spans)
     ValueInfo *infos = NEW_ARRAY(loader->arena, ValueInfo, spans.count);
     for (int i = 0; i < spans.count; i++) {
         ProtobufCBinaryData name;
-        infos[i] = read_info(loader, spans.items[i], scope_at(loader, id)->kind == SCOPE_FUNCTION, &name);
+        infos[i] = read_info(loader, id, spans.items[i], scope_at(loader, id)->kind == SCOPE_FUNCTION, &name);
         Tensor tensor = {.scope = id, .producer = NO_ID, .is_input = true, .declared = infos[i].type};
         infos[i].tensor = names_define(loader, name, tensor);
         infos[i].name = loader->model->tensors.items[infos[i].tensor].name;
@@ -71,8 +73,11 @@ static TensorId load_initializer(Loader *loader, ScopeId scope, Span span, bool 
 static void load_initializers(Loader *loader, ScopeId scope, Spans dense, Spans sparse)
 {
     TensorId *ids = NEW_ARRAY(loader->arena, TensorId, dense.count + sparse.count);
-    for (int i = 0; i < dense.count; i++)
+    for (int i = 0; i < dense.count; i++) {
+        if (i + 1 < dense.count)
+            __builtin_prefetch(loader->model->bytes + dense.items[i + 1].offset);
         ids[i] = load_initializer(loader, scope, dense.items[i], true);
+    }
     for (int i = 0; i < sparse.count; i++)
         ids[dense.count + i] = load_initializer(loader, scope, sparse.items[i], false);
     scope_at(loader, scope)->initializers = (Ids){dense.count + sparse.count, ids};
@@ -109,14 +114,19 @@ static void load_nodes(Loader *loader, ScopeId scope, Spans spans)
 {
     NodeId *ids = NEW_ARRAY(loader->arena, NodeId, spans.count);
     uint32_t *hashes = NEW_ARRAY(loader->scratch, uint32_t, spans.count);
+    NodeFields fields[2] = {0};
+    if (spans.count)
+        scan_node(loader, scope, spans.items[0], &fields[0]);
     for (int i = 0; i < spans.count; i++) {
-        ids[i] = load_node(loader, scope, spans.items[i]);
+        if (i + 1 < spans.count)
+            scan_node(loader, scope, spans.items[i + 1], &fields[(i + 1) % 2]);
+        ids[i] = load_node(loader, scope, &fields[i % 2]);
         const char *name = loader->model->nodes.items[ids[i]].name;
         hashes[i] = *name ? hash_bytes(name, strlen(name)) | 1U << 31 : 0;
     }
     scope_at(loader, scope)->nodes = scope_at(loader, scope)->order = (Ids){spans.count, ids};
     /* A runtime names a function's nodes anew for each call. */
-    if (scope_at(loader, scope)->root == MAIN_SCOPE)
+    if (scope_at(loader, scope)->root == MAIN_SCOPE && spans.count > 1)
         note_repeated_names(loader, scope, hashes);
 }
 
@@ -128,7 +138,7 @@ static ValueInfos load_references(Loader *loader, ScopeId scope, Spans spans, bo
     for (int i = 0; i < spans.count; i++) {
         ProtobufCBinaryData name;
         ValueInfo *info = &infos[i];
-        *info = read_info(loader, spans.items[i], bare, &name);
+        *info = read_info(loader, scope, spans.items[i], bare, &name);
         info->name = names_use(loader, name, (Use){NULL, &info->tensor, scope, NO_ID, is_value_info});
         Tensor *tensor = info->tensor == NO_ID ? NULL : &loader->model->tensors.items[info->tensor];
         if (tensor && tensor->scope == scope && !tensor->declared)
@@ -154,26 +164,39 @@ static void load_parts(Loader *loader, ScopeId id, const Parts *parts)
     names_close(loader, id, first_use);
 }
 
+/* Hopping from field to field would wait for memory at each. Those to come are much like the last. */
+static void fetch_ahead(const Wire *wire, const Field *last)
+{
+    enum { FIELDS_AHEAD = 8 };
+    uint64_t ahead = wire->at + (uint64_t)FIELDS_AHEAD * (wire->at - last->start);
+    if (ahead < wire->end)
+        __builtin_prefetch(wire->bytes + ahead);
+}
+
 void load_graph(Loader *loader, ScopeId id)
 {
-    Parts parts = {0};
+    Parts *parts = &loader->parts[loader->depth];
     Spans *const lists[] = {
-        [IN_GRAPH_NODE] = &parts.nodes,
-        [IN_GRAPH_INITIALIZER] = &parts.dense,
-        [IN_GRAPH_INPUT] = &parts.inputs,
-        [IN_GRAPH_OUTPUT] = &parts.outputs,
-        [IN_GRAPH_VALUE_INFO] = &parts.value_info,
-        [IN_GRAPH_SPARSE] = &parts.sparse,
+        [IN_GRAPH_NODE] = &parts->nodes,
+        [IN_GRAPH_INITIALIZER] = &parts->dense,
+        [IN_GRAPH_INPUT] = &parts->inputs,
+        [IN_GRAPH_OUTPUT] = &parts->outputs,
+        [IN_GRAPH_VALUE_INFO] = &parts->value_info,
+        [IN_GRAPH_SPARSE] = &parts->sparse,
     };
+    for (int i = 0; i < COUNT_OF(lists); i++)
+        if (lists[i])
+            lists[i]->count = 0;
     Field field;
     for (Wire wire = wire_open(loader->model->bytes, scope_at(loader, id)->span); wire_next(&wire, &field);) {
         source_visit(loader->model->source, field.start);
+        fetch_ahead(&wire, &field);
         if (field.number == IN_GRAPH_NAME)
             scope_at(loader, id)->name = loader_string(loader, loader_bytes(loader, field_body(&field)));
         else if (field.number <= IN_GRAPH_SPARSE && lists[field.number])
             PUSH(loader->scratch, *lists[field.number], field_body(&field));
     }
-    load_parts(loader, id, &parts);
+    load_parts(loader, id, parts);
 }
 
 void load_function(Loader *loader, ScopeId id)

@@ -21,7 +21,7 @@ static void load_tensor_type(Loader *loader, Span span, Type *type)
         if (dim->value_case == ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_VALUE)
             dims[i] = (DeclaredDim){.kind = DECLARED_FIXED, .size = dim->dim_value};
         else if (dim->value_case == ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_PARAM)
-            dims[i] = (DeclaredDim){DECLARED_NAMED, 0, loader_shared_string(loader, dim->dim_param)};
+            dims[i] = (DeclaredDim){DECLARED_NAMED, 0, loader_string(loader, dim->dim_param)};
     }
     type->dims = dims;
 }

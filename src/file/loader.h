@@ -9,12 +9,18 @@
 #ifndef ONNXED_FILE_LOADER_H
 #define ONNXED_FILE_LOADER_H
 
+#include "base/limits.h"
 #include "file/fields.h"
 #include "file/source.h"
 #include "file/wire.h"
 #include "proto/onnx.pb-c.h"
 
 typedef VECTOR(Span) Spans;
+
+/* Where the parts of a graph or function lie. They may stand in any order. */
+typedef struct {
+    Spans nodes, inputs, outputs, value_info, dense, sparse;
+} Parts;
 
 /* A name that was used before anything defined it. */
 typedef struct {
@@ -28,6 +34,7 @@ typedef struct {
 typedef struct {
     Model *model;
     Arena *arena;   /* The model's. */
+    Arena *texts;   /* A part of it, so that the passes over the nodes do not read through their names. */
     Arena *scratch; /* Lasts as long as the load. */
     Arena *message; /* Lasts until the next loader_decode. */
     Text buffer;
@@ -38,12 +45,15 @@ typedef struct {
     VECTOR(const Type *) types;
     Map attribute_numbers; /* The same for `attributes`. */
     VECTOR(Attribute) attributes;
+    Map message_numbers; /* The same for `messages`, which loader_decode has given. */
+    VECTOR(const void *) messages;
     VECTOR(Use) uses;
     bool escaped_names;      /* Some tensor's name is not its bytes. */
     size_t last_name_length; /* Of the tensor defined last. */
     VECTOR(ScopeId) unsorted;
     bool repeated_constants;
-    int depth; /* Of the subgraph being loaded. */
+    int depth;                      /* Of the subgraph being loaded. */
+    Parts parts[LIMIT_NESTING + 1]; /* By depth, so that many small subgraphs use the same memory. */
 } Loader;
 
 static inline ProtobufCBinaryData loader_bytes(const Loader *loader, Span span)
@@ -54,7 +64,8 @@ static inline ProtobufCBinaryData loader_bytes(const Loader *loader, Span span)
 /* decode.c */
 
 /* The message with only the `kept` fields; valid until the next call. */
-void *loader_decode(Loader *loader, const ProtobufCMessageDescriptor *descriptor, Span span, FieldSet kept);
+const void *loader_decode(Loader *loader, const ProtobufCMessageDescriptor *descriptor, Span span,
+                          FieldSet kept);
 const char *loader_string(Loader *loader, ProtobufCBinaryData bytes);
 /* The same pointer for equal strings. */
 const char *loader_shared_string(Loader *loader, ProtobufCBinaryData bytes);
@@ -81,7 +92,17 @@ typedef struct {
     const char *domain, *name, *overload;
 } FunctionKey;
 
-NodeId load_node(Loader *loader, ScopeId scope, Span span);
+/* What one pass over a NodeProto finds, by field number. Only texts and messages count. */
+typedef struct {
+    Span span;
+    int counts[IN_NODE_OVERLOAD + 1];
+    uint32_t starts[IN_NODE_OVERLOAD + 1]; /* Of the first such field. */
+    Span last[IN_NODE_OVERLOAD + 1];
+} NodeFields;
+
+/* Best called a node ahead of load_node: see names_expect. */
+void scan_node(Loader *loader, ScopeId scope, Span span, NodeFields *fields);
+NodeId load_node(Loader *loader, ScopeId scope, const NodeFields *fields);
 /* `owner` is NO_ID for a function's default. */
 Attribute load_attribute(Loader *loader, ScopeId scope, NodeId owner, Span span);
 
@@ -96,6 +117,9 @@ void load_function(Loader *loader, ScopeId scope);
 
 /* The tensor that the scope itself has defined under that name so far, or NO_ID. */
 TensorId names_find(Loader *loader, ScopeId scope, ProtobufCBinaryData name);
+/* Says that the name is soon to be defined or used, so that its place in the scope's map is fetched
+ * meanwhile. */
+void names_expect(const Loader *loader, ScopeId scope, ProtobufCBinaryData name);
 /* Adds a tensor, which from now on is what its name means. `tensor` needs no name and no slot. */
 TensorId names_define(Loader *loader, ProtobufCBinaryData name, Tensor tensor);
 /* Fills use.place, now or when the name is defined. Returns the name. */

@@ -23,6 +23,14 @@ TensorId names_find(Loader *loader, ScopeId scope, ProtobufCBinaryData name)
     return map_get_bytes(&loader->model->scopes.items[scope].names, key.data, key.len);
 }
 
+void names_expect(const Loader *loader, ScopeId scope, ProtobufCBinaryData name)
+{
+    enum { CACHED_SLOTS = 4096 };
+    const Map *names = &loader->model->scopes.items[scope].names;
+    if (names->slot_count > CACHED_SLOTS)
+        map_prefetch(names, map_key(name.data, name.len));
+}
+
 /* The attribute that holds the value, if a Constant node makes the tensor. */
 static const Attribute *constant_attribute(const Model *model, const Tensor *tensor)
 {
@@ -84,8 +92,9 @@ static TensorId look_up(const Loader *loader, ScopeId scope, ProtobufCBinaryData
     if (id >= 0 && key.len == loader->last_name_length && model->tensors.items[id].scope == scope &&
         memcmp(model->tensors.items[id].name, key.data, key.len) == 0)
         return id;
+    MapKey hashed = map_key(key.data, key.len);
     for (id = NO_ID; id == NO_ID && scope != NO_ID; scope = model->scopes.items[scope].parent)
-        id = map_get_bytes(&model->scopes.items[scope].names, key.data, key.len);
+        id = map_get_key(&model->scopes.items[scope].names, hashed);
     return id;
 }
 

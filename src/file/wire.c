@@ -62,13 +62,9 @@ Span wire_only(const uint8_t *bytes, Span message, uint32_t number)
 {
     Span found = {0};
     Field field;
-    for (Wire wire = wire_open(bytes, message); wire_next(&wire, &field);) {
-        if (field.number != number)
-            continue;
-        if (!span_is_new(found))
-            wire_damaged(field.start, "a part that may occur once occurs again");
-        found = field_body(&field);
-    }
+    for (Wire wire = wire_open(bytes, message); wire_next(&wire, &field);)
+        if (field.number == number)
+            found = field_only(&field, found);
     return found;
 }
 

@@ -59,14 +59,24 @@ static inline bool wire_next(Wire *wire, Field *field)
 {
     if (wire->at == wire->end)
         return false;
-    /* Nearly every field is a short text or message. */
+    /* Nearly every field is a short text or message, or a small number. */
     const uint8_t *at = wire->bytes + wire->at;
     uint32_t left = wire->end - wire->at;
-    if (left >= 2 && (at[0] & 0x87) == WIRE_BYTES && at[0] >= 8 && at[1] < 0x80 && at[1] <= left - 2) {
+    bool is_short = left >= 2 && at[0] >= 8 && (at[0] | at[1]) < 0x80;
+    if (is_short && (at[0] & 7) == WIRE_BYTES && at[1] <= left - 2) {
         *field = (Field){at[0] >> 3, WIRE_BYTES, wire->at, {wire->at + 2, at[1]}, at[1]};
         wire->at += 2 + field->body.length;
-    } else if (!wire_try_next(wire, field)) {
-        wire_damaged(wire->at, "a field is cut off or of no known kind");
+    } else if (is_short && (at[0] & 7) == WIRE_VARINT) {
+        *field = (Field){at[0] >> 3, WIRE_VARINT, wire->at, {wire->at + 1, 1}, at[1]};
+        wire->at += 2;
+    } else {
+        /* By way of copies, so that the caller's two can stay in registers. */
+        Wire moved = *wire;
+        Field found;
+        if (!wire_try_next(&moved, &found))
+            wire_damaged(wire->at, "a field is cut off or of no known kind");
+        wire->at = moved.at;
+        *field = found;
     }
     return true;
 }
@@ -77,6 +87,14 @@ static inline Span field_body(const Field *field)
     if (field->type != WIRE_BYTES)
         wire_damaged(field->start, "a number stands in place of text or a message");
     return field->body;
+}
+
+/* The same for a field that may occur only once. `earlier` is a new span, unless one came before. */
+static inline Span field_only(const Field *field, Span earlier)
+{
+    if (!span_is_new(earlier))
+        wire_damaged(field->start, "a part that may occur once occurs again");
+    return field_body(field);
 }
 
 /* The body of the message that occurs at most once under this number; a new span if it is absent. */

@@ -10,11 +10,6 @@ const Attribute *node_attribute(const Node *node, const char *name)
     return NULL;
 }
 
-bool node_is(const Node *node, const char *op_type)
-{
-    return !node->domain[0] && node->function == NO_ID && strcmp(node->op_type, op_type) == 0;
-}
-
 bool node_runs_graphs(const Node *node)
 {
     for (int i = 0; i < node->attribute_count; i++)

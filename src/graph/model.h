@@ -8,6 +8,8 @@
 #ifndef ONNXED_GRAPH_MODEL_H
 #define ONNXED_GRAPH_MODEL_H
 
+#include <string.h>
+
 #include "base/map.h"
 #include "dim/dim.h"
 #include "graph/type.h"
@@ -216,7 +218,12 @@ typedef struct {
 /* NULL if absent. */
 const Attribute *node_attribute(const Node *node, const char *name);
 /* Whether it is this operator of the default domain. */
-bool node_is(const Node *node, const char *op_type);
+static inline bool node_is(const Node *node, const char *op_type)
+{
+    return node->op_type[0] == op_type[0] && !node->domain[0] && node->function == NO_ID &&
+           strcmp(node->op_type, op_type) == 0;
+}
+
 /* Whether it has subgraphs, or calls a local function. */
 bool node_runs_graphs(const Node *node);
 /* "ai.onnx" for the empty domain. */

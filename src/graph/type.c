@@ -85,9 +85,10 @@ bool element_is_float(ElementType element)
 
 bool name_is_placeholder(const char *name)
 {
-    static const char *const placeholders[] = {"", "?", "*", "-1", "none", "null", "missing", "unknown"};
+    static const char placeholders[][sizeof "unknown"] = {"",     "?",    "*",       "-1",
+                                                          "none", "null", "missing", "unknown"};
     for (int i = 0; i < COUNT_OF(placeholders); i++)
-        if (strcasecmp(name, placeholders[i]) == 0)
+        if ((name[0] | ' ') == (placeholders[i][0] | ' ') && strcasecmp(name, placeholders[i]) == 0)
             return true;
     return false;
 }

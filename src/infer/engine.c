@@ -226,8 +226,7 @@ Analysis *infer(Arena *arena, const View *view, const InferOptions *options)
                                                 : dim_pool_create(arena);
     *analysis = (Analysis){arena, view, options && options->column_major, pool, bindings_create(arena)};
     Engine engine = {analysis, arena, view, analysis->pool, options ? *options : (InferOptions){0}};
-    engine.input_names.arena = engine.required.arena = arena;
-    engine.loops.arena = engine.bound_places.arena = analysis->callees.arena = arena;
+    engine.required.arena = engine.bound_places.arena = analysis->callees.arena = arena;
     engine.exhausted = expansion_passes_limit(view);
     engine.scratch = arena_child(arena);
     analysis->main = engine_open_frame(&engine, MAIN_SCOPE, NO_ID);

@@ -34,12 +34,11 @@ struct Engine {
     int uncertain;   /* Open subgraphs that may not run; while there is one, no requirement is recorded. */
     int64_t visited; /* Nodes run so far. */
     bool exhausted;  /* LIMIT_EXPANSION was passed. */
-    Map input_names; /* The dim names of the main graph's inputs. */
+    Map input_names; /* The dim names of the main graph's inputs; without an arena until needed. */
     Map required;    /* Each requirement, to its place in the analysis. */
     int repeating;   /* Open loops that are inferring their bodies again. */
-    Map loops;       /* Each Loop node, to the place in `loop_states` of the state that it last found. */
-    VECTOR(const Fact **) loop_states;
-    Map bound_places; /* A dim's id, to the place of its latest lower bound. */
+    VECTOR(const Fact **) loop_states; /* By node: the state that a Loop last found, or NULL. */
+    Map bound_places;                  /* A dim's id, to the place of its latest lower bound. */
     VECTOR(LowerBound) lower_bounds;
     bool side_effects; /* The running rule has done more than give facts; see Analysis.self_contained. */
     int open_checkpoints;

@@ -66,7 +66,8 @@ bool expansion_passes_limit(const View *view)
 {
     Frame main_frame = {.root = MAIN_SCOPE, .call = NO_ID};
     Walk walk = {view, &main_frame};
-    if (view->scopes.count > 1)
+    /* Functions come right after the main graph. Without any, each node is visited once. */
+    if (view->scopes.count > 1 && view_scope(view, MAIN_SCOPE + 1)->kind == SCOPE_FUNCTION)
         walk_scope(&walk, MAIN_SCOPE);
     return walk.passed;
 }

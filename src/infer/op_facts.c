@@ -47,12 +47,14 @@ static Shape join_shape(Op *op, Shape a, Shape b, bool *changed)
         return UNKNOWN_SHAPE;
     }
     Size *sizes = new_sizes(op, a.rank);
+    bool same = true;
     for (int i = 0; i < a.rank; i++) {
         bool covered = covers(op, a.sizes[i], b.sizes[i]);
         sizes[i] = covered ? a.sizes[i] : unknown_size(op);
-        *changed |= !covered;
+        same &= covered;
     }
-    return (Shape){a.rank, COPY_ARRAY(op_arena(op), Size, sizes, a.rank)};
+    *changed |= !same;
+    return same ? a : (Shape){a.rank, COPY_ARRAY(op_arena(op), Size, sizes, a.rank)};
 }
 
 static bool same_sizes(const Size *a, const Size *b, int count)

@@ -93,10 +93,29 @@ typedef struct {
     int terms;
 } NameReading;
 
+static void collect_names(Map *names, const Type *type)
+{
+    for (; type; type = type->inner)
+        for (int i = 0; type->dims && i < type->rank; i++)
+            if (declared_dim_meaning(type->dims[i]).kind == DECLARED_NAMED)
+                map_put(names, type->dims[i].name, 1);
+}
+
+static bool is_input_name(Engine *engine, const char *name)
+{
+    if (!engine->input_names.arena) {
+        engine->input_names.arena = engine->arena;
+        Ids inputs = view_inputs(engine->view, engine->arena);
+        for (int i = 0; i < inputs.count; i++)
+            collect_names(&engine->input_names, view_tensor(engine->view, inputs.items[i])->declared);
+    }
+    return map_get(&engine->input_names, name) != MAP_ABSENT;
+}
+
 static const Dim *other_input_name(void *context, const char *name)
 {
     NameReading *reading = context;
-    if (strcmp(name, reading->whole) == 0 || map_get(&reading->engine->input_names, name) == MAP_ABSENT)
+    if (strcmp(name, reading->whole) == 0 || !is_input_name(reading->engine, name))
         return NULL;
     reading->terms++;
     return dim_symbol(reading->engine->pool, name);
@@ -109,6 +128,8 @@ static const Dim *dim_of_declared(Engine *engine, DeclaredDim declared)
     if (declared.kind != DECLARED_NAMED)
         return declared.kind == DECLARED_FIXED ? dim_constant(engine->pool, declared.size)
                                                : dim_symbol(engine->pool, NULL);
+    if (name_is_identifier(declared.name))
+        return dim_symbol(engine->pool, declared.name);
     NameReading reading = {engine, declared.name};
     const Dim *expression = dim_parse(engine->pool, declared.name, other_input_name, &reading);
     return expression && reading.terms && !expression->hidden ? expression
@@ -141,14 +162,6 @@ static Fact declared_fact(Engine *engine, TensorId tensor, const Type *type, Ori
 Fact engine_declared_fact(Engine *engine, TensorId tensor, const Type *type, OriginKind kind)
 {
     return declared_fact(engine, tensor, type, kind, true);
-}
-
-static void collect_names(Engine *engine, const Type *type)
-{
-    for (; type; type = type->inner)
-        for (int i = 0; type->dims && i < type->rank; i++)
-            if (declared_dim_meaning(type->dims[i]).kind == DECLARED_NAMED)
-                map_put(&engine->input_names, type->dims[i].name, 1);
 }
 
 /* Whether an edit gave the axis its dim. */
@@ -215,8 +228,6 @@ void engine_declare_inputs(Engine *engine)
 {
     const View *view = engine->view;
     Ids inputs = view_inputs(view, engine->arena);
-    for (int i = 0; i < inputs.count; i++)
-        collect_names(engine, view_tensor(view, inputs.items[i])->declared);
     for (int i = 0; i < inputs.count; i++) {
         TensorId id = inputs.items[i];
         const Type *type = view_tensor(view, id)->declared;

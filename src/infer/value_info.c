@@ -23,9 +23,9 @@ static bool contradicts(const Type *type, const Fact *fact)
     if (type->rank != fact->shape.rank)
         return true;
     for (int i = 0; i < type->rank; i++) {
-        DeclaredDim dim = declared_dim_meaning(type->dims[i]);
+        DeclaredDim dim = type->dims[i];
         Size size = fact->shape.sizes[i];
-        if (dim.kind == DECLARED_FIXED && is_number(size) && number_of(size) != dim.size)
+        if (dim.kind == DECLARED_FIXED && dim.size >= 0 && is_number(size) && number_of(size) != dim.size)
             return true;
     }
     return false;
@@ -80,7 +80,7 @@ static void note_claims(Engine *engine, Claim *claims, ValueInfos infos)
         const ValueInfo *info = &infos.items[i];
         if (info->tensor == NO_ID || view_tensor(engine->view, info->tensor)->removed)
             continue;
-        const Fact *fact = engine_fact(engine, info->tensor);
+        const Fact *fact = engine_operand(engine, info->tensor);
         claims[info->tensor].recorded |= info->type && info->type->rank != UNKNOWN_RANK;
         if (!fact->after_edit && contradicts(info->type, fact))
             claims[info->tensor].type = info->type;

@@ -111,6 +111,7 @@ static Size final_size(const Loop *loop, Size initial, Size state, Size next, Si
     return loop->always_runs ? next : size_assumed(loop->op, next.dim, next, loop->limit);
 }
 
+/* It lasts only until the node has run. */
 static const Fact *final_fact(const Loop *loop, int index, Size turns)
 {
     Op *op = loop->op;
@@ -128,9 +129,10 @@ static const Fact *final_fact(const Loop *loop, int index, Size turns)
     for (int i = 0; i < state->shape.rank; i++)
         sizes[i] = final_size(loop, initial->shape.sizes[i], state->shape.sizes[i], next->shape.sizes[i],
                               turns, BOUNDS_SIZE);
-    Fact *fact = new_fact(op, state->element, (Shape){state->shape.rank, sizes});
+    Fact *fact = NEW(op_scratch(op), Fact);
+    *fact = (Fact){TYPE_TENSOR, state->element, {state->shape.rank, sizes}};
     if (has_counters(initial, state, next)) {
-        Size *values = NEW_ARRAY(op_arena(op), Size, state->value_count);
+        Size *values = NEW_ARRAY(op_scratch(op), Size, state->value_count);
         for (int i = 0; i < state->value_count; i++)
             values[i] =
                 integer_as(op,

@@ -7,34 +7,32 @@ enum {
     MOST_COUNTERS = 8, /* Elements of a carried tensor that get an unknown each. */
 };
 
-static const Fact *scalar_fact(Op *op, ElementType element, Size value)
-{
-    Fact *fact = new_fact(op, element, SCALAR);
-    fact->integers = COPY_ARRAY(op_arena(op), Size, &value, 1);
-    fact->value_count = 1;
-    return fact;
-}
-
-/* The kernel makes the turn and the condition lists of one unless the body declares them as scalars. */
-static const Fact *control_input(const Loop *loop, int index, ElementType element, Size value)
+/*
+ * The turn or the condition, which points into `value` and `one`. The kernel makes them lists of one unless
+ * the body declares them as scalars.
+ */
+static Fact control_input(const Loop *loop, int index, ElementType element, const Size *value,
+                          const Size *one)
 {
     ValueInfos inputs = view_scope(loop->op->engine->view, loop->body)->inputs;
     const Type *declared = index < inputs.count ? inputs.items[index].type : NULL;
-    Fact *fact = COPY_ARRAY(op_arena(loop->op), Fact, scalar_fact(loop->op, element, value), 1);
-    if (declared && declared->rank == 1)
-        fact->shape = (Shape){1, COPY_ARRAY(op_arena(loop->op), Size, (Size[]){number(loop->op, 1)}, 1)};
-    return fact;
+    return (Fact){
+        TYPE_TENSOR, element, {declared && declared->rank == 1, one}, .value_count = 1, .integers = value};
 }
 
+/* The body gets copies of its inputs, so these need not last. */
 const Fact *const *run_turn(Loop *loop, Size turn, const Fact *const *state, bool surely_runs)
 {
     Op *op = loop->op;
-    const Fact **inputs = NEW_ARRAY(op_arena(op), const Fact *, 2 + loop->carried);
-    inputs[0] = control_input(loop, 0, ELEMENT_INT64, turn);
-    inputs[1] = control_input(loop, 1, ELEMENT_BOOL, number(op, 1));
+    const Size one = number(op, 1);
+    const Fact counter = control_input(loop, 0, ELEMENT_INT64, &turn, &one);
+    const Fact condition = control_input(loop, 1, ELEMENT_BOOL, &one, &one);
+    const Fact **inputs = NEW_ARRAY(op_scratch(op), const Fact *, 2 + loop->carried);
+    inputs[0] = &counter;
+    inputs[1] = &condition;
     for (int i = 0; i < loop->carried; i++) {
         /* A runtime does not know carried shapes when it loads the model. */
-        Fact *fact = COPY_ARRAY(op_arena(op), Fact, state[i], 1);
+        Fact *fact = COPY_ARRAY(op_scratch(op), Fact, state[i], 1);
         fact->from_values = true;
         inputs[2 + i] = fact;
     }
@@ -64,7 +62,8 @@ static const Fact *with_unknown_values(Op *op, const Fact *fact)
 {
     if (fact->contents || fact->kind == TYPE_UNKNOWN)
         return fact;
-    Fact *copy = new_fact(op, fact->element, fact->shape);
+    Fact *copy = new_fact(op, fact->element, UNKNOWN_SHAPE);
+    copy->shape = fact->shape;
     int64_t count = shape_fixed_count(fact->shape);
     if (element_is_integer(fact->element) && count > 0 && count <= MOST_COUNTERS) {
         Size *values = NEW_ARRAY(op_arena(op), Size, count);
@@ -97,15 +96,14 @@ static bool widen(Loop *loop, int index, const Fact *other)
 static void start_state(Loop *loop)
 {
     Engine *engine = loop->op->engine;
-    int32_t place = map_get_bytes(&engine->loops, &loop->op->id, sizeof(NodeId));
+    const Fact **last = RESERVE(engine->arena, engine->loop_states, loop->op->id + 1)[loop->op->id];
     for (int i = 0; i < loop->carried; i++) {
         loop->state[i] =
             passes_through(loop, i) ? loop->initial[i] : with_unknown_values(loop->op, loop->initial[i]);
-        if (engine->repeating && place != MAP_ABSENT && !fact_is_known(engine->loop_states.items[place][i]))
-            widen(loop, i, engine->loop_states.items[place][i]);
+        if (engine->repeating && last && !fact_is_known(last[i]))
+            widen(loop, i, last[i]);
     }
-    map_put_bytes(&engine->loops, &loop->op->id, sizeof(NodeId), engine->loop_states.count);
-    PUSH(engine->arena, engine->loop_states, loop->state);
+    engine->loop_states.items[loop->op->id] = loop->state;
 }
 
 static bool widen_all(Loop *loop, int round)

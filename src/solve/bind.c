@@ -79,14 +79,14 @@ static void replace(System *system, int index, const Dim *value, const Requireme
                    variable->high_by ? variable->high_by : requirement);
 }
 
-/* The sum without one of its terms; NULL if that term is no symbol, or the rest mentions it too. */
-static const Dim *without_term(System *system, const Dim *sum, Term term)
+/* What the term's symbol must be for the sum to be 0. NULL if that takes a division, or mentions the symbol.
+ */
+static const Dim *solved_for(System *system, const Dim *sum, Term term)
 {
-    if (term.dim->kind != DIM_SYMBOL)
+    if (term.dim->kind != DIM_SYMBOL || (term.coefficient != 1 && term.coefficient != -1))
         return NULL;
-    const Dim *part = dim_multiply(system->pool, dim_constant(system->pool, term.coefficient), term.dim);
-    const Dim *rest = dim_subtract(system->pool, sum, part);
-    return rest->overflowed || dim_mentions(rest, term.dim) ? NULL : rest;
+    const Dim *value = (term.coefficient == 1 ? dim_subtract : dim_add)(system->pool, term.dim, sum);
+    return value->overflowed || dim_mentions(value, term.dim) ? NULL : value;
 }
 
 /* An input's size is only ever replaced by what the user can read: a plain sum of other inputs' sizes. */
@@ -119,11 +119,9 @@ bool system_bind(System *system, int index)
 
     for (int i = 0; sum->kind == DIM_SUM && i < sum->count; i++) {
         Term term = sum->terms[i];
-        bool is_unit = term.coefficient == 1 || term.coefficient == -1;
-        const Dim *rest = is_unit ? without_term(system, sum, term) : NULL;
-        if (!rest)
+        const Dim *value = solved_for(system, sum, term);
+        if (!value)
             continue;
-        const Dim *value = dim_multiply(system->pool, dim_constant(system->pool, -term.coefficient), rest);
         int variable = system_variable(system, term.dim);
         if (may_replace(system, variable, value) && (best < 0 || outranks(system, best, variable))) {
             best = variable;
