@@ -6,13 +6,19 @@
 #include "base/map.h"
 #include "tests/support/core.h"
 
+/* It starts within a block, then gets one of its own, and ends in a mapping that grows several times. */
 static void a_vector_keeps_its_items_as_it_grows(void **state)
 {
-    VECTOR(int) numbers = {0};
-    for (int i = 0; i < 100000; i++)
+    VECTOR(int) numbers = {0}, others = {0};
+    for (int i = 0; i < 3000000; i++) {
+        if (RESERVE(*state, numbers, i + 1)[i])
+            fail_msg("the new item %d is not zero", i);
         PUSH(*state, numbers, 3 * i);
+        PUSH(*state, others, -i);
+    }
     for (int i = 0; i < numbers.count; i++)
-        assert_int_equal(numbers.items[i], 3 * i);
+        if (numbers.items[i] != 3 * i || others.items[i] != -i)
+            fail_msg("item %d has changed", i);
 }
 
 static void memory_is_zero_again_after_a_reset(void **state)
@@ -85,6 +91,21 @@ static void a_map_finds_what_it_was_given(void **state)
     assert_int_equal(map_get(&map, "name 5000"), MAP_ABSENT);
 }
 
+/* Rescued edits are found by it. */
+static void the_hash_is_that_of_the_first_release(void **state)
+{
+    static const char path[] = "/models/r\xc3\xa9snet-50.onnx";
+    static const struct {
+        size_t length;
+        uint64_t hash;
+    } rows[] = {{0, 0x0000000000000000},  {3, 0xA47E7227F7E2D46F}, {4, 0x26ADD4DFBE914395},
+                {7, 0x1C6F33C3D101830F},  {8, 0x38D7BF8DC516CF8C}, {11, 0x5946CCF4250354E6},
+                {16, 0x7E20783BA40BB3F7}, {23, 0x302BD23B8FCBB5B9}};
+    (void)state;
+    for (int i = 0; i < COUNT_OF(rows); i++)
+        assert_int_equal(hash_bytes(path, rows[i].length), rows[i].hash);
+}
+
 static void numbers_are_written_out(void **state)
 {
     Text text = {.arena = *state};
@@ -147,6 +168,7 @@ int main(void)
         ARENA_TEST(guards_nest),
         ARENA_TEST(progress_cancels),
         ARENA_TEST(a_map_finds_what_it_was_given),
+        ARENA_TEST(the_hash_is_that_of_the_first_release),
         ARENA_TEST(numbers_are_written_out),
         ARENA_TEST(text_from_a_model_stays_text),
         ARENA_TEST(any_bytes_go_back_to_the_file_unchanged),

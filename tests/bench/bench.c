@@ -144,7 +144,10 @@ static Cost measure(const char *program, Order order, Cost before)
     words[count] = MODEL;
     generate(order);
     Cost cost = median(order.arena, words, family->status);
-    printf("%-14s %8d %-5s %9.1f ms %7.1f MB", family->name, order.size, family->heavy ? "MB" : "nodes",
+    printf("%-14s %8d %-5s %9.1f ms %7.1f MB", family->name, order.size,
+           family->heavy      ? "MB"
+           : family->is_table ? "cells"
+                              : "nodes",
            cost.seconds * 1000, cost.megabytes);
     if (before.seconds > 0)
         printf("   x%.1f time, x%.1f memory", cost.seconds / before.seconds,

@@ -1,6 +1,8 @@
 /* The benchmark's models. */
 #include "tests/bench/families.h"
 
+#include <math.h>
+
 enum { LAYER_NODES = 25, HEAVY_WIDTH = 2048, HEAVY_LAYER_MEGABYTES = 67, LOOP_DEPTH = 4 };
 
 /* Self-attention, with names and size arithmetic as PyTorch exports them. `weight` is an operand. */
@@ -128,6 +130,44 @@ static void branching(Text *out, int size)
                     i);
 }
 
+/* A detector's cell centres over two levels, for an image 256 high and as wide as the cells make it. */
+static void grid(Text *out, int cells)
+{
+    enum { HEIGHT = 256, CELLS_IN_16_COLUMNS = 80 };
+    int width = cells / CELLS_IN_16_COLUMNS * 16;
+    text_format(out, "input x f32[1,2,%d,%d]; centres = f32[1,2,%d]", HEIGHT, width,
+                width / 16 * CELLS_IN_16_COLUMNS);
+    const char *separator = "{";
+    for (int is_row = 0; is_row <= 1; is_row++)
+        for (int stride = 8; stride <= 16; stride *= 2)
+            for (int i = 0, columns = width / stride; i < HEIGHT / stride * columns; i++, separator = ",")
+                text_format(out, "%s%d.5", separator, is_row ? i / columns : i % columns);
+    text_append(out, "}\nfine = Reshape(Conv(x, weight f32[2,2,8,8], strides=[8,8]), [1,2,-1])\n"
+                     "coarse = Reshape(Conv(x, weight f32[2,2,16,16], strides=[16,16]), [1,2,-1])\n"
+                     "Add(Concat(fine, coarse, axis=2), centres)");
+}
+
+static void causal_mask(Text *out, int cells)
+{
+    int length = sqrt(cells);
+    text_format(out, "input x f32[1,%d,8]; mask = f32[%d,%d]", length, length, length);
+    for (int i = 0; i < length * length; i++)
+        text_format(out, "%s%d", i ? "," : "{", i % length > i / length ? -10000 : 0);
+    text_append(out, "}\nSoftmax(Add(MatMul(x, Transpose(x, perm=[0,2,1])), mask), axis=-1)");
+}
+
+static void rotary(Text *out, int cells)
+{
+    enum { WAVES = 32, WIDTH = 2 * WAVES };
+    int length = cells / WIDTH;
+    text_format(out, "input x f32[1,%d,%d]; cosines = f32[%d,%d]", length, WIDTH, length, WIDTH);
+    for (int position = 0; position < length; position++)
+        for (int i = 0; i < WIDTH; i++)
+            text_format(out, "%s%.9g", position || i ? "," : "{",
+                        cos(position * pow(10000, -(i % WAVES) / (double)WAVES)));
+    text_append(out, "}\nMul(x, cosines)");
+}
+
 static void typed_weights(Text *out, int megabytes)
 {
     heavy(out, megabytes, "typed ", "");
@@ -154,6 +194,29 @@ const Family *family_at(int index)
         {"fold", deep, false, {"edit", "-i", "2,8,16", "--fold", "-o", "saved.onnx"}},
         {"layout", branching, false, {"graph", "--depth", "99", "--format", "dot"}, .costly = true},
         {"layout-wide", wide, false, {"graph", "--depth", "99", "--format", "dot"}, .costly = true},
+        {"grid", grid, false, {"edit", "-i", "x[2]=320", "--repair", "-o", "saved.onnx"}, .is_table = true},
+        {"mask",
+         causal_mask,
+         false,
+         {"edit", "-i", "x[1]=T", "--repair", "-o", "saved.onnx"},
+         .is_table = true},
+        {"rotary", rotary, false, {"edit", "-i", "x[1]=T", "--repair", "-o", "saved.onnx"}, .is_table = true},
+        {"adapt",
+         inputs,
+         false,
+         {"edit", "--cast", "in*=f16", "--layout", "in*=NC:CN", "-o", "saved.onnx"},
+         .costly = true},
+        {"bind",
+         inputs,
+         false,
+         {"edit", "--dim", "batch=1", "--bind", "in*=0", "-o", "saved.onnx"},
+         .costly = true},
+        {"outputs", deep, false, {"edit", "--add-output", "*", "-o", "saved.onnx"}, .costly = true},
+        {"cut",
+         deep,
+         false,
+         {"edit", "--from", "x2", "--rename", "x2=hidden", "-o", "saved.onnx"},
+         .costly = true},
         {"raw_data", raw_weights, true, {"check"}},
         {"float_data", typed_weights, true, {"check"}},
         {"Constant", constant_weights, true, {"check"}},

@@ -13,7 +13,8 @@ typedef struct {
     bool heavy;
     const char *command[MOST_WORDS]; /* What is timed; the model's path follows. */
     int status;                      /* What it exits with. */
-    bool costly; /* It needs so much memory for a node that it runs at a tenth of the usual sizes. */
+    bool costly;   /* It needs so much memory for a node that it runs at a tenth of the usual sizes. */
+    bool is_table; /* Its size counts the cells of a table. */
 } Family;
 
 /* NULL after the last. */
