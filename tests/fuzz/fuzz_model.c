@@ -177,11 +177,33 @@ static size_t mutate(Mutator *mutator, const Outline *outline, const Outline *do
     return replace(outline, part, with, out, capacity);
 }
 
+/* Gives the same model other dice: see trial_model. */
+static size_t roll_again(Mutator *mutator, const Outline *outline, uint8_t *out, size_t capacity)
+{
+    Text file = {.arena = mutator->arena};
+    Field field;
+    for (Wire wire = wire_open(outline->bytes, (Span){0, outline->size}); wire_try_next(&wire, &field);)
+        if (field.number != DICE_FIELD)
+            append_span(&file, outline, field_whole(&field));
+    append_varint(&file, DICE_FIELD << 3 | WIRE_VARINT);
+    append_varint(&file, below(mutator, 1 << 21));
+    if ((size_t)file.count > capacity)
+        return 0;
+    memcpy(out, file.items, file.count);
+    return file.count;
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed)
 {
     Mutator mutator = {arena_create(), seed};
-    Outline outline = outline_of(mutator.arena, bytes, size);
-    size_t changed = below(&mutator, 16) ? mutate(&mutator, &outline, &outline, bytes, capacity) : 0;
+    int choice = below(&mutator, 32);
+    size_t changed = 0;
+    if (choice >= 12) {
+        Outline outline = outline_of(mutator.arena, bytes, size);
+        changed = mutate(&mutator, &outline, &outline, bytes, capacity);
+    } else if (choice) {
+        changed = roll_again(&mutator, &(Outline){bytes, size}, bytes, capacity);
+    }
     arena_destroy(mutator.arena);
     return changed ? changed : LLVMFuzzerMutate(bytes, size, capacity);
 }

@@ -3,6 +3,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/fuzz/trial.h"
 #include "tests/support/model.h"
@@ -24,11 +25,27 @@ static void replay(const char *pattern, void (*trial)(const uint8_t *bytes, size
     arena_destroy(arena);
 }
 
+/* As it is, and with other dice, so that it meets every job and many edits. */
+static void trial_model_often(const uint8_t *bytes, size_t size)
+{
+    enum { ROLLS = 40 };
+    Arena *arena = arena_create();
+    uint8_t *longer = NEW_ARRAY(arena, uint8_t, size + 2);
+    memcpy(longer, bytes, size);
+    longer[size] = DICE_FIELD << 3;
+    trial_model(bytes, size);
+    for (int dice = 1; dice <= ROLLS; dice++) {
+        longer[size + 1] = dice;
+        trial_model(longer, size + 2);
+    }
+    arena_destroy(arena);
+}
+
 static void models(void **state)
 {
     (void)state;
-    replay("samples/*.onnx", trial_model);
-    replay("tests/fuzz/inputs/model/*", trial_model);
+    replay("samples/*.onnx", trial_model_often);
+    replay("tests/fuzz/inputs/model/*", trial_model_often);
 }
 
 static void dims(void **state)

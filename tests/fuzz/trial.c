@@ -35,6 +35,12 @@ void trial_run(void (*work)(void *context), const uint8_t *bytes, size_t size)
     arena_destroy(trial.arena);
 }
 
+int trial_roll(Trial *trial, int sides)
+{
+    trial->dice = hash_bytes(&trial->dice, sizeof trial->dice);
+    return (trial->dice >> 33) % sides;
+}
+
 static Model *keep_model(Trial *trial, Model *model)
 {
     PUSH(trial->arena, trial->models, model);

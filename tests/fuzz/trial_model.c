@@ -1,28 +1,91 @@
-/* The whole way from bytes to a saved file. */
+/*
+ * The way from bytes to a saved file. A run does one job, which the dice pick, since doing all of them for
+ * each mutation would leave time for few mutations.
+ */
 #include <string.h>
 
+#include "analyze/architecture.h"
 #include "analyze/diff.h"
 #include "document/extract.h"
 #include "document/value_info.h"
+#include "draw/export.h"
+#include "report/changes.h"
+#include "report/cost.h"
 #include "report/findings.h"
 #include "report/info.h"
+#include "report/questions.h"
 #include "report/shapes.h"
 #include "report/solve.h"
 #include "target/target.h"
 #include "tests/fuzz/trial.h"
 
-static void report_all(Trial *trial, const State *state)
+static void require_plain(const Text *text)
+{
+    trial_require(!strchr(text_string(text), '\x1b'), "no escape sequence reaches the terminal", NULL);
+}
+
+static void try_reports(Trial *trial, const State *state)
 {
     Report report = report_create(trial->arena, -1);
     report_info(&report, state);
     report_shapes(&report, state->analysis);
     report_findings(&report, state, false);
-    report_solution(&report, state->analysis, solve(trial->arena, state->analysis, NULL));
     ValueInfos outputs = view_scope(state->view, MAIN_SCOPE)->outputs;
     if (outputs.count)
         report_why(&report, why_axis(trial->arena, state->analysis, NULL, outputs.items[0].tensor, 0));
-    trial_require(!strchr(text_string(&report.pending), '\x1b'), "no escape sequence reaches the terminal",
-                  NULL);
+    require_plain(&report.pending);
+}
+
+static void try_solving(Trial *trial, const State *state)
+{
+    Report report = report_create(trial->arena, -1);
+    report_solution(&report, state->analysis, solve(trial->arena, state->analysis, NULL));
+    require_plain(&report.pending);
+}
+
+static void try_cost(Trial *trial, const State *state)
+{
+    Report report = report_create(trial->arena, -1);
+    const Modules *modules = modules_find(trial->arena, state->analysis, NULL);
+    const CostTable *table = cost_table(trial->arena, state->analysis, modules, (ExampleSizes){0}, NULL);
+    report_cost(&report, state->view, table, cost_default_order(table), 2);
+    require_plain(&report.pending);
+}
+
+static void try_drawing(Trial *trial, const State *state)
+{
+    Arena *arena = trial->arena;
+    const Analysis *analysis = state->analysis;
+    ListingRequest request = {analysis,
+                              NULL,
+                              MAIN_SCOPE,
+                              severity_levels(arena, analysis),
+                              trial_roll(trial, 2),
+                              modules_find(arena, analysis, NULL),
+                              .revealed = NOWHERE};
+    if (trial_roll(trial, 2))
+        request.folded = fold_to_fit(arena, listing_make(arena, &request), request.modules, 4);
+    Text text = {.arena = arena};
+    const Diagram *diagram = diagram_make(arena, listing_make(arena, &request), NULL, trial_roll(trial, 2));
+    (trial_roll(trial, 2) ? diagram_print_dot : diagram_print)(&text, diagram);
+    require_plain(&text);
+}
+
+/* Reading a profile takes longer than a whole run, so each is read once. */
+static const Target *any_target(Trial *trial)
+{
+    enum { MOST_TARGETS = 32 };
+    static Arena *arena;
+    static const Target *targets[MOST_TARGETS];
+    int count = 0;
+    while (count < MOST_TARGETS && target_builtin_name(count))
+        count++;
+    int chosen = trial_roll(trial, count);
+    arena = arena ? arena : arena_create();
+    if (!targets[chosen])
+        targets[chosen] = target_load(arena, target_builtin_name(chosen), &trial->error);
+    trial_require(targets[chosen], "a built-in profile is valid", error_message(&trial->error));
+    return targets[chosen];
 }
 
 static Model *save_and_load(Trial *trial, const State *state, ShapePolicy shapes)
@@ -64,65 +127,73 @@ static void try_extract(Trial *trial, const State *state)
         trial_require(trial_load_saved(trial), "what is extracted loads", error_message(&trial->error));
 }
 
-/* One axis of each input gets a name, or each dim that has none a size. */
-static Edits make_edits(Trial *trial, const View *view, bool dynamic, int axis)
-{
-    Edits edits = {0};
-    Ids inputs = view_inputs(view, trial->arena);
-    for (int i = 0; i < inputs.count; i++) {
-        const Tensor *input = view_tensor(view, inputs.items[i]);
-        for (int k = 0; input->declared && k < input->declared->rank; k++) {
-            if (dynamic && k == axis % input->declared->rank)
-                PUSH(trial->arena, edits, (Edit){EDIT_AXIS, input->name, k, {DECLARED_NAMED, 0, "free"}});
-            else if (!dynamic && input->declared->dims[k].kind != DECLARED_FIXED)
-                PUSH(trial->arena, edits, (Edit){EDIT_AXIS, input->name, k, {DECLARED_FIXED, 8}});
-        }
-    }
-    PUSH(trial->arena, edits, (Edit){EDIT_REPAIR});
-    return edits;
-}
-
 static const char *first_finding(const State *state)
 {
     return state->analysis->findings.count ? state->analysis->findings.items[0].message : NULL;
 }
 
-static void try_edited(Trial *trial, const State *original, unsigned choice)
+/* Adds an answer to each open question. False if there is none. */
+static bool answer_questions(Trial *trial, const State *state, Edits *edits)
 {
-    Edits edits = make_edits(trial, original->view, choice & 1, choice >> 3 & 3);
-    if (choice & 2)
-        PUSH(trial->arena, edits, (Edit){EDIT_FOLD});
-    const State *state = trial_state(trial, original->view->model, edits, (Settings){0});
-    const Model *saved = state ? save_and_load(trial, state, choice & 4 ? SHAPES_ALL : SHAPES_KEEP) : NULL;
+    for (int i = 0; i < state->repairs.count; i++) {
+        const Repair *repair = &state->repairs.items[i];
+        int reading = is_open_question(repair) ? trial_roll(trial, repair->reading_count + 1) : 0;
+        if (is_open_question(repair))
+            PUSH(trial->arena, *edits,
+                 (Edit){EDIT_REPAIR, repair->key, .reading = reading ? reading : ANSWER_KEEP});
+    }
+    return count_open_questions(state);
+}
+
+static void try_edits(Trial *trial, const State *original)
+{
+    const Model *model = original->view->model;
+    Edits edits = trial_edits(trial, original);
+    const State *state = trial_state(trial, model, edits, (Settings){0});
+    if (state && answer_questions(trial, state, &edits))
+        state = trial_state(trial, model, edits, (Settings){0});
+    if (state && !trial_roll(trial, 4)) {
+        Report report = report_create(trial->arena, -1);
+        report_changes(&report, state, edits.items, edits.count);
+        report_findings(&report, state, false);
+        report_questions(&report, state);
+        require_plain(&report.pending);
+    }
+    /* A model with errors is saved only by force, which is the rarer case. */
+    if (!state || (state_blocking_errors(state) && trial_roll(trial, 4)))
+        return;
+    const Model *saved = save_and_load(trial, state, trial_roll(trial, 2) ? SHAPES_ALL : SHAPES_KEEP);
     const State *again = saved ? trial_state(trial, saved, (Edits){0}, (Settings){0}) : NULL;
     if (!again)
         return;
     trial_require(state_blocking_errors(state) || !state_blocking_errors(again),
                   "a model that is saved without errors has none when opened", first_finding(again));
-    diff_models(trial->arena, original->analysis, NULL, again->analysis);
-    try_extract(trial, state);
+    if (!trial_roll(trial, 4))
+        diff_models(trial->arena, original->analysis, NULL, again->analysis);
+    else if (!trial_roll(trial, 4))
+        try_extract(trial, state);
 }
 
-/* The input's length picks the settings and the edits, so that a find repeats. */
 static void work(void *context)
 {
+    static void (*const jobs[])(Trial *, const State *) = {try_reports, try_solving,  try_cost,
+                                                           try_drawing, try_unedited, try_extract};
     Trial *trial = context;
     const Model *model = trial_load(trial, trial->bytes, trial->size);
     if (!model)
         return;
-    Settings settings = {.column_major = trial->size % 7 == 0};
-    const char *target = target_builtin_name(trial->size % 37);
-    settings.target = target ? target_load(trial->arena, target, &trial->error) : NULL;
+    trial->dice =
+        model->model_version ? (uint64_t)model->model_version : hash_bytes(trial->bytes, trial->size);
+    int job = trial_roll(trial, 3 * COUNT_OF(jobs));
+    Settings settings = {.column_major = !trial_roll(trial, 8)};
+    settings.target = job < COUNT_OF(jobs) && trial_roll(trial, 2) ? any_target(trial) : NULL;
     const State *state = trial_state(trial, model, (Edits){0}, settings);
     trial_require(state || trial->error.cancelled, "a model that loads is inferred",
                   error_message(&trial->error));
-    if (!state)
-        return;
-    if (settings.target)
+    if (state && settings.target)
         target_usage(trial->arena, settings.target, state->analysis);
-    report_all(trial, state);
-    try_unedited(trial, state);
-    try_edited(trial, state, trial->size);
+    if (state)
+        (job < COUNT_OF(jobs) ? jobs[job] : try_edits)(trial, state);
 }
 
 void trial_model(const uint8_t *bytes, size_t size)

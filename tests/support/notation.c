@@ -1,6 +1,8 @@
 /* The notation's statements and calls. */
 #include "tests/support/notation.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "tests/support/notation_parser.h"
@@ -329,6 +331,20 @@ static void complete_opsets(Parser *parser)
     }
 }
 
+/* The tests' models reach every rule and repair, so `./dev fuzz` asks for them as its seeds. */
+static void keep_as_seed(Arena *arena, Bytes bytes)
+{
+    const char *folder = getenv("ONNXED_SEEDS");
+    if (!folder)
+        return;
+    FILE *file =
+        fopen(arena_format(arena, "%s/%016jx", folder, (uintmax_t)hash_bytes(bytes.items, bytes.count)), "w");
+    if (file) {
+        fwrite(bytes.items, 1, bytes.count, file);
+        fclose(file);
+    }
+}
+
 Bytes notation_compile(Arena *arena, const char *text)
 {
     Parser parser = {.arena = arena_child(arena), .text = text, .at = text};
@@ -345,6 +361,7 @@ Bytes notation_compile(Arena *arena, const char *text)
     Bytes bytes = {.count = onnx__model_proto__get_packed_size(model)};
     bytes.items = NEW_ARRAY(arena, uint8_t, bytes.count);
     onnx__model_proto__pack(model, bytes.items);
+    keep_as_seed(parser.arena, bytes);
     arena_destroy(parser.arena);
     return bytes;
 }
