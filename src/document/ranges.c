@@ -13,9 +13,10 @@ typedef struct {
     Arena *arena;
     const Document *document;
     Ids inputs;
-    const bool *is_shape_tensor; /* By input. */
-    Edits edits[PROFILE_POINTS]; /* The document's, and then those that set the dims. */
-    const int64_t **values[PROFILE_POINTS];
+    const bool *is_shape_tensor;            /* By input. */
+    Edits edits[PROFILE_POINTS];            /* The document's, and then those that set the dims. */
+    const int64_t **values[PROFILE_POINTS]; /* By input: what was given for a shape tensor, or NULL. */
+    bool *has_range;
 } Ranges;
 
 /* Reads "64" or "64x64" up to `end`, and steps past that. */
@@ -63,8 +64,7 @@ static void read_range(Ranges *ranges, const char *range)
     const char *name = arena_substring(ranges->arena, range, equals - range), *at = equals + 1;
     int input = shape_tensor_named(ranges, name);
     const Analysis *analysis = document_state(ranges->document)->analysis;
-    int64_t count =
-        input < 0 ? 1 : shape_fixed_count(analysis_fact(analysis, NULL, ranges->inputs.items[input])->shape);
+    int count = input < 0 ? 1 : shape_tensor_length(analysis, ranges->inputs.items[input]);
     Numbers before = {0};
     for (int point = 0; point < PROFILE_POINTS; point++) {
         Numbers now = read_point(ranges->arena, range, &at, point + 1 < PROFILE_POINTS ? ':' : '\0');
@@ -80,6 +80,8 @@ static void read_range(Ranges *ranges, const char *range)
             ranges->values[point][input] = now.items;
         before = now;
     }
+    if (input >= 0)
+        ranges->has_range[input] = true;
 }
 
 typedef struct {
@@ -92,12 +94,15 @@ typedef struct {
 static void pick(void *context)
 {
     Picking *picking = context;
-    const Findings *findings = &picking->state->analysis->findings;
+    const Ranges *ranges = picking->ranges;
+    const Analysis *analysis = infer_values_as_dims(ranges->arena, picking->state->analysis,
+                                                    ranges->is_shape_tensor, ranges->values[picking->point]);
+    const Findings *findings = &analysis->findings;
     for (int i = 0; i < findings->count; i++)
         if (finding_is_conflict(&findings->items[i]))
             guard_fail("the model does not work at the ranges' %s: %s", POINT_NAMES[picking->point],
                        findings->items[i].message);
-    picking->sizes = target_profile_sizes(picking->ranges->arena, picking->state->analysis, picking->point);
+    picking->sizes = target_profile_sizes(ranges->arena, analysis, picking->point);
     if (!picking->sizes)
         guard_fail("no sizes were found for the other dims that fit the ranges' %s; give them a range too",
                    POINT_NAMES[picking->point]);
@@ -122,13 +127,16 @@ static void require_ascending(const Ranges *ranges, const SizeProfile *profile)
     const Analysis *analysis = document_state(ranges->document)->analysis;
     for (int i = 0; i < ranges->inputs.count; i++) {
         TensorId input = ranges->inputs.items[i];
-        for (int axis = 0; axis < analysis_fact(analysis, NULL, input)->shape.rank; axis++)
+        bool has_values = ranges->is_shape_tensor[i];
+        int count = has_values ? shape_tensor_length(analysis, input)
+                               : analysis_fact(analysis, NULL, input)->shape.rank;
+        for (int axis = 0; axis < count; axis++)
             for (int point = 1; point < PROFILE_POINTS; point++)
                 if (profile->sizes[point - 1][i][axis] > profile->sizes[point][i][axis])
                     guard_fail(
-                        "with these ranges an axis of %s would be larger at %s than at %s; give its dims a "
-                        "range too",
-                        view_tensor(analysis->view, input)->name, POINT_NAMES[point - 1], POINT_NAMES[point]);
+                        "with these ranges %s of %s would be larger at %s than at %s; give %s a range too",
+                        has_values ? "a value" : "an axis", view_tensor(analysis->view, input)->name,
+                        POINT_NAMES[point - 1], POINT_NAMES[point], has_values ? "it" : "its dims");
     }
 }
 
@@ -144,6 +152,7 @@ Usage usage_with_ranges(Arena *arena, const Document *document, Notes typed)
         if (!has_rank(analysis_fact(analysis, NULL, ranges.inputs.items[i])->shape))
             guard_fail("--range needs the shape of %s; give it with --input",
                        view_tensor(analysis->view, ranges.inputs.items[i])->name);
+    ranges.has_range = NEW_ARRAY(arena, bool, ranges.inputs.count);
     int count = 0;
     const Edit *edits = document_edits(document, &count);
     for (int point = 0; point < PROFILE_POINTS; point++) {
@@ -153,11 +162,9 @@ Usage usage_with_ranges(Arena *arena, const Document *document, Notes typed)
     }
     for (int i = 0; i < typed.count; i++)
         read_range(&ranges, typed.items[i]);
-    SizeProfile profile;
-    for (int point = 0; point < PROFILE_POINTS; point++) {
+    SizeProfile profile = {.has_range = ranges.has_range};
+    for (int point = 0; point < PROFILE_POINTS; point++)
         profile.sizes[point] = sizes_at(&ranges, point);
-        profile.values[point] = ranges.values[point];
-    }
     require_ascending(&ranges, &profile);
     return target_usage_for(arena, analysis, &profile);
 }

@@ -7,8 +7,8 @@
 
 /*
  * Each of `ranges` reads "WHAT=MIN:OPT:MAX". WHAT is a dim's name, "INPUT[AXIS]", or an input that is a shape
- * tensor, whose values are then written "64x64". Other dims get sizes that fit. Runs under a guard, which it
- * leaves if a range is malformed, or the model does not work at its sizes.
+ * tensor, whose values are then written "64x64". Other dims and values are chosen to fit. Runs under a guard,
+ * which it leaves if a range is malformed, or the model does not work at its sizes.
  */
 Usage usage_with_ranges(Arena *arena, const Document *document, Notes ranges);
 

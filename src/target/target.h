@@ -41,13 +41,21 @@ enum { PROFILE_POINTS = 3 };
 typedef const int64_t *const *ProfileSizes;
 
 typedef struct {
-    ProfileSizes sizes[PROFILE_POINTS];
-    ProfileSizes values[PROFILE_POINTS]; /* The elements of each shape tensor; NULL where none are given. */
+    ProfileSizes sizes[PROFILE_POINTS]; /* A shape tensor has its values here. */
+    const bool *has_range; /* By input: the user gave this shape tensor's values. NULL without any range. */
 } SizeProfile;
 
 bool target_takes_ranges(const Target *target);
 /* By input: whether its values decide sizes in the main graph, which makes it a shape tensor. */
 const bool *find_shape_tensors(Arena *arena, const Analysis *analysis);
+/* How many values such an input has. */
+int shape_tensor_length(const Analysis *analysis, TensorId input);
+/*
+ * Infers again with each shape tensor's values as its dims: fixed where `values` has them, and else dynamic.
+ * `values` may be NULL. Returns `analysis` itself if there is no shape tensor.
+ */
+const Analysis *infer_values_as_dims(Arena *arena, const Analysis *analysis, const bool *is_shape_tensor,
+                                     ProfileSizes values);
 /* Sizes that the graph allows, for one of the three points; NULL if none were found. */
 ProfileSizes target_profile_sizes(Arena *arena, const Analysis *analysis, int point);
 /* trtexec's flags for that profile. */

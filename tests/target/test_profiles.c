@@ -158,6 +158,53 @@ static void ranges_set_the_sizes_of_a_profile(void **state)
                      NULL, refused[i][1]);
 }
 
+#define RESHAPED "input x f32[2,3,4], size i64[2]; Reshape(x, size)"
+#define RESIZED "input x f32[1,3,8,8], size i64[4]; Conv(Resize(x, _, _, size), weight f32[2,3,5,5])"
+#define TOP "input x f32[10], k i32[]; TopK(x, Unsqueeze(Cast(k, to=i64), [0])) -> 2"
+#define ADDED "input x f32[N,4], size i64[2]; Add(x, ConstantOfShape(size))"
+
+static void the_values_of_shape_tensors_fit_the_graph(void **state)
+{
+    /* The model, the options, the flags, and a part of the note if there is one. */
+    static const char *const accepted[][4] = {
+        {RESHAPED, "", "--minShapes=size:1x24 --optShapes=size:1x24 --maxShapes=size:1x24",
+         "size is a shape tensor"},
+        {RESHAPED, "--range size=4x6:4x6:4x6",
+         "--minShapes=size:4x6 --optShapes=size:4x6 --maxShapes=size:4x6"},
+        {RESIZED, "", "--minShapes=size:1x3x5x5 --optShapes=size:1x3x224x224 --maxShapes=size:8x3x1024x1024",
+         "examples that the graph allows"},
+        {TOP, "", "--minShapes=k:1 --optShapes=k:1 --maxShapes=k:8", "k is a shape tensor"},
+        {TOP, "--range k=1:5:10", "--minShapes=k:1 --optShapes=k:5 --maxShapes=k:10"},
+        {ADDED, "--range size=2x4:3x4:5x4",
+         "--minShapes=x:1x4,size:2x4 --optShapes=x:1x4,size:3x4 --maxShapes=x:5x4,size:5x4"},
+        {ADDED, "--range N=2:3:5",
+         "--minShapes=x:2x4,size:1x1 --optShapes=x:3x4,size:1x4 --maxShapes=x:5x4,size:5x4",
+         "size is a shape tensor"},
+    };
+    /* The model, the options, and a part of the error. */
+    static const char *const refused[][3] = {
+        {RESHAPED, "--range size=4x6:4x6:5x6", "the model does not work at the ranges' MAX: Reshape"},
+        {RESIZED, "--range size=1x3x4x4:1x3x8x8:1x3x9x9", "does not work at the ranges' MIN: Conv"},
+        {RESIZED, "--range size=1x3x5x5:1x4x8x8:1x4x9x9", "does not work at the ranges' OPT: Conv"},
+        {TOP, "--range k=1:5:11", "does not work at the ranges' MAX: TopK"},
+        {ADDED, "--range N=2:3:5 --range size=2x4:3x4:4x4", "does not work at the ranges' MAX: Add"},
+    };
+    const Shell *shell = *state;
+
+    for (int i = 0; i < COUNT_OF(accepted); i++) {
+        shell_write_model(shell, "m.onnx", accepted[i][0]);
+        shell_expect(shell,
+                     arena_format(shell->arena, "onnxed info --target tensorrt %s m.onnx", accepted[i][1]), 0,
+                     accepted[i][2], accepted[i][3]);
+    }
+    for (int i = 0; i < COUNT_OF(refused); i++) {
+        shell_write_model(shell, "m.onnx", refused[i][0]);
+        shell_expect(shell,
+                     arena_format(shell->arena, "onnxed info --target tensorrt %s m.onnx", refused[i][1]), 2,
+                     NULL, refused[i][2]);
+    }
+}
+
 static void the_ir_version_is_saved_and_replayed(void **state)
 {
     shell_write_model(*state, "m.onnx", "ir 14; opset 17; Relu(f32[2])");
@@ -179,6 +226,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(ranges_set_the_sizes_of_a_profile),
+        SHELL_TEST(the_values_of_shape_tensors_fit_the_graph),
         SHELL_TEST(the_ir_version_is_saved_and_replayed),
         SHELL_TEST(newer_rules_are_read_and_checked),
         SHELL_TEST(a_limit_on_inputs_is_an_error_with_a_remedy),

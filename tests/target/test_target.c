@@ -182,7 +182,7 @@ static void writes_the_line_that_a_consumer_needs(void **state)
          "Triton needs a tensor of one of its types and with at least one axis, which the input x is not "
          "known to be."},
         {"tensorrt", "input x f32[1], size i64[2]; Expand(x, Add(size, 1))",
-         "--minShapes=size:1x1 --optShapes=size:1x1 --maxShapes=size:1x1"},
+         "--minShapes=size:1x1 --optShapes=size:1x128 --maxShapes=size:8x512"},
         {"mxnet", TWO, "in_shapes=[(1, 3, 224, 8), (2,)]"},
         {"openvino", TWO, "--input 'in:0[?,3,?,8],k[2]'"},
         {"matlab", TWO, "InputDataFormats=[\"BCSS\", \"U\"]"},
