@@ -36,6 +36,15 @@ rules:
       com.microsoft.QLinearSoftmax, com.microsoft.QLinearWhere, com.microsoft.QuantizeLinear,
       com.microsoft.QuickGelu, com.microsoft.Range, com.microsoft.RotaryEmbedding,
       com.microsoft.SkipLayerNormalization, com.microsoft.SkipSimplifiedLayerNormalization,
-      com.microsoft.Trilu]
+      com.microsoft.Trilu, org.openvinotoolkit.DeformableConv2D, org.openvinotoolkit.DetectionOutput,
+      org.openvinotoolkit.ExperimentalDetectronDetectionOutput,
+      org.openvinotoolkit.ExperimentalDetectronGenerateProposalsSingleImage,
+      org.openvinotoolkit.ExperimentalDetectronGroupNorm,
+      org.openvinotoolkit.ExperimentalDetectronPriorGridGenerator,
+      org.openvinotoolkit.ExperimentalDetectronROIFeatureExtractor,
+      org.openvinotoolkit.ExperimentalDetectronTopKROIs, org.openvinotoolkit.FakeQuantize,
+      org.openvinotoolkit.GenerateProposals, org.openvinotoolkit.GroupNorm, org.openvinotoolkit.Normalize,
+      org.openvinotoolkit.PriorBox, org.openvinotoolkit.PriorBoxClustered, org.openvinotoolkit.Swish,
+      org.pytorch.aten.adaptive_avg_pool2d, mmdeploy.MMCVRoIAlignRotated, mmdeploy.NMSRotated]
     verified: false
     advice: its list of operators lacks it
