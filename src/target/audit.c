@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "infer/folding.h"
 #include "target/profile.h"
 
 const Solution *audit_solution(Audit *audit)
@@ -11,6 +12,13 @@ const Solution *audit_solution(Audit *audit)
         audit->examples = examples_create(audit->scratch, audit->solution);
     }
     return audit->solution;
+}
+
+const bool *audit_folded(Audit *audit)
+{
+    if (!audit->is_folded)
+        audit->is_folded = folded_on_loading(audit->scratch, audit->analysis);
+    return audit->is_folded;
 }
 
 /* The line itself where it is short: it may stand in a finding for each of hundreds of inputs. */
@@ -224,6 +232,14 @@ static bool has_demand(const Target *target, DemandKind first, DemandKind last, 
     return first >= DEMAND_OPERATORS && target_demand(target, DEMAND_KERNELS);
 }
 
+static bool has_operator_limits(const Target *target)
+{
+    for (int i = 0; i < target->fallbacks.count; i++)
+        if (target->fallbacks.items[i].kind == DEMAND_OPERATOR_LIMITS)
+            return true;
+    return target_demand(target, DEMAND_OPERATOR_LIMITS) != NULL;
+}
+
 const char *target_unchecked(Arena *arena, const Target *target)
 {
     static const struct {
@@ -244,6 +260,10 @@ const char *target_unchecked(Arena *arena, const Target *target)
     for (int i = 0; i < COUNT_OF(SUBJECTS); i++)
         if (!has_demand(target, SUBJECTS[i].first, SUBJECTS[i].last, SUBJECTS[i].of_tensors))
             text_format(&text, "%s, ", SUBJECTS[i].subject);
+    if (has_operator_limits(target)) {
+        text_append(&text, "limits on operators beyond those in its profile.");
+        return text_string(&text);
+    }
     if (has_demand(target, DEMAND_TYPES, DEMAND_REFUSED_TYPES, false) &&
         !target_demand(target, DEMAND_KERNELS))
         text_append(&text, "the types of each operator, ");

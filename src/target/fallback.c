@@ -1,11 +1,8 @@
 /* The nodes that a provider of ONNX Runtime leaves to the CPU. All of them together give one warning. */
-#include "infer/folding.h"
-#include "infer/meaning.h"
-#include "target/profile.h"
+#include "target/operator_limits.h"
 
 typedef struct {
     Audit *audit;
-    const bool *is_folded; /* By tensor. */
     int seen, count;
     NodeId first;
     const char *cause; /* The first's. */
@@ -19,6 +16,9 @@ static const char *cause_of(const Count *count, const Demand *demand, const Site
 
     if (!demand_allows_operator(demand, scratch, node))
         return "it does not have that operator";
+    Breach breach = find_breach(count->audit, demand, site);
+    if (breach.limit != NO_LIMIT)
+        return arena_format(scratch, "the node has %s, and the provider needs %s", breach.has, breach.wanted);
     for (int i = 0; i < node->input_count; i++) {
         const Fact *fact = operand_fact(site, i);
         /* An empty constant stands for an operand that is left out. */
@@ -39,7 +39,7 @@ static void count_node(Count *count, NodeId id)
 {
     const Target *target = count->audit->target;
     Site site = site_at(count->audit->analysis, NULL, id);
-    bool folded = site_result(&site, 0) != NO_ID && count->is_folded[site_result(&site, 0)];
+    bool folded = site_result(&site, 0) != NO_ID && audit_folded(count->audit)[site_result(&site, 0)];
 
     /* The optimiser removes these two before any provider is asked. */
     if (folded || node_is(site.node, "Identity") || node_is(site.node, "Dropout"))
@@ -64,7 +64,7 @@ void audit_fallbacks(Audit *audit)
 
     if (!audit->target->fallbacks.count)
         return;
-    Count count = {audit, folded_on_loading(audit->scratch, analysis)};
+    Count count = {audit};
     for (ScopeId scope = 0; scope < view->scopes.count; scope++) {
         Ids order = view_scope(view, scope)->order;
         for (int i = 0; i < order.count; i++)

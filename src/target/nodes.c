@@ -1,7 +1,7 @@
 /* The demands on single nodes and constants. Each gives one finding, at the first that breaks it. */
 #include "infer/rule.h"
 #include "rewrite/inline.h"
-#include "target/profile.h"
+#include "target/operator_limits.h"
 
 typedef struct {
     NodeId first;
@@ -136,5 +136,7 @@ void audit_nodes(Audit *audit)
             check_demand(audit, demand);
         else if (demand->kind == DEMAND_KERNELS)
             audit_kernels(audit, demand);
+        else if (demand->kind == DEMAND_OPERATOR_LIMITS)
+            audit_operator_limits(audit, demand);
     }
 }

@@ -5,6 +5,8 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "target/operator_limits.h"
+
 enum { PROFILE_VERSION = 1 };
 
 static const char *const DIMS_WORDS[] = {
@@ -38,7 +40,7 @@ static int read_word(Arena *arena, const Tree *tree, const char *what, const cha
     tree_fail(tree, "%s must be %s, not \"%s\"", what, text_string(&list), tree->text);
 }
 
-static int64_t read_count(const Tree *tree, const char *what)
+int64_t profile_count(const Tree *tree, const char *what)
 {
     int64_t value = tree_integer(tree, what);
 
@@ -51,6 +53,15 @@ static const char *read_text(const Tree *tree, const char *what)
 {
     tree_expect(tree, TREE_SCALAR, what);
     return tree->text;
+}
+
+ElementType profile_type(const Tree *tree)
+{
+    ElementType element = element_from_name(read_text(tree, "a type"));
+
+    if (element == ELEMENT_UNKNOWN)
+        tree_fail(tree, "\"%s\" is no element type; write one such as float32 or int64", tree->text);
+    return element;
 }
 
 /* ---- The value of each kind of rule ---- */
@@ -80,21 +91,17 @@ static void read_only_word(const Reader *reader, const Tree *tree)
 
 static void read_limit(const Reader *reader, const Tree *tree)
 {
-    reader->demand->limit = read_count(tree, reader->key);
+    reader->demand->limit = profile_count(tree, reader->key);
 }
 
 static void read_rank(const Reader *reader, const Tree *tree)
 {
-    PUSH(reader->arena, reader->demand->numbers, read_count(tree, "a rank"));
+    PUSH(reader->arena, reader->demand->numbers, profile_count(tree, "a rank"));
 }
 
 static void read_type(const Reader *reader, const Tree *tree)
 {
-    ElementType element = element_from_name(read_text(tree, "a type"));
-
-    if (element == ELEMENT_UNKNOWN)
-        tree_fail(tree, "\"%s\" is no element type; write one such as float32 or int64", tree->text);
-    PUSH(reader->arena, reader->demand->numbers, element);
+    PUSH(reader->arena, reader->demand->numbers, profile_type(tree));
 }
 
 static void read_domain(const Reader *reader, const Tree *tree)
@@ -120,10 +127,15 @@ static void read_shape(const Reader *reader, const Tree *tree)
         const Tree *item = &tree->items[i];
         int64_t size = strcmp(item->text, "any") == 0 ? PATTERN_ANY : PATTERN_DYNAMIC;
         if (size != PATTERN_ANY && item->kind != TREE_NULL && strcmp(item->text, "?") != 0)
-            size = read_count(item, "a dim other than \"?\" and any");
+            size = profile_count(item, "a dim other than \"?\" and any");
         PUSH(reader->arena, shape, size);
     }
     PUSH(reader->arena, reader->demand->shapes, shape);
+}
+
+static void read_limit_item(const Reader *reader, const Tree *tree)
+{
+    read_operator_limit(reader->arena, tree, reader->demand);
 }
 
 static void read_versions(const Reader *reader, const Tree *tree)
@@ -134,8 +146,8 @@ static void read_versions(const Reader *reader, const Tree *tree)
     Demand *demand = reader->demand;
 
     tree_expect_keys(tree, OPSET_KEYS + (demand->kind != DEMAND_OPSET), reader->key);
-    demand->versions.low = least ? read_count(least, "min") : BOUNDS_SIZE.low;
-    demand->versions.high = most ? read_count(most, "max") : BOUNDS_SIZE.high;
+    demand->versions.low = least ? profile_count(least, "min") : BOUNDS_SIZE.low;
+    demand->versions.high = most ? profile_count(most, "max") : BOUNDS_SIZE.high;
     demand->domain = domain ? profile_domain(domain, read_text(domain, "domain")) : "";
     if (!least && !most)
         tree_fail(tree, "%s needs min, max or both", reader->key);
@@ -168,6 +180,7 @@ static const RuleKey RULE_KEYS[] = {
     {"kernels", read_only_word, DEMAND_KERNELS},
     {"branches", read_only_word, DEMAND_BRANCHES},
     {"measured", read_only_word, DEMAND_MEASURED},
+    {"operator_limits", read_limit_item, DEMAND_OPERATOR_LIMITS, true},
 };
 
 /* ---- Rules ---- */
@@ -175,7 +188,11 @@ static const RuleKey RULE_KEYS[] = {
 static void read_value(const Reader *reader, const RuleKey *key, const Tree *tree)
 {
     /* A list of one may be written without its brackets. */
-    if (!key->is_list || (tree->kind == TREE_SCALAR && key->read != read_shape)) {
+    TreeKind item = key->read == read_shape        ? TREE_LIST
+                    : key->read == read_limit_item ? TREE_MAP
+                                                   : TREE_SCALAR;
+
+    if (!key->is_list || (tree->kind == item && item != TREE_LIST)) {
         key->read(reader, tree);
         return;
     }
@@ -221,8 +238,9 @@ static bool is_fallback(const Tree *rule, DemandKind kind)
     if (!fallback || !tree_boolean(fallback, "fallback"))
         return false;
     if ((kind < DEMAND_RANKS || kind > DEMAND_MAX_SIZE) &&
-        (kind < DEMAND_DOMAINS || kind > DEMAND_REFUSED_TYPES))
-        tree_fail(fallback, "\"fallback\" goes only with ranks, sizes, types, domains and operators");
+        (kind < DEMAND_DOMAINS || kind > DEMAND_REFUSED_TYPES) && kind != DEMAND_OPERATOR_LIMITS)
+        tree_fail(fallback,
+                  "\"fallback\" goes only with ranks, sizes, types, domains, operators and their limits");
     if (rule->count > 2)
         tree_fail(fallback,
                   "a rule with \"fallback\" takes no further key: all such rules share one warning");
@@ -251,7 +269,8 @@ static void read_rule(Arena *arena, const Tree *rule, Target *target)
     Reader reader = {arena, found->key, &demand};
     read_value(&reader, found, tree_get(rule, found->key));
     read_modifiers(&reader, rule);
-    if (is_fallback(rule, demand.kind))
+    demand.falls_back = is_fallback(rule, demand.kind);
+    if (demand.falls_back)
         PUSH(arena, target->fallbacks, demand);
     else
         PUSH(arena, target->demands, demand);

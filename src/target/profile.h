@@ -37,12 +37,14 @@ typedef enum {
     DEMAND_BRANCHES,
     DEMAND_MEASURED,
     DEMAND_CONSTANT_TYPES,
+    DEMAND_OPERATOR_LIMITS,
 } DemandKind;
 
 /* In a refused shape. */
 enum { PATTERN_DYNAMIC = -1, PATTERN_ANY = -2 };
 
 typedef VECTOR(int64_t) Numbers;
+typedef struct OperatorLimit OperatorLimit; /* See operator_limits.h. */
 
 /* One rule of a profile. */
 typedef struct {
@@ -50,6 +52,7 @@ typedef struct {
     bool of_tensors; /* It holds for every tensor, not only for inputs. */
     bool verified;   /* If not, its findings say "may". */
     bool plugins;    /* An operator without a schema may be a plugin, and is only a warning. */
+    bool falls_back; /* It is among Target.fallbacks. */
     Severity severity;
     const char *who;    /* Or NULL for the target. */
     const char *advice; /* Or NULL. */
@@ -59,6 +62,7 @@ typedef struct {
     Numbers numbers;        /* Ranks, or element types. */
     Map names;              /* Domains, or operators as "Name" and "domain.Name". */
     VECTOR(Numbers) shapes; /* Sizes and patterns. */
+    VECTOR(OperatorLimit) limits;
 } Demand;
 
 typedef enum {
@@ -90,11 +94,20 @@ typedef struct {
     const Solution *solution; /* NULL until first needed. */
     Examples *examples;       /* Made with the solution. */
     const char *usage;        /* NULL until first needed. */
+    const bool *is_folded;    /* NULL until first needed. */
 } Audit;
+
+/* ---- profile.c ---- */
+
+/* These fail at the tree's line. A count is a whole number that is not negative. */
+int64_t profile_count(const Tree *tree, const char *what);
+ElementType profile_type(const Tree *tree);
 
 /* ---- audit.c ---- */
 
 const Solution *audit_solution(Audit *audit);
+/* By tensor, as folded_on_loading gives it. */
+const bool *audit_folded(Audit *audit);
 /*
  * Adds a finding that reads "`fact`; TITLE needs `need`: advice", with "may need" for a rule that is not
  * verified. The caller fills in its node, tensor and remedy.

@@ -1,4 +1,6 @@
 /* Profiles that users write, through the real program. */
+#include <string.h>
+
 #include "target/target.h"
 #include "tests/cli/shell.h"
 
@@ -119,6 +121,87 @@ static void newer_rules_are_read_and_checked(void **state)
     }
 }
 
+static void write_limits(const Shell *shell, const char *limits)
+{
+    shell_write(
+        shell, "p.yaml",
+        arena_format(shell->arena, "version: 1\ntitle: Mine\nrules:\n- operator_limits: %s\n", limits));
+}
+
+static void a_profile_can_limit_single_operators(void **state)
+{
+    static const struct {
+        const char *limits;
+        int status;
+        const char *output;
+    } cases[] = {
+        {"{for: LeakyRelu, attribute: alpha, values: [0.1, 0.2]}", 0, "limits on operators beyond those"},
+        {"{for: LeakyRelu, attribute: alpha, values: [0.2, 0.3]}", 1,
+         "LeakyRelu leak has alpha = 0.1, and Mine needs 0.2 or 0.3 there"},
+        {"{for: leakyrelu, attribute: alpha, absent: true}", 1, "has the attribute alpha"},
+        {"{for: Tile, fixed: true}", 1, "Tile grow has the operand input with a dynamic dim"},
+        {"{for: Tile, operand: 1, min: 2, max: 3}", 1,
+         "has the operand repeats with the value 1, and Mine needs at least 2 and at most 3 there"},
+        {"{for: Tile, operand: repeats, min: 1, max: 4}", 0, "0 errors, 0 warnings"},
+        /* The repeats follow from the fixed part of a dynamic shape. */
+        {"{for: Tile, operand: repeats, constant: true}", 0, "0 errors, 0 warnings"},
+        {"{for: Tile, operand: repeats, constant: true}\n  fallback: true", 0, "the first is Tile grow"},
+        {"[{for: [Tile, LeakyRelu], output: 0, types: f16}]", 1, "2 errors"},
+        {"{for: Tile, ranks: [3, 4]}\n  severity: warning\n  advice: see the manual", 0,
+         "of rank 2, and Mine prefers a rank of 3 or 4: see the manual"},
+        {"{for: vendor.Thing, operand: 0, types: int8}", 1, "has operand 0 of type float32"},
+        {"{for: vendor.Thing, attribute: kind, values: slow}", 1, "has kind = a\\x1bb,"},
+    };
+    const Shell *shell = *state;
+
+    shell_write_model(shell, "m.onnx",
+                      "input x f32[N,4]; Tile@grow(LeakyRelu@leak(x, alpha=0.1), "
+                      "Concat([1], Gather(Shape(x), [1]), axis=0))");
+    shell_write_model(shell, "vendor.onnx", "input x f32[4]; vendor.Thing(x, kind=\"a\\x1bb\")");
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        write_limits(shell, cases[i].limits);
+        shell_expect(shell,
+                     strstr(cases[i].limits, "vendor") ? "onnxed check --target p.yaml vendor.onnx"
+                                                       : "onnxed check --target p.yaml m.onnx",
+                     cases[i].status, cases[i].output, NULL);
+    }
+}
+
+static void a_faulty_limit_gets_its_line_and_cause(void **state)
+{
+    static const char *const cases[][2] = {
+        {"Conv", "p.yaml:4: operator_limits must be a list"},
+        {"[Conv]", "p.yaml:4: a limit must be"},
+        {"{Conv: {ranks: 4}}", "unknown key 'Conv'; a limit takes for, operand"},
+        {"{ranks: 4}", "a limit needs its operators"},
+        {"{for: [], ranks: 4}", "for must not be empty"},
+        {"{for: Conv, ranks: [[4]]}", "ranks must list names or numbers"},
+        {"{for: Conv}", "this limit asks for nothing"},
+        {"{for: Conv, constant: false}", "this limit asks for nothing"},
+        {"{for: Conv, constant: maybe}", "constant must be true or false"},
+        {"{for: Sigmiod, ranks: 4}", "did you mean Sigmoid?"},
+        {"\n  - {for: Conv, ranks: 4}\n  - {for: Conv, operand: weight, constant: true}",
+         "p.yaml:6: Conv has no operand \"weight\"; it has X, W, B"},
+        {"{for: MaxPool, output: indices, absent: true}",
+         "MaxPool has no output \"indices\"; it has Y, Indices"},
+        {"{for: [Pad, Add], attribute: mode, values: edge}", "Add has no attribute \"mode\""},
+        {"{for: vendor.Thing, operand: X, ranks: 4}", "give a position, counted from 0"},
+        {"{for: Conv, operand: -1, ranks: 4}", "operand must not be negative"},
+        {"{for: Conv, operand: W, attribute: group, max: 1}", "operand and attribute are two limits"},
+        {"{for: Conv, attribute: group, types: int64}", "takes only values, min, max or absent"},
+        {"{for: Conv, operand: B, absent: true, ranks: 1}", "what must be absent can have no other limit"},
+        {"{for: Conv, types: real}", "\"real\" is no element type"},
+        {"{for: TopK, operand: K, values: few}", "a tensor's value must be a whole number"},
+        {"{for: TopK, operand: K, min: 2, max: 1}", "min is above max"},
+    };
+    const Shell *shell = *state;
+
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        write_limits(shell, cases[i][0]);
+        shell_expect(shell, "onnxed check --target p.yaml samples/lenet-baked.onnx", 2, NULL, cases[i][1]);
+    }
+}
+
 /* The meaning that the rule has without `fallback`, which the built-in profiles no longer use. */
 static void a_limit_on_inputs_is_an_error_with_a_remedy(void **state)
 {
@@ -227,6 +310,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SHELL_TEST(ranges_set_the_sizes_of_a_profile),
         SHELL_TEST(the_values_of_shape_tensors_fit_the_graph),
+        SHELL_TEST(a_profile_can_limit_single_operators),
+        SHELL_TEST(a_faulty_limit_gets_its_line_and_cause),
         SHELL_TEST(the_ir_version_is_saved_and_replayed),
         SHELL_TEST(newer_rules_are_read_and_checked),
         SHELL_TEST(a_limit_on_inputs_is_an_error_with_a_remedy),

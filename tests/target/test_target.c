@@ -150,6 +150,77 @@ static void finds_what_a_consumer_refuses(void **state)
         check_case(&cases[i]);
 }
 
+#define RESIZE(attributes) "input x f32[1,1,2,2]; Resize@up(x, _, [1.0,1.0,2.0,2.0], " attributes ")"
+#define POOL(shape, window) "input x f32[" shape "]; MaxPool@pool(x, kernel_shape=[" window "]"
+
+static void finds_the_limits_of_single_operators(void **state)
+{
+    static const Case cases[] = {
+        {"tensorrt", RESIZE("mode=linear, antialias=1"),
+         "error: Resize up has antialias = 1, and TensorRT needs 0 there"},
+        {"tensorrt", RESIZE("coordinate_transformation_mode=half_pixel_symmetric"),
+         "has coordinate_transformation_mode = half_pixel_symmetric, and TensorRT needs half_pixel, "
+         "pytorch_half_pixel, tf_half_pixel_for_nn, asymmetric or align_corners there"},
+        {"tensorrt", RESIZE("mode=cubic, antialias=0, coordinate_transformation_mode=asymmetric")},
+        {"tensorrt", POOL("1,1,8", "2") ", dilations=[1])"},
+        {"tensorrt", POOL("1,1,8,8", "2,2") ", dilations=[1,2])", "MaxPool pool has 2 among its dilations"},
+        {"tensorrt", POOL("1,1,8,8", "2,2") ") -> 2",
+         "error: MaxPool pool has the output Indices, and TensorRT needs a node without it"},
+        {"tensorrt", "input x f32[2,2]; y, _, _ = LayerNormalization(x, f32{1,1})"},
+        {"tensorrt", "input x f32[1,1,2,2,2], g f32[1,2,2,2,3]; GridSample@warp(x, g)",
+         "error: GridSample warp has the operand X of rank 5, and TensorRT needs a rank of 4"},
+        {"tensorrt", "input x f32[2,3], a i64[]; CumSum(CumSum@sum(CumSum(x, 0), a), a)",
+         "error: CumSum sum (and 1 more) has the operand axis known only at run time, and TensorRT needs a "
+         "constant there"},
+        {"tensorrt", "input x f32[2,3]; CumSum(x, Neg(Constant(value=i64[]{1})))"},
+        {"tensorrt", "function local.F(a, k) -> (y) { y = CumSum(a, k) }; input x f32[2]; local.F(x, 0)"},
+        {"tensorrt",
+         "function local.F(a, k=) -> (y) { y = Resize(a, _, [2.0], mode=linear, antialias=@k:int) }; "
+         "input x f32[2]; local.F(x, k=1)",
+         "has antialias = 1"},
+        /* Here the axes are still an attribute. */
+        {"tensorrt", "opset 11; input x f32[2,3]; ReduceSum(x, axes=[0])"},
+        {"tensorrt", "input x f32[2,3]; QuantizeLinear(x, f32{1,1,1}, i8{0,0,0})"},
+        {"tensorrt", "input x f32[2,3]; QuantizeLinear@q(x, f32{1,1,1}, i8{0,0,-3})",
+         "error: QuantizeLinear q has the operand y_zero_point with the value -3, and TensorRT needs 0 "
+         "there"},
+        {"tensorrt", "input x f32[2,300]; QuantizeLinear(x, f32[300]{1}, i8[300]{5})", "with the value 5"},
+        {"tensorrt", "input x f32[5000]; TopK(x, [3840]) -> 2"},
+        {"tensorrt", "input x f32[5000]; TopK(x, [3841]) -> 2",
+         "the value 3841, and TensorRT needs at most 3840"},
+        {"tensorrt", "input x f32[9]; TopK@top(x, [2], sorted=0) -> 2", "warning: TopK top has sorted = 0"},
+        {"tensorrt", "input x i32[2,2]; MatMul@product(x, x)",
+         "warning: MatMul product has the operand A of type int32, and TensorRT may need the type float32, "
+         "float16, bfloat16 or float64"},
+        {"tensorrt", "input x f64[2,6]; Sqrt(Reshape(x, Div(Mul(Shape(x), [2,1]), [1,2])))"},
+        {"qnn", "input x f32[2,3]; LpNormalization(x)"},
+        {"qnn", "input x f32[2,3]; Sinh(LpNormalization@norm(Relu(x), p=1))",
+         "warning: QNN would leave 2 of 3 nodes to the CPU; the first is LpNormalization norm, as the node "
+         "has "
+         "p = 1, and the provider needs 2 there"},
+        {"qnn", "input n i64[]; Range(0, n, 1)", "the operand limit known only at run time"},
+        {"qnn", "input x f32[4]; Add(x, Cast(Range(0, Size(x), 1), to=f32))"},
+        {"qnn", "input b f32[1,4,4], s f32[1,1,4]; NonMaxSuppression(b, s, [0])",
+         "max_output_boxes_per_class with the value 0, and the provider needs at least 1 there"},
+        {"coreml", "input x f16[1,2,4,4], w f16[2,2,1,1]; Exp(HardSigmoid(Conv(x, w)))"},
+        {"coreml", POOL("1,1,8", "2") ")", "the operand X of rank 3, and the provider needs a rank of 4"},
+        {"coreml", "input x f32[2,2]; Gemm(x, weight f32[2,2], alpha=1.0)"},
+        {"coreml", "input x f32[2,2]; Gemm(x, weight f32[2,2], alpha=0.5)", "has alpha = 0.5"},
+        {"coreml", "input x f32[2,2]; Gemm(x, x)", "the operand B known only at run time"},
+        {"coreml", "input x f64[2]; Relu(x)",
+         "of type float64, and the provider needs the type float32 or float16"},
+        {"coreml", "input x f32[2]; Pad(x, [1,1], mode=reflect)", "has mode = reflect"},
+        /* ONNX Runtime folds no part of a dynamic shape. */
+        {"coreml", "input x f32[N,4]; Slice@cut(x, [0], Gather(Shape(x), [1]), [1])",
+         "1 of 3 nodes to the CPU; the first is Slice cut, as the node has the operand ends known only"},
+        {"openvino", "input x f32[2]; org.openvinotoolkit.Swish(x)"},
+    };
+
+    (void)state;
+    for (int i = 0; i < COUNT_OF(cases); i++)
+        check_case(&cases[i]);
+}
+
 static void proposes_folding_a_decided_if(void **state)
 {
     Editing editing = open_for(
@@ -276,6 +347,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finds_what_a_consumer_refuses),
+        cmocka_unit_test(finds_the_limits_of_single_operators),
         cmocka_unit_test(proposes_folding_a_decided_if),
         cmocka_unit_test(writes_the_line_that_a_consumer_needs),
         cmocka_unit_test(example_sizes_fit_together_and_pass_the_check),

@@ -1,4 +1,4 @@
-# Read, not run: QNN-ExecutionProvider.md of onnxruntime-qnn, in a revision that has If, so 2.5 or later.
+# Read, not run: QNN-ExecutionProvider.md of onnxruntime-qnn, in the revision that names release 2.5.0.
 version: 1
 title: QNN
 rules:
@@ -19,4 +19,34 @@ rules:
       com.microsoft.DequantizeLinear, com.microsoft.FusedMatMul, com.microsoft.GatherBlockQuantized,
       com.microsoft.Gelu, com.microsoft.GroupQueryAttention, com.microsoft.Inverse, com.microsoft.MatMulNBits,
       com.microsoft.QuantizeLinear, com.microsoft.QuickGelu, com.microsoft.RotaryEmbedding]
+    fallback: true
+  # The notes of its table that hold on every backend. The one on Gather is left out, since the provider's source
+  # makes constant negative indices positive. For most operators' types the page refers to Qualcomm's SDK.
+  - operator_limits:
+      - {for: Attention, operand: [Q, K, V], fixed: true}
+      - {for: GRU, attribute: layout, values: 0}
+      - {for: GRU, attribute: activations, values: [Sigmoid, Tanh]}
+      - {for: GRU, attribute: clip, absent: true}
+      - {for: If, output: 1, absent: true}
+      - {for: IsInf, types: [float32, float16]}
+      - {for: LpNormalization, attribute: p, values: 2}
+      - {for: LpPool, attribute: p, values: [1, 2]}
+      - {for: MaxRoiPool, operand: rois, constant: true}
+      - {for: NonMaxSuppression, operand: max_output_boxes_per_class, constant: true, min: 1}
+      - {for: NonMaxSuppression, operand: [iou_threshold, score_threshold], constant: true}
+      - {for: NonMaxSuppression, attribute: center_point_box, values: 0}
+      - {for: OneHot, operand: [depth, values], constant: true}
+      - {for: OneHot, operand: indices, types: [int32, int64, uint32]}
+      - for: QLinearConv
+        operand: [x_scale, x_zero_point, w_scale, w_zero_point, y_scale, y_zero_point]
+        constant: true
+      - {for: QLinearConv, ranks: [3, 4, 5]}
+      - {for: QLinearMatMul, operand: [a, b], types: [int8, uint8]}
+      - {for: QLinearMatMul, output: y, types: [int8, uint8]}
+      - {for: Range, operand: [start, limit, delta], constant: true}
+      - {for: com.microsoft.GatherBlockQuantized, attribute: bits, values: 4}
+      - {for: com.microsoft.GatherBlockQuantized, attribute: block_size, min: 16}
+      - {for: com.microsoft.GatherBlockQuantized, attribute: quantize_axis, values: 1}
+      - {for: com.microsoft.GatherBlockQuantized, operand: zero_points, absent: true}
+      - {for: com.microsoft.GroupQueryAttention, attribute: rotary_interleaved, values: 0}
     fallback: true
