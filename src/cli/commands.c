@@ -58,20 +58,36 @@ static void print_lines(Report *report, const char *const *lines)
 
 static void print_edits(Report *report)
 {
-    static const char *const dims[] = {
+    static const struct {
+        const char *heading;
+        OptionSet options;
+    } jobs[] = {
+        {"Edits that change sizes:",
+         TAKES(INPUT) | TAKES(DIM) | TAKES(BATCH) | TAKES(DECLARE) | TAKES(COLUMN_MAJOR)},
+        {"Edits that fit the graph to the new sizes:", TAKES(REPAIR) | TAKES(CHOOSE) | TAKES(FOLD)},
+        {"Edits that adapt the interface:", TAKES(RENAME) | TAKES(CAST) | TAKES(LAYOUT) | TAKES(BIND)},
+        {"Edits that choose the outputs, or cut the graph:",
+         TAKES(ADD_OUTPUT) | TAKES(DROP_OUTPUT) | TAKES(FROM) | TAKES(TO)},
+        {"Other edits:", TAKES(METADATA) | TAKES(IR_VERSION) | TAKES(RECIPE)},
+    };
+    static const char *const notes[] = {
+        "Edits apply in the order given, except that repairs and --fold come last.",
         "A dim is fixed (224), named (batch) or unknown (?). DIMS is 1,3,H,W or 1x3xHxW,",
         "or [] for a scalar. NAME may be a glob, or be left out if there is one input.", NULL};
-    print_options(report, "Edits, applied in the order given:", TAKES_EDITS);
-    print_lines(report, dims);
+    for (int i = 0; i < COUNT_OF(jobs); i++)
+        print_options(report, jobs[i].heading, jobs[i].options);
+    print_lines(report, notes);
 }
 
 static void print_overview(Report *report)
 {
     static const char *const closing[] = {
-        "Examples:",
+        "Examples: check; pin; free the batch; change the resolution; adapt an input",
         "  onnxed check model.onnx",
-        "  onnxed edit --batch N --repair -o dynamic.onnx model.onnx",
-        "  onnxed edit -i x=1,3,224,224 --fold -o static.onnx model.onnx",
+        "  onnxed edit --dim batch=1 --dim seq=16 --fold -o out.onnx model.onnx",
+        "  onnxed edit --batch N --repair -o out.onnx model.onnx",
+        "  onnxed edit -i x=1,3,480,640 --repair -o out.onnx model.onnx",
+        "  onnxed edit --layout x=NCHW:NHWC --cast x=uint8 -o out.onnx model.onnx",
         "",
         "Exit status: 0 done; 1 an error in the model, a refusal or a difference;",
         "2 bad usage, an unreadable file or a failed write. See `man onnxed` for more.",

@@ -1,4 +1,5 @@
 /* Options, exit statuses and streams. */
+#include "edit/edit.h"
 #include "infer/finding.h"
 #include "tests/cli/shell.h"
 
@@ -13,6 +14,29 @@ static void help_and_version(void **state)
     shell_expect(*state, "onnxed --version", 0, PACKAGE_STRING "\n", NULL);
     shell_expect(*state, "onnxed", 2, NULL, "Usage: onnxed");
     shell_expect(*state, "onnxed --help | awk 'length > 80'", 0, NULL, NULL);
+}
+
+/* Completion lists the table of options, whereas the help lists the edits by job and could miss one. */
+static void the_help_has_every_option_once(void **state)
+{
+    shell_expect(*state,
+                 "onnxed --help | grep -oE -- '^  (-., )?--[a-z-]+' | grep -oE -- '--.*' | sort > listed; "
+                 "for command in $(onnxed --complete 'onnxed ' '' | sed 1,3d); do "
+                 "onnxed --complete \"onnxed $command --\" -- | grep -E -- '^--[a-z]'; done > known; "
+                 "printf '%s\\n' --help --version | sort -u - known | diff - listed",
+                 0, NULL, NULL);
+}
+
+static void every_edit_is_listed_under_a_job(void **state)
+{
+    const Shell *shell = *state;
+    static const char *const helps[] = {"onnxed --help", "onnxed edit --help"};
+    for (int i = 0; i < COUNT_OF(helps); i++) {
+        const char *jobs =
+            arena_format(shell->arena, "%s | sed -nE '/^(Edits that|Other edits)/,/^$/p'", helps[i]);
+        for (EditKind kind = 0; kind < EDIT_KIND_COUNT; kind++)
+            shell_expect(shell, jobs, 0, arena_format(shell->arena, " --%s ", edit_verb(kind)), NULL);
+    }
 }
 
 static void options_stand_anywhere(void **state)
@@ -129,6 +153,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(help_and_version),
+        SHELL_TEST(the_help_has_every_option_once),
+        SHELL_TEST(every_edit_is_listed_under_a_job),
         SHELL_TEST(options_stand_anywhere),
         SHELL_TEST(bad_usage_names_the_way_out),
         SHELL_TEST(only_check_fails_for_a_broken_model),
