@@ -116,37 +116,46 @@ static void colour_is_only_for_a_terminal(void **state)
     shell_expect(*state, "NO_COLOR= TERM=xterm onnxed check " BROKEN, 1, "error: ", NULL);
 }
 
-/* `list` prints words that the manual's source must hold, once its hyphens and numbers are plain. */
-static void check_manual_has(const Shell *shell, const char *list)
+/* `list` prints words that the page's source must hold, once its hyphens and numbers are plain. */
+static void check_page_has(const Shell *shell, const char *page, const char *list)
 {
     shell_expect(
         shell,
-        arena_format(
-            shell->arena,
-            "sed 's/\\\\-/-/g; /^.B [0-9]/s/,//g' \"$ONNXED_SOURCE/man/onnxed.1\" > manual; { %s; } > words; "
-            "test -s words && while read -r word; do grep -qF -- \"$word\" manual || "
-            "echo \"$word is not in the manual\"; done < words",
-            list),
+        arena_format(shell->arena,
+                     "sed -E 's/\\\\-/-/g; s/([0-9]),([0-9])/\\1\\2/g' \"$ONNXED_SOURCE/%s\" > page; "
+                     "{ %s; } > words; test -s words && while read -r word; do "
+                     "grep -qF -- \"$word\" page || echo \"$word is not in %s\"; done < words",
+                     page, list, page),
         0, NULL, NULL);
 }
 
 static void the_manual_has_every_command_and_option(void **state)
 {
-    check_manual_has(*state, "onnxed --help | grep -oE -- '--[a-z-]+'");
-    check_manual_has(*state, "onnxed --complete 'onnxed ' '' | sed '1,3d; s/^/onnxed /'");
-    check_manual_has(*state, "onnxed --version");
+    check_page_has(*state, "man/onnxed.1", "onnxed --help | grep -oE -- '--[a-z-]+'");
+    check_page_has(*state, "man/onnxed.1", "onnxed --complete 'onnxed ' '' | sed '1,3d; s/^/onnxed /'");
+    check_page_has(*state, "man/onnxed.1", "onnxed --version");
+    check_page_has(*state, "man/onnxed.5", "onnxed --version");
 }
 
-static void the_manual_has_every_limit_and_finding(void **state)
+static void the_manual_has_every_finding(void **state)
 {
-    check_manual_has(*state, "sed -nE 's/^(    |#define )(LIMIT_[A-Z_]+) (= )?([^,]+).*/\\2 \\4/p' "
-                             "\"$ONNXED_SOURCE/src/base/limits.h\" | while read -r name value; do "
-                             "echo \".B $((value)) \\\\\\\" $name\"; done");
     const Shell *shell = *state;
     const char *codes = "printf '%s\\n'";
     for (FindingCode code = 0; code < FINDING_CODE_COUNT; code++)
         codes = arena_format(shell->arena, "%s %s", codes, finding_code_name(code));
-    check_manual_has(shell, codes);
+    check_page_has(shell, "man/onnxed.1", codes);
+}
+
+/* A row of the table ends in the limit's value and its name. A few limits stand outside limits.h. */
+static void the_docs_have_every_limit(void **state)
+{
+    check_page_has(
+        *state, "docs/limits.md",
+        "(cd \"$ONNXED_SOURCE/src\"; cat base/limits.h solve/{complaint.h,example.c,sizes.c} "
+        "analyze/cost_sizes.c) | sed -E 's/^#define ([A-Z_]+) /\\1 = /' | "
+        "grep -oE '(LIMIT_[A-Z_]+|LONGEST_COMPLAINT|MOST_ATTEMPTS|FARTHEST|LARGEST_SIZE) = [^,}]+' | "
+        "while read -r name _ value; do INT32_MAX=2147483647; "
+        "echo \"| $((value)) | \\`$name\\` |\"; done");
 }
 
 int main(void)
@@ -161,7 +170,8 @@ int main(void)
         SHELL_TEST(a_failed_write_is_status_2),
         SHELL_TEST(colour_is_only_for_a_terminal),
         SHELL_TEST(the_manual_has_every_command_and_option),
-        SHELL_TEST(the_manual_has_every_limit_and_finding),
+        SHELL_TEST(the_manual_has_every_finding),
+        SHELL_TEST(the_docs_have_every_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

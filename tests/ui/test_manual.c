@@ -5,10 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/cli/shell.h"
 #include "tests/support/model.h"
+#include "tests/ui/console.h"
 #include "ui/commands/commands.h"
 #include "ui/graph/query.h"
+
+enum { NARROW_TERM = 17, WIDE_TERM = 24 };
 
 static bool writing;
 
@@ -22,16 +24,18 @@ static void add_escaped(Text *out, const char *text)
     }
 }
 
-static void add_entry(Text *out, const char *term, const char *aside, const char *help)
+/* The help starts `indent` columns in, beside the term if that is short enough. */
+static void add_entry(Text *out, int indent, const char *term, const char *aside, const char *help)
 {
-    enum { LONGEST_LINE = 70 };
-    text_append(out, ".TP\n\\fB");
+    enum { LONGEST_LINE = 76 };
+    text_append(out, ".IP \"\\fB");
     add_escaped(out, term);
     text_append(out, "\\fR");
     if (*aside) {
         text_append(out, " ");
         add_escaped(out, aside);
     }
+    text_format(out, "\" %d", indent);
     char *rest = arena_format(out->arena, "%s.", help);
     while (*rest) {
         size_t length = strlen(rest);
@@ -49,22 +53,28 @@ static void add_keys(Text *out)
     for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
         const ActionInfo *info = action_info(action);
         if (info->section)
-            text_format(out, ".SS %s\n", info->section);
-        add_entry(out, info->keys, arena_format(out->arena, "(%s)", info->name), info->help);
+            text_format(out, "%s.SS %s\n.PD 0\n", action > ACTION_NONE + 1 ? ".PD\n" : "", info->section);
+        add_entry(out, WIDE_TERM, info->keys, arena_format(out->arena, "(%s)", info->name), info->help);
     }
-    text_append(out, ".SS Commands\n");
+}
+
+static void add_commands(Text *out)
+{
     for (int i = 0; command_info(i); i++)
-        add_entry(out, arena_format(out->arena, ":%s", command_info(i)->name), command_info(i)->usage,
-                  command_info(i)->help);
-    text_append(out, ".SS Words to search and filter by\nA row matches when all the words do.\n");
+        add_entry(out, WIDE_TERM, arena_format(out->arena, ":%s", command_info(i)->name),
+                  command_info(i)->usage, command_info(i)->help);
+}
+
+static void add_search_words(Text *out)
+{
     for (int i = 0; query_form(i); i++)
-        add_entry(out, query_form(i)->example, "", query_form(i)->help);
+        add_entry(out, NARROW_TERM, query_form(i)->example, "", query_form(i)->help);
 }
 
 static void add_styles(Text *out)
 {
     for (Ink ink = 0; ink < INK_COUNT; ink++)
-        add_entry(out, style_name(ink), "", style_purpose(ink));
+        add_entry(out, NARROW_TERM, style_name(ink), "", style_purpose(ink));
 }
 
 static void check_block(const Shell *shell, const char *page, const char *block, void (*add)(Text *out))
@@ -88,6 +98,8 @@ static void check_block(const Shell *shell, const char *page, const char *block,
 static void the_manual_has_every_key_and_command(void **state)
 {
     check_block(*state, "man/onnxed.1", "KEYS", add_keys);
+    check_block(*state, "man/onnxed.1", "COMMANDS", add_commands);
+    check_block(*state, "man/onnxed.1", "SEARCH WORDS", add_search_words);
 }
 
 static void the_manual_has_every_style(void **state)
