@@ -1,6 +1,6 @@
 /*
  * The parts of the man pages that come from the editor's tables. Run with --write, as `make manual` does,
- * this writes them; otherwise it fails where they have drifted.
+ * this writes them; otherwise it fails where they have drifted. It also checks the README's screen.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -107,6 +107,21 @@ static void the_manual_has_every_style(void **state)
     check_block(*state, "man/onnxed.5", "STYLES", add_styles);
 }
 
+/* The screen is the README's only block without a language. A failure prints the true screen. */
+static void the_readme_shows_the_true_screen(void **state)
+{
+    static const char opening[] = "\n\n```\n";
+    Console *console = console_open(state, "samples/lenet-baked.onnx");
+    const char *page =
+        (const char *)test_file_read(console->arena, shell_source(console->shell, "README.md")).items;
+    const char *start = strstr(page, opening);
+    assert_non_null(start);
+    start += strlen(opening);
+    const char *end = strstr(start, "```");
+    assert_true(end && end > start);
+    console_expect(console, ":batch N\r", arena_substring(console->arena, start, end - start));
+}
+
 static void every_action_can_be_reached(void **state)
 {
     Keymap keymap;
@@ -135,6 +150,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         SHELL_TEST(the_manual_has_every_key_and_command),
         SHELL_TEST(the_manual_has_every_style),
+        CONSOLE_TEST(the_readme_shows_the_true_screen),
         SHELL_TEST(every_action_can_be_reached),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
