@@ -13,7 +13,20 @@
 #include "base/guard.h"
 #include "base/text.h"
 
-enum { ALIGNMENT = 8, LARGE = SANITIZED ? 0 : 16384, FIRST_BLOCK = 32768, LAST_BLOCK = 1 << 23 };
+/*
+ * AddressSanitizer is told which bytes of a block are in use, with a gap after each request, so that it sees
+ * an overrun. Under it, a reset frees every block, so that it also sees a later use.
+ */
+#if SANITIZED
+#include <sanitizer/asan_interface.h>
+enum { GAP = 32, LARGE = 1024, FIRST_BLOCK = 2048, LAST_BLOCK = 1 << 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+enum { GAP = 0, LARGE = 16384, FIRST_BLOCK = 32768, LAST_BLOCK = 1 << 23 };
+#endif
+
+enum { ALIGNMENT = 8 };
 
 struct Arena {
     Block *blocks, *open;
@@ -82,10 +95,15 @@ static void open_block(Arena *arena, Block *block)
     arena->open = block;
     arena->free = (char *)(block + 1);
     arena->room = block->size - sizeof *block;
+    ASAN_POISON_MEMORY_REGION(arena->free, arena->room);
 }
 
 void arena_reset(Arena *arena)
 {
+    if (SANITIZED) {
+        arena->open = NULL;
+        arena->room = 0;
+    }
     Block *open = arena->open;
     if (arena->children || arena->blocks != open || (open && open->next)) {
         release(arena, open);
@@ -117,13 +135,14 @@ static Block *add_block(Arena *arena, size_t bytes)
 
 static bool is_large(size_t bytes)
 {
-    return bytes + 1 > LARGE;
+    return bytes >= LARGE;
 }
 
 static void *cut_from_block(Arena *arena, size_t bytes)
 {
     void *memory = arena->free;
-    bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
+    bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT + GAP;
     arena->free += bytes;
     arena->room -= bytes;
     return memory;
@@ -143,7 +162,7 @@ __attribute__((noinline)) static void *allocate_from_new_block(Arena *arena, siz
 void *arena_allocate(Arena *arena, size_t count, size_t size)
 {
     size_t bytes;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes >= arena->room || is_large(bytes))
+    if (__builtin_mul_overflow(count, size, &bytes) || is_large(bytes) || bytes + GAP >= arena->room)
         return allocate_from_new_block(arena, count, size);
     return cut_from_block(arena, bytes);
 }
@@ -186,8 +205,10 @@ void *arena_grow(Arena *arena, void *items, int *capacity, size_t needed, size_t
     size_t old_bytes = *capacity * size;
     bool in_place = items && is_large(old_bytes);
     void *grown = in_place ? grow_large(items, byte_count(count, size)) : arena_allocate(arena, count, size);
-    if (items && !in_place)
+    if (items && !in_place) {
         memcpy(grown, items, old_bytes);
+        ASAN_POISON_MEMORY_REGION(items, old_bytes);
+    }
     *capacity = count;
     return grown;
 }

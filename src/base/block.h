@@ -4,12 +4,15 @@
 
 #include <stddef.h>
 
-/* Under AddressSanitizer every request to an arena is a block on the heap, so that an overrun is seen. */
+/* Whether AddressSanitizer is on, which watches only blocks that are on the heap. */
 #if defined(__SANITIZE_ADDRESS__)
 #define SANITIZED 1
 #elif defined(__has_feature)
-#define SANITIZED __has_feature(address_sanitizer)
-#else
+#if __has_feature(address_sanitizer)
+#define SANITIZED 1
+#endif
+#endif
+#ifndef SANITIZED
 #define SANITIZED 0
 #endif
 

@@ -72,7 +72,7 @@ static const Rule *find_in_family(const RuleFamily *family, const char *name, in
 {
     const Rule *found = NULL;
     for (const Rule *rule = family->rules; rule < family->rules + family->count; rule++)
-        if (strcmp(rule->name, name) == 0 && (!found || rule->since <= opset))
+        if (rule->name[0] == name[0] && strcmp(rule->name, name) == 0 && (!found || rule->since <= opset))
             found = rule;
     return found;
 }

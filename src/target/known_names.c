@@ -45,6 +45,8 @@ static Closest closest_operator(const char *domain, const char *name)
 {
     Closest closest = {"", "", FAR_APART};
 
+    if (!domain && rule_find("", name, 0))
+        return (Closest){"", name, 0};
     for (const RuleFamily *const *family = rule_families(); *family; family++)
         for (int i = 0; (!domain || strcmp(domain, (*family)->domain) == 0) && i < (*family)->count; i++) {
             const char *known = (*family)->rules[i].name;
