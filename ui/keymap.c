@@ -58,7 +58,7 @@ static const ActionInfo ACTIONS[ACTION_COUNT] = {
         IN_FINDINGS, WHEN_REMEDY},
     [ACTION_REPAIRS] = {"repairs", "r", BROWSING, "List the repairs, before and after", "repair",
         PANES | IN_REVIEW, WHEN_REPAIRABLE, "repairs"},
-    [ACTION_REPAIR_ALL] = {"repair-all", "R", BROWSING, "Apply every repair that is known to be right",
+    [ACTION_REPAIR_ALL] = {"repair-all", "R", BROWSING, "Apply every repair that needs no answer",
         "apply all", IN_REPAIRS, WHEN_CERTAIN, "repair"},
     [ACTION_APPLY] = {"apply", "Enter", IN_REPAIRS, "Among the repairs: apply or answer the selected one",
         "apply or answer", IN_REPAIRS, WHEN_REPAIRABLE},

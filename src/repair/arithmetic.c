@@ -485,7 +485,7 @@ static void check_root_of_count(Visit *visit, const Numbers *numbers, const Redu
         (is_close(numbers, numbers->values[0], sqrt(count)) ||
          is_close(numbers, numbers->values[0], 1 / sqrt(count)) ||
          is_close(numbers, fabs(numbers->values[0]), log(count)))) {
-        Fix fix = fix_for(visit, reduction->count, "number", numbers_text(visit->search, numbers, NULL));
+        Fix fix = fix_for(visit, reduction->count, "constant", numbers_text(visit->search, numbers, NULL));
         fix.doubt = "it may be the square root or the logarithm of the number of values that were summed";
         ask_to_keep(visit, fix, "it has nothing to do with the size");
     }
@@ -517,7 +517,8 @@ void check_arithmetic(Visit *visit)
             check_root_of_count(visit, &numbers, data.reduction);
             continue;
         }
-        Fix fix = fix_for(visit, a_size_in(visit, &numbers), "number", numbers_text(search, &numbers, NULL));
+        Fix fix =
+            fix_for(visit, a_size_in(visit, &numbers), "constant", numbers_text(search, &numbers, NULL));
         fix.slot = NUMBER_SLOT - i;
         /* The numbers of a box's two axes look alike, and need different answers. */
         Candidates candidates = {numbers.proven ? 1 : PATTERNS + 1,

@@ -321,7 +321,7 @@ static void refuse_pin(Visit *visit, PinnedSize pin)
             arena_format(
                 search->scratch,
                 learned
-                    ? "%s is a learned weight or a computed table that ties the size, and no edit can free it"
+                    ? "%s is a learned weight, or a table with no known formula, and fits only the old size"
                     : "%s was worked out for that size, and only a new export can redo it",
                 name));
     } else if (!search->trials && pin.silent && pin.operand >= 0 && !is_from_input(search, pin.fixed)) {

@@ -162,11 +162,13 @@ static void note_traceless_sizes(Plan *plan)
         const Change *change = &plan->changes->list.items[i];
         if (change->batch || change->doubted || !change->edited)
             continue;
-        PUSH(plan->arena, plan->notes,
-             arena_format(plan->arena,
-                          "what the exporter worked out from the old size of %s[%d] may have left no trace: "
-                          "compare the results with the source network's at the new size",
-                          view_tensor(plan->declared, change->input)->name, change->axis));
+        PUSH(
+            plan->arena, plan->notes,
+            arena_format(
+                plan->arena,
+                "the exporter may have turned the old size of %s[%d] into numbers that cannot be recognised: "
+                "compare the results with the source network's at the new size",
+                view_tensor(plan->declared, change->input)->name, change->axis));
         return;
     }
 }

@@ -128,8 +128,9 @@ static void explain_failure(const Reporter *reporter, const Item *item, const Fi
     const char *ending = ending_of(arena, item);
     failure->repairable &= item->automatic;
     if (ending && fix->change && fix->change->edited) {
-        failure->message = arena_format(arena, "%s. The conflict is at %s", cause_text(reporter, item, fix),
-                                        failure->message);
+        failure->message = arena_format(
+            arena, "%s. %s %s", cause_text(reporter, item, fix),
+            failure->code == FINDING_PINNED_DIM ? "As it is," : "The conflict is at", failure->message);
         return;
     }
     if (failure->node != fix->node)

@@ -138,6 +138,10 @@ static Target target_for(const Goal *goal, bool allowzero)
 
 const char *rewrite_target(Visit *visit, List old, const Dim *const *to)
 {
+    /* An earlier node fails at such sizes, as a convolution does on too small an image. */
+    for (int i = 0; i < old.count; i++)
+        if (dim_new(visit->search->changes, to[i])->bounds[ALWAYS].high < 0)
+            return NULL;
     bool allowzero = site_int(&visit->site, "allowzero", 0);
     Goal goal = {visit, helpers_of(visit), operand_shape(&visit->site, 0), old.count, to, &old, true};
     /* allowzero can go only if no entry that stays may be a real 0. */

@@ -98,6 +98,6 @@ void report_cut(Report *report, const Document *document)
     const char *path = document_model(document)->path;
     text_append(&command, path[0] == '-' ? "-o part.onnx ./" : "-o part.onnx ");
     escape_for_shell(&command, path);
-    report_line(report, STYLE_PLAIN, "The part before what is refused can take the new size:");
+    report_line(report, STYLE_PLAIN, "Cut off before the refused nodes, the model can take the new size:");
     report_line(report, STYLE_GOOD, "  onnxed edit %s", text_string(&command));
 }

@@ -17,7 +17,7 @@ static void a_refusal_gives_the_command_that_saves_the_part_before_it(void **sta
         *state, "onnxed check -i 1,3,H,W 'my model.onnx'", 1,
         "  onnxed edit --input 'x=[1, 3, H, W]' --repair --to 'head $1' --to small --to mask -o part.onnx "
         "'my model.onnx'\n",
-        "no trace");
+        "cannot be recognised");
     shell_expect(
         *state,
         "eval \"$(onnxed edit -i 1,3,16,24 --repair -o out.onnx 'my model.onnx' 2>&1 | grep '^  onnxed')\" "
@@ -45,12 +45,31 @@ static void metadata_that_holds_an_old_size_is_pointed_out(void **state)
                  1, "0\n", NULL);
 }
 
+/* A height of 1 leaves the first convolution no rows, so the flattened size works out below 0. */
+static void no_negative_size_is_offered_as_a_repair(void **state)
+{
+    shell_expect(
+        *state,
+        "onnxed check --json -i 1,1,1,28 samples/lenet-baked.onnx 2>&1 | grep -c '\"after\": \"[[]1, -'", 1,
+        "0\n", NULL);
+}
+
+static void a_question_at_a_pinned_dim_is_a_sentence(void **state)
+{
+    shell_write_model(*state, "m.onnx",
+                      "input x f32[1,12,4]; a, b, c = Split(x, [4,4,4], axis=1); y = Sum(a, b, c)");
+    shell_expect(*state, "onnxed check -i 1,T,4 m.onnx 2>&1", 1, ". As it is, T, in x[1], can only be 12",
+                 NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(a_refusal_gives_the_command_that_saves_the_part_before_it),
         SHELL_TEST(without_a_layer_before_the_refusal_no_part_is_offered),
         SHELL_TEST(metadata_that_holds_an_old_size_is_pointed_out),
+        SHELL_TEST(no_negative_size_is_offered_as_a_repair),
+        SHELL_TEST(a_question_at_a_pinned_dim_is_a_sentence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

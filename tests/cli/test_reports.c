@@ -81,8 +81,7 @@ static void findings_as_json(void **state)
     shell_expect(
         *state, "onnxed check --json m.onnx", 1,
         "{\"severity\": \"error\", \"code\": \"shape-conflict\", \"node\": \"sum\", \"tensor\": null", NULL);
-    shell_expect(*state, "onnxed check --json -i b=2 m.onnx", 0, "\"findings\": []",
-                 "may have left no trace");
+    shell_expect(*state, "onnxed check --json -i b=2 m.onnx", 0, "\"findings\": []", "cannot be recognised");
 }
 
 static void an_unknown_operator_asks_for_a_declaration(void **state)

@@ -77,11 +77,11 @@ static void long_readings_wrap_and_scroll(void **state)
                                  "y = Mul@scale(s, f32[4]{24,24,24,24})");
     console_expect(console,
                    ":input x=1,3,the_height_of_the_image_in_pixels,the_width_of_the_image_in_pixels\rr\r",
-                   "Mul scale: its number [24, 24, 24, 24]");
+                   "Mul scale: its constant [24, 24, 24, 24]");
     console_wait(console, "▸1  [the_");
     console_wait(console, "follows the size");
     console_expect(console, "G", "as it is: it has nothing to do with the size");
-    console_expect(console, "g", "Mul scale: its number [24, 24, 24, 24]");
+    console_expect(console, "g", "Mul scale: its constant [24, 24, 24, 24]");
     console_wait(console, "▸1  [the_");
 }
 

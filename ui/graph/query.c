@@ -11,7 +11,7 @@ typedef enum { BY_WORD, BY_NAME, BY_OPERATOR, BY_TYPE, BY_SHAPE, BY_DIM, BY_PATT
 static const QueryForm FORMS[BY_COUNT + 1] = {
     [BY_WORD] = {"attn", "Part of a name, module or operator, in any case; or a whole type or dim"},
     [BY_NAME] = {"name:attn", "Part of the name of a node, its module, its outputs or its weights"},
-    [BY_OPERATOR] = {"op:Conv", "That operator, and no longer one"},
+    [BY_OPERATOR] = {"op:Conv", "Exactly that operator: op:Conv does not find ConvTranspose"},
     [BY_TYPE] = {"type:f16", "An output of that element type"},
     [BY_SHAPE] = {"shape:[N,*,64]",
                   "An output of that shape, where * is any dim; the brackets alone will do"},
