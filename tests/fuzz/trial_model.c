@@ -174,13 +174,21 @@ static void try_edits(Trial *trial, const State *original)
         try_extract(trial, state);
 }
 
+/* Twenty functions can expand to a million nodes, and one such model would take the time of a thousand. */
+static bool has_many_functions(const Model *model)
+{
+    enum { MOST_FUNCTIONS = 8 };
+    return model->scopes.count > MOST_FUNCTIONS + 1 &&
+           model->scopes.items[MOST_FUNCTIONS + 1].kind == SCOPE_FUNCTION;
+}
+
 static void work(void *context)
 {
     static void (*const jobs[])(Trial *, const State *) = {try_reports, try_solving,  try_cost,
                                                            try_drawing, try_unedited, try_extract};
     Trial *trial = context;
     const Model *model = trial_load(trial, trial->bytes, trial->size);
-    if (!model)
+    if (!model || has_many_functions(model))
         return;
     trial->dice =
         model->model_version ? (uint64_t)model->model_version : hash_bytes(trial->bytes, trial->size);
@@ -190,10 +198,12 @@ static void work(void *context)
     const State *state = trial_state(trial, model, (Edits){0}, settings);
     trial_require(state || trial->error.cancelled, "a model that loads is inferred",
                   error_message(&trial->error));
-    if (state && settings.target)
+    /* A job infers several times more, so a model with long loops gets one only now and then. */
+    if (!state || trial_roll(trial, 1 + state->analysis->rules_run / 128))
+        return;
+    if (settings.target)
         target_usage(trial->arena, settings.target, state->analysis);
-    if (state)
-        (job < COUNT_OF(jobs) ? jobs[job] : try_edits)(trial, state);
+    (job < COUNT_OF(jobs) ? jobs[job] : try_edits)(trial, state);
 }
 
 void trial_model(const uint8_t *bytes, size_t size)
