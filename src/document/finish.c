@@ -57,8 +57,7 @@ static bool binds_late(const View *view, TensorId id)
 static void check_cast(const View *view, const Endpoint *endpoint, ElementType inner)
 {
     ElementType outer = endpoint->adapter.element;
-    int64_t opset = view_opset(view, MAIN_SCOPE, "");
-    opset = opset ? opset : OPSET_IF_NONE_IS_IMPORTED;
+    int64_t opset = outer ? adapter_opset(view) : 0;
     for (int i = 0; outer && outer != inner && i < 2; i++) {
         ElementType element = i && inner ? inner : outer;
         const char *type = element_name(element) ? element_name(element) : "its element type";

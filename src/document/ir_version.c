@@ -13,6 +13,11 @@ void require_ir_version_fits(const View *view, const Model *original)
         return;
     if (version > LATEST_IR_VERSION)
         guard_fail("IR version %" PRId64 " is not known; the latest is %d", version, LATEST_IR_VERSION);
+    if (version > LAST_IR_WITHOUT_OPSETS && !original->imports_opsets &&
+        original->ir_version <= LAST_IR_WITHOUT_OPSETS)
+        guard_fail("the IR version cannot be %" PRId64
+                   ": the model imports no opset, which needs %d or earlier",
+                   version, LAST_IR_WITHOUT_OPSETS);
     /* Many a file states less than its opset came with. Raising that does no harm. */
     if (original->ir_version > 0 && version > original->ir_version)
         return;

@@ -10,9 +10,6 @@
 #include "file/sniff.h"
 #include "file/source.h"
 
-/* IR 3 asks for opset imports, but its first exporters wrote none. */
-enum { LAST_IR_WITHOUT_OPSETS = 3 };
-
 static Opsets load_opsets(Loader *loader, Onnx__OperatorSetIdProto *const *protos, int count,
                           Opsets otherwise)
 {
@@ -41,7 +38,8 @@ static void load_header(Loader *loader, Span span)
         Property property = {loader_string(loader, entry->key), loader_string(loader, entry->value)};
         PUSH(loader->arena, model->metadata, property);
     }
-    if (!proto->n_opset_import && model->ir_version > LAST_IR_WITHOUT_OPSETS)
+    model->imports_opsets = proto->n_opset_import;
+    if (!model->imports_opsets && model->ir_version > LAST_IR_WITHOUT_OPSETS)
         loader_flaw(loader, (Flaw){FLAW_NO_OPSET, MAIN_SCOPE, NO_ID, NO_ID, ""});
     model->scopes.items[MAIN_SCOPE].opsets =
         load_opsets(loader, proto->opset_import, proto->n_opset_import, (Opsets){1, &first});

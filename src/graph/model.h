@@ -195,6 +195,9 @@ typedef struct {
     const char *key, *value;
 } Property;
 
+/* IR 3 asks for opset imports, but its first exporters wrote none. */
+enum { LAST_IR_WITHOUT_OPSETS = 3 };
+
 typedef struct Source Source;
 
 typedef struct {
@@ -205,6 +208,7 @@ typedef struct {
     size_t size;
 
     int64_t ir_version, model_version;
+    bool imports_opsets;
     const char *producer, *producer_version, *domain, *doc;
     VECTOR(Property) metadata;
     bool metadata_edited, ir_version_edited; /* Only in a view's copy of the model: see graph/patch.h. */

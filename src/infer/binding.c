@@ -22,6 +22,7 @@ const Binding *binding_of(Bindings *bindings, const View *view, const Node *node
     Arena *arena = bindings->places.arena;
     int64_t opset = view_opset(view, node->scope, node->domain);
     binding.opset = opset < 1 || opset > LATEST_OPSET ? LATEST_OPSET : opset;
+    binding.is_imported = opset != 0;
     int latest = schema_latest_opset(node->domain);
     binding.is_too_new = latest && opset > latest;
     binding.schema = schema_find(arena, node->domain, node->op_type, binding.opset);

@@ -64,6 +64,7 @@ static bool run_rule(Op *op)
     }
     const Binding *binding = binding_of(op->engine->analysis->bindings, op->engine->view, op->node);
     op->opset = binding->opset;
+    op->engine->side_effects |= binding_is_remarkable(binding);
     if (!conformance_check_inputs(op, binding) || !binding->rule) {
         op->engine->side_effects = true;
         run_unknown_operator(op);

@@ -77,6 +77,8 @@ void engine_report_gaps(Engine *engine);
 
 /* standard.c: what the standard asks of the model as a whole. */
 void engine_report_nonconformance(Engine *engine);
+/* Whether that has something to say about the operator. It learns of one only from nodes whose rule runs. */
+bool binding_is_remarkable(const Binding *binding);
 
 /* merge.c */
 void merge_findings(Analysis *analysis);

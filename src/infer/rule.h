@@ -55,6 +55,7 @@ typedef struct {
     const Signature *signature;
     const Schema *schema; /* Or NULL. */
     bool is_too_new;      /* The opset is later than any that has schemas. */
+    bool is_imported;     /* If its domain is not, ONNX Runtime takes the latest opset. */
 } Binding;
 
 /* The rules that have been looked up so far, since rule_find is slow. */

@@ -94,9 +94,9 @@ static bool is_absent(const Binding *binding)
     return binding->schema && !binding->is_too_new && !schema_exists_at(binding->schema, binding->opset);
 }
 
-static bool is_remarkable(const Binding *binding)
+bool binding_is_remarkable(const Binding *binding)
 {
-    return !binding->rule || is_absent(binding) || is_unofficial(binding);
+    return !binding->rule || !binding->is_imported || is_absent(binding) || is_unofficial(binding);
 }
 
 /* The opset from which the standard has the operator again, as a clause; or "". */
@@ -146,7 +146,7 @@ static void report_operators(Engine *engine)
     const Analysis *analysis = engine->analysis;
     bool any = false;
     for (int i = 0; i < analysis->bindings->list.count; i++)
-        any |= is_remarkable(analysis->bindings->list.items[i]);
+        any |= binding_is_remarkable(analysis->bindings->list.items[i]);
     bool *is_called = NEW_ARRAY(engine->scratch, bool, view->scopes.count);
     for (int i = 0; i < analysis->frames.count; i++)
         is_called[analysis->frames.items[i]->root] = true;
@@ -157,7 +157,7 @@ static void report_operators(Engine *engine)
         if (node->removed || node->function != NO_ID || !is_called[view_scope(view, node->scope)->root])
             continue;
         const Binding *binding = binding_of(analysis->bindings, view, node);
-        if (!is_remarkable(binding))
+        if (!binding_is_remarkable(binding))
             continue;
         intptr_t key[] = {(intptr_t)node->domain, (intptr_t)node->op_type, binding->opset};
         if (map_get_bytes(&places, key, sizeof key) == MAP_ABSENT) {
@@ -166,8 +166,18 @@ static void report_operators(Engine *engine)
         }
         RESERVE(engine->scratch, uses, uses.count)[map_get_bytes(&places, key, sizeof key)].count++;
     }
-    for (int i = 0; i < uses.count; i++)
+    Map unimported = {.arena = engine->scratch};
+    for (int i = 0; i < uses.count; i++) {
+        const Binding *binding = uses.items[i].binding;
         report_use(engine, &uses.items[i]);
+        if (binding->is_imported || !binding->schema || map_get(&unimported, binding->domain) != MAP_ABSENT)
+            continue;
+        map_put(&unimported, binding->domain, i);
+        engine_report(engine, SEVERITY_WARNING, FINDING_IRREGULAR_GRAPH, uses.items[i].first, NO_ID,
+                      "the model uses %s but imports no opset of %s; ONNX Runtime takes the latest that it "
+                      "has, and ONNX's checker refuses the file",
+                      binding->op_type, domain_title(binding->domain));
+    }
 }
 
 void engine_report_nonconformance(Engine *engine)

@@ -8,8 +8,6 @@
 #include "infer/analysis.h"
 
 enum { ADDED_AXIS = -1 };
-/* For a model of ai.onnx.ml operators alone, which may import no default opset. */
-enum { OPSET_IF_NONE_IS_IMPORTED = 9 };
 
 /* {0} changes nothing. NCHW inside and HWC outside is {.rank = 3, .axes = {2, 3, 1}, .letters = "NCHW"}. */
 typedef struct {
@@ -43,5 +41,8 @@ typedef VECTOR(Endpoint) Endpoints;
  * opposite, that node goes instead. `analysis` is of the view as it stands, and the view is left settled.
  */
 void adapters_build(View *view, const Analysis *analysis, Endpoints inputs, Endpoints outputs);
+
+/* The opset of the standard domain at which the nodes are built. */
+int64_t adapter_opset(const View *view);
 
 #endif

@@ -8,6 +8,7 @@
 #include "rewrite/adapter.h"
 #include "rewrite/builder.h"
 #include "rewrite/cut.h"
+#include "schema/schema.h"
 
 enum { OPSET_AXES_OPERAND = 13 };
 
@@ -154,17 +155,37 @@ static TensorId existing_output(const Building *building, const Boundary *bounda
     return is_plain(view_tensor(building->view, node->inputs[0])) ? node->inputs[0] : NO_ID;
 }
 
+/* For a model of ai.onnx.ml operators alone, which may import no default opset. */
+enum { ADDED_OPSET = 9 };
+
+/* Standard operators without an import run at the latest opset, and an import would change their meaning. */
+static bool needs_import(const View *view)
+{
+    if (view_opset(view, MAIN_SCOPE, ""))
+        return false;
+    for (NodeId id = 0; id < view->nodes.count; id++)
+        if (!view_node(view, id)->removed && !*view_node(view, id)->domain)
+            return false;
+    return true;
+}
+
+int64_t adapter_opset(const View *view)
+{
+    int64_t opset = view_opset(view, MAIN_SCOPE, "");
+    return opset ? opset : needs_import(view) ? ADDED_OPSET : schema_latest_opset("");
+}
+
 static int64_t require_opset(View *view)
 {
-    if (!view_opset(view, MAIN_SCOPE, "")) {
+    if (needs_import(view)) {
         Scope *graph = patch_scope(view, MAIN_SCOPE);
         Opset *opsets = NEW_ARRAY(view->arena, Opset, graph->opsets.count + 1);
         for (int i = 0; i < graph->opsets.count; i++)
             opsets[i] = graph->opsets.items[i];
-        opsets[graph->opsets.count] = (Opset){"", OPSET_IF_NONE_IS_IMPORTED};
+        opsets[graph->opsets.count] = (Opset){"", ADDED_OPSET};
         graph->opsets = (Opsets){graph->opsets.count + 1, opsets};
     }
-    return view_opset(view, MAIN_SCOPE, "");
+    return adapter_opset(view);
 }
 
 static void add_node(View *view, const Boundary *boundary, const Conversion *conversion, TensorId from,

@@ -1,12 +1,15 @@
 #include "rewrite/builder.h"
 
+#include "schema/schema.h"
+
 #include <string.h>
 
 #include "file/data.h"
 
 int64_t builder_opset(Builder builder)
 {
-    return view_opset(builder.view, view_node(builder.view, builder.before)->scope, "");
+    int64_t opset = view_opset(builder.view, view_node(builder.view, builder.before)->scope, "");
+    return opset ? opset : schema_latest_opset("");
 }
 
 const char *builder_name(Builder builder, const char *stem, const char *suffix)

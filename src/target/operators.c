@@ -115,9 +115,11 @@ static bool check_import(Audit *audit, const Use *use)
 
     while (later && !later->standard)
         later = schema_later(scratch, later);
-    /* ONNX Runtime imports its own domains by itself. */
+    /* ONNX Runtime imports the domains that it knows by itself. For a function, that is taken only of its
+     * own. */
     bool is_runtime = target_demand(audit->target, DEMAND_KERNELS);
-    if (!opset && is_runtime && schema && !schema->standard)
+    if (!opset && is_runtime && schema &&
+        (!schema->standard || view_scope(view, node->scope)->root == MAIN_SCOPE))
         return true;
     if (!opset)
         audit_report_nodes(audit, &STANDARD, use->first, use->count,

@@ -91,6 +91,25 @@ static void check_saved(const EditCase *cases, int count)
     }
 }
 
+/* Range is from opset 11. Without an import the model runs at the latest opset, and has to go on doing so. */
+static void a_cast_does_not_change_the_opset_of_other_nodes(void **state)
+{
+    (void)state;
+    Editing editing =
+        editing_open("opset 0, ai.onnx.ml 3; input n i64[]; y = Range(0, n, 1); output y i64[?]", false);
+    assert_true(editing_apply(&editing, "cast y=int32"));
+    const State *cast = document_state(editing.document);
+    assert_int_equal(state_blocking_errors(cast), 0);
+    assert_int_equal(view_opset(cast->view, MAIN_SCOPE, ""), 0);
+    editing_close(&editing);
+
+    editing = editing_open(
+        "opset 0, ai.onnx.ml 3; input x f32[2]; y = ai.onnx.ml.Binarizer(x); output y f32[2]", false);
+    assert_true(editing_apply(&editing, "cast y=int32"));
+    assert_int_equal(view_opset(document_state(editing.document)->view, MAIN_SCOPE, ""), 9);
+    editing_close(&editing);
+}
+
 static void names_and_metadata(void **state)
 {
     (void)state;
@@ -401,6 +420,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_and_metadata),
+        cmocka_unit_test(a_cast_does_not_change_the_opset_of_other_nodes),
         cmocka_unit_test(casts_and_layouts),
         cmocka_unit_test(an_adapter_cancels_its_opposite),
         cmocka_unit_test(outputs_cuts_and_bound_inputs),

@@ -163,6 +163,17 @@ static void the_saved_file_does_not_depend_on_the_history(void **state)
     arena_destroy(arena);
 }
 
+static void a_finding_about_an_operator_outlasts_an_edit_elsewhere(void **state)
+{
+    (void)state;
+    Editing editing =
+        editing_open("opset 17; input a f32[N], b f32[2]; p = Neg(a); q = Gelu(b); output p, q", false);
+    assert_true(editing_apply(&editing, "input a=[3]"));
+    assert_non_null(
+        strstr(describe(editing.arena, document_state(editing.document)), "is not in the model's opset 17"));
+    editing_close(&editing);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,6 +183,7 @@ int main(void)
         cmocka_unit_test(a_long_history_keeps_few_dims),
         cmocka_unit_test(shapes_compare_across_any_history),
         cmocka_unit_test(the_saved_file_does_not_depend_on_the_history),
+        cmocka_unit_test(a_finding_about_an_operator_outlasts_an_edit_elsewhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,7 @@
 #include "document/extract.h"
 #include "document/value_info.h"
 #include "draw/export.h"
+#include "edit/recipe.h"
 #include "report/changes.h"
 #include "report/cost.h"
 #include "report/findings.h"
@@ -127,9 +128,13 @@ static void try_extract(Trial *trial, const State *state)
         trial_require(trial_load_saved(trial), "what is extracted loads", error_message(&trial->error));
 }
 
-static const char *first_finding(const State *state)
+/* Its first finding, and the edits as a recipe, with which the program repeats the fault. */
+static const char *describe_fault(Trial *trial, const State *state, Edits edits)
 {
-    return state->analysis->findings.count ? state->analysis->findings.items[0].message : NULL;
+    Text text = {.arena = trial->arena};
+    text_format(&text, "%s\n", state->analysis->findings.items[0].message);
+    recipe_print(&text, edits.items, edits.count);
+    return text_string(&text);
 }
 
 /* Adds an answer to each open question. False if there is none. */
@@ -166,8 +171,9 @@ static void try_edits(Trial *trial, const State *original)
     const State *again = saved ? trial_state(trial, saved, (Edits){0}, (Settings){0}) : NULL;
     if (!again)
         return;
-    trial_require(state_blocking_errors(state) || !state_blocking_errors(again),
-                  "a model that is saved without errors has none when opened", first_finding(again));
+    if (!state_blocking_errors(state) && state_blocking_errors(again))
+        trial_require(false, "a model that is saved without errors has none when opened",
+                      describe_fault(trial, again, edits));
     if (!trial_roll(trial, 4))
         diff_models(trial->arena, original->analysis, NULL, again->analysis);
     else if (!trial_roll(trial, 4))

@@ -6,6 +6,8 @@ static const RuleCase CASES[] = {
     {"opset 17; Gelu(Gelu@act(f32[2]))", "malformed-graph: Gelu (node act and 1 more) is not in the model's "
                                          "opset 17; the standard has it from opset 20"},
     {"opset 13; Upsample(f32[1,1], [1.0,2.0])", "malformed-graph: withdrawn at opset 10"},
+    {"opset 0, ai.onnx.ml 3; Neg(Relu(f32[2]))",
+     "irregular-graph: uses Relu but imports no opset of ai.onnx"},
     {"ReLU(f32[2])", "malformed-graph: there is Relu in ai.onnx"},
     {"FastGelu(f32[2])", "malformed-graph: there is FastGelu in com.microsoft"},
     {"vendor.Relu(f32[2])", "unknown-operator: no rule for vendor.Relu"},

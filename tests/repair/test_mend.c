@@ -102,6 +102,7 @@ static void the_ir_version_is_lowered_only_as_far_as_the_content_allows(void **s
 {
     static const EditCase cases[] = {
         {"opset 17; " X "Relu(x)", "ir-version 8", "x f32[2, 4]"},
+        {"ir 3; opset 0; " X "Relu(x)", "ir-version 7", "!imports no opset, which needs 3 or earlier"},
         {"opset 17; " X "Relu(x)", "ir-version 7", "!ai.onnx opset 17, which needs 8 or later"},
         {"opset 13; input x int4[2]; output x int4[2]", "ir-version 9", "!the element type int4"},
         {"opset 13; function local.F(a) -> (b) { b = Neg(a) }; " X "local.F(x)", "ir-version 7",

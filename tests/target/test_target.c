@@ -141,6 +141,7 @@ static void finds_what_a_consumer_refuses(void **state)
         {"flux", "opset 13; input x f32[2]; LayerNormalization@norm(x, f32{1,1})",
          "error: LayerNormalization norm is not in the model's opset 13, and the standard needs opset 17 or "
          "later"},
+        {"onnxruntime", "opset 13, ai.onnx.ml 0; input x f32[1]; ai.onnx.ml.Binarizer(x)"},
         {"flux", "opset 13, vendor 0; input x f32[1]; vendor.Thing(x)",
          "is of the domain vendor, and the standard needs the model to import it"},
     };
