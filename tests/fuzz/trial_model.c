@@ -89,6 +89,16 @@ static const Target *any_target(Trial *trial)
     return targets[chosen];
 }
 
+static void try_target(Trial *trial, const State *plain)
+{
+    Settings settings = {.target = any_target(trial)};
+    const State *state = trial_state(trial, plain->view->model, (Edits){0}, settings);
+    if (!state)
+        return;
+    target_usage(trial->arena, settings.target, state->analysis);
+    try_reports(trial, state);
+}
+
 static Model *save_and_load(Trial *trial, const State *state, ShapePolicy shapes)
 {
     Notes notes = {0};
@@ -188,9 +198,25 @@ static bool has_many_functions(const Model *model)
            model->scopes.items[MOST_FUNCTIONS + 1].kind == SCOPE_FUNCTION;
 }
 
+/*
+ * A job infers the model again and again, and to find the rank of an input hundreds of times. So that such
+ * models do not take most of the time, they get a job only once in so many runs.
+ */
+static int runs_for_a_job(Trial *trial, const State *state)
+{
+    enum { RULES_IN_A_USUAL_RUN = 64, SEARCH_FOR_A_RANK = 16 };
+    Ids inputs = view_inputs(state->view, trial->arena);
+    int runs = 1 + state->analysis->rules_run / RULES_IN_A_USUAL_RUN;
+    for (int i = 0; i < inputs.count; i++) {
+        const Fact *fact = analysis_fact(state->analysis, NULL, inputs.items[i]);
+        runs += !fact->contents && !has_rank(fact->shape) ? SEARCH_FOR_A_RANK : 0;
+    }
+    return runs;
+}
+
 static void work(void *context)
 {
-    static void (*const jobs[])(Trial *, const State *) = {try_reports, try_solving,  try_cost,
+    static void (*const jobs[])(Trial *, const State *) = {try_reports, try_solving,  try_cost,   try_target,
                                                            try_drawing, try_unedited, try_extract};
     Trial *trial = context;
     const Model *model = trial_load(trial, trial->bytes, trial->size);
@@ -200,15 +226,11 @@ static void work(void *context)
         model->model_version ? (uint64_t)model->model_version : hash_bytes(trial->bytes, trial->size);
     int job = trial_roll(trial, 3 * COUNT_OF(jobs));
     Settings settings = {.column_major = !trial_roll(trial, 8)};
-    settings.target = job < COUNT_OF(jobs) && trial_roll(trial, 2) ? any_target(trial) : NULL;
     const State *state = trial_state(trial, model, (Edits){0}, settings);
     trial_require(state || trial->error.cancelled, "a model that loads is inferred",
                   error_message(&trial->error));
-    /* A job infers several times more, so a model with long loops gets one only now and then. */
-    if (!state || trial_roll(trial, 1 + state->analysis->rules_run / 128))
+    if (!state || trial_roll(trial, runs_for_a_job(trial, state)))
         return;
-    if (settings.target)
-        target_usage(trial->arena, settings.target, state->analysis);
     (job < COUNT_OF(jobs) ? jobs[job] : try_edits)(trial, state);
 }
 
