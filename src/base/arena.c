@@ -14,7 +14,7 @@
 #include "base/text.h"
 
 /*
- * AddressSanitizer is told which bytes of a block are in use, with a gap after each request, so that it sees
+ * AddressSanitizer is told which bytes of a block are in use, with a gap around each request, so that it sees
  * an overrun. Under it, a reset frees every block, so that it also sees a later use.
  */
 #if SANITIZED
@@ -93,9 +93,9 @@ void arena_destroy(Arena *arena)
 static void open_block(Arena *arena, Block *block)
 {
     arena->open = block;
-    arena->free = (char *)(block + 1);
-    arena->room = block->size - sizeof *block;
-    ASAN_POISON_MEMORY_REGION(arena->free, arena->room);
+    arena->free = (char *)(block + 1) + GAP;
+    arena->room = block->size - sizeof *block - GAP;
+    ASAN_POISON_MEMORY_REGION(block + 1, arena->room + GAP);
 }
 
 void arena_reset(Arena *arena)

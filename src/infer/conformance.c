@@ -154,6 +154,8 @@ bool conformance_check_inputs(Op *op, const Binding *binding)
     const Schema *schema = binding->schema;
     if (!schema)
         return true;
+    if (!output_count(op) && schema->outputs.count && !schema->outputs.items[0].optional)
+        malformed(op, "it has no output");
     if (binding->is_too_new)
         return all_operands_fit(op, schema);
     if (schema_exists_at(schema, op->opset)) {

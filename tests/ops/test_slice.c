@@ -34,6 +34,7 @@ static const RuleCase CASES[] = {
     {"Split(f32[7], [2,4]) -> 2", "shape-conflict: add up"},
     {"Split(f32[6], [2,4]) -> 3", "shape-conflict: 2 parts but has 3"},
     {"Split(f32[7], num_outputs=3) -> 3", "f32[3]; f32[3]; f32[1]"},
+    {"Split(f32[6], num_outputs=0) -> 0; y = Relu(f32[2])", "malformed-graph: it has no output"},
     {"Split(f32[6], num_outputs=4) -> 4", "shape-conflict: last part"},
     {"Split(f32[N,6], i64[2], axis=1) -> 2", "f32[N, ?]; f32[N, ?]"},
     {"opset 13; Split(f32[N]) -> 2", "f32[N//2]; f32[N//2]", "N % 2 == 0"},
