@@ -83,6 +83,31 @@ static Flaw at_present_place(const View *view, Flaw flaw)
     return flaw;
 }
 
+/* The order has producers first except in a cycle, so a node that reads a later one's result shows one. */
+static void report_remaining_cycle(Engine *engine)
+{
+    const View *view = engine->view;
+    bool *is_ahead = NEW_ARRAY(engine->scratch, bool, view->nodes.count);
+    for (ScopeId scope = 0; scope < view->scopes.count; scope++) {
+        Ids order = view_scope(view, scope)->removed ? (Ids){0} : view_scope(view, scope)->order;
+        for (int i = 0; i < order.count; i++)
+            is_ahead[order.items[i]] = true;
+        for (int i = 0; i < order.count; i++) {
+            const Node *node = view_node(view, order.items[i]);
+            Ids captures = view_captures(view, order.items[i], engine->scratch);
+            for (int k = -captures.count; k < node->input_count; k++) {
+                TensorId id = k < 0 ? captures.items[captures.count + k] : node->inputs[k];
+                const Tensor *tensor = id == NO_ID ? NULL : view_tensor(view, id);
+                if (tensor && tensor->producer != NO_ID && is_ahead[tensor->producer]) {
+                    report_flaw(engine, &(Flaw){FLAW_CYCLE, scope, order.items[i], id, tensor->name});
+                    return;
+                }
+            }
+            is_ahead[order.items[i]] = false;
+        }
+    }
+}
+
 typedef struct {
     Map first; /* A scope's id and a name, to the first node there that has it. */
     bool is_filled;
@@ -108,12 +133,15 @@ void engine_report_flaws(Engine *engine)
     const View *view = engine->view;
     NodeNames names = {{.arena = engine->scratch}};
     int strays = 0, first_stray = 0;
+    bool lost_cycle = false;
     for (int i = 0; i < view->model->flaws.count; i++) {
         const Flaw present = at_present_place(view, view->model->flaws.items[i]), *flaw = &present;
         if (view_scope(view, flaw->scope)->removed ||
             (flaw->node != NO_ID && view_node(view, flaw->node)->removed) ||
-            (flaw->tensor != NO_ID && view_tensor(view, flaw->tensor)->removed))
+            (flaw->tensor != NO_ID && view_tensor(view, flaw->tensor)->removed)) {
+            lost_cycle |= flaw->kind == FLAW_CYCLE;
             continue;
+        }
         if (flaw->kind == FLAW_REPEATED_NODE_NAME && !still_repeats(view, flaw, &names))
             continue;
         if (flaw->kind == FLAW_STRAY_VALUE_INFO && strays++)
@@ -122,6 +150,9 @@ void engine_report_flaws(Engine *engine)
             first_stray = engine->analysis->findings.count;
         report_flaw(engine, flaw);
     }
+    /* The loader notes one edge of each cycle, and an edit may have removed only that. */
+    if (lost_cycle)
+        report_remaining_cycle(engine);
     if (strays > 1) {
         Finding *finding = &engine->analysis->findings.items[first_stray];
         finding->message = arena_format(engine->arena, "%s (and for %d more)", finding->message, strays - 1);

@@ -62,6 +62,13 @@ static void a_question_at_a_pinned_dim_is_a_sentence(void **state)
                  NULL);
 }
 
+static void folding_does_not_hide_a_cycle(void **state)
+{
+    shell_write_model(*state, "m.onnx",
+                      "input x f32[2]; a = Add(x, b); b = Neg(a); y = Identity(b); output y f32[2]");
+    shell_expect(*state, "onnxed edit --fold -o out.onnx m.onnx 2>&1", 1, "the graph has a cycle", NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -70,6 +77,7 @@ int main(void)
         SHELL_TEST(metadata_that_holds_an_old_size_is_pointed_out),
         SHELL_TEST(no_negative_size_is_offered_as_a_repair),
         SHELL_TEST(a_question_at_a_pinned_dim_is_a_sentence),
+        SHELL_TEST(folding_does_not_hide_a_cycle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
