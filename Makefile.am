@@ -1,7 +1,7 @@
 # One non-recursive build. Each folder lists its own files in a build.am.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/src -I$(srcdir) -I$(builddir) \
-	$(PROTOBUF_C_CFLAGS) $(YAML_CFLAGS) $(NCURSES_CFLAGS) $(CMOCKA_CFLAGS) $(VTERM_CFLAGS) $(ONNXRUNTIME_CFLAGS)
+	$(PROTOBUF_C_CFLAGS) $(YAML_CFLAGS) $(NCURSES_CFLAGS) $(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNINGS)
 ARFLAGS = cr
 
@@ -23,10 +23,10 @@ CLEANFILES =
 EXTRA_DIST = dev README.md docs/accuracy.md docs/architecture.md docs/inference.md docs/interface.md docs/limits.md \
 	docs/cost.md docs/operators.md docs/repair.md docs/run.md docs/targets.md docs/walkthroughs.md
 
-# What a test program links, and where it finds the sources and the program.
+# What a test program links, and where it finds the sources, the program and the compiler.
 LDADD = $(check_LIBRARIES) $(CORE_LIBS) $(CMOCKA_LIBS)
-AM_TESTS_ENVIRONMENT = ONNXED_SOURCE='$(abs_srcdir)' ONNXED_BUILD='$(abs_builddir)'; \
-	export ONNXED_SOURCE ONNXED_BUILD;
+AM_TESTS_ENVIRONMENT = ONNXED_SOURCE='$(abs_srcdir)' ONNXED_BUILD='$(abs_builddir)' CC='$(CC)'; \
+	export ONNXED_SOURCE ONNXED_BUILD CC;
 
 include proto/build.am
 include src/base/build.am

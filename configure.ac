@@ -16,33 +16,18 @@ PKG_CHECK_MODULES([YAML], [yaml-0.1])
 AC_PATH_PROG([PROTOC_C], [protoc-c])
 AS_IF([test -z "$PROTOC_C"], [AC_MSG_ERROR([protoc-c is missing: install protobuf-c-compiler])])
 
-# Only ONNX Runtime's header is needed here: its library is loaded when `run` is used.
+# Nothing of ONNX Runtime is needed to build: `run` looks for its library when it is used.
+AC_SEARCH_LIBS([dlopen], [dl])
 AC_ARG_WITH([onnxruntime],
-    [AS_HELP_STRING([--with-onnxruntime@<:@=DIR@:>@], [let `onnxed run` use ONNX Runtime @<:@if found@:>@])],
-    [], [with_onnxruntime=check])
-AS_CASE([$with_onnxruntime],
-    [no], [runtime_prefixes=],
-    [yes | check], [runtime_prefixes="$($PKG_CONFIG --variable=prefix libonnxruntime 2>/dev/null) /usr/local /usr"],
-    [runtime_prefixes=$(cd "$with_onnxruntime" 2>/dev/null && pwd)])
-AC_MSG_CHECKING([for ONNX Runtime])
-runtime_found=no
-for runtime_prefix in $runtime_prefixes; do
-    for runtime_include in include/onnxruntime/core/session include/onnxruntime include; do
-        AS_IF([test "$runtime_found" = no && test -f "$runtime_prefix/$runtime_include/onnxruntime_c_api.h"], [
-            runtime_found=$runtime_prefix
-            runtime_lib=$runtime_prefix/lib
-            test -f "$runtime_prefix/lib64/libonnxruntime.so" && runtime_lib=$runtime_prefix/lib64
-            ONNXRUNTIME_CFLAGS="-idirafter $runtime_prefix/$runtime_include"
-            ONNXRUNTIME_DEFINE="@%:@define ONNXRUNTIME_LIBDIR \"$runtime_lib/\""])
+    [AS_HELP_STRING([--with-onnxruntime=DIR], [let `onnxed run` prefer the ONNX Runtime in DIR/lib to Python's])])
+ONNXRUNTIME_LIBDIR=
+AS_CASE([$with_onnxruntime], ["" | yes | no], [], [
+    for library in "$with_onnxruntime"/lib/libonnxruntime.so* "$with_onnxruntime"/lib64/libonnxruntime.so*; do
+        AS_IF([test -f "$library"], [ONNXRUNTIME_LIBDIR=$(cd "${library%/*}" && pwd)])
     done
-done
-AC_MSG_RESULT([$runtime_found])
-AS_CASE([$runtime_found/$with_onnxruntime],
-    [no/no | no/check], [],
-    [no/*], [AC_MSG_ERROR([onnxruntime_c_api.h is missing: give --with-onnxruntime the folder that has include/ and lib/])],
-    [AC_SEARCH_LIBS([dlopen], [dl])])
-AC_SUBST([ONNXRUNTIME_CFLAGS])
-AC_SUBST([ONNXRUNTIME_DEFINE])
+    AS_IF([test -z "$ONNXRUNTIME_LIBDIR"],
+        [AC_MSG_ERROR([$with_onnxruntime has no lib/libonnxruntime.so: give another folder, or leave --with-onnxruntime out])])])
+AC_SUBST([ONNXRUNTIME_LIBDIR])
 
 # Only the tests need these.
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([cmocka is missing: make check will not build])])
@@ -56,5 +41,5 @@ WARNINGS="$WARNINGS -Wwrite-strings -Wformat=2 -Wvla -Wundef -Wpointer-arith"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
-AC_CONFIG_FILES([Makefile src/run/found.h])
+AC_CONFIG_FILES([Makefile src/run/configured.h])
 AC_OUTPUT

@@ -77,6 +77,14 @@ static void add_not_finite(Editor *editor, Pane *pane, const RunResult *result)
         line_add(pane_field(pane, NOWHERE, "", 2), INK_PLAIN, result->not_finite_note);
 }
 
+static void add_library(Pane *pane, const RunResult *result)
+{
+    Text library = {.arena = pane->arena};
+    run_print_library(&library, result);
+    pane_heading(pane, "Runtime");
+    line_add(pane_field(pane, NOWHERE, "", 2), INK_FAINT, text_string(&library));
+}
+
 static void build(Editor *editor, Pane *pane)
 {
     if (!editor->last_run) {
@@ -105,6 +113,7 @@ static void build(Editor *editor, Pane *pane)
     }
     add_observations(editor, pane, result, true);
     add_observations(editor, pane, result, false);
+    add_library(pane, result);
 }
 
 static const PaneKind RUN_PAGE = {"Run", IN_PLACES, build, .placement = PLACED_BELOW};

@@ -116,11 +116,13 @@ static void report_dumped(Report *report, const RunResult *result)
 
 void report_run(Report *report, const Analysis *analysis, const RunResult *result)
 {
-    Text summary = {.arena = report->arena};
+    Text library = {.arena = report->arena}, summary = {.arena = report->arena};
     const char *details[] = {result->failure, result->not_finite_note, result->numbers_note,
                              result->unverified, result->note};
 
     report_tensors(report, analysis, result);
+    run_print_library(&library, result);
+    report_line(report, STYLE_FAINT, "%s", text_string(&library));
     run_print_summary(&summary, result, analysis->view);
     report_line(report,
                 !run_passed(result)        ? STYLE_ERROR
@@ -194,9 +196,15 @@ void json_run(Json *json, const View *view, const RunResult *result)
                                            [RUN_NOT_LOADED] = "not-loaded",
                                            [RUN_FAILED] = "failed",
                                            [RUN_CRASHED] = "crashed"};
+    static const char *const SOURCES[] = {[LIBRARY_FROM_VARIABLE] = "environment",
+                                          [LIBRARY_FROM_CONFIGURE] = "configure",
+                                          [LIBRARY_FROM_PYTHON] = "python",
+                                          [LIBRARY_FROM_SYSTEM] = "system"};
 
     json_string(json, "outcome", OUTCOMES[result->outcome]);
     json_string(json, "version", result->version);
+    json_string(json, "library", result->library.path);
+    json_string(json, "library_source", SOURCES[result->library.source]);
     json_string(json, "failure", result->failure);
     json_string(json, "node", result->node == NO_ID ? NULL : view_node_label(view, result->node));
     json_integer(json, "disagreements", result->disagreements);

@@ -1,18 +1,13 @@
 /* Starting the child, listening to it, and making sure that it is gone. */
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/limits.h"
 #include "run/job.h"
-
-enum { POLL_MILLISECONDS = 50 };
+#include "run/process.h"
 
 /* ---- The child ---- */
 
@@ -49,7 +44,6 @@ typedef struct {
     const Job *job;
     const Progress *progress;
     int pipe;
-    pid_t child;
     Reply reply;
     bool loaded, finished;
 } Conversation;
@@ -61,26 +55,10 @@ static void serve(void *context)
     session_serve(conversation->arena, conversation->job, conversation->pipe);
 }
 
-void child_detach(void)
-{
-    int nowhere = open("/dev/null", O_RDWR);
-
-    for (int number = 1; number < NSIG; number++)
-        signal(number, SIG_DFL);
-    for (int descriptor = STDIN_FILENO; nowhere >= 0 && descriptor <= STDERR_FILENO; descriptor++)
-        dup2(nowhere, descriptor);
-}
-
-/* A crash leaves no core file, and the child ends with its parent. */
-static _Noreturn void be_child(Conversation *conversation, pid_t parent)
+static _Noreturn void be_child(Conversation *conversation)
 {
     Error error = {0};
 
-    child_detach();
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent)
-        _exit(1);
     if (!guard_run(serve, conversation, &error))
         say(conversation->pipe, SAY_TROUBLE, error_message(&error));
     _exit(0);
@@ -92,11 +70,8 @@ static _Noreturn void be_child(Conversation *conversation, pid_t parent)
 static bool receive(Conversation *conversation, void *bytes, size_t length)
 {
     for (size_t done = 0; done < length;) {
-        struct pollfd watch = {conversation->pipe, POLLIN};
-        if (poll(&watch, 1, POLL_MILLISECONDS) <= 0) {
-            progress_report(conversation->progress, 0, 0);
+        if (!process_has_spoken(conversation->pipe, conversation->progress))
             continue;
-        }
         ssize_t step = read(conversation->pipe, (uint8_t *)bytes + done, length - done);
         if (step == 0 || (step < 0 && errno != EINTR))
             return false;
@@ -166,6 +141,8 @@ static void listen_to_child(void *context)
             return;
         if (tag == SAY_TROUBLE)
             guard_fail("%s", text);
+        if (tag == SAY_LIBRARY)
+            reply->library = text;
         if (tag == SAY_VERSION)
             reply->version = text;
         if (tag == SAY_FAILED)
@@ -175,35 +152,13 @@ static void listen_to_child(void *context)
     }
 }
 
-static void start(Conversation *conversation)
+/* A library that is cut short, or was built for a newer processor, kills whoever loads it. */
+static _Noreturn void blame_library(const RuntimeLibrary *library, int number)
 {
-    int ends[2];
-    pid_t parent = getpid();
-
-    if (pipe(ends) != 0)
-        guard_fail("cannot start ONNX Runtime: %s", strerror(errno));
-    conversation->child = fork();
-    int cause = errno;
-    conversation->pipe = ends[conversation->child == 0];
-    close(ends[conversation->child != 0]);
-    if (conversation->child == 0)
-        be_child(conversation, parent);
-    if (conversation->child < 0) {
-        close(conversation->pipe);
-        guard_fail("cannot start a process for ONNX Runtime: %s", strerror(cause));
-    }
-}
-
-/* A child that has died keeps the status that it died with. */
-static int finish(const Conversation *conversation)
-{
-    int status = 0;
-
-    kill(conversation->child, SIGKILL);
-    close(conversation->pipe);
-    while (waitpid(conversation->child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return status;
+    guard_fail(
+        "the ONNX Runtime %s crashed as it was loaded (%s): install %s again, or set ONNXED_ONNXRUNTIME to "
+        "another library",
+        library_source_text(library->source), strsignal(number), library->path ? library->path : "it");
 }
 
 static const char *death(Arena *arena, int status, bool loaded)
@@ -223,13 +178,18 @@ Reply job_run(const Job *job)
     Error error = {0};
 
     conversation.reply.results = NEW_ARRAY(arena, Arrays, job->feed_count);
-    start(&conversation);
+    Process child = process_start("ONNX Runtime");
+    conversation.pipe = child.pipe;
+    if (!child.id)
+        be_child(&conversation);
     bool listened = guard_run(listen_to_child, &conversation, &error);
-    int status = finish(&conversation);
+    int status = process_finish(child);
     if (!listened)
         guard_pass_on(&error);
 
     Reply reply = conversation.reply;
+    if (!reply.library && WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL)
+        blame_library(&job->runner->library, WTERMSIG(status));
     reply.outcome = !conversation.finished ? RUN_CRASHED
                     : !reply.failure       ? RUN_RAN
                     : conversation.loaded  ? RUN_FAILED

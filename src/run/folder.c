@@ -13,6 +13,7 @@
 
 #include "file/source.h"
 #include "run/job.h"
+#include "run/process.h"
 
 enum { OPEN_FOLDERS = 16 };
 
@@ -29,7 +30,7 @@ static _Noreturn void remove_when_closed(const char *path, int pipe)
 {
     char byte = 0;
 
-    child_detach();
+    process_detach();
     /* Signals for the program, by its group or its name, must not end this process first. */
     setsid();
     signal(SIGINT, SIG_IGN);

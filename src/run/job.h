@@ -29,6 +29,7 @@ typedef struct {
     const RunRequest *request;
     const Progress *progress;
     const char *folder; /* Where the model is written for the runtime. */
+    RuntimeLibrary library;
 } Runner;
 
 typedef struct {
@@ -43,6 +44,7 @@ typedef struct {
 
 typedef struct {
     RunOutcome outcome;
+    const char *library; /* The path that was loaded, or NULL. */
     const char *version;
     const char *failure;
     Arrays *results; /* If it ran: for each feed, the wanted tensors in order. */
@@ -53,11 +55,8 @@ typedef struct {
 /* Runs under a guard, which it leaves if it is cancelled or the runtime cannot be started. */
 Reply job_run(const Job *job);
 
-/* In a new process: lets go of the terminal and the signal handlers of the program. */
-void child_detach(void);
-
 /* What the child sends: a tag, then a string, or for SAY_ARRAY an array, or nothing. */
-typedef enum { SAY_TROUBLE, SAY_VERSION, SAY_LOADED, SAY_ARRAY, SAY_FAILED, SAY_DONE } Saying;
+typedef enum { SAY_TROUBLE, SAY_LIBRARY, SAY_VERSION, SAY_LOADED, SAY_ARRAY, SAY_FAILED, SAY_DONE } Saying;
 
 void say(int pipe, Saying tag, const char *text);
 void say_array(int pipe, const Array *array);
@@ -76,12 +75,6 @@ void folder_create(Arena *arena, RunFolder *folder);
 void folder_remove(RunFolder *folder);
 
 /* ---- session.c ---- */
-
-/* How to get the runtime, for a message. */
-#define RUNTIME_ADVICE                                                                                   \
-    "install it (conda-forge's onnxruntime-cpp, or a release from onnxruntime.ai) and configure onnxed " \
-    "with --with-onnxruntime=DIR; where there is micromamba, ./dev does both for a new build folder"
-#define RUNTIME_ABSENT "this onnxed was built without ONNX Runtime: " RUNTIME_ADVICE
 
 /* In the child, under a guard: does the job, and says what happens. */
 void session_serve(Arena *arena, const Job *job, int pipe);

@@ -48,6 +48,12 @@ static void print_shape_counts(Text *out, const RunResult *result)
         text_format(out, ", %d more observed", informing);
 }
 
+void run_print_library(Text *out, const RunResult *result)
+{
+    text_format(out, "using %s, %s", result->library.path ? result->library.path : "the library",
+                library_source_text(result->library.source));
+}
+
 void run_print_summary(Text *out, const RunResult *result, const View *view)
 {
     static const char *const VERBS[] = {[RUN_RAN] = "ran",

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "run/job.h"
+#include "src/run/configured.h"
 
 typedef struct {
     Arena *arena;
@@ -241,10 +242,9 @@ static void run_all(void *context)
     const RunRequest *request = run->runner.request;
     const State *state = run->state;
 
-    if (!run_is_built_in())
-        guard_fail(RUNTIME_ABSENT);
     run->feeder = feeder_create(&run->runner, state->analysis);
     Arrays feeds = first_feeds(run);
+    run->runner.library = library_find(run->arena, CONFIGURED_RUNTIME_FOLDER, run->runner.progress);
     folder_create(run->arena, &run->folder);
     run->runner.folder = run->folder.path;
     Detail detail = request->expectations.count || request->keeps_outputs ? DETAIL_VALUES : DETAIL_NOT_FINITE;
@@ -256,6 +256,7 @@ static void run_all(void *context)
     Reply plain = job_run(&job);
 
     result->outcome = optimized.outcome;
+    result->library = (RuntimeLibrary){run->runner.library.source, optimized.library};
     result->version = optimized.version;
     result->node = NO_ID;
     if (optimized.outcome == RUN_RAN)

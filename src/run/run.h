@@ -7,6 +7,7 @@
 #define ONNXED_RUN_RUN_H
 
 #include "document/document.h"
+#include "run/library.h"
 
 /* A sequence that is fed holds so many equal items. */
 enum { RUN_SEQUENCE_LENGTH = 2 };
@@ -74,6 +75,7 @@ typedef struct {
 
 typedef struct {
     RunOutcome outcome;
+    RuntimeLibrary library;       /* The one that was used. */
     const char *version;          /* ONNX Runtime's. */
     const char *failure;          /* Unless it ran: ONNX Runtime's own words, or how the child died. */
     NodeId node;                  /* The node that the failure names, or NO_ID. */
@@ -110,8 +112,6 @@ void run_dump(Arena *arena, RunResult *result, WritePlan *plan, const char *fold
 
 /* The outputs of the main graph, each once. */
 Ids run_outputs(Arena *arena, const View *view);
-/* Whether configure found ONNX Runtime. Its library may still be missing. */
-bool run_is_built_in(void);
 
 /* NULL if that tensor was not observed. */
 const Observation *run_observation(const RunResult *result, TensorId tensor);
@@ -127,6 +127,8 @@ void run_print_not_finite(Text *out, const Observation *seen);
 void run_print_dims(Text *out, int rank, const int64_t *dims);
 /* "f32[3, 10]" */
 void run_print_type(Text *out, ElementType element, int rank, const int64_t *dims);
+/* "using /usr/lib/libonnxruntime.so.1, from the system" */
+void run_print_library(Text *out, const RunResult *result);
 /* One line: "ran in ONNX Runtime 1.26.0; all 41 shapes are as inferred". */
 void run_print_summary(Text *out, const RunResult *result, const View *view);
 

@@ -1,20 +1,10 @@
 /* ONNX Runtime's C API, in the child. The process ends with the job, so little is released. */
 #include "run/job.h"
 
-#include <dlfcn.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/escape.h"
-#include "src/run/found.h"
-
-#ifdef ONNXRUNTIME_LIBDIR
-
-#include <onnxruntime_c_api.h>
-
-/* The oldest that has all that is used here, so that any later library will do. */
-enum { API_VERSION = 10 };
+#include "run/api.h"
 
 typedef struct {
     Arena *arena;
@@ -24,49 +14,13 @@ typedef struct {
     OrtSession *session;
 } Session;
 
-bool run_is_built_in(void)
+static const OrtApi *open_api(Arena *arena, RuntimeLibrary library, int pipe)
 {
-    return true;
-}
+    const OrtApiBase *base = library_load(arena, &library);
 
-static void *open_library(void)
-{
-    static const char *const PLACES[] = {
-        ONNXRUNTIME_LIBDIR "libonnxruntime.so.1", ONNXRUNTIME_LIBDIR "libonnxruntime.so",
-        ONNXRUNTIME_LIBDIR "libonnxruntime.dylib", "libonnxruntime.so.1", "libonnxruntime.so"};
-    const char *chosen = getenv("ONNXED_ONNXRUNTIME");
-    void *library = NULL;
-
-    if (chosen && chosen[0]) {
-        library = dlopen(chosen, RTLD_NOW);
-        if (!library)
-            guard_fail("cannot load the ONNX Runtime that ONNXED_ONNXRUNTIME names: %s", dlerror());
-    }
-    for (int i = 0; !library && i < COUNT_OF(PLACES); i++) {
-        library = dlopen(PLACES[i], RTLD_NOW);
-        if (!library && PLACES[i][0] == '/' && access(PLACES[i], F_OK) == 0)
-            guard_fail("cannot load ONNX Runtime: %s", dlerror());
-    }
-    if (!library)
-        guard_fail("cannot load ONNX Runtime (%s): set ONNXED_ONNXRUNTIME to its library, or " RUNTIME_ADVICE,
-                   dlerror());
-    return library;
-}
-
-static const OrtApi *open_api(int pipe)
-{
-    const OrtApiBase *(*get_base)(void) = NULL;
-    void *symbol = dlsym(open_library(), "OrtGetApiBase");
-
-    if (!symbol)
-        guard_fail("that library is not ONNX Runtime: %s", dlerror());
-    memcpy(&get_base, &symbol, sizeof get_base);
-    const OrtApi *api = get_base()->GetApi(API_VERSION);
-    if (!api)
-        guard_fail("ONNX Runtime %s is too old: 1.%d or later is needed", get_base()->GetVersionString(),
-                   API_VERSION);
-    say(pipe, SAY_VERSION, get_base()->GetVersionString());
-    return api;
+    say(pipe, SAY_LIBRARY, library.path);
+    say(pipe, SAY_VERSION, base->GetVersionString());
+    return base->GetApi(RUNTIME_API_VERSION);
 }
 
 /* For calls whose failure says nothing about the model. */
@@ -107,30 +61,30 @@ static bool load(Session *session)
     OrtSessionOptions *options = NULL;
     OrtEnv *environment = NULL;
 
-    must(session, api->CreateEnv(ORT_LOGGING_LEVEL_FATAL, "onnxed", &environment));
+    must(session, api->CreateEnv(RUNTIME_LOG_FATAL, "onnxed", &environment));
     must(session, api->DisableTelemetryEvents(environment));
     must(session, api->CreateSessionOptions(&options));
     register_libraries(session, options);
     if (!session->job->optimized)
-        must(session, api->SetSessionGraphOptimizationLevel(options, ORT_DISABLE_ALL));
+        must(session, api->SetSessionGraphOptimizationLevel(options, RUNTIME_OPTIMIZE_NOTHING));
     return succeeded(session, api->CreateSession(environment, path, options, &session->session));
 }
 
-/* The runtime numbers the element types as ONNX does, but for the order of these three. */
 static const struct {
     ElementType element;
-    int number;
-} RENUMBERED[] = {{ELEMENT_UINT2, 24}, {ELEMENT_INT2, 25}, {ELEMENT_FLOAT8E8M0, 26}};
+    RuntimeEnum number;
+} RENUMBERED[] = {
+    {ELEMENT_UINT2, RUNTIME_UINT2}, {ELEMENT_INT2, RUNTIME_INT2}, {ELEMENT_FLOAT8E8M0, RUNTIME_FLOAT8E8M0}};
 
-static ONNXTensorElementDataType type_in_runtime(ElementType element)
+static RuntimeEnum type_in_runtime(ElementType element)
 {
     for (int i = 0; i < COUNT_OF(RENUMBERED); i++)
         if (RENUMBERED[i].element == element)
-            return (ONNXTensorElementDataType)RENUMBERED[i].number;
-    return (ONNXTensorElementDataType)element;
+            return RENUMBERED[i].number;
+    return element;
 }
 
-static ElementType type_in_onnx(int number)
+static ElementType type_in_onnx(RuntimeEnum number)
 {
     for (int i = 0; i < COUNT_OF(RENUMBERED); i++)
         if (RENUMBERED[i].number == number)
@@ -140,7 +94,7 @@ static ElementType type_in_onnx(int number)
 
 static ElementType element_of(const Session *session, const OrtValue *tensor)
 {
-    ONNXTensorElementDataType number = ONNX_TENSOR_ELEMENT_DATA_TYPE_UNDEFINED;
+    RuntimeEnum number = 0;
     OrtTensorTypeAndShapeInfo *info = NULL;
 
     must(session, session->api->GetTensorTypeAndShape(tensor, &info));
@@ -160,8 +114,8 @@ static OrtValue *empty_tensor(const Session *session, const Array *array)
     if (api->CreateTensorAsOrtValue(allocator, array->dims, array->rank, type_in_runtime(array->element),
                                     &value) ||
         element_of(session, value) != array->element)
-        must(session, api->CreateTensorAsOrtValue(allocator, array->dims, array->rank,
-                                                  (ONNXTensorElementDataType)array->element, &value));
+        must(session,
+             api->CreateTensorAsOrtValue(allocator, array->dims, array->rank, array->element, &value));
     return value;
 }
 
@@ -196,7 +150,7 @@ static OrtValue *value_of(const Session *session, const Array *array)
         parts[0] = tensor_of(session, &(Array){NO_ID, type->element, 1, array->dims, 1, (uint8_t *)&key});
     must(session,
          session->api->CreateValue(parts, COUNT_OF(parts),
-                                   type->kind == TYPE_MAP ? ONNX_TYPE_MAP : ONNX_TYPE_SEQUENCE, &container));
+                                   type->kind == TYPE_MAP ? RUNTIME_MAP : RUNTIME_SEQUENCE, &container));
     return container;
 }
 
@@ -265,7 +219,7 @@ static bool run_once(const Session *session, Arrays feeds)
 
 void session_serve(Arena *arena, const Job *job, int pipe)
 {
-    Session session = {arena, job, pipe, open_api(pipe)};
+    Session session = {arena, job, pipe, open_api(arena, job->runner->library, pipe)};
 
     if (!load(&session))
         return;
@@ -275,19 +229,3 @@ void session_serve(Arena *arena, const Job *job, int pipe)
             return;
     say(pipe, SAY_DONE, "");
 }
-
-#else
-
-bool run_is_built_in(void)
-{
-    return false;
-}
-
-void session_serve(Arena *arena, const Job *job, int pipe)
-{
-    (void)arena;
-    (void)job;
-    say(pipe, SAY_TROUBLE, RUNTIME_ABSENT);
-}
-
-#endif

@@ -14,6 +14,7 @@
 #include "base/text.h"
 #include "tests/cli/shell.h"
 #include "tests/support/model.h"
+#include "tests/support/runtime_library.h"
 
 typedef VECTOR(const char *) Lines;
 
@@ -68,8 +69,7 @@ static void run_example(Reading *reading, const char *command)
     Answer answer = shell_run(reading->shell, arena_format(arena, "exec 2>&1; %s", command));
     Lines printed = split_lines(arena, answer.out);
     drop_last_blanks(&printed);
-    /* A build without ONNX Runtime cannot run a model, and says how to get it. */
-    if (starts_with(command, "onnxed run") && answer.status == 2 && strstr(answer.out, "--with-onnxruntime"))
+    if (starts_with(command, "onnxed run") && answer.status == 2 && runtime_absence())
         return;
     reading->examples++;
     if (answer.status <= 2 &&

@@ -1,14 +1,10 @@
 /* A library of custom operators for ONNX Runtime, with one: vendor.Twice doubles floats. */
-#include "src/run/found.h"
-
-#include <stddef.h>
-
-#ifdef ONNXRUNTIME_LIBDIR
-
-#include <onnxruntime_c_api.h>
 #include <stdlib.h>
 
-enum { API_VERSION = 10, MOST_AXES = 8 };
+#include "graph/type.h"
+#include "tests/run/custom_op.h"
+
+enum { MOST_AXES = 8 };
 
 static const OrtApi *api;
 
@@ -71,25 +67,25 @@ static size_t one(const OrtCustomOp *op)
     return 1;
 }
 
-static ONNXTensorElementDataType floats(const OrtCustomOp *op, size_t index)
+static RuntimeEnum floats(const OrtCustomOp *op, size_t index)
 {
     (void)op;
     (void)index;
-    return ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT;
+    return ELEMENT_FLOAT32;
 }
 
-static OrtCustomOpInputOutputCharacteristic required(const OrtCustomOp *op, size_t index)
+static RuntimeEnum required(const OrtCustomOp *op, size_t index)
 {
     (void)op;
     (void)index;
-    return INPUT_OUTPUT_REQUIRED;
+    return RUNTIME_OPERAND_REQUIRED;
 }
 
 OrtStatus *RegisterCustomOps(OrtSessionOptions *options, const OrtApiBase *base);
 
 OrtStatus *RegisterCustomOps(OrtSessionOptions *options, const OrtApiBase *base)
 {
-    static OrtCustomOp twice = {.version = API_VERSION,
+    static OrtCustomOp twice = {.version = RUNTIME_API_VERSION,
                                 .GetInputCharacteristic = required,
                                 .GetOutputCharacteristic = required,
                                 .CreateKernel = create_kernel,
@@ -103,10 +99,8 @@ OrtStatus *RegisterCustomOps(OrtSessionOptions *options, const OrtApiBase *base)
                                 .KernelDestroy = free};
     OrtCustomOpDomain *domain = NULL;
 
-    api = base->GetApi(API_VERSION);
+    api = base->GetApi(RUNTIME_API_VERSION);
     must(api->CreateCustomOpDomain("vendor", &domain));
     must(api->CustomOpDomain_Add(domain, &twice));
     return api->AddCustomOpDomain(options, domain);
 }
-
-#endif

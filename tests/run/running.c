@@ -2,16 +2,7 @@
 
 #include "file/load.h"
 #include "file/npy.h"
-#include "run/run.h"
 #include "tests/support/model.h"
-
-void need_runtime(void)
-{
-    if (run_is_built_in())
-        return;
-    print_message("skipped: configure found no ONNX Runtime\n");
-    skip();
-}
 
 void shell_write_array(const Shell *shell, const char *name, const char *tensor)
 {

@@ -3,9 +3,8 @@
 #define ONNXED_TESTS_RUN_RUNNING_H
 
 #include "tests/cli/shell.h"
+#include "tests/support/runtime_library.h"
 
-/* Skips the test in a build without ONNX Runtime. */
-void need_runtime(void);
 /* Writes NAME.npy, from a tensor in the notation of tests/support/notation.h. */
 void shell_write_array(const Shell *shell, const char *name, const char *tensor);
 

@@ -35,7 +35,7 @@ static void compares_after_each_edit(void **state)
     };
     const Shell *shell = *state;
 
-    need_runtime();
+    runtime_require();
     shell_write_model(shell, "m.onnx", NETWORK);
     for (int i = 0; i < COUNT_OF(cases); i++) {
         Answer answer =
@@ -59,7 +59,7 @@ static void says_what_it_could_not_compare(void **state)
     };
     const Shell *shell = *state;
 
-    need_runtime();
+    runtime_require();
     for (int i = 0; i < COUNT_OF(cases); i++) {
         shell_write_model(shell, "m.onnx", cases[i][0]);
         shell_expect(shell, arena_format(shell->arena, "set -f; onnxed run %s m.onnx 2>&1", cases[i][1]), 0,
@@ -69,7 +69,7 @@ static void says_what_it_could_not_compare(void **state)
 
 static void feeds_what_only_the_original_needs(void **state)
 {
-    need_runtime();
+    runtime_require();
     shell_write_model(
         *state, "m.onnx",
         "input x f32[2,3]; a = Flatten(Neg(x), axis=0); y = Reshape(a, Shape(x)); output y f32");
@@ -79,7 +79,7 @@ static void feeds_what_only_the_original_needs(void **state)
 
 static void takes_files_in_the_edited_form(void **state)
 {
-    need_runtime();
+    runtime_require();
     shell_write_model(*state, "m.onnx", "input x f32[1,2,3]; y = Sub(x, f32[2,1]{0,100}); output y f32");
     shell_write_array(*state, "x", "u8[3,2]{1,200,2,201,3,202}");
     shell_write_array(*state, "y", "f32[1,2,3]{1,2,3,100,101,102}");
@@ -95,7 +95,7 @@ static void notices_a_wrong_adapter(void **state)
     static const int64_t WRONG[] = {0, 3, 2, 1};
 
     (void)state;
-    need_runtime();
+    runtime_require();
     Editing editing = editing_open(NETWORK, false);
     Edit edit = {EDIT_LAYOUT, "x", .text = "NCHW:NHWC"};
     assert_true(document_apply(editing.document, &edit, 1, NULL, &editing.error));
@@ -114,13 +114,13 @@ static void notices_a_wrong_adapter(void **state)
 static void notices_a_part_that_differs_from_the_whole(void **state)
 {
     (void)state;
-    need_runtime();
+    runtime_require();
     Editing whole = editing_open("input x f32[4]; y = Neg(x); output y f32", false);
     Editing part = editing_open("input x f32[4]; y = Exp(x); output y f32", false);
     RunFolder folder = {0};
     Text note = {.arena = whole.arena};
     folder_create(whole.arena, &folder);
-    Runner runner = {whole.arena, NEW(whole.arena, RunRequest), NULL, folder.path};
+    Runner runner = {whole.arena, NEW(whole.arena, RunRequest), NULL, folder.path, runtime_library()};
     NumbersVerdict verdict =
         part_check(&note, &runner, document_state(whole.document), document_state(part.document));
     folder_remove(&folder);

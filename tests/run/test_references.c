@@ -24,7 +24,7 @@ static void holds_an_output_against_a_file(void **state)
     };
     const Shell *shell = *state;
 
-    need_runtime();
+    runtime_require();
     shell_write_model(shell, "m.onnx", DOUBLING);
     shell_write_array(shell, "x", "f32[1,2]{1,-3}");
     for (int i = 0; i < COUNT_OF(cases); i++) {
@@ -65,7 +65,7 @@ static void names_what_is_wrong_with_the_data(void **state)
     };
     const Shell *shell = *state;
 
-    need_runtime();
+    runtime_require();
     shell_write_model(shell, "m.onnx",
                       "input x f32[N,2], \"u=v\" f32[N,2], s seq<f32[2]>; y = Add(x, \"u=v\"); output y f32");
     shell_write_array(shell, "wide", "f64[2,2]");
@@ -81,7 +81,7 @@ static void names_what_is_wrong_with_the_data(void **state)
 
 static void makes_up_the_rest_to_suit_what_is_fed(void **state)
 {
-    need_runtime();
+    runtime_require();
     shell_write_model(*state, "m.onnx",
                       "input x f32, named f32[N], tied f32[?,1], sum f32[N+1], u f32[N]\n"
                       "y = Concat(x, tied, axis=1); output y f32, named f32, sum f32");
@@ -93,7 +93,7 @@ static void makes_up_the_rest_to_suit_what_is_fed(void **state)
 
 static void a_reference_vouches_for_a_new_size(void **state)
 {
-    need_runtime();
+    runtime_require();
     shell_write_model(*state, "m.onnx", "input x f32[1,2]; y = Add(x, x); output y f32");
     shell_write_array(*state, "x", "f32[1,3]{1}");
     shell_write_array(*state, "y", "f32[1,3]{2}");
@@ -109,7 +109,7 @@ static void a_reference_vouches_for_a_new_size(void **state)
 
 static void compares_with_the_original_on_what_is_fed(void **state)
 {
-    need_runtime();
+    runtime_require();
     /* Only values above 1, which are never made up, show that the samples are mixed. */
     shell_write_model(*state, "m.onnx",
                       "input x f32[1,1]; y = Add(x, ReduceMax@most(Max(x, 1.0), [0])); output y f32");
@@ -150,7 +150,7 @@ static void names_where_two_models_part(void **state)
         {DOUBLING, "input x f32[N,2]; y = vendor.Thing(x); output y f32", 1, "that model does not load"},
     };
 
-    need_runtime();
+    runtime_require();
     for (int i = 0; i < COUNT_OF(cases); i++) {
         shell_write_model(*state, "m.onnx", cases[i].model);
         shell_write_model(*state, "o.onnx", cases[i].other);
@@ -164,7 +164,7 @@ static void names_where_two_models_part(void **state)
 
 static void dumps_outputs_under_safe_names(void **state)
 {
-    need_runtime();
+    runtime_require();
     shell_write_model(
         *state, "m.onnx",
         "input x f32[2]; \"../a\" = Neg(x); \"a/b\" = Abs(x); a_b = Add(x, x); h = Cast(x, to=bf16)\n"
@@ -185,7 +185,7 @@ static void dumps_outputs_under_safe_names(void **state)
 
 static void registers_custom_operators(void **state)
 {
-    need_runtime();
+    runtime_require();
     shell_write_model(*state, "m.onnx", "input x f32[N,2]; y = vendor.Twice(x); output y f32");
     shell_write_model(*state, "o.onnx", DOUBLING);
     shell_expect(*state, "onnxed run m.onnx", 1, "does not load", NULL);

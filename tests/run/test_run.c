@@ -1,4 +1,4 @@
-/* Runs in the real ONNX Runtime. Where the build has none, only what it then says is tested. */
+/* Runs in the real ONNX Runtime. */
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -18,16 +18,9 @@ static const char ENDLESS[] = "input x f32[2]; go = bool[]{1}\n"
                               "w = Neg(v); output d bool[], w f32[2] })\n"
                               "output y f32[2]";
 
-static void says_how_to_get_the_runtime(void **state)
-{
-    shell_expect(*state, "ONNXED_ONNXRUNTIME=./absent.so onnxed run samples/lenet-baked.onnx", 2, NULL,
-                 run_is_built_in() ? "cannot load the ONNX Runtime that ONNXED_ONNXRUNTIME names"
-                                   : "--with-onnxruntime=DIR");
-}
-
 static void runs_at_sizes_that_the_graph_allows(void **state)
 {
-    need_runtime();
+    runtime_require();
     shell_expect(*state, "onnxed run samples/unet-even.onnx", 0, "25 shapes as inferred", NULL);
     shell_expect(*state, "onnxed run samples/forecaster.onnx", 0, "history   f32[3, 2, 37]", NULL);
     shell_expect(*state, "onnxed run --json -i image=2,3,8,16 - <samples/unet-even.onnx", 0,
@@ -42,7 +35,7 @@ static void runs_at_sizes_that_the_graph_allows(void **state)
 
 static void finds_external_data_and_leaves_no_file(void **state)
 {
-    need_runtime();
+    runtime_require();
     shell_write_model(
         *state, "m.onnx",
         "input x f32[1,2]; w = external(\"w.bin\", 0) f32[2,2]; y = MatMul(x, w); output y f32");
@@ -54,7 +47,7 @@ static void finds_external_data_and_leaves_no_file(void **state)
 
 static void runs_a_model_in_a_download_cache(void **state)
 {
-    need_runtime();
+    runtime_require();
     shell_write_model(
         *state, "m.onnx",
         "input x f32[1,8]; w = external(\"w.bin\", 0) f32[8,8]; y = MatMul(x, w); output y f32");
@@ -70,7 +63,7 @@ static void runs_a_model_in_a_download_cache(void **state)
 
 static void works_in_tmpdir_and_clears_it_when_killed(void **state)
 {
-    need_runtime();
+    runtime_require();
     shell_expect(*state, "TMPDIR=absent onnxed run samples/lenet-baked.onnx", 2, NULL,
                  "cannot make a temporary folder in absent");
     shell_write_model(*state, "m.onnx", ENDLESS);
@@ -84,7 +77,7 @@ static void works_in_tmpdir_and_clears_it_when_killed(void **state)
 
 static void knows_the_two_bit_types(void **state)
 {
-    need_runtime();
+    runtime_require();
     shell_write_model(
         *state, "m.onnx",
         "ir 13; opset 25; input a int2[5], b uint2[5], x f32[5]\n"
@@ -99,7 +92,7 @@ static void knows_the_two_bit_types(void **state)
 
 static void reports_nan_and_inf(void **state)
 {
-    need_runtime();
+    runtime_require();
     shell_write_model(
         *state, "m.onnx",
         "input x f32[4]; y = Neg(Div@ratio(Mul(Exp(x), [0.0,0.0,1.0,1.0]), [0.0,0.0,0.0,1.0]))\n"
@@ -127,7 +120,7 @@ static void puts_a_failure_on_its_node(void **state)
         {"input x f32[2]; y = vendor.Thing@plugin(Relu(x)); output y f32", "at Thing plugin\n"},
     };
 
-    need_runtime();
+    runtime_require();
     for (int i = 0; i < COUNT_OF(cases); i++) {
         shell_write_model(*state, "m.onnx", cases[i][0]);
         shell_expect(*state, "onnxed run m.onnx 2>&1", 1, cases[i][1], NULL);
@@ -138,7 +131,7 @@ static void puts_a_failure_on_its_node(void **state)
 
 static void observes_what_inference_cannot_know(void **state)
 {
-    need_runtime();
+    runtime_require();
     shell_write_model(*state, "m.onnx",
                       "input x f32[N,2]; at = NonZero(Exp(x)); y = Transpose(at); output y i64");
     shell_expect(*state, "onnxed run m.onnx", 0, "observed  at  i64[2, 6]", NULL);
@@ -148,7 +141,7 @@ static void observes_what_inference_cannot_know(void **state)
 
 static void feeds_sequences_and_maps(void **state)
 {
-    need_runtime();
+    runtime_require();
     shell_write_model(*state, "m.onnx",
                       "input x f32[N,4], s seq<f32[N,5]>\n"
                       "y = Concat(x, ConcatFromSequence(s, axis=1), axis=1); output y f32");
@@ -167,7 +160,7 @@ static void refuses_inputs_that_it_cannot_make_up(void **state)
         {"input x f32[1000000,1000000]; Relu(x)", "too large"},
     };
 
-    need_runtime();
+    runtime_require();
     for (int i = 0; i < COUNT_OF(cases); i++) {
         shell_write_model(*state, "m.onnx", cases[i][0]);
         shell_expect(*state, "onnxed run m.onnx", 2, NULL, cases[i][1]);
@@ -184,8 +177,9 @@ static void assert_numbers(const char *original, const char *edited, NumbersVerd
     assert_int_equal(result->outcome, RUN_RAN);
     RunFolder folder = {0};
     folder_create(after.arena, &folder);
-    run_compare_numbers(&(Runner){after.arena, NEW(after.arena, RunRequest), NULL, folder.path}, result,
-                        document_state(before.document), document_state(after.document), false);
+    run_compare_numbers(
+        &(Runner){after.arena, NEW(after.arena, RunRequest), NULL, folder.path, runtime_library()}, result,
+        document_state(before.document), document_state(after.document), false);
     folder_remove(&folder);
     assert_holds(result->numbers_note, note);
     assert_int_equal(result->numbers, verdict);
@@ -200,7 +194,7 @@ static void assert_numbers(const char *original, const char *edited, NumbersVerd
 static void compares_the_numbers_sample_by_sample(void **state)
 {
     (void)state;
-    need_runtime();
+    runtime_require();
     assert_numbers(TURNED("1,2,4", "2,1,4"), TURNED("N,2,4", "2,-1,4"), NUMBERS_SAME, "in a batch of 3");
     assert_numbers(TURNED("2,2,4", "2,2,4"), TURNED("N,2,4", "2,-1,4"), NUMBERS_SAME, "in a batch of 3");
     assert_numbers(TURNED("1,2,4", "2,4"), TURNED("N,2,4", "-1,4"), NUMBERS_SAME, "in a batch of 3");
@@ -222,7 +216,7 @@ static void compares_the_numbers_sample_by_sample(void **state)
 static void cuts_samples_from_an_axis_that_holds_more_than_the_batch(void **state)
 {
     (void)state;
-    need_runtime();
+    runtime_require();
     assert_numbers(STATEFUL("1", "2", "0,1,2"), STATEFUL("N", "2*N", "0,1,2"), NUMBERS_SAME,
                    "in a batch of 3");
     assert_numbers(STATEFUL("1", "2", "1,0,2"), STATEFUL("N", "2*N", "1,0,2"), NUMBERS_SAME,
@@ -234,7 +228,7 @@ static void takes_no_nan_for_agreement(void **state)
     const char *model = "input x f32[2]; y = Log(Neg(Exp(x))); output y f32";
 
     (void)state;
-    need_runtime();
+    runtime_require();
     assert_numbers(model, model, NUMBERS_NOT_COMPARED, "not compared");
 }
 
@@ -244,7 +238,7 @@ static void takes_no_nan_for_agreement(void **state)
 static void varies_integers_as_far_as_the_graph_allows(void **state)
 {
     (void)state;
-    need_runtime();
+    runtime_require();
     /* The first two rows are equal, so only larger tokens show that they were turned round. */
     assert_numbers(LOOKUP("1,9", "[0], [9], [1], [1]"), LOOKUP("N,9", "[8], [-99], [1], [-1]"),
                    NUMBERS_DIFFER, "y differs");
@@ -287,7 +281,7 @@ static void bounds_integers_by_the_tables_that_they_index(void **state)
 
 static void proves_a_repair_and_a_fold(void **state)
 {
-    need_runtime();
+    runtime_require();
     shell_expect(*state, "onnxed run -i image=N,1,28,28 --repair samples/lenet-baked.onnx", 0,
                  "the numbers are the original's, sample by sample in a batch of 3", NULL);
     shell_expect(*state, "onnxed run --json --dim batch=2 --dim seq=5 --fold samples/transformer.onnx", 0,
@@ -302,7 +296,7 @@ static void vouches_for_no_size_but_the_originals(void **state)
 {
     static const char *const EDITS[] = {"-i 1,3,20,W", "-i N,3,20,W", "-i 1,3,20,30", "-i 4,3,20,30"};
 
-    need_runtime();
+    runtime_require();
     shell_write_model(*state, "m.onnx", SCALED);
     for (int i = 0; i < COUNT_OF(EDITS); i++) {
         const char *command = arena_format(((Shell *)*state)->arena, "onnxed run %s m.onnx", EDITS[i]);
@@ -325,7 +319,7 @@ static void vouches_for_no_size_but_the_originals(void **state)
 
 static void compares_a_changed_batch_without_a_repair(void **state)
 {
-    need_runtime();
+    runtime_require();
     shell_write_model(*state, "m.onnx", SCALED);
     shell_expect(*state, "onnxed run -i N,3,20,24 m.onnx", 0, "; same numbers\n  at x=[3, 3, 20, 24]", NULL);
     shell_expect(*state, "onnxed run -i 20,3,20,24 m.onnx", 0, "in a batch of 20 (its first 16)", NULL);
@@ -344,7 +338,7 @@ static bool stop_soon(void *context, int64_t done, int64_t total)
 static void can_be_cancelled_and_leaves_no_child(void **state)
 {
     (void)state;
-    need_runtime();
+    runtime_require();
     Editing editing = editing_open(ENDLESS, false);
     int calls = 8;
     assert_null(
@@ -375,7 +369,7 @@ static void outlives_a_crash(void **state)
     char children[64];
 
     (void)state;
-    need_runtime();
+    runtime_require();
     snprintf(children, sizeof children, "/proc/self/task/%d/children", getpid());
     if (access(children, R_OK) != 0)
         skip();
@@ -391,7 +385,6 @@ static void outlives_a_crash(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SHELL_TEST(says_how_to_get_the_runtime),
         SHELL_TEST(runs_at_sizes_that_the_graph_allows),
         SHELL_TEST(finds_external_data_and_leaves_no_file),
         SHELL_TEST(runs_a_model_in_a_download_cache),

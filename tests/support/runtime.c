@@ -1,24 +1,12 @@
 #include "tests/support/runtime.h"
 
-#include <dlfcn.h>
 #include <setjmp.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include <cmocka.h>
 
 #include "file/payload.h"
-#include "src/run/found.h"
+#include "run/api.h"
 #include "tests/support/model.h"
-
-void runtime_require(void)
-{
-    const char *absence = runtime_absence();
-    if (!absence)
-        return;
-    print_message("skipped: %s\n", absence);
-    skip();
-}
 
 NdArrays runner_random_inputs(const Runner *runner, uint64_t *seed, double low, double high)
 {
@@ -42,30 +30,10 @@ Runner *runner_from_text(Arena *arena, const char *text)
     return runner;
 }
 
-#ifdef ONNXRUNTIME_LIBDIR
-
-#include <onnxruntime_c_api.h>
-
-/* The oldest that has all that is used here. */
-enum { API_VERSION = 10 };
-
 /* Made on first use, and kept until the process ends. */
-static void *library;
 static const OrtApi *api;
 static OrtEnv *environment;
 static OrtAllocator *allocator;
-
-const char *runtime_absence(void)
-{
-    static const char *const PLACES[] = {
-        ONNXRUNTIME_LIBDIR "libonnxruntime.so.1", ONNXRUNTIME_LIBDIR "libonnxruntime.so",
-        ONNXRUNTIME_LIBDIR "libonnxruntime.dylib", "libonnxruntime.so.1", "libonnxruntime.so"};
-    const char *chosen = getenv("ONNXED_ONNXRUNTIME");
-    bool is_chosen = chosen && chosen[0];
-    for (int i = 0; !library && i < (is_chosen ? 1 : COUNT_OF(PLACES)); i++)
-        library = dlopen(is_chosen ? chosen : PLACES[i], RTLD_NOW);
-    return library ? NULL : "the library of ONNX Runtime does not load";
-}
 
 /* For calls whose failure says nothing about the model. */
 static void must(const OrtStatus *status)
@@ -82,27 +50,11 @@ static bool succeeded(Runner *runner, OrtStatus *status)
     return !runner->error;
 }
 
-static const OrtApiBase *api_base(void)
-{
-    const OrtApiBase *(*get_base)(void) = NULL;
-    assert_null(runtime_absence());
-    void *symbol = dlsym(library, "OrtGetApiBase");
-    assert_non_null(symbol);
-    memcpy(&get_base, &symbol, sizeof get_base);
-    return get_base();
-}
-
-int runtime_release(void)
-{
-    return strtol(api_base()->GetVersionString() + strlen("1."), NULL, 10);
-}
-
 static void start_runtime(void)
 {
-    api = api_base()->GetApi(API_VERSION);
-    assert_non_null(api);
+    api = runtime_base()->GetApi(RUNTIME_API_VERSION);
     must(api->GetAllocatorWithDefaultOptions(&allocator));
-    must(api->CreateEnv(ORT_LOGGING_LEVEL_FATAL, "test", &environment));
+    must(api->CreateEnv(RUNTIME_LOG_FATAL, "test", &environment));
     must(api->DisableTelemetryEvents(environment));
 }
 
@@ -117,7 +69,7 @@ static const char *take_name(Arena *arena, char *name)
 /* All but the name. */
 static RunnerInput read_type(Arena *arena, const OrtTensorTypeAndShapeInfo *info)
 {
-    ONNXTensorElementDataType element = ONNX_TENSOR_ELEMENT_DATA_TYPE_UNDEFINED;
+    RuntimeEnum element = 0;
     size_t rank = 0;
     must(api->GetTensorElementType(info, &element));
     must(api->GetDimensionsCount(info, &rank));
@@ -154,7 +106,7 @@ Runner *runner_open(Arena *arena, const char *path)
     if (!environment)
         start_runtime();
     must(api->CreateSessionOptions(&options));
-    must(api->SetSessionGraphOptimizationLevel(options, ORT_ENABLE_ALL));
+    must(api->SetSessionGraphOptimizationLevel(options, RUNTIME_OPTIMIZE_ALL));
     must(api->SetIntraOpNumThreads(options, 1));
     if (succeeded(runner, api->CreateSession(environment, path, options, &runner->session))) {
         must(api->SessionGetInputCount(runner->session, &inputs));
@@ -200,8 +152,7 @@ static OrtValue *value_of(NdArray array)
 {
     OrtValue *value = NULL;
     void *elements = NULL;
-    must(api->CreateTensorAsOrtValue(allocator, array.dims, array.rank,
-                                     (ONNXTensorElementDataType)array.element, &value));
+    must(api->CreateTensorAsOrtValue(allocator, array.dims, array.rank, array.element, &value));
     must(api->GetTensorMutableData(value, &elements));
     for (int64_t i = 0; i < array.count; i++)
         store(array.element, elements, i, array.values[i]);
@@ -249,36 +200,3 @@ NdArrays runner_run(Runner *runner, NdArrays inputs)
         api->ReleaseValue(fed[i]);
     return outputs;
 }
-
-#else
-
-const char *runtime_absence(void)
-{
-    return "configure found no ONNX Runtime";
-}
-
-int runtime_release(void)
-{
-    return 0;
-}
-
-Runner *runner_open(Arena *arena, const char *path)
-{
-    Runner *runner = NEW(arena, Runner);
-    *runner = (Runner){arena, .error = arena_format(arena, "cannot open %s: %s", path, runtime_absence())};
-    return runner;
-}
-
-void runner_close(Runner *runner)
-{
-    (void)runner;
-}
-
-NdArrays runner_run(Runner *runner, NdArrays inputs)
-{
-    (void)runner;
-    (void)inputs;
-    return (NdArrays){0};
-}
-
-#endif

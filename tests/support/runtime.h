@@ -1,6 +1,7 @@
 /*
- * Runs models in ONNX Runtime, in the test's own process and with graph optimisation on. It shares no code
- * with `onnxed run`, so a fault there cannot hide one elsewhere. Which outputs does one input reach?
+ * Runs models in ONNX Runtime, in the test's own process and with graph optimisation on. With `onnxed run` it
+ * shares only the declarations and the search for the library, so a fault there cannot hide one elsewhere.
+ * Which outputs does one input reach?
  *
  *     runtime_require();
  *     Runner *runner = runner_from_text(arena, "Softmax(f32[2,3])");
@@ -19,13 +20,7 @@
 #define ONNXED_TESTS_SUPPORT_RUNTIME_H
 
 #include "tests/support/ndarray.h"
-
-/* Why there is no ONNX Runtime: configure found none, or its library does not load. NULL if there is one. */
-const char *runtime_absence(void);
-/* Skips the test if there is none. */
-void runtime_require(void);
-/* 24 for ONNX Runtime 1.24.2. There must be one. */
-int runtime_release(void);
+#include "tests/support/runtime_library.h"
 
 enum { OPEN_DIM = -1 };
 
