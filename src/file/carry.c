@@ -161,7 +161,7 @@ static void make_folders(Arena *arena, const char *path)
     if (access(folder, F_OK) == 0 || strcmp(folder, path) == 0)
         return;
     make_folders(arena, folder);
-    if (mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST)
+    if (mkdir(folder, MODE_ALL) != 0 && errno != EEXIST)
         guard_fail("cannot make the folder %s: %s", folder, strerror(errno));
 }
 

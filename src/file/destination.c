@@ -82,7 +82,7 @@ static void protect_model(WritePlan *plan, const Model *model)
 WritePlan *write_plan_create(Arena *arena, const Model *model)
 {
     WritePlan *plan = NEW(arena, WritePlan);
-    *plan = (WritePlan){arena, {.arena = arena}, .mode = DEFFILEMODE};
+    *plan = (WritePlan){arena, {.arena = arena}, .mode = MODE_READ_WRITE};
     if (model)
         protect_model(plan, model);
     else
@@ -178,6 +178,6 @@ Destination write_plan_add(WritePlan *plan, const char *path, WriteKind kind)
     }
     claim(plan, resolved, old,
           kind == WRITE_DATA ? DATA_ROLE : arena_format(arena, "where the %s is written", format_noun(kind)));
-    return (Destination){path, is_file ? resolved : NULL, kind == WRITE_RECIPE ? DEFFILEMODE : plan->mode,
+    return (Destination){path, is_file ? resolved : NULL, kind == WRITE_RECIPE ? MODE_READ_WRITE : plan->mode,
                          old};
 }

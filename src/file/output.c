@@ -58,7 +58,7 @@ static void inherit(const Output *output, const struct stat *old)
 {
     bool grouped = fchown(output->descriptor, old->st_uid, old->st_gid) == 0 ||
                    fchown(output->descriptor, -1, old->st_gid) == 0;
-    mode_t mode = old->st_mode & ACCESSPERMS;
+    mode_t mode = old->st_mode & MODE_ALL;
     fchmod(output->descriptor, grouped ? mode : (mode & ~S_IRWXG) | (mode & S_IRWXO) << 3);
 }
 

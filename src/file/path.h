@@ -4,6 +4,9 @@
 
 #include "base/arena.h"
 
+/* Modes, before the umask. Not every C library has names for them. */
+enum { MODE_ALL = 0777, MODE_READ_WRITE = 0666 };
+
 /* "." for a bare file name. */
 const char *path_folder(Arena *arena, const char *path);
 /* What follows the last slash. */

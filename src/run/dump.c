@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "file/npy.h"
+#include "file/path.h"
 #include "run/run.h"
 
 enum { LONGEST_STEM = 200 };
@@ -46,7 +47,7 @@ void run_dump(Arena *arena, RunResult *result, WritePlan *plan, const char *fold
     RunOutput *outputs = result->outputs.items;
     Destination *destinations = NEW_ARRAY(arena, Destination, result->outputs.count);
 
-    if (mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST)
+    if (mkdir(folder, MODE_ALL) != 0 && errno != EEXIST)
         guard_fail("cannot make the folder %s: %s", folder, strerror(errno));
     choose_paths(arena, result, folder);
     for (int i = 0; i < result->outputs.count; i++)
