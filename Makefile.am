@@ -20,8 +20,7 @@ check_LIBRARIES =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = dev README.md docs/accuracy.md docs/architecture.md docs/inference.md docs/interface.md docs/limits.md \
-	docs/cost.md docs/operators.md docs/repair.md docs/run.md docs/targets.md docs/walkthroughs.md
+EXTRA_DIST = dev README.md docs
 
 # What a test program links, and where it finds the sources, the program and the compiler.
 LDADD = $(check_LIBRARIES) $(CORE_LIBS) $(CMOCKA_LIBS)
