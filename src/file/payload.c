@@ -168,7 +168,8 @@ double payload_real(ElementType element, const uint8_t *raw, int64_t index)
 {
     if (element == ELEMENT_COMPLEX64 || element == ELEMENT_COMPLEX128) {
         ElementType part = element == ELEMENT_COMPLEX64 ? ELEMENT_FLOAT32 : ELEMENT_FLOAT64;
-        return hypot(payload_real(part, raw, 2 * index), payload_real(part, raw, 2 * index + 1));
+        /* hypot itself would be the only call that needs glibc 2.35. */
+        return hypotl(payload_real(part, raw, 2 * index), payload_real(part, raw, 2 * index + 1));
     }
     if (element_is_signed(element))
         return payload_integer(element, raw, index);
