@@ -134,6 +134,10 @@ static void plain_terminals_work(void **state)
     console_run(console, "TERM=dumb exec onnxed " LENET);
     assert_int_equal(console_finish(console), 2);
     console_wait(console, "cannot draw on a terminal of type 'dumb'");
+    /* ncurses keeps what a failed newterm has allocated. */
+    console_run(console, "LSAN_OPTIONS=detect_leaks=0 TERM=unheard-of exec onnxed " LENET);
+    assert_int_equal(console_finish(console), 2);
+    console_wait(console, "set TERMINFO");
     console_run(console, "cat " LENET " | onnxed -");
     console_expect(console, "", "? help");
     console_expect(console, ":w\r", "the model came through a pipe");

@@ -108,10 +108,11 @@ Terminal *terminal_open(Arena *arena, const Theme *theme, bool mouse, Error *err
     terminal->screen = newterm(NULL, stdout, terminal->input);
     if (!terminal->screen || !tigetstr("cup")) {
         const char *name = getenv("TERM");
+        const char *advice = terminal->screen ? "" : "set TERMINFO to a folder that describes it, or ";
         terminal_close(terminal);
         error_set(error,
-                  "the editor cannot draw on a terminal of type '%s'; try TERM=xterm, or 'onnxed info'",
-                  name ? name : "");
+                  "the editor cannot draw on a terminal of type '%s'; %stry TERM=xterm, or 'onnxed info'",
+                  name ? name : "", advice);
         return NULL;
     }
     set_up_styles(terminal, theme);
