@@ -2,7 +2,8 @@
 
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/src -I$(srcdir) -I$(builddir) \
 	$(PROTOBUF_C_CFLAGS) $(YAML_CFLAGS) $(NCURSES_CFLAGS) $(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
-AM_CFLAGS = -std=c11 $(WARNINGS)
+# Clang would fuse a*b + c on ARM, and sizes that are computed in floats could then differ between machines.
+AM_CFLAGS = -std=c11 -ffp-contract=off $(WARNINGS)
 ARFLAGS = cr
 
 # libcore is everything that needs no terminal; libui is the editor.
