@@ -51,6 +51,10 @@ include src/cli/build.am
 include ui/build.am
 include man/build.am
 
+# The version is a flag of the compiler, whose change make would not notice.
+VERSIONED_OBJECTS = src/cli/main.$(OBJEXT) tests/cli/test_usage.$(OBJEXT)
+$(VERSIONED_OBJECTS): $(srcdir)/configure.ac
+
 # This library uses libsupport, so it is listed before it.
 check_LIBRARIES += librulecases.a
 librulecases_a_SOURCES = tests/ops/cases.c tests/ops/cases.h
