@@ -55,6 +55,10 @@ include man/build.am
 VERSIONED_OBJECTS = src/cli/main.$(OBJEXT) tests/cli/test_usage.$(OBJEXT)
 $(VERSIONED_OBJECTS): $(srcdir)/configure.ac
 
+# The program's objects without the link, for a C library that the other libraries were not built for.
+.PHONY: objects
+objects: $(onnxed_OBJECTS) libui.a libcore.a
+
 # This library uses libsupport, so it is listed before it.
 check_LIBRARIES += librulecases.a
 librulecases_a_SOURCES = tests/ops/cases.c tests/ops/cases.h

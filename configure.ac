@@ -13,6 +13,7 @@ AC_SEARCH_LIBS([floor], [m])
 PKG_CHECK_MODULES([NCURSES], [ncursesw])
 PKG_CHECK_MODULES([PROTOBUF_C], [libprotobuf-c])
 PKG_CHECK_MODULES([YAML], [yaml-0.1])
+AC_SUBST([STATIC_LIBS], ["-Wl,-Bstatic $PROTOBUF_C_LIBS $YAML_LIBS $NCURSES_LIBS -Wl,-Bdynamic"])
 AC_PATH_PROG([PROTOC_C], [protoc-c])
 AS_IF([test -z "$PROTOC_C"], [AC_MSG_ERROR([protoc-c is missing: install protobuf-c-compiler])])
 
