@@ -10,9 +10,6 @@
 #include "file/sniff.h"
 #include "file/source.h"
 
-/* IR 3 asks for opset imports, but its first exporters wrote none. */
-enum { LAST_IR_WITHOUT_OPSETS = 3 };
-
 static Opsets load_opsets(Loader *loader, Onnx__OperatorSetIdProto *const *protos, int count,
                           Opsets otherwise)
 {
@@ -41,7 +38,8 @@ static void load_header(Loader *loader, Span span)
         Property property = {loader_string(loader, entry->key), loader_string(loader, entry->value)};
         PUSH(loader->arena, model->metadata, property);
     }
-    if (!proto->n_opset_import && model->ir_version > LAST_IR_WITHOUT_OPSETS)
+    model->imports_opsets = proto->n_opset_import;
+    if (!model->imports_opsets && model->ir_version > LAST_IR_WITHOUT_OPSETS)
         loader_flaw(loader, (Flaw){FLAW_NO_OPSET, MAIN_SCOPE, NO_ID, NO_ID, ""});
     model->scopes.items[MAIN_SCOPE].opsets =
         load_opsets(loader, proto->opset_import, proto->n_opset_import, (Opsets){1, &first});
@@ -71,10 +69,13 @@ static void load_model(void *context)
         guard_fail("the file is larger than 2 GiB, which no protobuf reader accepts; "
                    "export it again with its weights as external data");
     Arena *scratch = arena_child(model->arena);
-    Loader loader = {
-        .model = model, .arena = model->arena, .scratch = scratch, .message = arena_child(scratch)};
+    Loader loader = {.model = model,
+                     .arena = model->arena,
+                     .texts = arena_child(model->arena),
+                     .scratch = scratch,
+                     .message = arena_child(scratch)};
     loader.buffer.arena = loader.strings.arena = loader.functions.arena = scratch;
-    loader.type_numbers.arena = loader.attribute_numbers.arena = scratch;
+    loader.type_numbers.arena = loader.attribute_numbers.arena = loader.message_numbers.arena = scratch;
 
     Span whole = {0, model->size};
     Spans graphs = loader_collect(&loader, whole, IN_MODEL_GRAPH);

@@ -8,6 +8,8 @@
 #ifndef ONNXED_GRAPH_MODEL_H
 #define ONNXED_GRAPH_MODEL_H
 
+#include <string.h>
+
 #include "base/map.h"
 #include "dim/dim.h"
 #include "graph/type.h"
@@ -193,6 +195,9 @@ typedef struct {
     const char *key, *value;
 } Property;
 
+/* IR 3 asks for opset imports, but its first exporters wrote none. */
+enum { LAST_IR_WITHOUT_OPSETS = 3 };
+
 typedef struct Source Source;
 
 typedef struct {
@@ -203,6 +208,7 @@ typedef struct {
     size_t size;
 
     int64_t ir_version, model_version;
+    bool imports_opsets;
     const char *producer, *producer_version, *domain, *doc;
     VECTOR(Property) metadata;
     bool metadata_edited, ir_version_edited; /* Only in a view's copy of the model: see graph/patch.h. */
@@ -216,7 +222,12 @@ typedef struct {
 /* NULL if absent. */
 const Attribute *node_attribute(const Node *node, const char *name);
 /* Whether it is this operator of the default domain. */
-bool node_is(const Node *node, const char *op_type);
+static inline bool node_is(const Node *node, const char *op_type)
+{
+    return node->op_type[0] == op_type[0] && !node->domain[0] && node->function == NO_ID &&
+           strcmp(node->op_type, op_type) == 0;
+}
+
 /* Whether it has subgraphs, or calls a local function. */
 bool node_runs_graphs(const Node *node);
 /* "ai.onnx" for the empty domain. */

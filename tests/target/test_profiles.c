@@ -1,4 +1,6 @@
 /* Profiles that users write, through the real program. */
+#include <string.h>
+
 #include "target/target.h"
 #include "tests/cli/shell.h"
 
@@ -119,6 +121,87 @@ static void newer_rules_are_read_and_checked(void **state)
     }
 }
 
+static void write_limits(const Shell *shell, const char *limits)
+{
+    shell_write(
+        shell, "p.yaml",
+        arena_format(shell->arena, "version: 1\ntitle: Mine\nrules:\n- operator_limits: %s\n", limits));
+}
+
+static void a_profile_can_limit_single_operators(void **state)
+{
+    static const struct {
+        const char *limits;
+        int status;
+        const char *output;
+    } cases[] = {
+        {"{for: LeakyRelu, attribute: alpha, values: [0.1, 0.2]}", 0, "limits on operators beyond those"},
+        {"{for: LeakyRelu, attribute: alpha, values: [0.2, 0.3]}", 1,
+         "LeakyRelu leak has alpha = 0.1, and Mine needs 0.2 or 0.3 there"},
+        {"{for: leakyrelu, attribute: alpha, absent: true}", 1, "has the attribute alpha"},
+        {"{for: Tile, fixed: true}", 1, "Tile grow has the operand input with a dynamic dim"},
+        {"{for: Tile, operand: 1, min: 2, max: 3}", 1,
+         "has the operand repeats with the value 1, and Mine needs at least 2 and at most 3 there"},
+        {"{for: Tile, operand: repeats, min: 1, max: 4}", 0, "0 errors, 0 warnings"},
+        /* The repeats follow from the fixed part of a dynamic shape. */
+        {"{for: Tile, operand: repeats, constant: true}", 0, "0 errors, 0 warnings"},
+        {"{for: Tile, operand: repeats, constant: true}\n  fallback: true", 0, "the first is Tile grow"},
+        {"[{for: [Tile, LeakyRelu], output: 0, types: f16}]", 1, "2 errors"},
+        {"{for: Tile, ranks: [3, 4]}\n  severity: warning\n  advice: see the manual", 0,
+         "of rank 2, and Mine prefers a rank of 3 or 4: see the manual"},
+        {"{for: vendor.Thing, operand: 0, types: int8}", 1, "has operand 0 of type float32"},
+        {"{for: vendor.Thing, attribute: kind, values: slow}", 1, "has kind = a\\x1bb,"},
+    };
+    const Shell *shell = *state;
+
+    shell_write_model(shell, "m.onnx",
+                      "input x f32[N,4]; Tile@grow(LeakyRelu@leak(x, alpha=0.1), "
+                      "Concat([1], Gather(Shape(x), [1]), axis=0))");
+    shell_write_model(shell, "vendor.onnx", "input x f32[4]; vendor.Thing(x, kind=\"a\\x1bb\")");
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        write_limits(shell, cases[i].limits);
+        shell_expect(shell,
+                     strstr(cases[i].limits, "vendor") ? "onnxed check --target p.yaml vendor.onnx"
+                                                       : "onnxed check --target p.yaml m.onnx",
+                     cases[i].status, cases[i].output, NULL);
+    }
+}
+
+static void a_faulty_limit_gets_its_line_and_cause(void **state)
+{
+    static const char *const cases[][2] = {
+        {"Conv", "p.yaml:4: operator_limits must be a list"},
+        {"[Conv]", "p.yaml:4: a limit must be"},
+        {"{Conv: {ranks: 4}}", "unknown key 'Conv'; a limit takes for, operand"},
+        {"{ranks: 4}", "a limit needs its operators"},
+        {"{for: [], ranks: 4}", "for must not be empty"},
+        {"{for: Conv, ranks: [[4]]}", "ranks must list names or numbers"},
+        {"{for: Conv}", "this limit asks for nothing"},
+        {"{for: Conv, constant: false}", "this limit asks for nothing"},
+        {"{for: Conv, constant: maybe}", "constant must be true or false"},
+        {"{for: Sigmiod, ranks: 4}", "did you mean Sigmoid?"},
+        {"\n  - {for: Conv, ranks: 4}\n  - {for: Conv, operand: weight, constant: true}",
+         "p.yaml:6: Conv has no operand \"weight\"; it has X, W, B"},
+        {"{for: MaxPool, output: indices, absent: true}",
+         "MaxPool has no output \"indices\"; it has Y, Indices"},
+        {"{for: [Pad, Add], attribute: mode, values: edge}", "Add has no attribute \"mode\""},
+        {"{for: vendor.Thing, operand: X, ranks: 4}", "give a position, counted from 0"},
+        {"{for: Conv, operand: -1, ranks: 4}", "operand must not be negative"},
+        {"{for: Conv, operand: W, attribute: group, max: 1}", "operand and attribute are two limits"},
+        {"{for: Conv, attribute: group, types: int64}", "takes only values, min, max or absent"},
+        {"{for: Conv, operand: B, absent: true, ranks: 1}", "what must be absent can have no other limit"},
+        {"{for: Conv, types: real}", "\"real\" is no element type"},
+        {"{for: TopK, operand: K, values: few}", "a tensor's value must be a whole number"},
+        {"{for: TopK, operand: K, min: 2, max: 1}", "min is above max"},
+    };
+    const Shell *shell = *state;
+
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        write_limits(shell, cases[i][0]);
+        shell_expect(shell, "onnxed check --target p.yaml samples/lenet-baked.onnx", 2, NULL, cases[i][1]);
+    }
+}
+
 /* The meaning that the rule has without `fallback`, which the built-in profiles no longer use. */
 static void a_limit_on_inputs_is_an_error_with_a_remedy(void **state)
 {
@@ -158,6 +241,53 @@ static void ranges_set_the_sizes_of_a_profile(void **state)
                      NULL, refused[i][1]);
 }
 
+#define RESHAPED "input x f32[2,3,4], size i64[2]; Reshape(x, size)"
+#define RESIZED "input x f32[1,3,8,8], size i64[4]; Conv(Resize(x, _, _, size), weight f32[2,3,5,5])"
+#define TOP "input x f32[10], k i32[]; TopK(x, Unsqueeze(Cast(k, to=i64), [0])) -> 2"
+#define ADDED "input x f32[N,4], size i64[2]; Add(x, ConstantOfShape(size))"
+
+static void the_values_of_shape_tensors_fit_the_graph(void **state)
+{
+    /* The model, the options, the flags, and a part of the note if there is one. */
+    static const char *const accepted[][4] = {
+        {RESHAPED, "", "--minShapes=size:1x24 --optShapes=size:1x24 --maxShapes=size:1x24",
+         "size is a shape tensor"},
+        {RESHAPED, "--range size=4x6:4x6:4x6",
+         "--minShapes=size:4x6 --optShapes=size:4x6 --maxShapes=size:4x6"},
+        {RESIZED, "", "--minShapes=size:1x3x5x5 --optShapes=size:1x3x224x224 --maxShapes=size:8x3x1024x1024",
+         "examples that the graph allows"},
+        {TOP, "", "--minShapes=k:1 --optShapes=k:1 --maxShapes=k:8", "k is a shape tensor"},
+        {TOP, "--range k=1:5:10", "--minShapes=k:1 --optShapes=k:5 --maxShapes=k:10"},
+        {ADDED, "--range size=2x4:3x4:5x4",
+         "--minShapes=x:1x4,size:2x4 --optShapes=x:1x4,size:3x4 --maxShapes=x:5x4,size:5x4"},
+        {ADDED, "--range N=2:3:5",
+         "--minShapes=x:2x4,size:1x1 --optShapes=x:3x4,size:1x4 --maxShapes=x:5x4,size:5x4",
+         "size is a shape tensor"},
+    };
+    /* The model, the options, and a part of the error. */
+    static const char *const refused[][3] = {
+        {RESHAPED, "--range size=4x6:4x6:5x6", "the model does not work at the ranges' MAX: Reshape"},
+        {RESIZED, "--range size=1x3x4x4:1x3x8x8:1x3x9x9", "does not work at the ranges' MIN: Conv"},
+        {RESIZED, "--range size=1x3x5x5:1x4x8x8:1x4x9x9", "does not work at the ranges' OPT: Conv"},
+        {TOP, "--range k=1:5:11", "does not work at the ranges' MAX: TopK"},
+        {ADDED, "--range N=2:3:5 --range size=2x4:3x4:4x4", "does not work at the ranges' MAX: Add"},
+    };
+    const Shell *shell = *state;
+
+    for (int i = 0; i < COUNT_OF(accepted); i++) {
+        shell_write_model(shell, "m.onnx", accepted[i][0]);
+        shell_expect(shell,
+                     arena_format(shell->arena, "onnxed info --target tensorrt %s m.onnx", accepted[i][1]), 0,
+                     accepted[i][2], accepted[i][3]);
+    }
+    for (int i = 0; i < COUNT_OF(refused); i++) {
+        shell_write_model(shell, "m.onnx", refused[i][0]);
+        shell_expect(shell,
+                     arena_format(shell->arena, "onnxed info --target tensorrt %s m.onnx", refused[i][1]), 2,
+                     NULL, refused[i][2]);
+    }
+}
+
 static void the_ir_version_is_saved_and_replayed(void **state)
 {
     shell_write_model(*state, "m.onnx", "ir 14; opset 17; Relu(f32[2])");
@@ -179,6 +309,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(ranges_set_the_sizes_of_a_profile),
+        SHELL_TEST(the_values_of_shape_tensors_fit_the_graph),
+        SHELL_TEST(a_profile_can_limit_single_operators),
+        SHELL_TEST(a_faulty_limit_gets_its_line_and_cause),
         SHELL_TEST(the_ir_version_is_saved_and_replayed),
         SHELL_TEST(newer_rules_are_read_and_checked),
         SHELL_TEST(a_limit_on_inputs_is_an_error_with_a_remedy),
