@@ -1,8 +1,9 @@
 # One non-recursive build. Each folder lists its own files in a build.am.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/src -I$(srcdir) -I$(builddir) \
-	$(PROTOBUF_C_CFLAGS) $(YAML_CFLAGS) $(NCURSES_CFLAGS) $(CMOCKA_CFLAGS) $(VTERM_CFLAGS) $(ONNXRUNTIME_CFLAGS)
-AM_CFLAGS = -std=c11 $(WARNINGS)
+	$(PROTOBUF_C_CFLAGS) $(YAML_CFLAGS) $(NCURSES_CFLAGS) $(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
+# Clang would fuse a*b + c on ARM, and sizes that are computed in floats could then differ between machines.
+AM_CFLAGS = -std=c11 -ffp-contract=off $(WARNINGS)
 ARFLAGS = cr
 
 # libcore is everything that needs no terminal; libui is the editor.
@@ -20,13 +21,12 @@ check_LIBRARIES =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = dev README.md docs/accuracy.md docs/architecture.md docs/inference.md docs/interface.md docs/limits.md \
-	docs/cost.md docs/operators.md docs/repair.md docs/run.md docs/targets.md docs/walkthroughs.md
+EXTRA_DIST = dev README.md docs
 
-# What a test program links, and where it finds the sources and the program.
+# What a test program links, and where it finds the sources, the program and the compiler.
 LDADD = $(check_LIBRARIES) $(CORE_LIBS) $(CMOCKA_LIBS)
-AM_TESTS_ENVIRONMENT = ONNXED_SOURCE='$(abs_srcdir)' ONNXED_BUILD='$(abs_builddir)'; \
-	export ONNXED_SOURCE ONNXED_BUILD;
+AM_TESTS_ENVIRONMENT = ONNXED_SOURCE='$(abs_srcdir)' ONNXED_BUILD='$(abs_builddir)' CC='$(CC)'; \
+	export ONNXED_SOURCE ONNXED_BUILD CC;
 
 include proto/build.am
 include src/base/build.am
@@ -50,6 +50,14 @@ include src/report/build.am
 include src/cli/build.am
 include ui/build.am
 include man/build.am
+
+# The version is a flag of the compiler, whose change make would not notice.
+VERSIONED_OBJECTS = src/cli/main.$(OBJEXT) tests/cli/test_usage.$(OBJEXT)
+$(VERSIONED_OBJECTS): $(srcdir)/configure.ac
+
+# The program's objects without the link, for a C library that the other libraries were not built for.
+.PHONY: objects
+objects: $(onnxed_OBJECTS) libui.a libcore.a
 
 # This library uses libsupport, so it is listed before it.
 check_LIBRARIES += librulecases.a
