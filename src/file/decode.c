@@ -110,7 +110,7 @@ const void *loader_decode(Loader *loader, const ProtobufCMessageDescriptor *desc
 
 const char *loader_string(Loader *loader, ProtobufCBinaryData bytes)
 {
-    return bytes.len ? string_from_bytes(loader->texts, bytes.data, bytes.len) : "";
+    return bytes.len ? string_from_bytes(loader->names, bytes.data, bytes.len) : "";
 }
 
 const char *loader_shared_string(Loader *loader, ProtobufCBinaryData bytes)

@@ -71,7 +71,8 @@ static void load_model(void *context)
     Arena *scratch = arena_child(model->arena);
     Loader loader = {.model = model,
                      .arena = model->arena,
-                     .texts = arena_child(model->arena),
+                     .names = arena_child(model->arena),
+                     .infos = arena_child(model->arena),
                      .scratch = scratch,
                      .message = arena_child(scratch)};
     loader.buffer.arena = loader.strings.arena = loader.functions.arena = scratch;

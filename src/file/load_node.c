@@ -160,7 +160,9 @@ void scan_node(Loader *loader, ScopeId scope, Span span, NodeFields *fields)
             fields->starts[field.number] = field.start;
         fields->last[field.number] = field.body;
     }
-    names_expect(loader, scope, loader_bytes(loader, fields->last[IN_NODE_OUTPUT]));
+    /* The outputs of a subgraph's nodes are looked for in the root too, whose map is the large one. */
+    names_expect(loader, loader->model->scopes.items[scope].root,
+                 loader_bytes(loader, fields->last[IN_NODE_OUTPUT]));
 }
 
 /* Stands before the first field of that number, if there is one. */

@@ -14,7 +14,7 @@ ScopeId loader_add_scope(Loader *loader, ScopeKind kind, ScopeId parent, Span sp
     Scope scope = {.kind = kind, .parent = parent, .owner = NO_ID, .span = span};
     scope.name = scope.attribute = scope.domain = scope.overload = "";
     scope.root = parent == NO_ID ? id : scope_at(loader, parent)->root;
-    scope.names.arena = loader->arena;
+    scope.names.arena = loader->names;
     PUSH(loader->arena, loader->model->scopes, scope);
     return id;
 }
@@ -44,7 +44,7 @@ static ValueInfo read_info(Loader *loader, ScopeId scope, Span span, bool bare, 
 
 static void load_inputs(Loader *loader, ScopeId id, Spans spans)
 {
-    ValueInfo *infos = NEW_ARRAY(loader->arena, ValueInfo, spans.count);
+    ValueInfo *infos = NEW_ARRAY(loader->infos, ValueInfo, spans.count);
     for (int i = 0; i < spans.count; i++) {
         ProtobufCBinaryData name;
         infos[i] = read_info(loader, id, spans.items[i], scope_at(loader, id)->kind == SCOPE_FUNCTION, &name);
@@ -133,7 +133,7 @@ static void load_nodes(Loader *loader, ScopeId scope, Spans spans)
 /* Outputs, or value_info. A subgraph's ValueInfo of an outer tensor does not declare it. */
 static ValueInfos load_references(Loader *loader, ScopeId scope, Spans spans, bool is_value_info)
 {
-    ValueInfo *infos = NEW_ARRAY(loader->arena, ValueInfo, spans.count);
+    ValueInfo *infos = NEW_ARRAY(loader->infos, ValueInfo, spans.count);
     bool bare = !is_value_info && scope_at(loader, scope)->kind == SCOPE_FUNCTION;
     for (int i = 0; i < spans.count; i++) {
         ProtobufCBinaryData name;

@@ -33,8 +33,10 @@ typedef struct {
 
 typedef struct {
     Model *model;
-    Arena *arena;   /* The model's. */
-    Arena *texts;   /* A part of it, so that the passes over the nodes do not read through their names. */
+    Arena *arena; /* The model's. */
+    /* Parts of it. A pass over the nodes, or over the ValueInfos, then reads memory that holds little else.
+     */
+    Arena *names, *infos;
     Arena *scratch; /* Lasts as long as the load. */
     Arena *message; /* Lasts until the next loader_decode. */
     Text buffer;

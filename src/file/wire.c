@@ -4,7 +4,7 @@
 
 #include "base/guard.h"
 
-static bool long_varint(Wire *wire, uint64_t *value)
+static inline bool read_varint(Wire *wire, uint64_t *value)
 {
     uint64_t sum = 0;
     for (int shift = 0; shift < 64 && wire->at < wire->end; shift += 7) {
@@ -20,10 +20,7 @@ static bool long_varint(Wire *wire, uint64_t *value)
 
 bool wire_varint(Wire *wire, uint64_t *value)
 {
-    if (wire->at == wire->end || wire->bytes[wire->at] >= 0x80)
-        return long_varint(wire, value);
-    *value = wire->bytes[wire->at++];
-    return true;
+    return read_varint(wire, value);
 }
 
 bool wire_try_next(Wire *wire, Field *field)
@@ -31,19 +28,19 @@ bool wire_try_next(Wire *wire, Field *field)
     Wire ahead = *wire;
     uint64_t tag, length = 0;
     *field = (Field){.start = wire->at};
-    if (!wire_varint(&ahead, &tag) || tag < 8 || tag > UINT32_MAX)
+    if (!read_varint(&ahead, &tag) || tag < 8 || tag > UINT32_MAX)
         return false;
     field->number = tag >> 3;
     field->type = tag & 7;
     field->body.offset = ahead.at;
     if (field->type == WIRE_BYTES) {
-        if (!wire_varint(&ahead, &length))
+        if (!read_varint(&ahead, &length))
             return false;
         field->value = length;
         field->body.offset = ahead.at;
     } else if (field->type == WIRE_FIXED32 || field->type == WIRE_FIXED64) {
         length = field->type == WIRE_FIXED32 ? 4 : 8;
-    } else if (field->type != WIRE_VARINT || !wire_varint(&ahead, &field->value)) {
+    } else if (field->type != WIRE_VARINT || !read_varint(&ahead, &field->value)) {
         return false;
     }
     if (length > ahead.end - ahead.at)

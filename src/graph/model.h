@@ -90,11 +90,11 @@ typedef struct {
     ScopeId scope;
     ScopeId function; /* The local function that it calls, or NO_ID. */
     int input_count, output_count, attribute_count;
-    bool removed;                     /* By an edit. */
+    bool removed;      /* By an edit. */
+    bool keeps_shapes; /* An edit added or changed it, but what the file records of its results holds. */
     const TensorId *inputs, *outputs; /* NO_ID is an omitted operand. */
     const Attribute *attributes;
     Span span;
-    bool keeps_shapes; /* An edit added or changed it, but what the file records of its results holds. */
 } Node;
 
 typedef struct {
@@ -102,11 +102,11 @@ typedef struct {
     ScopeId scope;
     int slot;             /* Dense among the tensors under one root scope. */
     NodeId producer;      /* Or NO_ID. */
-    bool is_input;        /* Listed among its scope's inputs; so may an initializer be. */
-    bool is_output;       /* Listed among the outputs of some scope. */
-    bool undefined;       /* Used, but nothing makes it. */
-    bool asserted;        /* The user declared it, though it is no input. */
-    bool removed;         /* By an edit. */
+    bool is_input : 1;    /* Listed among its scope's inputs; so may an initializer be. */
+    bool is_output : 1;   /* Listed among the outputs of some scope. */
+    bool undefined : 1;   /* Used, but nothing makes it. */
+    bool asserted : 1;    /* The user declared it, though it is no input. */
+    bool removed : 1;     /* By an edit. */
     const Data *data;     /* An initializer's, or NULL. */
     const Type *declared; /* As an input, else as an output or in value_info; or NULL. */
     const Type *original; /* NULL, unless an edit made it an input: see view_original_type. */

@@ -74,17 +74,38 @@ typedef struct {
     bool explained; /* A mismatch at or before it has been reported, with no sound ValueInfo in between. */
 } Claim;
 
-static void note_claims(Engine *engine, Claim *claims, ValueInfos infos)
+/* Returns whether any contradicts the inference. Most models have none, and need no `claims`. */
+static bool note_claims(Engine *engine, Claim *claims, ValueInfos infos)
 {
+    bool any = false;
     for (int i = 0; i < infos.count; i++) {
         const ValueInfo *info = &infos.items[i];
         if (info->tensor == NO_ID || view_tensor(engine->view, info->tensor)->removed)
             continue;
         const Fact *fact = engine_operand(engine, info->tensor);
-        claims[info->tensor].recorded |= info->type && info->type->rank != UNKNOWN_RANK;
-        if (!fact->after_edit && contradicts(info->type, fact))
+        bool is_wrong = !fact->after_edit && contradicts(info->type, fact);
+        any |= is_wrong;
+        if (claims)
+            claims[info->tensor].recorded |= info->type && info->type->rank != UNKNOWN_RANK;
+        if (claims && is_wrong)
             claims[info->tensor].type = info->type;
     }
+    return any;
+}
+
+/* A function's ValueInfos are left out: they may describe just one of its calls. */
+static bool note_all_claims(Engine *engine, Claim *claims)
+{
+    bool any = false;
+    for (ScopeId id = 0; id < engine->view->scopes.count; id++) {
+        const Scope *scope = view_scope(engine->view, id);
+        if (scope->root != MAIN_SCOPE || scope->removed)
+            continue;
+        any |= note_claims(engine, claims, scope->inputs);
+        any |= note_claims(engine, claims, scope->value_info);
+        any |= note_claims(engine, claims, scope->outputs);
+    }
+    return any;
 }
 
 static void judge_claim(Engine *engine, Claim *claims, TensorId id, bool explained)
@@ -171,25 +192,12 @@ static void report_fixed_sizes(Engine *engine)
         finding->message, count > 1 ? arena_format(engine->arena, " (%d more are like it)", count - 1) : "");
 }
 
-/* A function's ValueInfos are left out: they may describe just one of its calls. */
 void engine_check_value_info(Engine *engine)
 {
-    const View *view = engine->view;
-    Arena *scratch = arena_child(engine->arena);
-    Claim *claims = NEW_ARRAY(scratch, Claim, view->tensors.count);
-    for (ScopeId id = 0; id < view->scopes.count; id++) {
-        const Scope *scope = view_scope(view, id);
-        if (scope->root != MAIN_SCOPE || scope->removed)
-            continue;
-        note_claims(engine, claims, scope->inputs);
-        note_claims(engine, claims, scope->value_info);
-        note_claims(engine, claims, scope->outputs);
-    }
-    bool any = false;
-    for (TensorId id = 0; id < view->tensors.count; id++)
-        any |= claims[id].type != NULL;
-    if (any)
+    if (note_all_claims(engine, NULL)) {
+        Claim *claims = NEW_ARRAY(engine->scratch, Claim, engine->view->tensors.count);
+        note_all_claims(engine, claims);
         check_scope(engine, claims, MAIN_SCOPE);
+    }
     report_fixed_sizes(engine);
-    arena_destroy(scratch);
 }

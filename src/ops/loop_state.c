@@ -64,8 +64,8 @@ static const Fact *with_unknown_values(Op *op, const Fact *fact)
         return fact;
     Fact *copy = new_fact(op, fact->element, UNKNOWN_SHAPE);
     copy->shape = fact->shape;
-    int64_t count = shape_fixed_count(fact->shape);
-    if (element_is_integer(fact->element) && count > 0 && count <= MOST_COUNTERS) {
+    int64_t count = element_is_integer(fact->element) ? shape_fixed_count(fact->shape) : 0;
+    if (count > 0 && count <= MOST_COUNTERS) {
         Size *values = NEW_ARRAY(op_arena(op), Size, count);
         for (int i = 0; i < count; i++)
             values[i] = unknown_integer(op, fact->element);
