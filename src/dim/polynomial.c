@@ -108,11 +108,22 @@ void polynomial_add_constant(Polynomial *sum, int64_t value)
     sum->overflowed |= __builtin_add_overflow(sum->constant, value, &sum->constant);
 }
 
+/* The number of terms that lead the monomial. Terms mostly come in order, so the end is tried first. */
+static int place_of(const Polynomial *sum, const Dim *monomial)
+{
+    int low = 0, high = sum->count;
+    for (int probe = high - 1; low < high; probe = low + (high - low) / 2) {
+        if (leads(sum->terms[probe].dim, monomial))
+            low = probe + 1;
+        else
+            high = probe;
+    }
+    return low;
+}
+
 static void add_term(Polynomial *sum, int64_t coefficient, const Dim *monomial)
 {
-    int at = 0;
-    while (at < sum->count && leads(sum->terms[at].dim, monomial))
-        at++;
+    int at = place_of(sum, monomial);
     Term *term = &sum->terms[at];
     if (at == sum->count || term->dim != monomial) {
         sum->too_long |= sum->count == LIMIT_DIM_TERMS;
