@@ -54,10 +54,9 @@ static bool binds_late(const View *view, TensorId id)
     return false;
 }
 
-static void check_cast(const View *view, const Endpoint *endpoint, ElementType inner)
+static void check_cast(int64_t opset, const Endpoint *endpoint, ElementType inner)
 {
     ElementType outer = endpoint->adapter.element;
-    int64_t opset = outer ? adapter_opset(view) : 0;
     for (int i = 0; outer && outer != inner && i < 2; i++) {
         ElementType element = i && inner ? inner : outer;
         const char *type = element_name(element) ? element_name(element) : "its element type";
@@ -101,10 +100,11 @@ static void check_output(Applying *applying, const Analysis *analysis, const End
 static void check_adapters(Applying *applying, const Analysis *analysis)
 {
     const Interface *interface = &applying->interface;
+    int64_t opset = adapter_opset(analysis->view);
     for (int i = -interface->inputs.count; i < interface->outputs.count; i++) {
         const Endpoint *endpoint =
             i < 0 ? &interface->inputs.items[interface->inputs.count + i] : &interface->outputs.items[i];
-        check_cast(analysis->view, endpoint, analysis_fact(analysis, NULL, endpoint->inner)->element);
+        check_cast(opset, endpoint, analysis_fact(analysis, NULL, endpoint->inner)->element);
         if (i >= 0 && has_adapter(endpoint))
             check_output(applying, analysis, endpoint);
     }

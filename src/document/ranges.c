@@ -16,7 +16,6 @@ typedef struct {
     const bool *is_shape_tensor;            /* By input. */
     Edits edits[PROFILE_POINTS];            /* The document's, and then those that set the dims. */
     const int64_t **values[PROFILE_POINTS]; /* By input: what was given for a shape tensor, or NULL. */
-    bool *has_range;
 } Ranges;
 
 /* Reads "64" or "64x64" up to `end`, and steps past that. */
@@ -80,8 +79,6 @@ static void read_range(Ranges *ranges, const char *range)
             ranges->values[point][input] = now.items;
         before = now;
     }
-    if (input >= 0)
-        ranges->has_range[input] = true;
 }
 
 typedef struct {
@@ -152,7 +149,6 @@ Usage usage_with_ranges(Arena *arena, const Document *document, Notes typed)
         if (!has_rank(analysis_fact(analysis, NULL, ranges.inputs.items[i])->shape))
             guard_fail("--range needs the shape of %s; give it with --input",
                        view_tensor(analysis->view, ranges.inputs.items[i])->name);
-    ranges.has_range = NEW_ARRAY(arena, bool, ranges.inputs.count);
     int count = 0;
     const Edit *edits = document_edits(document, &count);
     for (int point = 0; point < PROFILE_POINTS; point++) {
@@ -162,7 +158,7 @@ Usage usage_with_ranges(Arena *arena, const Document *document, Notes typed)
     }
     for (int i = 0; i < typed.count; i++)
         read_range(&ranges, typed.items[i]);
-    SizeProfile profile = {.has_range = ranges.has_range};
+    SizeProfile profile = {.given = ranges.values[0]};
     for (int point = 0; point < PROFILE_POINTS; point++)
         profile.sizes[point] = sizes_at(&ranges, point);
     require_ascending(&ranges, &profile);

@@ -1,10 +1,9 @@
 #include "rewrite/builder.h"
 
-#include "schema/schema.h"
-
 #include <string.h>
 
 #include "file/data.h"
+#include "schema/schema.h"
 
 int64_t builder_opset(Builder builder)
 {

@@ -115,8 +115,8 @@ static bool check_import(Audit *audit, const Use *use)
 
     while (later && !later->standard)
         later = schema_later(scratch, later);
-    /* ONNX Runtime imports the domains that it knows by itself. For a function, that is taken only of its
-     * own. */
+    /* ONNX Runtime imports by itself the domains that it knows. In a function we rely on that only for its
+     * own operators. */
     bool is_runtime = target_demand(audit->target, DEMAND_KERNELS);
     if (!opset && is_runtime && schema &&
         (!schema->standard || view_scope(view, node->scope)->root == MAIN_SCOPE))

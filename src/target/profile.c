@@ -188,11 +188,10 @@ static const RuleKey RULE_KEYS[] = {
 static void read_value(const Reader *reader, const RuleKey *key, const Tree *tree)
 {
     /* A list of one may be written without its brackets. */
-    TreeKind item = key->read == read_shape        ? TREE_LIST
-                    : key->read == read_limit_item ? TREE_MAP
-                                                   : TREE_SCALAR;
+    bool is_one_item =
+        key->read != read_shape && tree->kind == (key->read == read_limit_item ? TREE_MAP : TREE_SCALAR);
 
-    if (!key->is_list || (tree->kind == item && item != TREE_LIST)) {
+    if (!key->is_list || is_one_item) {
         key->read(reader, tree);
         return;
     }

@@ -42,7 +42,7 @@ typedef const int64_t *const *ProfileSizes;
 
 typedef struct {
     ProfileSizes sizes[PROFILE_POINTS]; /* A shape tensor has its values here. */
-    const bool *has_range; /* By input: the user gave this shape tensor's values. NULL without any range. */
+    ProfileSizes given; /* The least values that the user gave each shape tensor. NULL without any range. */
 } SizeProfile;
 
 bool target_takes_ranges(const Target *target);

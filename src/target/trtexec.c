@@ -64,13 +64,13 @@ static Usage write_flags(Arena *arena, const Analysis *analysis, const Solution 
 {
     static const char *const NAMES[PROFILE_POINTS] = {"--minShapes=", " --optShapes=", " --maxShapes="};
     Flags flags = {arena, analysis, solution, find_shape_tensors(arena, analysis), profile};
-    const char *note = profile->has_range ? NULL : EXAMPLES_NOTE, *no_sizes = NO_EXAMPLES_NOTE;
+    const char *note = profile->given ? NULL : EXAMPLES_NOTE, *no_sizes = NO_EXAMPLES_NOTE;
     int listed = 0;
 
     for (int i = 0; i < solution->input_count; i++) {
         if (is_listed(&flags, i) && strpbrk(name_of(&flags, i), ",'"))
             return (Usage){NULL, unspeakable_name_note(arena, name_of(&flags, i))};
-        if (flags.is_shape_tensor[i] && !(profile->has_range && profile->has_range[i])) {
+        if (flags.is_shape_tensor[i] && !(profile->given && profile->given[i])) {
             note = arena_format(arena,
                                 "%s is a shape tensor, so the flags hold its values. They are examples that "
                                 "the graph allows: give the real ones with --range.",

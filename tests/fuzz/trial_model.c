@@ -152,10 +152,11 @@ static bool answer_questions(Trial *trial, const State *state, Edits *edits)
 {
     for (int i = 0; i < state->repairs.count; i++) {
         const Repair *repair = &state->repairs.items[i];
-        int reading = is_open_question(repair) ? trial_roll(trial, repair->reading_count + 1) : 0;
-        if (is_open_question(repair))
-            PUSH(trial->arena, *edits,
-                 (Edit){EDIT_REPAIR, repair->key, .reading = reading ? reading : ANSWER_KEEP});
+        if (!is_open_question(repair))
+            continue;
+        int reading = trial_roll(trial, repair->reading_count + 1);
+        PUSH(trial->arena, *edits,
+             (Edit){EDIT_REPAIR, repair->key, .reading = reading ? reading : ANSWER_KEEP});
     }
     return count_open_questions(state);
 }
