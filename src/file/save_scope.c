@@ -1,6 +1,7 @@
 /* Saving the model, its graphs and its functions. */
 #include "base/escape.h"
 #include "file/saver.h"
+#include "file/source.h"
 #include "proto/onnx.pb-c.h"
 
 bool saver_renamed(const Saver *saver, TensorId id)
@@ -70,9 +71,11 @@ static void save_annotations(Saver *saver, ScopeId scope)
 {
     Field field;
     for (Wire wire = wire_open(saver->model->bytes, view_scope(saver->view, scope)->span);
-         wire_next(&wire, &field);)
+         wire_next(&wire, &field);) {
+        source_visit(saver->model->source, field.start);
         if (field.number == IN_GRAPH_ANNOTATION)
             save_annotation(saver, scope, field.number, field_body(&field));
+    }
 }
 
 void save_graph(Saver *saver, uint32_t number, ScopeId id)

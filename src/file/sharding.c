@@ -5,6 +5,7 @@
 
 #include "base/escape.h"
 #include "file/fields.h"
+#include "file/source.h"
 
 /* What has become of the operand that a spec names. */
 typedef struct {
@@ -65,6 +66,7 @@ static Messages inside(Arena *arena, const Model *model, Messages outer, uint32_
 static Messages configurations_of(Arena *arena, const Model *model, NodeId id)
 {
     Span node = model->nodes.items[id].span;
+    source_visit(model->source, node.offset);
     return inside(arena, model, (Messages){&node, 1}, IN_NODE_DEVICES);
 }
 

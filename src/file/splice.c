@@ -80,6 +80,7 @@ void splice_message(Splice *splice, uint32_t number, Span body)
 {
     uint8_t header[HEADER_BYTES];
     size_t length = make_header(header, number, WIRE_BYTES, body.length);
+    source_visit(splice->model->source, body.offset);
     if (body.offset >= length && memcmp(splice->model->bytes + body.offset - length, header, length) == 0)
         splice_copy(splice, (Span){body.offset - length, length});
     else
@@ -134,9 +135,11 @@ bool splice_next(Rewrite *rewrite)
 {
     uint32_t due = rewrite->pending ? (uint32_t)__builtin_ctzll(rewrite->pending) : UINT32_MAX;
     Field field;
-    for (Wire ahead = rewrite->wire; wire_next(&ahead, &field) && field.number < due; rewrite->wire = ahead)
+    for (Wire ahead = rewrite->wire; wire_next(&ahead, &field) && field.number < due; rewrite->wire = ahead) {
+        source_visit(rewrite->splice->model->source, field.start);
         if (!field_in(&field, rewrite->replaced))
             splice_copy(rewrite->splice, field_whole(&field));
+    }
     rewrite->pending &= rewrite->pending - 1;
     rewrite->number = due;
     return due != UINT32_MAX;
@@ -178,13 +181,14 @@ static void write_from_memory(Writer *writer, const void *bytes, Piece piece)
 
 void splice_write(const Splice *splice, Output *output, int *other, const Progress *progress)
 {
-    const Source *source = splice->model->source;
+    Source *source = splice->model->source;
     Writer writer = {splice, output, progress, {.arena = splice->arena}};
     for (int i = 0; i < splice->pieces.count; i++) {
         Piece piece = splice->pieces.items[i];
         if (piece.from == FROM_FRESH) {
             write_from_memory(&writer, splice->fresh.items, piece);
         } else if (piece.from == FROM_MODEL && (!source->mapped || piece.length < BUFFER_BYTES)) {
+            source_visit(source, piece.offset);
             write_from_memory(&writer, source->bytes, piece);
         } else if (piece.from == FROM_MODEL) {
             write_from_file(&writer, source->descriptor, piece);
