@@ -40,26 +40,25 @@ static View *whole_view(Arena *arena, const Applying *applying)
     return view;
 }
 
-/* Any large number that many strides divide, and the same for the same name. */
-static const Dim *sample_size(void *pool, const char *name)
+static const Dim *symbol_named(void *pool, const char *name)
 {
-    return dim_constant(pool, 192 * (int64_t)(1 + hash_bytes(name, strlen(name)) % 97));
+    return dim_symbol(pool, name);
 }
 
-/* A start's dim "12*N" is a plain name in the part and a product in the whole, so dims are compared by value.
+/* A start's dim "12*N" is a plain name in the part, and a product in the whole. This reads it as the product.
  */
-static const Dim *sample_symbol(void *pool, const Dim *symbol)
+static const Dim *name_as_formula(void *pool, const Dim *symbol)
 {
-    const Dim *value = symbol->name ? dim_parse(pool, symbol->name, sample_size, pool) : symbol;
-    return value ? value : sample_size(pool, symbol->name);
+    const Dim *formula = symbol->name ? dim_parse(pool, symbol->name, symbol_named, pool) : NULL;
+    return formula ? formula : symbol;
 }
 
 static bool shapes_differ(DimPool *pool, Shape a, Shape b)
 {
     for (int i = 0; a.rank == b.rank && i < a.rank; i++) {
-        const Dim *first = dim_substitute(pool, a.sizes[i].dim, sample_symbol, pool);
-        const Dim *second = dim_substitute(pool, b.sizes[i].dim, sample_symbol, pool);
-        if (dim_is_constant(first) && dim_is_constant(second) && first->constant != second->constant)
+        const Dim *first = dim_substitute(pool, a.sizes[i].dim, name_as_formula, pool);
+        const Dim *second = dim_substitute(pool, b.sizes[i].dim, name_as_formula, pool);
+        if (!first->hidden && !second->hidden && first != second)
             return true;
     }
     return a.rank != b.rank && has_rank(a) && has_rank(b);
