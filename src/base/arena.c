@@ -224,6 +224,17 @@ char *arena_string(Arena *arena, const char *string)
     return arena_substring(arena, string, strlen(string));
 }
 
+char *arena_concatenate(Arena *arena, const char *const *strings)
+{
+    size_t length = 0;
+    for (int i = 0; strings[i]; i++)
+        length += strlen(strings[i]);
+    char *whole = arena_allocate(arena, length + 1, 1), *end = whole;
+    for (int i = 0; strings[i]; i++)
+        end = stpcpy(end, strings[i]);
+    return whole;
+}
+
 char *arena_format(Arena *arena, const char *format, ...)
 {
     Text text = {.arena = arena};

@@ -28,6 +28,10 @@ void *arena_grow(Arena *arena, void *items, int *capacity, size_t needed, size_t
 
 char *arena_string(Arena *arena, const char *string);
 char *arena_substring(Arena *arena, const char *start, size_t length);
+/* The strings one after the other. In work that is done for every node, this is much cheaper than a format.
+ */
+#define CONCATENATE(arena, ...) arena_concatenate(arena, (const char *const[]){__VA_ARGS__, NULL})
+char *arena_concatenate(Arena *arena, const char *const *strings);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
 #define NEW(arena, Type) ((Type *)arena_allocate(arena, 1, sizeof(Type)))

@@ -6,7 +6,7 @@ static Changes *create(Arena *arena, const View *view)
 {
     Changes *changes = NEW(arena, Changes);
     *changes = (Changes){arena, view};
-    changes->by_axis.arena = changes->by_symbol.arena = changes->groups.arena = arena;
+    changes->by_axis.arena = changes->groups.arena = arena;
     return changes;
 }
 
@@ -101,8 +101,8 @@ Changes *changes_find(Arena *arena, View *view, const Analysis *pinned, BatchAxe
 
 static Change *change_of(const Changes *changes, const Dim *symbol)
 {
-    int32_t at = map_get_bytes(&changes->by_symbol, &symbol->id, sizeof symbol->id);
-    return at == MAP_ABSENT ? NULL : &changes->list.items[at];
+    int place = symbol->id < changes->by_symbol.capacity ? changes->by_symbol.items[symbol->id] : 0;
+    return place ? &changes->list.items[place - 1] : NULL;
 }
 
 Changes *changes_without_stuck(const Changes *changes)
@@ -172,7 +172,7 @@ const Dim *changes_input_dim(Changes *changes, DimPool *pool, TensorId input, in
         first->edited |= change->edited;
         first->batch |= change->batch && change->old == 1;
     } else {
-        map_put_bytes(&changes->by_symbol, &change->symbol->id, sizeof change->symbol->id, at);
+        RESERVE(changes->arena, changes->by_symbol, change->symbol->id + 1)[change->symbol->id] = at + 1;
     }
     return change->symbol;
 }
@@ -243,6 +243,8 @@ static void consider(void *context, const Dim *symbol)
 
 Change *change_in(Changes *changes, const Dim *dim)
 {
+    if (dim->kind == DIM_SYMBOL || dim_is_constant(dim))
+        return change_of(changes, dim);
     SymbolSearch search = {changes};
     dim_each_symbol(dim, consider, &search);
     return search.found;

@@ -35,7 +35,8 @@ typedef struct {
     const View *view;
     DimPool *pool; /* Of the inference under way. */
     VECTOR(Change) list;
-    Map by_axis, by_symbol, groups;
+    Map by_axis, groups;
+    VECTOR(int) by_symbol;    /* By a symbol's id: its place in `list`, from 1; or 0. */
     VECTOR(OldAndNew) values; /* By the dims' ids; filled in as they are asked for. */
 } Changes;
 

@@ -53,7 +53,8 @@ static const uint64_t *hash_graphs_after(Arena *arena, const View *view)
     }
     for (int round = 0; round < ALIKE_STEPS; round++) {
         for (int i = 0; i < edges.count; i++)
-            sums[edges.items[i].producer] += mix(hashes[edges.items[i].consumer], edges.items[i].operand);
+            sums[edges.items[i].producer] +=
+                hashes[edges.items[i].consumer] * (2U * edges.items[i].operand + 1);
         for (NodeId id = 0; id < count; id++) {
             hashes[id] = mix(hashes[id], sums[id]);
             sums[id] = 0;

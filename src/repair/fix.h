@@ -22,7 +22,7 @@ typedef struct {
     int slot;                          /* Tells apart what is fixed in one node. */
     Change *change;                    /* NULL if the fault has nothing to do with a changed axis. */
     const char *part, *before, *after; /* "target", "[1, 256]", "[-1, 256]" */
-    const char *problem;               /* "its target [1, 256] still assumes that x[0] is 1" */
+    const char *problem;               /* NULL for "its target [1, 256] still assumes that x[0] is 1". */
     const char *obstacle;              /* Why nothing can be done; or NULL. */
     bool rewritten;    /* False for a question whose answer so far leaves the node as it is. */
     Notes readings;    /* Where the user has to choose. */

@@ -89,6 +89,8 @@ static const Reduction *reduction_of(const Visit *visit, int result)
 {
     Search *search = visit->search;
     const Site *site = &visit->site;
+    if (site->meaning->result == RESULT_COPIED)
+        return passed_reduction(visit);
     Shape from = operand_shape(site, 0);
     const Reduction *earlier = tensor_notes(search, site_operand(site, 0)).reduction;
     bool gives_positions = engine_fact(search->engine, site_result(site, result))->element == ELEMENT_INT64 &&

@@ -246,10 +246,6 @@ void report_fix(Search *search, Fix fix)
     const char **texts[] = {&fix.part, &fix.before, &fix.after, &fix.obstacle, &fix.problem};
     for (int i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = *texts[i] ? arena_string(arena, *texts[i]) : NULL;
-    if (fix.change && !fix.problem)
-        fix.problem = arena_format(arena, "its %s %s still assumes that %s[%d] is %jd", fix.part, fix.before,
-                                   view_tensor(search->view, fix.change->input)->name, fix.change->axis,
-                                   (intmax_t)fix.change->old);
     PUSH(arena, search->outcome->fixes, fix);
 }
 

@@ -127,7 +127,7 @@ static void describe(Arena *arena, const View *view, Item *item)
     }
     item->automatic = !item->obstacle && !repair->reading_count;
     repair->subject =
-        arena_format(arena, "%s %s: %s", view_node(view, node)->op_type, view_node_label(view, node), parts);
+        CONCATENATE(arena, view_node(view, node)->op_type, " ", view_node_label(view, node), ": ", parts);
 }
 
 static void add_items(Plan *plan, Arena *scratch, Fixes fixes)

@@ -9,8 +9,8 @@ const char *repair_key(Arena *arena, const View *view, NodeId node)
 {
     Text key = {.arena = arena};
     view_print_scope_path(&key, view, view_node(view, node)->scope);
-    text_format(&key, "%s%s", key.count ? "/" : "", view_node_label(view, node));
-    return text_string(&key);
+    return key.count ? CONCATENATE(arena, key.items, "/", view_node_label(view, node))
+                     : view_node_label(view, node);
 }
 
 static int answer_for(const Search *search, NodeId node)

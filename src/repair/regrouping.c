@@ -167,7 +167,10 @@ bool repair_reshape(Visit *visit)
 {
     const Dim *size = varying_size(visit);
     List target = read_list(visit, "shape", 1);
-    if (!size || target.count < 0)
+    bool is_unknown = target.count != 0;
+    for (int i = 0; i < target.count; i++)
+        is_unknown &= target.entries[i]->hidden && !dim_varies(visit->search->changes, target.entries[i]);
+    if (!size || is_unknown)
         return false;
     Fix fix = list_fix(visit, size, "target", target);
     if (!target.count)

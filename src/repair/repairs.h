@@ -1,6 +1,7 @@
 /*
  * The repairs of particular operators. repair/walk.c has the table that calls them. Each is given a node that
  * has just been inferred, and returns whether it has dealt with it: by a repair, a question or a refusal.
+ * Only repair_reshape comes before the inference, and reads nothing of the result.
  */
 #ifndef ONNXED_REPAIR_REPAIRS_H
 #define ONNXED_REPAIR_REPAIRS_H

@@ -84,6 +84,15 @@ static const char *node_text(const Reporter *reporter, NodeId node)
                         view_node_label(view, node));
 }
 
+static const char *problem_text(const Reporter *reporter, const Fix *fix)
+{
+    if (fix->problem || !fix->change)
+        return fix->problem ? fix->problem : "";
+    return arena_format(reporter->plan->arena, "its %s %s still assumes that %s[%d] is %jd", fix->part,
+                        fix->before, view_tensor(reporter->plan->declared, fix->change->input)->name,
+                        fix->change->axis, (intmax_t)fix->change->old);
+}
+
 /* Why --repair does not cure it, or NULL. */
 static const char *ending_of(Arena *arena, const Item *item)
 {
@@ -104,8 +113,9 @@ static const char *ending_of(Arena *arena, const Item *item)
 static bool is_repeated(Reporter *reporter, const Item *item, const Fix *fix)
 {
     if (item->obstacle) {
-        bool said = map_get(&reporter->said, fix->problem) != MAP_ABSENT;
-        map_put(&reporter->said, fix->problem, 1);
+        const char *problem = problem_text(reporter, fix);
+        bool said = map_get(&reporter->said, problem) != MAP_ABSENT;
+        map_put(&reporter->said, problem, 1);
         return said;
     }
     return item->deferred || (is_plain_repair(reporter, item) && tally_of(reporter, fix)->repairs_seen++);
@@ -116,8 +126,8 @@ static const char *cause_text(const Reporter *reporter, const Item *item, const 
 {
     Text text = {.arena = reporter->analysis->arena};
     const char *ending = ending_of(text.arena, item);
-    text_format(&text, "%s: %s%s%s", node_text(reporter, fix->node), fix->problem, ending ? "; " : "",
-                ending ? ending : "");
+    text_format(&text, "%s: %s%s%s", node_text(reporter, fix->node), problem_text(reporter, fix),
+                ending ? "; " : "", ending ? ending : "");
     return text_string(&text);
 }
 
@@ -135,7 +145,7 @@ static void explain_failure(const Reporter *reporter, const Item *item, const Fi
     }
     if (failure->node != fix->node)
         failure->message = arena_format(arena, "%s. At %s, %s", failure->message,
-                                        node_text(reporter, fix->node), fix->problem);
+                                        node_text(reporter, fix->node), problem_text(reporter, fix));
     if (ending)
         failure->message = arena_format(arena, "%s; %s", failure->message, ending);
 }

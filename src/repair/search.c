@@ -9,7 +9,8 @@ NodeNotes node_notes(Search *search, NodeId node)
 
 TensorNotes tensor_notes(Search *search, TensorId tensor)
 {
-    return tensor == NO_ID ? (TensorNotes){0} : RESERVE(search->arena, search->tensors, tensor + 1)[tensor];
+    return tensor == NO_ID || tensor >= search->tensors.capacity ? (TensorNotes){0}
+                                                                 : search->tensors.items[tensor];
 }
 
 static NodeNotes *change_node_notes(Search *search, NodeId node)
@@ -25,7 +26,7 @@ static TensorNotes *change_tensor_notes(Search *search, TensorId tensor)
     TensorNotes old = tensor_notes(search, tensor);
     if (search->open_checkpoints)
         PUSH(search->arena, search->old_notes, (OldNotes){false, tensor, .tensor = old});
-    return &search->tensors.items[tensor];
+    return &RESERVE(search->arena, search->tensors, tensor + 1)[tensor];
 }
 
 void set_tensor_notes(Search *search, TensorId tensor, TensorNotes notes)
@@ -151,6 +152,7 @@ static void run_rule(Visit *visit)
     /* Trials do not count towards LIMIT_EXPANSION: they have a budget of their own. */
     engine->visited -= search->trials > 0;
 
+    visit->inferred = true;
     visit->conflict = false;
     visit->requirements.count = 0;
     for (int i = mark.findings; i < analysis->findings.count; i++)
@@ -165,20 +167,25 @@ static void run_rule(Visit *visit)
 static void infer_with_helpers(Visit *visit);
 
 /* The oldest first, as they stand in the graph. */
-static void infer_helpers(Search *search, NodeId last)
+static void infer_helpers_up_to(Search *search, NodeId last)
 {
     if (!last)
         return;
-    infer_helpers(search, node_notes(search, last).older_helper);
+    infer_helpers_up_to(search, node_notes(search, last).older_helper);
     Visit helper = visit_of(search, last);
     infer_with_helpers(&helper);
+}
+
+void infer_helpers(Search *search, NodeId node)
+{
+    infer_helpers_up_to(search, node_notes(search, node).last_helper);
 }
 
 static void infer_with_helpers(Visit *visit)
 {
     Search *search = visit->search;
     const Node *node = visit->site.node;
-    infer_helpers(search, node_notes(search, visit->site.id).last_helper);
+    infer_helpers(search, visit->site.id);
     if (node_runs_graphs(node))
         pass_lineage_into_graphs(visit);
     run_rule(visit);

@@ -103,11 +103,14 @@ typedef struct {
     Site site;
     bool may_look_ahead; /* False when it is visited again, since the nodes after it have been visited too. */
     bool rewritten;      /* A repair has changed what it computes at the new sizes. */
+    bool inferred;       /* In this visit. */
     bool conflict;       /* When it was last inferred, its rule failed, or else required these: */
     VECTOR(Requirement) requirements;
 } Visit;
 
 Visit visit_of(Search *search, NodeId node);
+/* Only the helpers that the node has from earlier visits, so that its operands are known. */
+void infer_helpers(Search *search, NodeId node);
 /* Infers the node as it now stands, after its helpers. */
 void infer_node(Visit *visit);
 /* Whether an operand's shape, or a size among its values, depends on a changed axis. */

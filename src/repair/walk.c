@@ -11,7 +11,10 @@
 #include "repair/repairs.h"
 #include "rewrite/worklist.h"
 
-/* Tried in order. A node that none of them deals with gets the general checks, whatever its operator. */
+/*
+ * Tried in order. A node that none of them deals with gets the general checks, whatever its operator.
+ * Reshape is not here: see check_and_repair.
+ */
 static const struct {
     const char *op_type;
     bool (*repair)(Visit *visit);
@@ -35,7 +38,6 @@ static const struct {
     {"MaxPool", repair_adaptive_pool},
     {"MaxPool", repair_uneven_padding},
     {"Pad", repair_uneven_padding},
-    {"Reshape", repair_reshape},
     {"Resize", repair_resize},
     {"RoiAlign", refuse_region_images},
     {"ScatterND", repair_indices},
@@ -74,18 +76,30 @@ static void note_windows(const Visit *visit)
     }
 }
 
+static void check_any_operator(Visit *visit)
+{
+    unpin_sizes(visit);
+    visit->search->score.faults += visit->conflict;
+    check_samples(visit);
+    check_other_axes(visit);
+}
+
+/* For a node that a changed axis reaches. Its helpers have been inferred, and it has not. */
 static void check_and_repair(Visit *visit)
 {
     if (!visit->search->trials)
         take_met_undecided(visit->search);
-    note_windows(visit);
-    check_broadcast_batch(visit);
-    if (!repair_operator(visit)) {
-        unpin_sizes(visit);
-        visit->search->score.faults += visit->conflict;
-        check_samples(visit);
-        check_other_axes(visit);
+    /* Most repairs are of Reshapes, and need only the operands. That saves inferring the old target. */
+    bool is_reshape = node_is(visit->site.node, "Reshape"), dealt_with = is_reshape && repair_reshape(visit);
+    if (!visit->inferred)
+        infer_node(visit);
+    if (!is_reshape) {
+        note_windows(visit);
+        check_broadcast_batch(visit);
+        dealt_with = repair_operator(visit);
     }
+    if (!dealt_with)
+        check_any_operator(visit);
     check_outputs(visit);
     note_join(visit);
     for (int i = 0; i < visit->site.node->output_count; i++)
@@ -121,14 +135,17 @@ static void visit_node(Search *search, NodeId id, bool may_look_ahead)
     if (has_graphs)
         find_dead_subgraphs(&visit);
     set_visited(search, id, false);
-    infer_node(&visit);
-    if (!has_graphs && !search->dead[visit.site.node->scope]) {
-        if (is_reached(&visit))
-            check_and_repair(&visit);
-        else if (visit.conflict && node_is(visit.site.node, "Gemm"))
+    infer_helpers(search, id);
+    bool is_checked = !has_graphs && !search->dead[visit.site.node->scope];
+    if (is_checked && is_reached(&visit)) {
+        check_and_repair(&visit);
+    } else {
+        infer_node(&visit);
+        if (is_checked && visit.conflict && node_is(visit.site.node, "Gemm"))
             repair_gemm(&visit);
-        check_arithmetic(&visit);
     }
+    if (is_checked)
+        check_arithmetic(&visit);
     set_visited(search, id, true);
 }
 

@@ -13,7 +13,7 @@ int64_t builder_opset(Builder builder)
 
 const char *builder_name(Builder builder, const char *stem, const char *suffix)
 {
-    return arena_format(builder.view->arena, "%s/%s", stem, suffix);
+    return CONCATENATE(builder.view->arena, stem, "/", suffix);
 }
 
 TensorId build_node(Builder builder, const char *op_type, const char *name, Ids operands,

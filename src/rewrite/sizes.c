@@ -174,22 +174,44 @@ static TensorId build_new_dim(const Supplier *supplier, const Dim *dim)
     return build_node(supplier->sizes.builder, "Div", name, OPERANDS(whole, divisor), NULL);
 }
 
-/* A list of one entry. One that was built before is used again, unless a rollback has taken it away. */
+/* What was built under that key; NO_ID if nothing was, or a rollback has taken it away. */
+static TensorId find_built(const SizeBuilder *sizes, const int32_t *key, int count)
+{
+    const View *view = sizes->builder.view;
+    int32_t place = map_get_bytes(&sizes->supply->built_places, key, count * sizeof *key);
+    Built built = place == MAP_ABSENT ? (Built){0} : sizes->supply->built.items[place];
+    return built.id < view->tensors.count && view_tensor(view, built.id) == built.tensor ? built.id : NO_ID;
+}
+
+static TensorId note_built(const SizeBuilder *sizes, const int32_t *key, int count, TensorId id)
+{
+    SizeSupply *supply = sizes->supply;
+    map_put_bytes(&supply->built_places, key, count * sizeof *key, supply->built.count);
+    PUSH(supply->built_places.arena, supply->built, (Built){id, view_tensor(sizes->builder.view, id)});
+    return id;
+}
+
+/* A list of one entry. */
 static TensorId build_dim(const Supplier *supplier, const Dim *dim)
 {
-    SizeSupply *supply = supplier->sizes.supply;
-    const View *view = supplier->sizes.builder.view;
-    int32_t key[] = {dim->id, supplier->sizes.builder.before};
-    int32_t place = map_get_bytes(&supply->built_places, key, sizeof key);
-    if (place != MAP_ABSENT) {
-        Built built = supply->built.items[place];
-        if (built.id < view->tensors.count && view_tensor(view, built.id) == built.tensor)
-            return built.id;
-    }
-    TensorId id = build_new_dim(supplier, dim);
-    map_put_bytes(&supply->built_places, key, sizeof key, supply->built.count);
-    PUSH(supply->built_places.arena, supply->built, (Built){id, view_tensor(view, id)});
-    return id;
+    const SizeBuilder *sizes = &supplier->sizes;
+    int32_t key[] = {dim->id, sizes->builder.before};
+    TensorId known = find_built(sizes, key, COUNT_OF(key));
+    return known != NO_ID ? known : note_built(sizes, key, COUNT_OF(key), build_new_dim(supplier, dim));
+}
+
+/* Nodes that shared the constant `old`, and get the same numbers in its place, share those too. */
+static TensorId build_replacement(const SizeBuilder *sizes, const char *name, int count,
+                                  const Dim *const *entries, TensorId old)
+{
+    enum { HEAD = 2 };
+    int32_t key[HEAD + LIMIT_RANK] = {NO_ID, old};
+    for (int i = 0; i < count; i++)
+        key[HEAD + i] = entries[i]->id;
+    TensorId known = find_built(sizes, key, HEAD + count);
+    return known != NO_ID
+               ? known
+               : note_built(sizes, key, HEAD + count, build_numbers(sizes, name, 1, count, entries));
 }
 
 /* Each run of numbers is one constant, and each other entry is computed. */
@@ -222,12 +244,17 @@ TensorId build_sizes(const SizeBuilder *sizes, const char *name, int count, cons
                      TensorId old)
 {
     Builder builder = sizes->builder;
-    bool any_kept = false;
+    bool any_kept = false, only_numbers = true;
     for (int i = 0; i < count; i++) {
+        if (entries[i] && is_written_as_number(sizes, entries[i]))
+            continue;
+        only_numbers = false;
         if (entries[i] ? !can_build_size(sizes, entries[i]) : builder_opset(builder) < OPSET_BROADCASTING)
             return NO_ID;
         any_kept |= !entries[i];
     }
+    if (only_numbers && old != NO_ID && count <= LIMIT_RANK && !in_function(builder))
+        return build_replacement(sizes, name, count, entries, old);
     if (!any_kept)
         return build_list(sizes, name, count, entries);
 

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef VECTOR(TensorAxis) TensorAxes;
 
-/* A tensor that holds one dim. A rollback may give its id to another, which the pointer tells. */
+/* A tensor that can be used again. A rollback may give its id to another, which the pointer tells. */
 typedef struct {
     TensorId id;
     const Tensor *tensor;
@@ -32,7 +32,7 @@ typedef struct {
     TensorAxes inputs;
     Map input_places; /* A symbol's id, to its place in `inputs`. */
     VECTOR(Built) built;
-    Map built_places; /* A dim's id and a node, to the place in `built` of the tensor that holds it. */
+    Map built_places; /* What a tensor holds and where it may be used, to its place in `built`. */
 } SizeSupply;
 
 /* Says that the symbol can be read from that axis of a model input. The first offer counts. */

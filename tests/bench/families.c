@@ -46,6 +46,14 @@ static void baked(Text *out, int nodes)
     attention(out, nodes / (LAYER_NODES - 7), 16, "weight f32[16,16]", true);
 }
 
+/* Every other node is a Reshape that holds the batch size. */
+static void reshapes(Text *out, int nodes)
+{
+    text_append(out, "input y0 f32[1,16]; square = [1,4,4]; flat = [1,16]\n");
+    for (int i = 0; i < nodes / 2; i++)
+        text_format(out, "y%d = Relu(Reshape(y%d, %s))\n", i + 1, i, i % 2 ? "flat" : "square");
+}
+
 static void wide(Text *out, int nodes)
 {
     text_append(out, "input x f32[batch,4]; y = Concat(");
@@ -191,6 +199,8 @@ const Family *family_at(int index)
         {"solve-symbols", symbols, false, {"solve"}},
         {"solve-chain", broadcasts, false, {"solve"}, .costly = true},
         {"repair", baked, false, {"edit", "--batch", "N", "--repair", "-o", "saved.onnx"}},
+        {"reshapes", reshapes, false, {"check"}},
+        {"repair-half", reshapes, false, {"check", "--batch", "N", "--repair"}},
         {"fold", deep, false, {"edit", "-i", "2,8,16", "--fold", "-o", "saved.onnx"}},
         {"layout", branching, false, {"graph", "--depth", "99", "--format", "dot"}, .costly = true},
         {"layout-wide", wide, false, {"graph", "--depth", "99", "--format", "dot"}, .costly = true},

@@ -370,8 +370,10 @@ static void a_cut_that_hides_an_old_size_is_refused(void **state)
     assert_string_equal(verdict(arena, MEAN, "from s | repair"), "");
     /* The target is right as it is, which shows only while it is computed. */
     const char *computed =
-        "input x f32[1,2,4]; t = Concat(Slice(Shape(x), [0], [1]), [1,-1], axis=0); y = Reshape(x, t)";
-    assert_holds(verdict(arena, computed, "batch 3 | from t | repair"), "baked-dim");
+        "input x f32[1,2,4]; n = Slice(Shape(x), [0], [1]); t = Concat(n, [1,-1], axis=0); y = Reshape(x, t)";
+    assert_holds(verdict(arena, computed, "batch 3 | from n | repair"), "mixed-samples");
+    /* A target that the caller feeds as a whole holds no old size. */
+    assert_string_equal(verdict(arena, computed, "batch 3 | from t | repair"), "");
     arena_destroy(arena);
 }
 
