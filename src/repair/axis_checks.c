@@ -1,9 +1,7 @@
 #include "repair/axis_checks.h"
 
+#include "repair/positions.h"
 #include "repair/question.h"
-
-/* Numbers up to this are in most lists of steps, pads and repeats. */
-enum { GREATEST_COMMON_NUMBER = 4 };
 
 static int axes_holding(Shape shape, const Change *change)
 {
@@ -33,14 +31,11 @@ static int constant_with_axis(const Visit *visit, int axes_from_end)
  * away. */
 static bool ask_about_length_one(Visit *visit, int operand, int axis, const Change *change)
 {
-    Search *search = visit->search;
     Shape shape = operand_shape(&visit->site, operand);
     const Dim *size = shape.sizes[axis].dim;
     int table = constant_with_axis(visit, shape.rank - axis);
     if (table >= 0) {
-        Fix fix =
-            fix_for(visit, size, arena_format(search->scratch, "operand %s", operand_name(visit, table)),
-                    shape_text(visit, operand_shape(&visit->site, table)));
+        Fix fix = operand_fix(visit, table, size);
         fix.doubt = "it may be the first row of a table of positions, whose other rows only a new export has";
         ask_to_keep(visit, fix, "every position gets the same numbers");
         return true;

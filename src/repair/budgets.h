@@ -43,6 +43,8 @@ enum {
     MOST_PINS = 256,
     /* Nodes after a Squeeze that are looked at to see whether they take one more axis. */
     MOST_NODES_OF_ANY_RANK = 32,
+    /* Nodes that read one position each, after which a loop counts as unrolled however long the axis was. */
+    MOST_SIBLINGS = 32,
     /* Outputs of a Split whose parts are worked out again. */
     MOST_SPLIT_PARTS = 64,
     /* Elements of a constant that are read to see whether it repeats or counts. */

@@ -18,8 +18,7 @@ bool repair_gemm(Visit *visit)
     if (columns != wanted)
         return false;
 
-    Fix fix = fix_for(visit, NULL, arena_format(search->scratch, "operand %s", operand_name(visit, 0)),
-                      shape_text(visit, a));
+    Fix fix = operand_fix(visit, 0, NULL);
     fix.problem = "Gemm takes a matrix";
     Attribute at = integer_attribute(search->view->arena, "axis", axis);
     set_operand(visit, 0,

@@ -12,6 +12,33 @@ Parts parts_of(const Search *search, const Dim *dim)
     return place == MAP_ABSENT ? (Parts){0} : search->joins->parts.items[place];
 }
 
+static const Dim *product_of(Search *search, Factors factors)
+{
+    const Dim *product = dim_constant(search->pool, 1);
+    for (int i = 0; i < factors.count; i++)
+        product = dim_multiply(search->pool, product,
+                               factors.items[i].dim ? factors.items[i].dim : factors.items[i].old);
+    return product;
+}
+
+void recognise_parts(const Visit *visit)
+{
+    Search *search = visit->search;
+    const Site *site = &visit->site;
+    Shape from = operand_shape(site, 0);
+    for (int axis = 0; search->joins && site->meaning->result == RESULT_COPIED && axis < from.rank; axis++) {
+        Parts parts = parts_of(search, from.sizes[axis].dim);
+        for (int i = 0;
+             parts.count && axis_use(site, 0, axis) == AXIS_SELECTED && i < site->node->output_count; i++) {
+            Shape result = result_shape(site, i);
+            for (int k = 0; result.rank == from.rank && k < parts.count; k++)
+                if (parts.items[k].count > 1 && product_of(search, parts.items[k]) == result.sizes[axis].dim)
+                    label_axis(search, site_result(site, i), result.rank, axis,
+                               size_of_factors(visit, result.sizes[axis].dim, parts.items[k]));
+        }
+    }
+}
+
 void note_join(const Visit *visit)
 {
     Search *search = visit->search;

@@ -8,6 +8,9 @@ typedef VECTOR(Factors) Parts;
 
 /* For each node that a changed axis reaches. */
 void note_join(const Visit *visit);
+/* A result that is one of the parts again, as the patches are without the class token, gets that part's
+ * factors back. */
+void recognise_parts(const Visit *visit);
 /* In the order of the latest Concat that gave this size; none if there was none. */
 Parts parts_of(const Search *search, const Dim *dim);
 

@@ -238,6 +238,12 @@ Fix list_fix(const Visit *visit, const Dim *dim, const char *part, List list)
     return fix_for(visit, dim, part, list_text(visit, list.count, list.entries));
 }
 
+Fix operand_fix(const Visit *visit, int operand, const Dim *dim)
+{
+    return fix_for(visit, dim, CONCATENATE(visit->search->scratch, "operand ", operand_name(visit, operand)),
+                   shape_text(visit, operand_shape(&visit->site, operand)));
+}
+
 void report_fix(Search *search, Fix fix)
 {
     Arena *arena = search->outcome->arena;

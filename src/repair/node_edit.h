@@ -46,6 +46,7 @@ void print_in_changes(Text *out, Search *search, const Dim *dim);
 /* Starts a fix: the node's `part`, written `before`, holds the old size of what `dim` depends on. */
 Fix fix_for(const Visit *visit, const Dim *dim, const char *part, const char *before);
 Fix list_fix(const Visit *visit, const Dim *dim, const char *part, List list);
+Fix operand_fix(const Visit *visit, int operand, const Dim *dim);
 /* Infers the repaired node, and reports the fix if that changed anything. `after` says what it is now. */
 void finish_repair(Visit *visit, Fix fix, const char *after);
 void report_fix(Search *search, Fix fix);

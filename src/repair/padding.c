@@ -17,13 +17,17 @@ enum { ROUND_SIZE = 16 };
 /*
  * The readings; recipes store their order. From LARGER_MULTIPLE on, each is for a multiple twice as large.
  * From OTHER_MULTIPLE on, each is for the next divisor of the padded size that is no power of two.
+ * From CENTRED_MULTIPLE on, each is for a multiple twice as large, starting at ROUND_SIZE.
  */
 enum {
     REFITTED,
     UNCHANGED,
     LARGER_MULTIPLE,
     OTHER_MULTIPLE = LARGER_MULTIPLE + 5,
-    READINGS = OTHER_MULTIPLE + 3
+    FIXED_SIZE = OTHER_MULTIPLE + 3,
+    SQUARE,
+    CENTRED_MULTIPLE,
+    READINGS = CENTRED_MULTIPLE + 3
 };
 
 typedef struct {
@@ -132,26 +136,98 @@ static NewPadding new_padding(const Visit *visit, const Padding *padding, int re
         const Dim *before = padding->pads.entries[i], *after = padding->pads.entries[i + padding->count];
         int64_t begin = before->constant, end = after->constant;
         bool is_trace = dim_is_constant(before) && dim_is_constant(after) && begin >= 0 && end <= INT32_MAX &&
-                        (end > begin || (padding->empty && !dim_holds_batch(changes, size)));
+                        (end != begin || (padding->empty && !dim_holds_batch(changes, size)));
         Windows windows = !is_trace         ? NO_WINDOWS
                           : multiple        ? (begin ? NO_WINDOWS : (Windows){multiple, multiple})
                           : padding->is_pad ? windows_after(visit, i, begin, end, doublings)
                                             : windows_of(visit, padding->first + i);
         const Dim *total =
             windows.stride > 1 && windows.width >= windows.stride ? padding_for(pool, size, windows) : NULL;
-        bool explained = total && dim_is(dim_old(changes, total), begin + end);
-        result.complete &= explained;
+        /* A causal layer has all of the windows' overlap in front, and the end only completes the last one.
+         */
+        bool causal = begin > end;
+        bool explained = total && dim_is(dim_old(changes, total), begin + end) &&
+                         (!causal || begin == windows.width - windows.stride);
+        result.complete &= explained && !causal;
         if (!explained || dim_is(dim_new(changes, total), begin + end))
             continue;
         result.size = size;
         result.windows = windows;
         result.restores |=
             dim_new(changes, dim_add(pool, size, total)) == dim_old(changes, dim_add(pool, size, total));
-        result.changed[i] =
-            windows.width > windows.stride ? dim_floor_divide(pool, total, dim_constant(pool, 2)) : before;
+        result.changed[i] = windows.width > windows.stride && !causal
+                                ? dim_floor_divide(pool, total, dim_constant(pool, 2))
+                                : before;
         result.changed[i + padding->count] = dim_subtract(pool, total, result.changed[i]);
     }
     return result;
+}
+
+static bool is_padded_length(const Visit *visit, const Padding *padding, int axis)
+{
+    Changes *changes = visit->search->changes;
+    const Dim *size = operand_shape(&visit->site, 0).sizes[axis].dim;
+    const Dim *begin = padding->pads.entries[axis], *end = padding->pads.entries[axis + padding->count];
+    return dim_varies(changes, size) && !dim_holds_batch(changes, size) &&
+           dim_is_constant(dim_old(changes, size)) && dim_is_constant(begin) && dim_is_constant(end) &&
+           begin->constant >= 0 && begin->constant <= end->constant && end->constant <= INT32_MAX;
+}
+
+/* How much a Pad adds to that axis, in a reading from FIXED_SIZE on. */
+static const Dim *filling(const Visit *visit, const Padding *padding, int axis, int reading)
+{
+    DimPool *pool = visit->search->pool;
+    Shape from = operand_shape(&visit->site, 0);
+    const Dim *size = from.sizes[axis].dim, *most = dim_constant(pool, 0);
+    if (reading == FIXED_SIZE)
+        return dim_subtract(
+            pool, dim_old(visit->search->changes, result_shape(&visit->site, 0).sizes[axis].dim), size);
+    if (reading >= CENTRED_MULTIPLE) {
+        int64_t multiple = ROUND_SIZE << (reading - CENTRED_MULTIPLE);
+        return padding_for(pool, size, (Windows){multiple, multiple});
+    }
+    for (int i = 0; i < padding->count; i++)
+        if (is_padded_length(visit, padding, i))
+            most = dim_max(pool, most, dim_subtract(pool, from.sizes[i].dim, size));
+    return most;
+}
+
+/* Fills every changed axis, at its end or on both sides. False unless that gives the old padding. */
+static bool fill_axes(const Visit *visit, const Padding *padding, int reading, const Dim **changed)
+{
+    Changes *changes = visit->search->changes;
+    DimPool *pool = visit->search->pool;
+    bool centred = false, any = false;
+    for (int i = 0; i < padding->count; i++)
+        centred |= !dim_is(padding->pads.entries[i], 0);
+    for (int i = 0; i < padding->count && (centred || reading < CENTRED_MULTIPLE); i++) {
+        if (!is_padded_length(visit, padding, i))
+            continue;
+        const Dim *total = filling(visit, padding, i, reading);
+        const Dim *begin = changed[i] =
+            centred ? dim_floor_divide(pool, total, dim_constant(pool, 2)) : padding->pads.entries[i];
+        const Dim *end = changed[i + padding->count] = dim_subtract(pool, total, begin);
+        if (dim_old(changes, begin) != padding->pads.entries[i] ||
+            dim_old(changes, end) != padding->pads.entries[i + padding->count])
+            return false;
+        any |= dim_new(changes, total) != dim_old(changes, total);
+    }
+    return any;
+}
+
+static bool apply_filling(Visit *visit, const Padding *padding, int reading, Candidate *candidate)
+{
+    const Dim *changed[2 * LIMIT_RANK] = {0};
+    if (!fill_axes(visit, padding, reading, changed))
+        return false;
+    candidate->text = write_list(visit, padding->pads, changed);
+    candidate->restores = reading == FIXED_SIZE;
+    candidate->words = reading == FIXED_SIZE ? "up to a fixed size"
+                       : reading == SQUARE
+                           ? "up to a square"
+                           : arena_format(visit->search->scratch, "on both sides, up to a multiple of %d",
+                                          ROUND_SIZE << (reading - CENTRED_MULTIPLE));
+    return candidate->text;
 }
 
 static bool apply_padding(Visit *visit, const void *context, int index, Candidate *candidate)
@@ -161,6 +237,8 @@ static bool apply_padding(Visit *visit, const void *context, int index, Candidat
         *candidate = (Candidate){AS_IT_IS, .words = "the same padding at every size"};
         return true;
     }
+    if (index >= FIXED_SIZE)
+        return apply_filling(visit, padding, index, candidate);
     NewPadding result = new_padding(visit, padding, index);
     if (!result.size)
         return false;
@@ -181,24 +259,27 @@ static bool apply_padding(Visit *visit, const void *context, int index, Candidat
     return true;
 }
 
-/* Padding on both sides is as a rule the same at every size, unless it is uneven or makes the size round. */
-static void ask_if_centred(Visit *visit, const Padding *padding)
+/*
+ * Padding on both sides is as a rule the same at every size, unless it is uneven, or makes the size round or
+ * the image square. Returns the size of such an axis, or NULL.
+ */
+static const Dim *centred_axis(const Visit *visit, const Padding *padding)
 {
     Changes *changes = visit->search->changes;
+    bool makes_square =
+        !padding->empty && fill_axes(visit, padding, SQUARE, (const Dim * [2 * LIMIT_RANK]){0});
     for (int i = 0; i < padding->count; i++) {
-        const Dim *size = operand_shape(&visit->site, 0).sizes[i].dim,
-                  *padded = dim_old(changes, result_shape(&visit->site, 0).sizes[i].dim);
-        const Dim *begin = padding->pads.entries[i], *end = padding->pads.entries[i + padding->count];
-        if (dim_new(changes, size) == dim_old(changes, size) || dim_holds_batch(changes, size) ||
-            !dim_is_constant(padded) || !dim_is_constant(begin) || !dim_is_constant(end) ||
-            begin->constant < 1 || end->constant > INT32_MAX || end->constant < begin->constant ||
-            (begin == end && (padded->constant % ROUND_SIZE || 2 * begin->constant % ROUND_SIZE == 0)))
+        if (!is_padded_length(visit, padding, i) || dim_is(padding->pads.entries[i], 0))
             continue;
-        Fix fix = list_fix(visit, size, "padding", padding->pads);
-        fix.doubt = "it may centre the input in a fixed size, or in a multiple of one";
-        ask_to_keep(visit, fix, "the same padding at every size");
-        return;
+        const Dim *size = operand_shape(&visit->site, 0).sizes[i].dim;
+        int64_t begin = padding->pads.entries[i]->constant,
+                end = padding->pads.entries[i + padding->count]->constant;
+        bool is_round = (dim_old(changes, size)->constant % ROUND_SIZE + 2 * begin) % ROUND_SIZE == 0 &&
+                        2 * begin % ROUND_SIZE;
+        if (makes_square || (dim_new(changes, size) != dim_old(changes, size) && (begin != end || is_round)))
+            return size;
     }
+    return NULL;
 }
 
 static bool is_filler(const Visit *visit, int operand, int axis)
@@ -214,6 +295,30 @@ static bool is_filler(const Visit *visit, int operand, int axis)
            is_uniform_along(visit->search, operand_fact(&visit->site, operand), axis);
 }
 
+/* Whether the operand is only copies of a part of the first, as of its last frame. */
+static bool repeats_own_end(const Visit *visit, int operand)
+{
+    Search *search = visit->search;
+    TensorId tensor = site_operand(&visit->site, operand);
+    for (int steps = 0;
+         steps < MOST_NODES_BETWEEN && tensor != NO_ID && tensor != site_operand(&visit->site, 0); steps++) {
+        NodeId producer = view_tensor(search->view, tensor)->producer;
+        if (producer == NO_ID)
+            return false;
+        Site site = visit_of(search, producer).site;
+        tensor = site.meaning->result == RESULT_COPIED ? site_operand(&site, 0) : NO_ID;
+    }
+    return tensor == site_operand(&visit->site, 0);
+}
+
+/* Whether a Reshape takes the result, which may need a multiple of some length. */
+static bool is_cut_next(const Visit *visit)
+{
+    TensorId result = site_result(&visit->site, 0);
+    Ids readers = result == NO_ID ? (Ids){0} : view_consumers(visit->search->declared, result);
+    return readers.count && node_is(view_node(visit->search->declared, readers.items[0]), "Reshape");
+}
+
 /* Zeros that are joined to the end of an axis are padding too. */
 bool ask_about_joined_padding(Visit *visit)
 {
@@ -223,11 +328,11 @@ bool ask_about_joined_padding(Visit *visit)
     int axis = axis_position(site_int(&visit->site, "axis", 0), first.rank);
     const Dim *size = axis < 0 || filler.rank != first.rank ? NULL : first.sizes[axis].dim;
     if (size && dim_new(changes, size) != dim_old(changes, size) && !dim_holds_batch(changes, size) &&
-        is_number(filler.sizes[axis]) && number_of(filler.sizes[axis]) > 1 && is_filler(visit, last, axis)) {
-        Fix fix = fix_for(visit, size,
-                          arena_format(visit->search->scratch, "operand %s", operand_name(visit, last)),
-                          shape_text(visit, filler));
-        fix.doubt = "it may fill the axis up to a fixed length";
+        is_number(filler.sizes[axis]) &&
+        (is_cut_next(visit) ? is_filler(visit, last, axis) || repeats_own_end(visit, last)
+                            : number_of(filler.sizes[axis]) > 1 && is_filler(visit, last, axis))) {
+        Fix fix = operand_fix(visit, last, size);
+        fix.doubt = "it may fill the axis up to a fixed length, or to a multiple of one";
         ask_to_keep(visit, fix, "as much is added at every length");
     }
     return false;
@@ -246,17 +351,19 @@ bool repair_uneven_padding(Visit *visit)
         padding.empty &= dim_is(padding.pads.entries[i], 0);
     int readings = is_pad ? READINGS : LARGER_MULTIPLE;
     const Dim *size = NULL;
-    for (int reading = 0; !size && reading < readings; reading++)
+    for (int reading = 0; !size && reading < readings && reading < FIXED_SIZE; reading++)
         size = new_padding(visit, &padding, reading).size;
-    if (!size && is_pad)
-        ask_if_centred(visit, &padding);
+    const Dim *centred = !size && is_pad ? centred_axis(visit, &padding) : NULL;
+    size = size ? size : centred;
     if (!size)
         return false;
     unpin_sizes(visit);
     Fix fix = list_fix(visit, size, "padding", padding.pads);
     /* If no other padding can be written, keeping this one is still a guess. */
-    bool unproven =
-        padding.pads.attribute && !dim_is_constant(dim_new(visit->search->changes, size)) && !padding.empty;
+    bool unproven = centred || (padding.pads.attribute &&
+                                !dim_is_constant(dim_new(visit->search->changes, size)) && !padding.empty);
+    if (centred)
+        fix.doubt = "it may centre the input in a fixed size, in a multiple of one, or in a square";
     choose_repair(visit, fix, (Candidates){readings, apply_padding, &padding, unproven});
     return true;
 }

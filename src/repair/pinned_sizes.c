@@ -1,12 +1,15 @@
 #include "repair/pinned_sizes.h"
 
 #include "infer/describe.h"
+#include "repair/earlier_sizes.h"
 #include "repair/node_edit.h"
 #include "repair/size_source.h"
 #include "repair/tables.h"
 
 /* How many of a size's sources are looked at; an input comes before any constant. */
 enum { MOST_SOURCES = 4 };
+
+static const char CANNOT_FOLLOW[] = "the nodes that make it cannot be given the new size";
 
 typedef struct {
     Size varying, fixed;
@@ -58,30 +61,31 @@ static bool is_pin(const Visit *visit, const Requirement *requirement, PinnedSiz
                               : dim_new(changes, pin->varying.dim) != pin->fixed.dim);
 }
 
+/* Other sizes to try a requirement at: each old size times `times`, plus `plus`. */
 typedef struct {
     Changes *changes;
-    int64_t times;
-} Multiple;
+    int64_t times, plus;
+} OtherSizes;
 
-static Bounds at_multiple(void *context, const Dim *symbol)
+static Bounds other_size(void *context, const Dim *symbol)
 {
-    const Multiple *multiple = context;
-    const Change *change = change_in(multiple->changes, symbol);
-    int64_t size;
-    return change && !__builtin_mul_overflow(change->old, multiple->times, &size) ? (Bounds){size, size}
-                                                                                  : BOUNDS_SIZE;
+    const OtherSizes *other = context;
+    const Change *change = change_in(other->changes, symbol);
+    int64_t size = change && change->old < INT32_MAX ? change->old * other->times + other->plus : 0;
+    return size ? (Bounds){size, size} : BOUNDS_SIZE;
+}
+
+static bool agree_at(OtherSizes sizes, const Dim *a, const Dim *b)
+{
+    Bounds first = dim_evaluate(a, other_size, &sizes), second = dim_evaluate(b, other_size, &sizes);
+    return first.low == first.high && second.low == first.low && second.high == first.low;
 }
 
 /* As 4*(H//4) and H do. That limits the sizes that will run, and says nothing of what the network means. */
 static bool agree_at_multiples(Changes *changes, const Dim *a, const Dim *b)
 {
-    for (Multiple multiple = {changes, 1}; multiple.times <= 3; multiple.times++) {
-        Bounds first = dim_evaluate(a, at_multiple, &multiple),
-               second = dim_evaluate(b, at_multiple, &multiple);
-        if (first.low != first.high || second.low != first.low || second.high != first.low)
-            return false;
-    }
-    return true;
+    return agree_at((OtherSizes){changes, 1}, a, b) && agree_at((OtherSizes){changes, 2}, a, b) &&
+           agree_at((OtherSizes){changes, 3}, a, b);
 }
 
 /* Whether it fails, or cannot be shown to hold, at the new sizes. */
@@ -179,6 +183,26 @@ static void imply_whole_mask(Visit *visit)
             imply_equal(visit, indices.sizes[i], data.sizes[axis]);
 }
 
+/* Updates that grow with a length are written into a tensor that had that length, as in a shift over frames.
+ */
+static void imply_whole_canvas(Visit *visit)
+{
+    Search *search = visit->search;
+    Shape data = operand_shape(&visit->site, 0), updates = operand_shape(&visit->site, 2);
+    for (int i = 0; !tensor_notes(search, site_operand(&visit->site, 0)).from_inputs && i < data.rank; i++) {
+        for (int k = 0; is_number(data.sizes[i]) && !size_is(data.sizes[i], 1) &&
+                        axis_use(&visit->site, 0, i) == AXIS_SELECTED && k < updates.rank;
+             k++) {
+            const Dim *size = updates.sizes[k].dim;
+            Matches matches = dim_varies(search->changes, size) && !dim_holds_batch(search->changes, size)
+                                  ? match_earlier_sizes(search, data.sizes[i].dim, size, -1, 0)
+                                  : (Matches){0};
+            if (matches.count)
+                imply_equal(visit, made_size(visit, matches.dims[0]), data.sizes[i]);
+        }
+    }
+}
+
 /* What no kernel checks, but the node means. */
 static void add_implied_requirements(Visit *visit)
 {
@@ -190,6 +214,8 @@ static void add_implied_requirements(Visit *visit)
         imply_whole_image(visit);
     else
         imply_as_many_indices(visit);
+    if (node_is(visit->site.node, "ScatterND"))
+        imply_whole_canvas(visit);
 }
 
 /* Whether the operand holds a value for each position on that axis, and not a weight that is summed over it.
@@ -213,7 +239,12 @@ static bool may_repeat(const Visit *visit, PinnedSize pin)
 static const Origin *source_of(Search *search, Size size)
 {
     const Origin *sources[MOST_SOURCES];
-    return size_sources(search->scratch, size, sources, MOST_SOURCES) ? sources[0] : NULL;
+    int count = size_sources(search->scratch, size, sources, MOST_SOURCES);
+    /* A factor of 1, such as another input's batch, adds nothing to it. */
+    for (int i = 0; i < count; i++)
+        if (!dim_is(sources[i]->dim, 1))
+            return sources[i];
+    return count ? sources[0] : NULL;
 }
 
 /* An input's size is the user's to change. */
@@ -304,6 +335,33 @@ static bool unpin_one(Visit *visit, Map *tried)
     return false;
 }
 
+/* Inference finds no fault in it, since the new size is or may be 1. At any other new size the model fails.
+ */
+static bool is_hidden_by_broadcast(Search *search, PinnedSize pin)
+{
+    const Dim *now = dim_new(search->changes, pin.varying.dim);
+    return pin.broadcasts && pin.operand >= 0 && !dim_is_constant(now) &&
+           change_in(search->changes, pin.varying.dim)->edited;
+}
+
+/*
+ * Two varying sizes that agreed only at the old sizes, as N*T and 16*N do. Inference would take that for a
+ * condition on the named dims. A true condition, such as an odd height, holds again a common multiple of
+ * the strides further on.
+ */
+static void refuse_chance_agreement(Visit *visit, const Requirement *requirement)
+{
+    enum { COMMON_STRIDE = 1024 * 9 * 25 * 7 };
+    Changes *changes = visit->search->changes;
+    const Dim *a = requirement->a.dim, *b = requirement->b.dim;
+    int operand = operand_with(visit, requirement->b);
+    if (is_equality(requirement) && operand >= 0 && is_doubtful(visit->search, requirement) &&
+        dims_share_change(changes, a, b) &&
+        !(dim_is_constant(dim_new(changes, a)) && dim_is_constant(dim_new(changes, b))) &&
+        agree_at((OtherSizes){changes, 1}, a, b) && !agree_at((OtherSizes){changes, 1, COMMON_STRIDE}, a, b))
+        refuse(visit->search, operand_fix(visit, operand, a), CANNOT_FOLLOW);
+}
+
 static void refuse_pin(Visit *visit, PinnedSize pin)
 {
     Search *search = visit->search;
@@ -326,11 +384,14 @@ static void refuse_pin(Visit *visit, PinnedSize pin)
                 name));
     } else if (!search->trials && pin.silent && pin.operand >= 0 && !is_from_input(search, pin.fixed)) {
 
-        refuse(search,
-               fix_for(visit, pin.varying.dim,
-                       arena_format(search->scratch, "operand %s", operand_name(visit, pin.operand)),
-                       shape_text(visit, operand_shape(&visit->site, pin.operand))),
-               "the nodes that make it cannot be given the new size");
+        refuse(search, operand_fix(visit, pin.operand, pin.varying.dim), CANNOT_FOLLOW);
+    } else if (!search->trials && is_hidden_by_broadcast(search, pin) && source &&
+               source->kind == ORIGIN_INPUT) {
+        Fix fix = operand_fix(visit, pin.operand, pin.varying.dim);
+        refuse(search, fix,
+               arena_format(search->scratch, "that size comes from the input %s, so change %s[%d] too",
+                            view_tensor(search->view, source->tensor)->name,
+                            view_tensor(search->view, source->tensor)->name, source->index));
     } else {
         search->score.faults++;
         change_in(search->changes, pin.varying.dim)->stuck |= !search->trials;
@@ -452,5 +513,7 @@ void unpin_sizes(Visit *visit)
                 recover(visit, 0);
             return;
         }
+        if (!search->trials)
+            refuse_chance_agreement(visit, &visit->requirements.items[i]);
     }
 }

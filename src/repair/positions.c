@@ -4,8 +4,56 @@
 #include "repair/index_tables.h"
 #include "repair/size_source.h"
 
-/* The indices 0, 1 and 2 are too common to mean the middle. */
+/* Where an axis has no exact middle, the indices 0, 1 and 2 are too common to mean that. */
 enum { LEAST_MIDDLE = 3 };
+
+const Dim *simple_share(Search *search, const Dim *size, int64_t count, int most_parts)
+{
+    DimPool *pool = search->pool;
+    const Dim *old = dim_old(search->changes, size);
+    if (!dim_is_constant(old) || count >= old->constant || old->constant >= INT32_MAX)
+        return NULL;
+    /* Only exact shares count, but for half of an odd size, and for counts too large to match by chance. */
+    for (int rounded = 0; rounded < 2; rounded++) {
+        for (int parts = 2; parts <= most_parts; parts++) {
+            int64_t taken = (count * parts + old->constant - 1) / old->constant;
+            bool is_exact = old->constant * taken % parts == 0;
+            if (old->constant * taken / parts == count &&
+                (is_exact || parts == 2 || (rounded && count > MOST_PARTS)))
+                return dim_floor_divide(pool, dim_multiply(pool, size, dim_constant(pool, taken)),
+                                        dim_constant(pool, parts));
+        }
+    }
+    return NULL;
+}
+
+bool refuse_unrolled_loop(Visit *visit, const Dim *size)
+{
+    Search *search = visit->search;
+    const Dim *old = dim_old(search->changes, size);
+    const Node *node = view_node(search->declared, visit->site.id);
+    Ids readers = view_consumers(search->declared, node->inputs[0]);
+    if (!dim_is_constant(old) || old->constant < 2 || readers.count < old->constant ||
+        dim_new(search->changes, size) == old)
+        return false;
+    /* The two positions of 2*N are halves, which grow. */
+    if (dim_exact_quotient(search->pool, size, old))
+        return false;
+    int alike = 0;
+    for (int i = 0; i < readers.count && i < 2 * MOST_SIBLINGS; i++) {
+        Site reader = visit_of(search, readers.items[i]).site;
+        alike += node_is(reader.node, node->op_type) &&
+                 site_int(&reader, "axis", 0) == site_int(&visit->site, "axis", 0);
+    }
+    if (alike < old->constant && alike < MOST_SIBLINGS)
+        return false;
+    Fix fix = fix_for(visit, size, "operand", operand_name(visit, 0));
+    fix.problem = arena_format(search->scratch, "each of the %jd positions of %s has such a node of its own",
+                               (intmax_t)old->constant, fix.before);
+    refuse(search, fix,
+           "that is a loop which the exporter unrolled, and only a new export can change its length");
+    return true;
+}
 
 Fix indices_fix(const Visit *visit, const Dim *size)
 {
@@ -26,8 +74,9 @@ static bool ask_if_last(Visit *visit, const Dim *size)
     const Dim *last = visit->site.opset >= OPSET_NEGATIVE_INDICES
                           ? dim_constant(pool, -1)
                           : dim_add(pool, size, dim_constant(pool, -1));
-    return index.count == 1 && choose_list_or_keep(visit, list_fix(visit, size, "index", index), index, &last,
-                                                   "the last position, whatever the length");
+    return index.count == 1 && (refuse_unrolled_loop(visit, size) ||
+                                choose_list_or_keep(visit, list_fix(visit, size, "index", index), index,
+                                                    &last, "the last position, whatever the length"));
 }
 
 /* An index in the middle, as of a median, may have meant the middle. */
@@ -36,9 +85,10 @@ static bool ask_if_middle(Visit *visit, const Dim *size, int64_t old)
     DimPool *pool = visit->search->pool;
     List index = read_list(visit, NULL, 1);
     const Dim *middle = dim_floor_divide(pool, size, dim_constant(pool, 2));
-    return index.count == 1 && old / 2 >= LEAST_MIDDLE && dim_is(index.entries[0], old / 2) &&
-           choose_list_or_keep(visit, list_fix(visit, size, "index", index), index, &middle,
-                               "the middle position, whatever the length");
+    return index.count == 1 && old / 2 >= (old % 2 ? 1 : LEAST_MIDDLE) && dim_is(index.entries[0], old / 2) &&
+           (refuse_unrolled_loop(visit, size) ||
+            choose_list_or_keep(visit, list_fix(visit, size, "index", index), index, &middle,
+                                "the middle position, whatever the length"));
 }
 
 /* Indices that count through the whole axis go on doing so. */
@@ -122,5 +172,18 @@ bool repair_computed_positions(Visit *visit, Size size)
     for (int i = 0; factors.count > 1 && i < factors.count; i++)
         if (factors.items[i].dim && cover_again(visit, factors.items[i].dim))
             return true;
-    return cover_again(visit, size.dim);
+    if (cover_again(visit, size.dim))
+        return true;
+    /* PyTorch writes x[:, rows, columns] as rows*W + columns, so the tables are a step away from the Gather.
+     */
+    Search *search = visit->search;
+    TensorNotes notes = tensor_notes(search, site_operand(&visit->site, 1));
+    if (!notes.from_inputs && !notes.counts &&
+        shape_fixed_count(operand_shape(&visit->site, 1)) > GREATEST_COMMON_NUMBER &&
+        dim_new(search->changes, size.dim) != dim_old(search->changes, size.dim)) {
+        Fix fix = indices_fix(visit, size.dim);
+        fix.doubt = "it is made from constants, which may have been worked out for that size";
+        ask_to_keep(visit, fix, "the same positions at every size");
+    }
+    return false;
 }

@@ -4,6 +4,18 @@
 
 #include "repair/search.h"
 
+/* Numbers up to this are in most lists of steps, pads and repeats. */
+enum { GREATEST_COMMON_NUMBER = 4 };
+/* Axes are often cut into halves, thirds or quarters; and at times into anything up to tenths. */
+enum { COMMON_PARTS = 4, MOST_PARTS = 10 };
+
+/* The share of `size` with the fewest parts, up to `most_parts`, that was `count` positions: 2*H//5 for 12
+ * of 30. Or NULL. */
+const Dim *simple_share(Search *search, const Dim *size, int64_t count, int most_parts);
+/* For a node that picks one position of an axis of that size: refuses if there is such a node for every
+ * position. */
+bool refuse_unrolled_loop(Visit *visit, const Dim *size);
+
 /* The second operand holds the indices, and `size` is that of the axis that they select from. */
 bool repair_constant_positions(Visit *visit, const Dim *size, const int64_t *numbers);
 bool repair_computed_positions(Visit *visit, Size size);

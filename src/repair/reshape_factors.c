@@ -284,12 +284,28 @@ static Grouping current_grouping(const Scale *scale, bool sure)
     return grouping;
 }
 
+/* Whether a batch that could have had an entry of its own shares one, and the samples do not fill it evenly.
+ */
+static bool cuts_through_samples(const Scale *scale, Grouping grouping)
+{
+    for (int i = 0; i < scale->pieces.count; i++) {
+        const Piece *piece = &scale->pieces.items[i];
+        if (piece->batch && !piece->computed && was_one(piece) && entry_was_one(scale, piece->options[0]) &&
+            !entry_was_one(scale, piece->entry) &&
+            !dim_exact_quotient(scale->search->pool, grouping.dims[piece->entry], piece->dim))
+            return true;
+    }
+    return false;
+}
+
 /* Adds every way to give the pieces from `index` on an entry from `least` on, without changing their order.
  */
 static void add_groupings(Scale *scale, int index, int least, bool sure, int *tries)
 {
     if (index == scale->pieces.count) {
-        PUSH(scale->search->scratch, scale->groupings, current_grouping(scale, sure));
+        Grouping grouping = current_grouping(scale, sure);
+        if (!cuts_through_samples(scale, grouping))
+            PUSH(scale->search->scratch, scale->groupings, grouping);
         return;
     }
     Piece *piece = &scale->pieces.items[index];

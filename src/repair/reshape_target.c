@@ -136,12 +136,19 @@ static Target target_for(const Goal *goal, bool allowzero)
     return shortest;
 }
 
+/* An earlier node fails at such sizes, as a convolution does on too small an image. */
+static bool has_negative_size(const Visit *visit, int rank, const Dim *const *to)
+{
+    for (int i = 0; i < rank; i++)
+        if (dim_new(visit->search->changes, to[i])->bounds[ALWAYS].high < 0)
+            return true;
+    return false;
+}
+
 const char *rewrite_target(Visit *visit, List old, const Dim *const *to)
 {
-    /* An earlier node fails at such sizes, as a convolution does on too small an image. */
-    for (int i = 0; i < old.count; i++)
-        if (dim_new(visit->search->changes, to[i])->bounds[ALWAYS].high < 0)
-            return NULL;
+    if (has_negative_size(visit, old.count, to))
+        return NULL;
     bool allowzero = site_int(&visit->site, "allowzero", 0);
     Goal goal = {visit, helpers_of(visit), operand_shape(&visit->site, 0), old.count, to, &old, true};
     /* allowzero can go only if no entry that stays may be a real 0. */
@@ -158,6 +165,8 @@ const char *rewrite_target(Visit *visit, List old, const Dim *const *to)
 
 const char *become_reshape(Visit *visit, int rank, const Dim *const *to)
 {
+    if (has_negative_size(visit, rank, to))
+        return NULL;
     Goal goal = {visit, helpers_of(visit), operand_shape(&visit->site, 0), rank, to, NULL, true};
     Target target = target_for(&goal, false);
     if (visit->site.opset < OPSET_RESHAPE_OPERAND) {

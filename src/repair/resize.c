@@ -25,8 +25,8 @@ typedef struct {
     VECTOR(NewSizes) readings;
 } Resizing;
 
-/* The open entries become `chosen`, or with NULL stay. An entry that equals the operand's old size follows
- * it. */
+/* The entries become `chosen` where that has one. Any other follows the operand's size if it equalled it, and
+ * else stays. */
 static void offer(Resizing *resizing, const Dim *const *chosen, bool sure, const char *words)
 {
     Search *search = resizing->visit->search;
@@ -35,8 +35,8 @@ static void offer(Resizing *resizing, const Dim *const *chosen, bool sure, const
     for (int i = 0; i < resizing->sizes.count; i++) {
         const Dim *from = resizing->from[i], *entry = resizing->sizes.entries[i];
         bool follows = from != entry && dim_old(search->changes, from) == entry;
-        reading.changed[i] = follows ? from : chosen && resizing->open[i] ? chosen[i] : NULL;
-        reading.any |= reading.changed[i] != NULL;
+        reading.changed[i] = chosen && chosen[i] ? chosen[i] : follows ? from : NULL;
+        reading.any |= reading.changed[i] && reading.changed[i] != entry;
     }
     if (!reading.any || can_write_list(resizing->visit, resizing->sizes, reading.changed))
         PUSH(search->scratch, resizing->readings, reading);
@@ -69,7 +69,9 @@ static void offer_scale(Resizing *resizing, bool only_whole, bool sure)
         const Dim *entry = resizing->sizes.entries[i], *old = dim_old(search->changes, resizing->from[i]);
         if (resizing->open[i] && only_whole && !dim_exact_quotient(search->pool, entry, old))
             return;
-        chosen[i] = dim_floor_divide(search->pool, dim_multiply(search->pool, resizing->from[i], entry), old);
+        if (resizing->open[i])
+            chosen[i] =
+                dim_floor_divide(search->pool, dim_multiply(search->pool, resizing->from[i], entry), old);
     }
     offer(resizing, chosen, sure, "by the same factor as before");
 }
@@ -81,13 +83,105 @@ static void offer_fraction(Resizing *resizing, int divisor, bool rounded_up)
     for (int i = 0; i < resizing->sizes.count; i++) {
         const Dim *from = dim_add(search->pool, resizing->from[i],
                                   dim_constant(search->pool, rounded_up ? divisor - 1 : 0));
-        chosen[i] = dim_floor_divide(search->pool, from, dim_constant(search->pool, divisor));
-        if (resizing->open[i] && dim_old(search->changes, chosen[i]) != resizing->sizes.entries[i])
+        chosen[i] = resizing->open[i]
+                        ? dim_floor_divide(search->pool, from, dim_constant(search->pool, divisor))
+                        : NULL;
+        if (chosen[i] && dim_old(search->changes, chosen[i]) != resizing->sizes.entries[i])
             return;
     }
     offer(resizing, chosen, false,
           arena_format(search->scratch, "to 1/%d of the size, rounded %s", divisor,
                        rounded_up ? "up" : "down"));
+}
+
+/* Whether the entry is a number, on an axis that is a changed height, width or length. */
+static bool is_length(const Resizing *resizing, int index)
+{
+    Changes *changes = resizing->visit->search->changes;
+    const Dim *from = resizing->from[index];
+    return dim_varies(changes, from) && !dim_holds_batch(changes, from) &&
+           dim_is_constant(dim_old(changes, from)) && dim_is_constant(resizing->sizes.entries[index]);
+}
+
+/* Offers size*top/bottom on every such axis, if that gives the old entries but for rounding. */
+static void offer_ratio(Resizing *resizing, const Dim *top, const Dim *bottom, const char *words)
+{
+    Search *search = resizing->visit->search;
+    DimPool *pool = search->pool;
+    for (int to_nearest = 0; to_nearest < 2; to_nearest++) {
+        const Dim *chosen[LIMIT_RANK] = {0}, *half = dim_floor_divide(pool, bottom, dim_constant(pool, 2));
+        bool fits = true;
+        for (int i = 0; i < resizing->sizes.count; i++) {
+            if (!is_length(resizing, i))
+                continue;
+            const Dim *scaled = dim_multiply(pool, resizing->from[i], top);
+            chosen[i] = dim_floor_divide(pool, to_nearest ? dim_add(pool, scaled, half) : scaled, bottom);
+            fits &= dim_old(search->changes, chosen[i]) == resizing->sizes.entries[i];
+        }
+        if (fits)
+            offer(resizing, chosen, false,
+                  arena_format(search->scratch, "%s, rounded %s", words,
+                               to_nearest ? "to the nearest" : "down"));
+    }
+}
+
+/* An image that is not square, and keeps its proportions, was not simply given a fixed size. */
+static void offer_proportions(Resizing *resizing)
+{
+    Search *search = resizing->visit->search;
+    int last = resizing->sizes.count - 1;
+    if (last < 1 || !is_length(resizing, last - 1) || !is_length(resizing, last))
+        return;
+    const Dim *height = resizing->from[last - 1], *width = resizing->from[last];
+    int64_t excess = dim_old(search->changes, width)->constant - dim_old(search->changes, height)->constant;
+    if (!excess)
+        return;
+    const Dim *const *entries = resizing->sizes.entries;
+    int shorter = excess > 0 ? last - 1 : last, longer = excess > 0 ? last : last - 1;
+    offer_ratio(resizing, entries[shorter], dim_min(search->pool, height, width),
+                "the shorter side gets a fixed length");
+    offer_ratio(resizing, entries[longer], dim_max(search->pool, height, width),
+                "the longer side gets a fixed length");
+    offer_ratio(resizing, entries[longer], dim_old(search->changes, resizing->from[longer]),
+                "by the same factor as before");
+}
+
+/* Exactly 3/2, 3/4 and the like. Whole factors and 1/2, 1/3 and 1/4 are offered elsewhere. */
+static void offer_simple_ratios(Resizing *resizing)
+{
+    static const int RATIOS[][2] = {{3, 2}, {2, 3}, {4, 3}, {3, 4}, {5, 4}};
+    Search *search = resizing->visit->search;
+    const Dim *from = dim_old(search->changes, resizing->from[resizing->sizes.count - 1]);
+    for (int i = 0; i < COUNT_OF(RATIOS); i++)
+        if (dim_exact_quotient(search->pool, from, dim_constant(search->pool, RATIOS[i][1])))
+            offer_ratio(resizing, dim_constant(search->pool, RATIOS[i][0]),
+                        dim_constant(search->pool, RATIOS[i][1]),
+                        arena_format(search->scratch, "to %d/%d of the size", RATIOS[i][0], RATIOS[i][1]));
+}
+
+/* A network that takes only multiples of its stride has the image resized to the next one. */
+static void offer_multiples(Resizing *resizing)
+{
+    static const int STRIDES[] = {14, 16, 32, 64};
+    Search *search = resizing->visit->search;
+    DimPool *pool = search->pool;
+    for (int k = 0; k < 2 * COUNT_OF(STRIDES); k++) {
+        bool up = k < COUNT_OF(STRIDES), fits = true, any = false;
+        const Dim *chosen[LIMIT_RANK] = {0}, *stride = dim_constant(pool, STRIDES[k % COUNT_OF(STRIDES)]);
+        for (int i = 0; i < resizing->sizes.count; i++) {
+            if (!is_length(resizing, i))
+                continue;
+            const Dim *from =
+                dim_add(pool, resizing->from[i], dim_constant(pool, up ? stride->constant - 1 : 0));
+            chosen[i] = dim_multiply(pool, dim_floor_divide(pool, from, stride), stride);
+            fits &= dim_old(search->changes, chosen[i]) == resizing->sizes.entries[i];
+            any = true;
+        }
+        if (fits && any)
+            offer(resizing, chosen, false,
+                  arena_format(search->scratch, "%s to a multiple of %jd", up ? "up" : "down",
+                               (intmax_t)stride->constant));
+    }
 }
 
 static bool apply_sizes(Visit *visit, const void *context, int index, Candidate *candidate)
@@ -153,13 +247,18 @@ bool repair_resize(Visit *visit)
             offer_scale(&resizing, false, false);
     }
     /* A Resize that changed nothing is there for other sizes, which it may be meant to bring to this one. */
-    if (is_idle) {
+    const Dim *fixed[LIMIT_RANK] = {0};
+    if (is_idle)
         offer(&resizing, NULL, false, "the size stays the operand's");
-        for (int i = 0; i < resizing.sizes.count; i++)
-            resizing.from[i] =
-                dim_holds_batch(changes, resizing.from[i]) ? resizing.from[i] : resizing.sizes.entries[i];
+    for (int i = 0; is_idle && i < resizing.sizes.count; i++)
+        fixed[i] = dim_holds_batch(changes, resizing.from[i]) ? NULL : resizing.sizes.entries[i];
+    offer(&resizing, fixed, false, "always to this size");
+    if (is_input_image && any_open) {
+        offer_proportions(&resizing);
+        offer_simple_ratios(&resizing);
     }
-    offer(&resizing, NULL, false, "always to this size");
+    if (is_input_image)
+        offer_multiples(&resizing);
     Fix fix = list_fix(visit, baked, "list of sizes", resizing.sizes);
     if (!choose_repair(visit, fix, (Candidates){resizing.readings.count, apply_sizes, &resizing}))
         refuse_unwritable(visit, fix, resizing.sizes);

@@ -79,9 +79,15 @@ static bool step_back_to_flat_axis(const Visit *visit, Shape result, Shape *want
 {
     Search *search = visit->search;
     Shape from = operand_shape(&visit->site, 0), earlier = from;
-    if (shape_fixed_count(from) < 1 || shape_fixed_count(from) != shape_fixed_count(result))
+    /* Leading axes that pass through, such as a batch that has been repaired already. */
+    int same = 0;
+    while (same < from.rank && same < result.rank && from.sizes[same].dim == result.sizes[same].dim &&
+           !is_number(from.sizes[same]))
+        same++;
+    int64_t count = same < from.rank ? shape_fixed_count((Shape){from.rank - same, from.sizes + same}) : 0;
+    if (count < 1 || count != shape_fixed_count((Shape){result.rank - same, result.sizes + same}))
         return false;
-    for (int axis = 0, next = 0; axis < from.rank; axis++) {
+    for (int axis = same, next = same; axis < from.rank; axis++) {
         VECTOR(Factor) factors = {0};
         const Dim *size = dim_constant(search->pool, 1);
         int64_t old = 1;

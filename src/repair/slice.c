@@ -3,12 +3,21 @@
 #include "repair/axis_checks.h"
 #include "repair/choose.h"
 #include "repair/earlier_sizes.h"
+#include "repair/positions.h"
 #include "repair/repairs.h"
 
 enum { START, END, SIDES };
-enum { MOST_PARTS = 4 };
+
 /* The readings. Those before UNCHANGED match earlier sizes. Recipes store their order. */
-enum { UNCHANGED = MOST_MATCHES, FROM_END, FRACTION, BEFORE_PADDING, READINGS };
+enum {
+    UNCHANGED = MOST_MATCHES,
+    FROM_END,
+    FRACTION,
+    BEFORE_PADDING,
+    MATCHED_LENGTH,
+    CENTRED_MATCH,
+    READINGS
+};
 
 typedef struct {
     Shape from;
@@ -108,24 +117,40 @@ static const Dim *bound_from_end(Search *search, const Slicing *slicing, Bound b
     return is_near ? dim_constant(search->pool, -rest) : NULL;
 }
 
-/* Halves, thirds or quarters, from either end. Alone, a 2 or "the last few" is taken only for a half. */
+/* A simple share of the axis, from either end. The smaller the number, the simpler the share has to be. */
 static const Dim *bound_at_fraction(Search *search, const Slicing *slicing, Bound bound)
 {
-    DimPool *pool = search->pool;
     int64_t distance = bound.value < 0 ? -bound.value : bound.value;
-    int most = slicing->has_sibling || bound.value > 2 ? MOST_PARTS : 2;
-    for (int parts = 2; distance > 1 && distance < bound.old && bound.old < INT32_MAX && parts <= most;
-         parts++) {
-        for (int taken = 1; taken < parts; taken++) {
-            /* An odd size has no exact half, and is rounded down. */
-            if (bound.old * taken / parts != distance || (parts > 2 && bound.old * taken % parts))
-                continue;
-            const Dim *share = dim_floor_divide(
-                pool, dim_multiply(pool, bound.size, dim_constant(pool, taken)), dim_constant(pool, parts));
-            return dim_multiply(pool, share, dim_constant(pool, bound.value < 0 ? -1 : 1));
-        }
-    }
-    return NULL;
+    int most = distance > GREATEST_COMMON_NUMBER         ? MOST_PARTS
+               : slicing->has_sibling || bound.value > 2 ? COMMON_PARTS
+                                                         : 2;
+    const Dim *share = distance > 1 ? simple_share(search, bound.size, distance, most) : NULL;
+    return share && bound.value < 0 ? dim_multiply(search->pool, share, dim_constant(search->pool, -1))
+                                    : share;
+}
+
+/* A crop to the size of an earlier tensor: from a fixed offset, as in FCN, or from the middle, as in U-Net.
+ */
+static const Dim *bound_of_matched_length(Search *search, const Slicing *slicing, Bound bound, bool centred)
+{
+    DimPool *pool = search->pool;
+    const Dim *start = slicing->bounds[START].entries[bound.index],
+              *end = slicing->bounds[END].entries[bound.index];
+    if (!dim_is_constant(start) || !dim_is_constant(end) || start->constant < 1 ||
+        end->constant > bound.old || end->constant - start->constant <= GREATEST_COMMON_NUMBER ||
+        (centred ? !centred_bound(pool, slicing, bound.side, bound.index, bound.old) : bound.side == START))
+        return NULL;
+    Matches matches = match_earlier_sizes(search, dim_subtract(pool, end, start), bound.size,
+                                          slicing->axes[bound.index], slicing->from.rank);
+    if (!matches.count)
+        return NULL;
+    /* With as much left over as before, it is the same as counting from the end. */
+    const Dim *left_over = dim_subtract(pool, bound.size, matches.dims[0]);
+    if (dim_new(search->changes, left_over) == dim_old(search->changes, left_over) &&
+        (centred || bound_from_end(search, slicing, bound)))
+        return NULL;
+    start = centred ? dim_floor_divide(pool, left_over, dim_constant(pool, 2)) : start;
+    return bound.side == START ? start : dim_add(pool, start, matches.dims[0]);
 }
 
 /* Where padding came to nothing at the old size, the crop that undoes it takes the whole axis. */
@@ -151,7 +176,9 @@ static const Dim *guessed_bound(Search *search, const Slicing *slicing, Bound bo
         return NULL;
     return reading == FROM_END   ? bound_from_end(search, slicing, bound)
            : reading == FRACTION ? bound_at_fraction(search, slicing, bound)
-                                 : bound_before_padding(search, bound);
+           : reading == BEFORE_PADDING
+               ? bound_before_padding(search, bound)
+               : bound_of_matched_length(search, slicing, bound, reading == CENTRED_MATCH);
 }
 
 /* An exporter writes "to the end" as the axis's size, or as the number of all elements. */
@@ -199,9 +226,12 @@ static const char *range_text(const Visit *visit, const char *starts, const char
 
 static bool apply_bounds(Visit *visit, const void *context, int index, Candidate *candidate)
 {
-    static const char *const words[READINGS] = {[FROM_END] = "counted from the end",
-                                                [FRACTION] = "the same share of the axis",
-                                                [BEFORE_PADDING] = "back to the size before padding"};
+    static const char *const words[READINGS] = {
+        [FROM_END] = "counted from the end",
+        [FRACTION] = "the same share of the axis",
+        [BEFORE_PADDING] = "back to the size before padding",
+        [MATCHED_LENGTH] = "from the same start, as long as an earlier tensor",
+        [CENTRED_MATCH] = "from the middle, as long as an earlier tensor"};
     const Slicing *slicing = context;
     if (index == UNCHANGED) {
         candidate->text = AS_IT_IS;
@@ -250,6 +280,11 @@ bool repair_slice(Visit *visit)
     }
     if (!size)
         return false;
+    if (slicing.bounds[START].count == 1 &&
+        dim_is(dim_old(visit->search->changes, result_shape(&visit->site, 0).sizes[slicing.axes[0]].dim),
+               1) &&
+        refuse_unrolled_loop(visit, size))
+        return true;
     List starts = slicing.bounds[START], ends = slicing.bounds[END];
     Fix fix = fix_for(visit, size, "range",
                       range_text(visit, list_text(visit, starts.count, starts.entries),

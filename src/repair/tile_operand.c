@@ -136,11 +136,9 @@ static bool is_sample_column(const Visit *visit, Wanted wanted)
            numbers_samples(visit->search, site_result(&visit->site, 0), &(int){2 * MOST_NODES_BETWEEN});
 }
 
-static Fix operand_fix(const Visit *visit, Wanted wanted)
+static Fix axis_fix(const Visit *visit, Wanted wanted)
 {
-    Fix fix = fix_for(visit, wanted.size.dim,
-                      arena_format(visit->search->scratch, "operand %s", operand_name(visit, wanted.operand)),
-                      shape_text(visit, operand_shape(&visit->site, wanted.operand)));
+    Fix fix = operand_fix(visit, wanted.operand, wanted.size.dim);
     fix.demand = wanted.demand;
     fix.slot = wanted.operand * LIMIT_RANK + wanted.axis;
     return fix;
@@ -191,7 +189,7 @@ static bool count_along(Visit *visit, Wanted wanted, bool may_count)
     text_append(&how, "0, ");
     dim_print(&how, dim_new(search->changes, stride));
     text_append(&how, ", ... in");
-    replace_operand(visit, operand_fix(visit, wanted), wanted, count, text_string(&how));
+    replace_operand(visit, axis_fix(visit, wanted), wanted, count, text_string(&how));
     return true;
 }
 
@@ -243,7 +241,7 @@ static bool repeat_operand(Visit *visit, Wanted wanted, bool broadcasts)
     if (!find_period(search, fact, wanted, &period))
         return false;
     /* A mask of zeros may be the corner of a sliding window that is wider than the old length. */
-    Fix fix = operand_fix(visit, wanted);
+    Fix fix = axis_fix(visit, wanted);
     if (period.data && !dim_holds_batch(search->changes, wanted.size.dim) &&
         (element_is_float(fact->element) || fact->element == ELEMENT_BOOL)) {
         const char *reading = "repeated: it is the same at every position, however many there are";
@@ -290,7 +288,7 @@ static int ask_if_numbered(Visit *visit, Wanted wanted)
         axis_position(site_int(&visit->site, "axis", 0), fact->shape.rank) != fact->shape.rank - 1 ||
         !size_is(fact->shape.sizes[fact->shape.rank - 1], 1) || !stride_along(search, fact, 0))
         return 0;
-    Fix fix = operand_fix(visit, wanted);
+    Fix fix = axis_fix(visit, wanted);
     fix.slot = DOUBT_SLOT;
     fix.part = "first column";
     fix.before = "0";

@@ -1,6 +1,18 @@
-/* A TopK that takes the whole axis is a sort. */
+/* A TopK that takes the whole axis is a sort, and one that takes half of it may always take half. */
 #include "repair/choose.h"
+#include "repair/positions.h"
 #include "repair/repairs.h"
+
+static bool ask_if_share(Visit *visit, List k, const Dim *size)
+{
+    Search *search = visit->search;
+    if (!dim_is_constant(k.entries[0]) || k.entries[0]->constant <= GREATEST_COMMON_NUMBER ||
+        dim_new(search->changes, size) == dim_old(search->changes, size))
+        return false;
+    const Dim *share = simple_share(search, size, k.entries[0]->constant, COMMON_PARTS);
+    return share &&
+           choose_list_or_keep(visit, list_fix(visit, size, "k", k), k, &share, "the same share of the axis");
+}
 
 bool repair_top_k(Visit *visit)
 {
@@ -11,8 +23,10 @@ bool repair_top_k(Visit *visit)
     if (axis < 0 || k.count != 1)
         return false;
     const Dim *size = from.sizes[axis].dim;
-    if (k.entries[0] == size || k.entries[0] != dim_old(changes, size) || dim_holds_batch(changes, size))
+    if (k.entries[0] == size || dim_holds_batch(changes, size))
         return false;
+    if (k.entries[0] != dim_old(changes, size))
+        return ask_if_share(visit, k, size);
     Fix fix = list_fix(visit, size, "k", k);
     /* The greatest of one element says nothing; and k is a single integer where it is an attribute. */
     if (dim_is(k.entries[0], 1) && choose_list_or_keep(visit, fix, k, &size, "all elements are sorted"))

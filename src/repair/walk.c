@@ -102,6 +102,7 @@ static void check_and_repair(Visit *visit)
         check_any_operator(visit);
     check_outputs(visit);
     note_join(visit);
+    recognise_parts(visit);
     for (int i = 0; i < visit->site.node->output_count; i++)
         remember_sizes(visit->search, result_shape(&visit->site, i));
 }

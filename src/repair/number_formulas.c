@@ -1,0 +1,370 @@
+#include "repair/number_formulas.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "repair/coordinates.h"
+#include "repair/earlier_sizes.h"
+#include "repair/factor_order.h"
+
+double old_value(Search *search, const Dim *dim)
+{
+    dim = dim_old(search->changes, dim);
+    return dim_is_constant(dim) ? (double)dim->constant : NAN;
+}
+
+double formula_value(Search *search, Formula formula)
+{
+    double ratio = old_value(search, formula.top) / old_value(search, formula.bottom);
+    return formula.root ? sqrt(ratio) : ratio;
+}
+
+bool is_close(const Numbers *numbers, double value, double wanted)
+{
+    double tolerance = numbers->fact->integers ? 0 : element_bits(numbers->fact->element) > 16 ? 2e-7 : 1e-3;
+    return wanted != 0 && fabs(value - wanted) <= tolerance * fabs(wanted);
+}
+
+typedef struct {
+    Search *search;
+    const Numbers *numbers;
+    double value;
+    Guesses guesses;
+} Guessing;
+
+/* Notes the formula if the number is `factor` times its old value, and that value has changed. */
+static bool guess_formula(Guessing *guessing, double factor, Formula formula)
+{
+    Search *search = guessing->search;
+    const Dim *top = formula.top, *bottom = formula.bottom;
+    Guesses *guesses = &guessing->guesses;
+    if (!is_close(guessing->numbers, guessing->value, factor * formula_value(search, formula)) ||
+        (dim_new(search->changes, top) == dim_old(search->changes, top) &&
+         dim_new(search->changes, bottom) == dim_old(search->changes, bottom)))
+        return false;
+    for (int i = 0; i < guesses->count; i++)
+        if (dim_new(search->changes, guesses->formulas[i].top) == dim_new(search->changes, top) &&
+            dim_new(search->changes, guesses->formulas[i].bottom) == dim_new(search->changes, bottom))
+            return true;
+    if (guesses->count < MOST_GUESSES)
+        guesses->formulas[guesses->count++] = formula;
+    return true;
+}
+
+static bool guess(Guessing *guessing, double factor, const Dim *top, const Dim *bottom)
+{
+    return guess_formula(guessing, factor, (Formula){top, bottom});
+}
+
+static const Dim *constant(const Search *search, int64_t value)
+{
+    return dim_constant(search->pool, value);
+}
+
+static const Dim *less_one(const Search *search, const Dim *dim)
+{
+    return dim_add(search->pool, dim, constant(search, -1));
+}
+
+/* n, n - 1, their reciprocals, or Bessel's n/(n - 1). Of a count that was 1, only a division by it shows. */
+static void guess_count(Guessing *guessing, const Dim *count, bool divides)
+{
+    const Dim *one = constant(guessing->search, 1), *fewer = less_one(guessing->search, count);
+    double old = old_value(guessing->search, count);
+    if (old > 1 || divides)
+        guess(guessing, 1, count, one);
+    if (old > 1)
+        guess(guessing, 1, one, count);
+    if (old > 2 && guessing->value != 1) {
+        guess(guessing, 1, fewer, one);
+        guess(guessing, 1, one, fewer);
+        guess(guessing, 1, count, fewer);
+    }
+}
+
+/* A factor of values that were reduced over changed axes: the count of all or one of them, or that times
+ * fixed sizes. */
+static void guess_from_reduction(Guessing *guessing, const Reduction *reduction, bool divides)
+{
+    Search *search = guessing->search;
+    guess_count(guessing, reduction->count, divides);
+    for (int i = 0; reduction->axis_count > 1 && i < reduction->axis_count; i++)
+        guess_count(guessing, reduction->axes[i], divides);
+    guessing->guesses.proven = guessing->guesses.count == 1;
+    double old = old_value(search, reduction->count),
+           whole = guessing->value < 1 ? 1 / guessing->value : guessing->value;
+    double times = round(whole / old);
+    if (guessing->guesses.count || !(old > 1) || !(times > 1 && times < INT32_MAX))
+        return;
+    /* A Gram matrix is divided by channels*H*W. */
+    guess_count(guessing, dim_multiply(search->pool, reduction->count, constant(search, (int64_t)times)),
+                divides);
+    guessing->guesses.proven = guessing->guesses.count == 1 && reduction->fixed % (int64_t)times == 0;
+    if (!guessing->guesses.proven && old < LEAST_TELLING_SIZE)
+        guessing->guesses.count = 0;
+}
+
+/* Indices into [channels*H*W] are taken apart with W and H*W, and each row of a flattened batch starts at a
+ * multiple of all. */
+static void guess_from_indices(Guessing *guessing, Size axis, bool is_offset)
+{
+    Search *search = guessing->search;
+    Factors factors = factors_of(search, axis);
+    const Dim *one = constant(search, 1), *inner = one;
+    for (int i = factors.count - 1; i >= 0 && !guessing->guesses.count; i--) {
+        inner = dim_multiply(search->pool, inner,
+                             factors.items[i].dim ? factors.items[i].dim : factors.items[i].old);
+        if (old_value(search, inner) > 1 && !guess(guessing, 1, inner, one))
+            guess(guessing, 1, one, inner);
+    }
+    double old = old_value(search, axis.dim);
+    if (!guessing->guesses.count && is_offset && old > 1)
+        guess(guessing, round(guessing->value / old), axis.dim, one);
+    guessing->guesses.proven = guessing->guesses.count == 1;
+}
+
+/* Any tensor's size, or that less one. For an input's, also what turns pixels into [0, 1] or [-1, 1]. */
+static void guess_from_sizes(Guessing *guessing, bool only_inputs)
+{
+    Search *search = guessing->search;
+    const Dim *one = constant(search, 1);
+    /* Of two sizes that were equal, the later axis is the width. */
+    Dims sizes = earlier_lengths(search);
+    for (int i = sizes.count - 1; i >= 0; i--) {
+        const Dim *size = sizes.items[i], *fewer = less_one(search, size);
+        if (!(old_value(search, size) >= LEAST_TELLING_SIZE) || (only_inputs && size->kind != DIM_SYMBOL) ||
+            guess(guessing, 1, size, one) ||
+            (guessing->value >= LEAST_TELLING_SIZE && guess(guessing, 1, fewer, one)) ||
+            size->kind != DIM_SYMBOL)
+            continue;
+        for (int span = 1; span <= 2; span++) {
+            guess(guessing, span, one, size);
+            guess(guessing, span, one, fewer);
+        }
+        /* The middle of the image, unless that is a small whole number. */
+        if (!only_inputs &&
+            (guessing->value >= LEAST_TELLING_SIZE || guessing->value != round(guessing->value))) {
+            guess(guessing, 0.5, size, one);
+            guess(guessing, 0.5, fewer, one);
+        }
+    }
+}
+
+/* Whether a node after it adds up the result, along whichever axis. */
+static bool is_summed_next(const Visit *visit)
+{
+    const View *view = visit->search->declared;
+    TensorId result = site_result(&visit->site, 0);
+    Ids consumers = result == NO_ID ? (Ids){0} : view_consumers(view, result);
+    for (int i = 0; i < consumers.count; i++)
+        if (node_is(view_node(view, consumers.items[i]), "ReduceSum"))
+            return true;
+    return false;
+}
+
+/* A mean may be divided before it is summed: by a changed axis of the values, or by all of them. */
+static void guess_from_own_axes(Guessing *guessing, Shape shape)
+{
+    Search *search = guessing->search;
+    const Dim *all = constant(search, 1);
+    for (int i = shape.rank - 1; i >= 0 && !guessing->guesses.count; i--) {
+        const Dim *size = shape.sizes[i].dim;
+        if (!dim_varies(search->changes, size) || dim_holds_batch(search->changes, size))
+            continue;
+        all = dim_multiply(search->pool, all, size);
+        if (old_value(search, all) >= LEAST_TELLING_SIZE)
+            guess_count(guessing, all, false);
+    }
+}
+
+/* Coordinates are normalised by the size of the axis that they count, or by that less one, or half of either.
+ */
+static void guess_from_coordinates(Guessing *guessing, const Coordinates *coordinates, int index,
+                                   bool divides)
+{
+    Search *search = guessing->search;
+    const Numbers *numbers = guessing->numbers;
+    Shape shape = numbers->fact->shape;
+    int axis = shape.rank - coordinates->channel_axis;
+    bool by_channel = coordinates->channel_axis && axis >= 0 && numbers->count == coordinates->count &&
+                      size_is(shape.sizes[axis], numbers->count);
+    const Dim *one = constant(search, 1);
+    double least = INFINITY;
+    for (int i = 0; i < coordinates->count; i++) {
+        const Dim *size = coordinates->sizes[i];
+        /* Halving and doubling are everywhere. */
+        if (!size || (by_channel && i != index) || !(divides ? guessing->value > 2 : guessing->value < 0.5))
+            continue;
+        least = fmin(least, old_value(search, size));
+        for (int form = 0; form < 4; form++) {
+            const Dim *count = form % 2 ? less_one(search, size) : size;
+            double span = form < 2 ? 1 : 2;
+            if (divides ? guess(guessing, 1 / span, count, one) : guess(guessing, span, one, count))
+                break;
+        }
+    }
+    guessing->guesses.proven = guessing->guesses.count == 1 && least >= LEAST_TELLING_SIZE;
+}
+
+/* How many significant digits the number or its reciprocal needs: 1 for 0.3 and for 1/6, and 3 for 15.6. */
+static int digits_needed(double number)
+{
+    for (int digits = 1; digits < FLT_DIG; digits++) {
+        for (int side = 0; side < 2; side++) {
+            double value = fabs(side ? 1 / number : number);
+            double scaled = value * pow(10, digits - 1 - floor(log10(value)));
+            if (fabs(scaled - round(scaled)) <= FLT_EPSILON * scaled)
+                return digits;
+        }
+    }
+    return FLT_DIG;
+}
+
+/* Whether it is n or 1/n for a whole n up to `limit`. */
+static bool is_whole_or_reciprocal(double number, double limit)
+{
+    double value = fmax(fabs(number), 1 / fabs(number));
+    return value <= limit && fabs(value - round(value)) <= 2 * FLT_EPSILON * value;
+}
+
+/*
+ * People write round numbers, so 15.6 at a width of 52 was most likely 0.3*W. The factor has to be much
+ * rounder than the number: a learned one then matches a formula about once in 10,000 times.
+ */
+static void guess_round_factor(Guessing *guessing, const Dim *size, bool root)
+{
+    enum { ROUND_DIGITS = 2, DIGITS_SAVED = 2, LARGEST_IMAGE = 4096 };
+    const Dim *one = constant(guessing->search, 1);
+    int own_digits = digits_needed(guessing->value);
+    for (int divides = 0; divides < 2 && old_value(guessing->search, size) >= LEAST_TELLING_SIZE; divides++) {
+        Formula formula = {divides ? one : size, divides ? size : one, root};
+        double factor = guessing->value / formula_value(guessing->search, formula);
+        int digits = digits_needed(factor);
+        /* Boxes are scaled by W/640, from the network's fixed size to the image's. */
+        if ((digits <= ROUND_DIGITS && digits + DIGITS_SAVED <= own_digits) ||
+            (!root && own_digits == FLT_DIG && is_whole_or_reciprocal(factor, LARGEST_IMAGE)))
+            guess_formula(guessing, factor, formula);
+    }
+}
+
+/* A round factor times an input's size or the count of what was reduced, or times the root of that count. */
+static void guess_scaled_size(Guessing *guessing, const Reduction *reduction)
+{
+    Search *search = guessing->search;
+    const Dim *count = reduction && !reduction->indexed.dim ? reduction->count : NULL,
+              *one = constant(search, 1);
+    if (count && old_value(search, count) >= LEAST_TELLING_SIZE) {
+        guess_formula(guessing, 1, (Formula){count, one, true});
+        guess_formula(guessing, 1, (Formula){one, count, true});
+    }
+    /* Whole numbers and their roots are everywhere, and 16 bits hold too few digits to judge by. */
+    double value = guessing->value;
+    if (guessing->guesses.count || !isnormal(value) || guessing->numbers->fact->integers ||
+        element_bits(guessing->numbers->fact->element) <= 16 ||
+        is_whole_or_reciprocal(value * value, INFINITY))
+        return;
+    for (int root = 0; count && root < 2 && !guessing->guesses.count; root++)
+        guess_round_factor(guessing, count, root);
+    Dims sizes = guessing->guesses.count ? (Dims){0} : earlier_lengths(search);
+    for (int i = sizes.count - 1; i >= 0; i--)
+        if (sizes.items[i]->kind == DIM_SYMBOL)
+            guess_round_factor(guessing, sizes.items[i], false);
+}
+
+/* After an image was padded or resized a little, distances are scaled by the ratio of the two sizes. */
+static void guess_ratio(Guessing *guessing)
+{
+    Search *search = guessing->search;
+    Dims sizes = guessing->value > 0.5 && guessing->value < 2 && guessing->value != 1
+                     ? earlier_lengths(search)
+                     : (Dims){0};
+    for (int i = 0; i < sizes.count; i++) {
+        const Change *change = change_in(search->changes, sizes.items[i]);
+        if (!guess(guessing, 1, change->symbol, sizes.items[i]))
+            guess(guessing, 1, sizes.items[i], change->symbol);
+    }
+}
+
+/* Whether the number turns cells of the result's last changed axis into the input's pixels. */
+static bool is_stride(const Visit *visit, double number, bool on_coordinates)
+{
+    Changes *changes = visit->search->changes;
+    Shape shape = result_shape(&visit->site, 0);
+    for (int i = shape.rank - 1; i >= 0; i--) {
+        const Change *change = change_in(changes, shape.sizes[i].dim);
+        double cells = old_value(visit->search, shape.sizes[i].dim);
+        if (change && !change->batch)
+            return change->windowed && number * cells == (double)change->old && cells > 1 &&
+                   (on_coordinates || number != cells);
+    }
+    return false;
+}
+
+/* Returns how many numbers may be old sizes. `other` is the operand that they are applied to. */
+static int guess_each(const Visit *visit, Numbers *numbers, TensorNotes other, bool only_inputs)
+{
+    const Node *node = visit->site.node;
+    bool divides = node_is(node, "Div") && numbers->operand == 1, scales = divides || node_is(node, "Mul");
+    int found = 0;
+    numbers->proven = true;
+    numbers->ambiguous = false;
+    for (int i = 0; i < numbers->count; i++) {
+        Guessing guessing = {visit->search, numbers, numbers->values[i]};
+        if (other.coordinates && scales)
+            guess_from_coordinates(&guessing, other.coordinates, i, divides);
+        if (!guessing.guesses.count && other.reduction && other.reduction->indexed.dim)
+            guess_from_indices(&guessing, other.reduction->indexed, node_is(node, "Add"));
+        else if (!guessing.guesses.count && other.reduction && scales && numbers->count == 1)
+            guess_from_reduction(&guessing, other.reduction, divides);
+        if (!guessing.guesses.count && !(node_is(node, "Mul") && numbers->count == 1 &&
+                                         is_stride(visit, guessing.value, other.coordinates)))
+            guess_from_sizes(&guessing, only_inputs);
+        if (!guessing.guesses.count && scales && numbers->count == 1 && is_summed_next(visit))
+            guess_from_own_axes(&guessing, result_shape(&visit->site, 0));
+        if (!guessing.guesses.count && scales && !only_inputs)
+            guess_ratio(&guessing);
+        if (!guessing.guesses.count && numbers->count == 1)
+            guess_scaled_size(&guessing, other.reduction);
+        numbers->guesses[i] = guessing.guesses;
+        found += guessing.guesses.count > 0;
+        numbers->proven &= !guessing.guesses.count || guessing.guesses.proven;
+        numbers->ambiguous |= guessing.guesses.count > 1;
+    }
+    return found;
+}
+
+/* Attention and embeddings are scaled by a root of their width: the last axis, or that of the product before.
+ */
+static bool is_root_of_width(const Visit *visit, const Numbers *numbers)
+{
+    Search *search = visit->search;
+    TensorId other = site_operand(&visit->site, !numbers->operand);
+    if (numbers->count != 1 || other == NO_ID ||
+        !(node_is(visit->site.node, "Mul") || node_is(visit->site.node, "Div")))
+        return false;
+    NodeId producer = view_tensor(search->view, other)->producer;
+    Site before = producer == NO_ID ? visit->site : visit_of(search, producer).site;
+    Shape shape = before.meaning->multiply_adds ? operand_shape(&before, 0) : result_shape(&visit->site, 0);
+    Shape own = result_shape(&visit->site, 0);
+    /* Keys are scaled after they are transposed. */
+    const Size *widths[] = {shape.rank > 0 ? &shape.sizes[shape.rank - 1] : NULL,
+                            own.rank > 0 ? &own.sizes[own.rank - 1] : NULL,
+                            own.rank > 1 ? &own.sizes[own.rank - 2] : NULL};
+    double value = numbers->values[0] < 1 ? 1 / numbers->values[0] : numbers->values[0];
+    for (int i = 0; i < COUNT_OF(widths); i++)
+        if (widths[i] && is_number(*widths[i]) &&
+            is_close(numbers, value, sqrt((double)number_of(*widths[i]))))
+            return true;
+    return false;
+}
+
+/* A network has many sizes inside, and in a list of other numbers, such as frequencies, some match by chance.
+ */
+bool guess_numbers(const Visit *visit, Numbers *numbers, TensorNotes other)
+{
+    int found = guess_each(visit, numbers, other, false), telling = 0;
+    for (int i = 0; i < numbers->count; i++)
+        telling += numbers->values[i] != 0 && fabs(numbers->values[i]) != 1;
+    return found && (numbers->proven || !is_root_of_width(visit, numbers)) &&
+           (2 * found >= telling || guess_each(visit, numbers, other, true));
+}
