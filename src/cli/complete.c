@@ -249,6 +249,8 @@ static bool wants_file(const Completion *completion)
 {
     if (completion->option == OPTION_COUNT)
         return *completion->words.items[completion->current] != '-' && !wants_axis(completion);
+    if (completion->option == OPTION_BIND)
+        return strstr(typed_value(completion), "=@");
     const Option *option = option_get(completion->option);
     return option->is_path && (!starts_with(option->value, "NAME=") || strchr(typed_value(completion), '='));
 }

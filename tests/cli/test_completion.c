@@ -39,6 +39,9 @@ static const char *const CASES[][2] = {
     {"check q.onnx --choose sq\t", "<check><q.onnx><--choose><sq>"},
     {"run m.onnx --feed pi\tq.o\t", "<run><m.onnx><--feed><pixels=q.onnx>"},
     {"run m.onnx --expect=/bl\tq.o\t", "<run><m.onnx><--expect=/block/out=q.onnx>"},
+    {"check m.onnx --bind pi\t@q.o\t", "<check><m.onnx><--bind><pixels=@q.onnx>"},
+    {"check m.onnx --bind=pixels=@f\ta\t", "<check><m.onnx><--bind=pixels=@folder/a b.npy>"},
+    {"check m.onnx --bind pixels=q.o\t", "<check><m.onnx><--bind><pixels=q.o>"},
     {"run m.onnx --against q.o\t", "<run><m.onnx><--against><q.onnx>"},
     {"check m.onnx --cast pi\tu\t", "<check><m.onnx><--cast><pixels=uint8>"},
     {"check m.onnx --layout pi\tNCHW:H\t", "<check><m.onnx><--layout><pixels=NCHW:HWC>"},
@@ -76,6 +79,7 @@ static void check_flavour(const Shell *shell, Flavour flavour)
         "input pixels f32[batch], \"in:0\" f32[1], \"a $(touch made) b\" f32[1], \"esc\\x1b[2J\" f32[1]; "
         "\"/block/out\" = Relu(pixels)");
     shell_write_model(shell, "q.onnx", "input x f32[1,16]; y = Reshape@square(x, [1,4,4])");
+    shell_expect(shell, "mkdir folder && touch 'folder/a b.npy'", 0, NULL, NULL);
     const char *keys =
         arena_format(shell->arena,
                      "PATH=\"$ONNXED_BUILD:$PATH\"; show() { shift; printf '<%%s>' \"$@\" >>words; "
