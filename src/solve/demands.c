@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "infer/describe.h"
+#include "infer/engine.h"
 #include "solve/solve.h"
 
 enum { HEAVIEST_READABLE = 32, MOST_DEMANDS = 4, MOST_SOURCES = 16 };
@@ -25,6 +26,7 @@ typedef struct {
     Arena *arena;
     const Analysis *given, *freed;
     Freedom freedom;
+    const bool *is_asked; /* By node: its demands are wanted. */
     DimPool *pool;
     VECTOR(FreeAxis) axes;
     Map places, groups, names; /* To an index in `axes`: by place, by name with value, and by name alone. */
@@ -82,7 +84,19 @@ static const Dim *free_axis(void *context, DimPool *pool, TensorId input, int ax
     return dim_symbol(pool, wording->axes.items[map_get(&wording->groups, group)].symbol);
 }
 
-static Wording *infer_freed(Arena *arena, const Analysis *given, Freedom freedom, const Progress *progress)
+/* A subgraph that may not run records no requirements, but those of the nodes in question are needed. */
+static void run_node(void *context, Engine *engine, NodeId node)
+{
+    const Wording *wording = context;
+    int uncertain = engine->uncertain;
+
+    engine->uncertain = wording->is_asked[node] ? 0 : uncertain;
+    engine_run_node(engine, node);
+    engine->uncertain = uncertain;
+}
+
+static Wording *infer_freed(Arena *arena, const Analysis *given, Freedom freedom, const bool *is_asked,
+                            const Progress *progress)
 {
     Wording *wording = NEW(arena, Wording);
 
@@ -90,13 +104,14 @@ static Wording *infer_freed(Arena *arena, const Analysis *given, Freedom freedom
                          given,
                          NULL,
                          freedom,
+                         is_asked,
                          dim_pool_create(arena),
                          .places = {.arena = arena},
                          .groups = {.arena = arena},
                          .names = {.arena = arena}};
     wording->freed = infer_like(
         arena, given, given->view,
-        (InferOptions){.progress = progress, free_axis, .context = wording, .pool = wording->pool});
+        (InferOptions){.progress = progress, free_axis, run_node, .context = wording, .pool = wording->pool});
     return wording;
 }
 
@@ -328,15 +343,29 @@ static bool has_new_number(Arena *arena, const View *view)
     return false;
 }
 
-/* Where the reason starts in a message of infer/message.c; NULL for any other finding. */
+/*
+ * Where the reason starts in a message of infer/message.c; NULL for any other finding. In a branch that may
+ * not run, words on the If stand before that message.
+ */
 static const char *reason_of(Arena *arena, const View *view, const Finding *finding)
 {
-    if (!finding_is_conflict(finding) || finding->node == NO_ID || !finding->sides[0].dim)
+    bool is_conflict = finding_is_conflict(finding) || finding->code == FINDING_DEAD_BRANCH;
+
+    if (!is_conflict || finding->node == NO_ID || !finding->sides[0].dim)
         return NULL;
-    const char *title = node_title(arena, view, finding->node);
-    const char *colon =
-        starts_with(finding->message, title) ? strstr(finding->message + strlen(title), ": ") : NULL;
+    const char *title = node_title(arena, view, finding->node), *start = strstr(finding->message, title);
+    const char *colon = start ? strstr(start + strlen(title), ": ") : NULL;
     return colon ? colon + strlen(": ") : NULL;
+}
+
+static const bool *nodes_in_conflict(Arena *arena, const Analysis *analysis)
+{
+    bool *in_conflict = NEW_ARRAY(arena, bool, analysis->view->nodes.count);
+
+    for (int i = 0; i < analysis->findings.count; i++)
+        if (reason_of(arena, analysis->view, &analysis->findings.items[i]))
+            in_conflict[analysis->findings.items[i].node] = true;
+    return in_conflict;
 }
 
 /* By node: the first of its requirements that the numbers break, or NULL. */
@@ -367,7 +396,7 @@ void word_conflicts_by_inputs(Analysis *analysis)
         if (!wording && !has_new_number(scratch, analysis->view))
             break;
         if (!wording) {
-            wording = infer_freed(scratch, analysis, FREE_EDITED, NULL);
+            wording = infer_freed(scratch, analysis, FREE_EDITED, nodes_in_conflict(scratch, analysis), NULL);
             broken = violations(wording);
         }
         const char *demand = broken[finding->node] ? demand_text(wording, broken[finding->node]) : NULL;
@@ -381,10 +410,12 @@ void word_conflicts_by_inputs(Analysis *analysis)
 Notes node_demands(Arena *arena, const Analysis *analysis, NodeId node, const Progress *progress)
 {
     Notes demands = {0};
+    bool *is_asked = NEW_ARRAY(arena, bool, analysis->view->nodes.count);
 
+    is_asked[node] = true;
     for (Freedom freedom = FREE_DYNAMIC; freedom <= FREE_APART && !demands.count; freedom++) {
         Arena *scratch = arena_child(arena);
-        Wording *wording = infer_freed(scratch, analysis, freedom, progress);
+        Wording *wording = infer_freed(scratch, analysis, freedom, is_asked, progress);
         for (int i = 0; i < wording->freed->requirements.count && demands.count < MOST_DEMANDS; i++) {
             const Requirement *requirement = &wording->freed->requirements.items[i];
             /* "At least 1" would hide what sizes that differ can break. */

@@ -101,6 +101,10 @@ static void a_message_about_something_else_is_refused(void **state)
         shell_expect(shell, arena_format(shell->arena, "onnxed why %s", cases[i][0]), 2, NULL, cases[i][1]);
 }
 
+#define UNDECIDED(then)                                                                          \
+    "input c bool[], k f32[past], ids f32[seq], mask f32[total]; both = Concat(k, ids, axis=0);" \
+    "If(c, then_branch={t = " then "}, else_branch={e = Add@e(both, mask)})"
+
 static void a_conflict_is_worded_by_the_inputs(void **state)
 {
     static const char *const cases[][3] = {
@@ -118,6 +122,8 @@ static void a_conflict_is_worded_by_the_inputs(void **state)
         {"input x f32[1,1,H]; p = MaxPool(x, kernel_shape=[2], strides=[2]); Concat(x, Tile(p, [1,1,2]), "
          "axis=1)",
          "-i x=1,1,7", "x[2] is 7, but H = 7 must equal 2*(H//2) = 6;"},
+        {UNDECIDED("Sub(both, mask)"), "-i k=4 -i ids=5 -i mask=4",
+         "mask[0] is 4, but must be past + seq = 9;"},
     };
     const Shell *shell = *state;
     for (int i = 0; i < COUNT_OF(cases); i++) {
@@ -125,6 +131,10 @@ static void a_conflict_is_worded_by_the_inputs(void **state)
         shell_expect(shell, arena_format(shell->arena, "onnxed check %s m.onnx 2>&1", cases[i][1]), 1,
                      cases[i][2], NULL);
     }
+    shell_write_model(shell, "m.onnx", UNDECIDED("Neg(mask)"));
+    shell_expect(shell, "onnxed check -i k=4 -i ids=5 -i mask=4 m.onnx 2>&1", 0,
+                 "fails if it runs: Add e: mask[0] is 4, but must be past + seq = 9;", NULL);
+    expect_why(shell, "Name:'e'", "", "needs  mask[0] must be past + seq");
 }
 
 int main(void)
