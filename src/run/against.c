@@ -81,10 +81,10 @@ static const char *run_both(const Runner *runner, Contender *both, Arrays feeds,
         const View *view = both[side].state->view;
         Reply reply = contender_run(runner, &both[side], run_outputs(runner->arena, view));
         if (reply.outcome != RUN_RAN)
-            return arena_format(runner->arena, "%s %s: %s",
-                                side ? "that model" : "without optimizations this model",
-                                reply.outcome == RUN_NOT_LOADED ? "does not load" : "fails on this data",
-                                failure_read(runner->arena, view, reply.failure).message);
+            return arena_format(
+                runner->arena, "%s %s: %s", side ? "that model" : "without optimizations this model",
+                reply.outcome == RUN_NOT_LOADED ? "does not load" : "fails on this data",
+                failure_read(runner->arena, both[side].state->analysis, reply.failure).message);
         outputs[side] = reply.results[0];
     }
     return NULL;

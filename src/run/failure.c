@@ -4,72 +4,33 @@
 #include <string.h>
 
 #include "run/job.h"
+#include "solve/complaint.h"
 
-/* Gives made-up names back their nodes' labels. `*last` is the last such node. */
-static const char *with_labels(Arena *arena, const View *view, const char *message, NodeId *last)
+/*
+ * Gives made-up names back their nodes' labels, and returns the node that the message is about. A failure in
+ * a subgraph names the outer nodes first, so a real name counts only after the last made-up one.
+ */
+static NodeId named_node(Arena *arena, const Analysis *analysis, const char **message)
 {
+    const View *view = analysis->view;
+    const char *rest = *message;
     Text text = {.arena = arena};
+    NodeId last = NO_ID;
 
-    for (const char *mark; (mark = strstr(message, MADE_UP_NAME));) {
+    for (const char *mark; (mark = strstr(rest, MADE_UP_NAME));) {
         char *end = NULL;
         long id = strtol(mark + strlen(MADE_UP_NAME), &end, 10);
         bool is_node = *end == '#' && id >= 0 && id < view->nodes.count;
-        text_append_bytes(&text, message, (is_node ? mark : end) - message);
+        text_append_bytes(&text, rest, (is_node ? mark : end) - rest);
         text_append(&text, is_node ? view_node_label(view, id) : "");
-        *last = is_node ? id : *last;
-        message = end + is_node;
+        last = is_node ? id : last;
+        rest = end + is_node;
     }
-    text_append(&text, message);
-    return text_string(&text);
-}
-
-/* How far into the message it last stands as a node's name, or 0. */
-static ptrdiff_t place_of_name(const char *message, const char *name)
-{
-    static const char *const FRAMES[][2] = {{"Name:'", "'"}, {"Node (", ")"}, {"node (", ")"},
-                                            {"Node(", ")"},  {"Node:", " "},  {"name '", "'"},
-                                            {"Name: ", " "}, {"(\"", "\","},  {"Node '", "'"}};
-    ptrdiff_t place = 0;
-
-    for (const char *at = strstr(message, name); at; at = strstr(at + 1, name))
-        for (int i = 0; i < COUNT_OF(FRAMES); i++) {
-            ptrdiff_t before = strlen(FRAMES[i][0]);
-            if (at - message >= before && strncmp(at - before, FRAMES[i][0], before) == 0 &&
-                strncmp(at + strlen(name), FRAMES[i][1], strlen(FRAMES[i][1])) == 0)
-                place = at - message;
-        }
-    return place;
-}
-
-static NodeId named_node(Arena *arena, const View *view, const char **message)
-{
-    NodeId found = NO_ID;
-    ptrdiff_t latest = 0;
-
-    *message = with_labels(arena, view, *message, &found);
-    if (found != NO_ID)
-        latest = place_of_name(*message, view_node_label(view, found));
-    /* A failure in a subgraph names the outer nodes first. */
-    for (NodeId id = 0; id < view->nodes.count; id++) {
-        const Node *node = view_node(view, id);
-        ptrdiff_t place = node->name[0] && !node->removed ? place_of_name(*message, node->name) : 0;
-        if (place > latest) {
-            latest = place;
-            found = id;
-        }
-    }
-    return found;
-}
-
-/* "vendor:Detect(-1) is not a registered function/op" names no node. */
-static NodeId unregistered_node(Arena *arena, const View *view, const char *message)
-{
-    for (NodeId id = 0; strstr(message, "is not a registered") && id < view->nodes.count; id++) {
-        const Node *node = view_node(view, id);
-        if (!node->removed && strstr(message, arena_format(arena, "%s:%s(", node->domain, node->op_type)))
-            return id;
-    }
-    return NO_ID;
+    text_append(&text, rest);
+    *message = text_string(&text);
+    Accused accused = complaint_match(arena, analysis, rest);
+    bool is_named = accused.node != NO_ID && view_node(view, accused.node)->name[0] && !accused.doubt;
+    return last == NO_ID || is_named ? accused.node : last;
 }
 
 /* Such as "/build/onnxruntime/core/tensor.cc:45". */
@@ -115,7 +76,7 @@ static const char *tidied(Arena *arena, const char *message)
     return text_string(&text);
 }
 
-Failure failure_read(Arena *arena, const View *view, const char *message)
+Failure failure_read(Arena *arena, const Analysis *analysis, const char *message)
 {
     static const char STATUS[] = "Status Message: ";
     static const char LOADING[] = "Load model from ", FAILED[] = " failed:";
@@ -123,8 +84,8 @@ Failure failure_read(Arena *arena, const View *view, const char *message)
     /* That path is a temporary one. */
     if (strncmp(message, LOADING, strlen(LOADING)) == 0 && strstr(message, FAILED))
         message = strstr(message, FAILED) + strlen(FAILED);
-    NodeId node = named_node(arena, view, &message);
+    NodeId node = named_node(arena, analysis, &message);
     for (const char *status; node != NO_ID && (status = strstr(message, STATUS));)
         message = status + strlen(STATUS);
-    return (Failure){node == NO_ID ? unregistered_node(arena, view, message) : node, tidied(arena, message)};
+    return (Failure){node, tidied(arena, message)};
 }

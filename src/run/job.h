@@ -93,7 +93,7 @@ typedef struct {
     const char *message;
 } Failure;
 
-Failure failure_read(Arena *arena, const View *view, const char *message);
+Failure failure_read(Arena *arena, const Analysis *analysis, const char *message);
 
 /* ---- arrays.c ---- */
 

@@ -121,7 +121,7 @@ static void note_failure(const Run *run, const Reply *optimized, const Reply *pl
 {
     RunResult *result = run->result;
     const Reply *reply = plain->outcome == optimized->outcome ? plain : optimized;
-    Failure failure = failure_read(run->arena, run->state->view, reply->failure);
+    Failure failure = failure_read(run->arena, run->state->analysis, reply->failure);
 
     result->failure = failure.message;
     result->node = failure.node;
@@ -267,7 +267,7 @@ static void run_all(void *context)
         run_observe(run->arena, result, state->analysis, feeds, plain.results[0]);
         result->not_finite_note = not_finite_source(run, plain.results[0]);
     } else if (optimized.outcome == RUN_RAN) {
-        Failure failure = failure_read(run->arena, state->view, plain.failure);
+        Failure failure = failure_read(run->arena, state->analysis, plain.failure);
         result->note = arena_format(
             run->arena, "only the outputs were observed, since it fails node by node: %s", failure.message);
     }

@@ -28,6 +28,8 @@ static const Form FORMS[] = {
     {"Node(", A_NODE, ")", true},
     {"Node:", A_NODE, " ", true},
     {"node with name '", A_NODE, "'"},
+    {"Node '", A_NODE, "'", .is_vague = true},
+    {"Name: ", A_NODE, " ", .is_vague = true},
     {"In Node, (\"", A_NODE, "\""},
     {") -> (\"", A_TENSOR, "\""},
     {"dimensions for input: ", A_TENSOR},
@@ -224,18 +226,24 @@ static Accused accused_of(const Index *index, const Form *form, Mention mention,
     return accused;
 }
 
-Accused complaint_read(Arena *arena, const Analysis *analysis, const char *message)
+static bool is_nameless(const char *message)
 {
-    if (strlen(message) > LONGEST_COMPLAINT)
-        guard_fail("the message is longer than %d bytes; give only the lines of the error",
-                   LONGEST_COMPLAINT);
+    return strstr(message, "Name:''") || strstr(message, "Node ()") || strstr(message, "node ()");
+}
+
+static bool gives_name(const char *message)
+{
+    return !is_nameless(message) &&
+           (strstr(message, "Name:'") || strstr(message, "Node (") || strstr(message, "node (") ||
+            strstr(message, "with name '")) &&
+           !strstr(message, "with name ''");
+}
+
+Accused complaint_match(Arena *arena, const Analysis *analysis, const char *message)
+{
     const Index *index = index_names(arena, analysis);
-    bool nameless = strstr(message, "Name:''") || strstr(message, "Node ()") || strstr(message, "node ()");
     /* If it gives a name that the model lacks, a node of the same operator would be a guess. */
-    bool has_name = !nameless &&
-                    (strstr(message, "Name:'") || strstr(message, "Node (") || strstr(message, "node (") ||
-                     strstr(message, "with name '")) &&
-                    !strstr(message, "with name ''");
+    bool nameless = is_nameless(message), has_name = gives_name(message);
 
     for (int i = 0; i < COUNT_OF(FORMS); i++) {
         Mention mention =
@@ -245,9 +253,21 @@ Accused complaint_read(Arena *arena, const Analysis *analysis, const char *messa
         if (accused.node != NO_ID || accused.tensor != NO_ID)
             return accused;
     }
+    return (Accused){NO_ID, NO_ID};
+}
+
+Accused complaint_read(Arena *arena, const Analysis *analysis, const char *message)
+{
+    if (strlen(message) > LONGEST_COMPLAINT)
+        guard_fail("the message is longer than %d bytes; give only the lines of the error",
+                   LONGEST_COMPLAINT);
+    Accused accused = complaint_match(arena, analysis, message);
+    if (accused.node != NO_ID || accused.tensor != NO_ID)
+        return accused;
     guard_fail("the message names no node or tensor of this model. %s",
-               has_name ? "If the model is the right one, the runtime's optimiser made the node: run again "
-                          "with graph optimisation off"
+               gives_name(message)
+                   ? "If the model is the right one, the runtime's optimiser made the node: run again "
+                     "with graph optimisation off"
                : strstr(message, "Unnamed Layer")
                    ? "TensorRT's verbose log says which node an unnamed layer came from"
                    : "Give the whole of it, with the line that names the node");

@@ -15,7 +15,10 @@ typedef struct {
 
 /* Whether the text reads as such a message, and not as a name or a few words to search for. */
 bool is_complaint(const char *text);
-/* Runs under a guard, which it leaves if the message names nothing of this model. */
+/* Both ids are NO_ID if the message names nothing of this model. */
+Accused complaint_match(Arena *arena, const Analysis *analysis, const char *message);
+/* The same for a message of the user's. Runs under a guard, which it leaves if the message names nothing of
+ * this model. */
 Accused complaint_read(Arena *arena, const Analysis *analysis, const char *message);
 
 #endif

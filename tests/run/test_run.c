@@ -115,6 +115,12 @@ static void puts_a_failure_on_its_node(void **state)
          "else_branch={ n = Neg(x); output n f32 })\n"
          "output y f32",
          "at Gather z\n"},
+        /* Only the inner node has a name. */
+        {"input x f32[3], c bool[]\n"
+         "y = If(c, then_branch={ z = Gather@inner(x, Cast(Mul(Exp(x), 100.0), to=i64)); output z f32 }, "
+         "else_branch={ n = Neg(x); output n f32 })\n"
+         "output y f32",
+         "at Gather inner\n"},
         {"input x f32[2,3]; y = Gemm@fc(x, weight f32[2,2,2]); output y f32",
          "does not load in ONNX Runtime"},
         {"input x f32[2]; y = vendor.Thing@plugin(Relu(x)); output y f32", "at Thing plugin\n"},
