@@ -77,8 +77,11 @@ typedef struct OrtValue OrtValue;
       size_t room) \
     F(64, OrtStatus *, GetTensorShapeElementCount, const OrtTensorTypeAndShapeInfo *, size_t *) \
     F(65, OrtStatus *, GetTensorTypeAndShape, const OrtValue *, OrtTensorTypeAndShapeInfo **) \
+    F(67, OrtStatus *, GetValueType, const OrtValue *, RuntimeEnum *) \
     F(76, OrtStatus *, AllocatorFree, OrtAllocator *, void *) \
     F(78, OrtStatus *, GetAllocatorWithDefaultOptions, OrtAllocator **) \
+    F(80, OrtStatus *, GetValue, const OrtValue *, int index, OrtAllocator *, OrtValue **) \
+    F(81, OrtStatus *, GetValueCount, const OrtValue *, size_t *) \
     F(82, OrtStatus *, CreateValue, const OrtValue *const *parts, size_t count, RuntimeEnum kind, \
       OrtValue **) \
     F(90, OrtStatus *, KernelContext_GetInput, const OrtKernelContext *, size_t index, const OrtValue **) \
@@ -90,6 +93,8 @@ typedef struct OrtValue OrtValue;
     F(98, void, ReleaseTypeInfo, OrtTypeInfo *) \
     F(99, void, ReleaseTensorTypeAndShapeInfo, OrtTensorTypeAndShapeInfo *) \
     F(100, void, ReleaseSessionOptions, OrtSessionOptions *) \
+    F(127, OrtStatus *, GetStringTensorElementLength, const OrtValue *, size_t index, size_t *) \
+    F(128, OrtStatus *, GetStringTensorElement, const OrtValue *, size_t room, size_t index, void *) \
     F(129, OrtStatus *, FillStringTensorElement, OrtValue *, const char *text, size_t index) \
     F(192, OrtStatus *, HasValue, const OrtValue *, int *)
 /* clang-format on */

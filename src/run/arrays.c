@@ -109,6 +109,12 @@ bool array_has_shape(const Array *array, const Type *type)
     return type->rank == UNKNOWN_RANK || array->rank == type->rank;
 }
 
+bool array_has_dims_of(const Array *array, const Array *other)
+{
+    return array->rank == other->rank &&
+           memcmp(array->dims, other->dims, array->rank * sizeof *array->dims) == 0;
+}
+
 const Array **arrays_by_tensor(Arena *arena, const View *view, Arrays arrays)
 {
     const Array **by_tensor = NEW_ARRAY(arena, const Array *, view->tensors.count);
@@ -146,6 +152,46 @@ void array_count_not_finite(Arena *arena, const Model *model, Array *array)
         }
     error_clear(&error);
     arena_destroy(scratch);
+}
+
+static bool are_alike(Arrays a, Arrays b)
+{
+    for (int i = 0; a.count == b.count && i < a.count; i++)
+        if (!array_has_dims_of(&a.items[i], &b.items[i]))
+            return false;
+    return a.count == b.count;
+}
+
+/* The same part of each item, along a new first axis. */
+static Array stack_part(Arena *arena, const Arrays *items, int count, int part)
+{
+    Array stack = items[0].items[part];
+    size_t size = array_size(&stack);
+    int64_t *dims = NEW_ARRAY(arena, int64_t, stack.rank + 1);
+    uint8_t *bytes = NEW_ARRAY(arena, uint8_t, size * count);
+
+    dims[0] = count;
+    for (int axis = 0; axis < stack.rank; axis++)
+        dims[axis + 1] = stack.dims[axis];
+    for (int i = 0; size && i < count; i++)
+        memcpy(bytes + i * size, items[i].items[part].bytes, size);
+    return (Array){
+        NO_ID, stack.element, stack.rank + 1, dims, stack.count * count, bytes, .is_label = stack.is_label};
+}
+
+Arrays arrays_stack(Arena *arena, const Arrays *items, int count)
+{
+    Arrays parts = {0};
+    bool alike = count > 0;
+
+    for (int i = 1; alike && i < count; i++)
+        alike = are_alike(items[0], items[i]);
+    for (int part = 0; alike && part < items[0].count; part++)
+        PUSH(arena, parts, stack_part(arena, items, count, part));
+    for (int i = 0; !alike && i < count; i++)
+        for (int part = 0; part < items[i].count; part++)
+            PUSH(arena, parts, items[i].items[part]);
+    return parts;
 }
 
 Array array_take(Arena *arena, const Array *array, SampleAxis along, int64_t first, int64_t count)

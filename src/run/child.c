@@ -29,14 +29,29 @@ void say(int pipe, Saying tag, const char *text)
     send_bytes(pipe, text, head[1]);
 }
 
-void say_array(int pipe, const Array *array)
+enum { NO_PARTS = -1 };
+
+static void send_array(int pipe, const Array *array)
 {
-    int64_t head[] = {SAY_ARRAY,   array->element,   array->rank, array->bytes != NULL,
-                      array->nans, array->infinities};
+    int64_t head[] = {array->element,
+                      array->rank,
+                      array->bytes != NULL,
+                      array->nans,
+                      array->infinities,
+                      array->is_label,
+                      array->parts ? array->parts->count : NO_PARTS};
 
     send_bytes(pipe, head, sizeof head);
     send_bytes(pipe, array->dims, array->rank > 0 ? array->rank * sizeof *array->dims : 0);
+    for (int i = 0; array->parts && i < array->parts->count; i++)
+        send_array(pipe, &array->parts->items[i]);
     send_bytes(pipe, array->bytes, array->bytes ? array_size(array) : 0);
+}
+
+void say_array(int pipe, const Array *array)
+{
+    send_bytes(pipe, &(int64_t){SAY_ARRAY}, sizeof(int64_t));
+    send_array(pipe, array);
 }
 
 typedef struct {
@@ -92,17 +107,26 @@ static const char *receive_text(Conversation *conversation)
 
 static bool receive_array(Conversation *conversation, Array *array)
 {
-    int64_t head[5];
+    int64_t head[7];
 
     if (!receive(conversation, head, sizeof head) || head[1] < UNKNOWN_RANK || head[1] > INT16_MAX)
         return false;
     int64_t *dims = NEW_ARRAY(conversation->arena, int64_t, head[1] + 1);
-    *array = (Array){array->tensor, (ElementType)head[0], head[1], dims, 1, NULL, head[3], head[4]};
+    *array = (Array){array->tensor, (ElementType)head[0], head[1], dims, 1, NULL, head[3],
+                     head[4],       .is_label = head[5]};
     if (array->rank > 0 && !receive(conversation, dims, array->rank * sizeof *dims))
         return false;
     for (int axis = 0; axis < array->rank; axis++)
         if (dims[axis] < 0 || __builtin_mul_overflow(array->count, dims[axis], &array->count))
             return false;
+    Arrays *parts = head[6] == NO_PARTS ? NULL : NEW(conversation->arena, Arrays);
+    array->parts = parts;
+    while (parts && parts->count < head[6]) {
+        Array part = {NO_ID};
+        if (!receive_array(conversation, &part))
+            return false;
+        PUSH(conversation->arena, *parts, part);
+    }
     if (!head[2])
         return true;
     uint8_t *bytes = NEW_ARRAY(conversation->arena, uint8_t, array_size(array));

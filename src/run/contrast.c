@@ -1,7 +1,6 @@
 /* Holding one real tensor against another, and recording the verdict on an output. */
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "analyze/gap.h"
 #include "file/payload.h"
@@ -11,6 +10,8 @@ double run_tolerance(const Runner *runner, ElementType element, const Array *ref
 {
     double largest = 0;
 
+    if (reference->is_label)
+        return 0;
     if (runner->request->tolerance)
         return *runner->request->tolerance;
     if (element_is_integer(element))
@@ -35,8 +36,27 @@ bool array_holds_numbers(const Array *array)
            (element_is_float(array->element) || element_is_integer(array->element));
 }
 
+const Arrays *array_comparables(Arena *arena, const Array *array)
+{
+    Arrays *itself = NEW(arena, Arrays);
+
+    PUSH(arena, *itself, *array);
+    const Arrays *parts = array->parts ? array->parts : itself;
+    for (int i = 0; i < parts->count; i++)
+        if (!array_holds_numbers(&parts->items[i]))
+            return NULL;
+    return parts;
+}
+
+static bool differ_in_type(const Array *a, const Array *b)
+{
+    return !elements_are_alike(a->element, b->element) || a->is_label != b->is_label ||
+           !array_has_dims_of(a, b);
+}
+
+/* Appends how they differ, if they do. `most` rises to the largest distance. */
 static NumbersVerdict contrast_values(Text *out, const Runner *runner, const Array *array,
-                                      const Array *reference)
+                                      const Array *reference, double *most)
 {
     double tolerance = run_tolerance(runner, array->element, reference);
     Data a = array_data(array), b = array_data(reference);
@@ -44,20 +64,40 @@ static NumbersVerdict contrast_values(Text *out, const Runner *runner, const Arr
 
     if (!gap_measure(out->arena, NULL, &a, NULL, &b, tolerance, &gap))
         guard_out_of_memory();
-    if (gap.differing) {
-        gap_print(out, &gap, array->count);
-        if (gap.differing > gap.lone_nans)
-            text_format(out, " (the tolerance is %.3g)", tolerance);
-        if (gap.lone_nans)
-            text_format(out, "; NaNs: %" PRId64 " against %" PRId64, gap.nans[0], gap.nans[1]);
+    *most = fmax(*most, gap.most);
+    if (!gap.differing)
+        return array->count && gap.nans[0] == array->count ? NUMBERS_NOT_COMPARED : NUMBERS_SAME;
+    if (array->is_label) {
+        text_format(out, "other strings or keys in %" PRId64 " of ", gap.differing);
+        text_append_counted(out, array->count, "place");
         return NUMBERS_DIFFER;
     }
-    if (array->count && gap.nans[0] == array->count) {
+    gap_print(out, &gap, array->count);
+    if (gap.differing > gap.lone_nans)
+        text_format(out, " (the tolerance is %.3g)", tolerance);
+    if (gap.lone_nans)
+        text_format(out, "; NaNs: %" PRId64 " against %" PRId64, gap.nans[0], gap.nans[1]);
+    return NUMBERS_DIFFER;
+}
+
+static NumbersVerdict contrast_parts(Text *out, const Runner *runner, const Arrays *own, const Arrays *others)
+{
+    bool has_numbers = false, has_only_nans = false;
+    double most = 0;
+
+    for (int i = 0; i < own->count; i++) {
+        NumbersVerdict verdict = contrast_values(out, runner, &own->items[i], &others->items[i], &most);
+        if (verdict == NUMBERS_DIFFER)
+            return verdict;
+        has_only_nans |= verdict == NUMBERS_NOT_COMPARED;
+        has_numbers |= verdict == NUMBERS_SAME && !own->items[i].is_label;
+    }
+    if (has_only_nans && !has_numbers) {
         text_append(out, "both hold only NaN");
         return NUMBERS_NOT_COMPARED;
     }
-    if (gap.most > 0)
-        text_format(out, "to within %.3g", gap.most);
+    if (most > 0)
+        text_format(out, "to within %.3g", most);
     else
         text_append(out, "exactly");
     return NUMBERS_SAME;
@@ -65,16 +105,26 @@ static NumbersVerdict contrast_values(Text *out, const Runner *runner, const Arr
 
 NumbersVerdict array_contrast(Text *out, const Runner *runner, const Array *array, const Array *reference)
 {
-    if (!array_holds_numbers(array) || !array_holds_numbers(reference)) {
-        text_append(out, "only tensors of real numbers can be");
+    const Arrays *own = array_comparables(out->arena, array),
+                 *others = array_comparables(out->arena, reference);
+
+    if (!own || !others || !array->parts != !reference->parts) {
+        text_append(out, own && others ? "only one of the two is a tensor of numbers"
+                                       : "values of that type cannot be");
         return NUMBERS_NOT_COMPARED;
     }
-    if (elements_are_alike(array->element, reference->element) && array->rank == reference->rank &&
-        memcmp(array->dims, reference->dims, array->rank * sizeof *array->dims) == 0)
-        return contrast_values(out, runner, array, reference);
-    array_print_type(out, array);
-    text_append(out, " against ");
-    array_print_type(out, reference);
+    bool alike = own->count == others->count;
+    for (int i = 0; alike && i < own->count; i++)
+        alike = !differ_in_type(&own->items[i], &others->items[i]);
+    if (alike)
+        return contrast_parts(out, runner, own, others);
+    if (array->rank == UNKNOWN_RANK || reference->rank == UNKNOWN_RANK) {
+        text_append(out, "their items differ in number, type or shape");
+    } else {
+        array_print_type(out, array);
+        text_append(out, " against ");
+        array_print_type(out, reference);
+    }
     return NUMBERS_DIFFER;
 }
 

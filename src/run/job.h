@@ -7,8 +7,11 @@
 #include "run/run.h"
 #include "solve/example.h"
 
+typedef struct Array Array;
+typedef VECTOR(Array) Arrays;
+
 /* A tensor's value. Elements lie as in raw_data; those of a string tensor are left out. */
-typedef struct {
+struct Array {
     TensorId tensor;
     ElementType element;
     int rank; /* UNKNOWN_RANK for what is no tensor. */
@@ -16,9 +19,14 @@ typedef struct {
     int64_t count;
     const uint8_t *bytes;     /* NULL where only the shape is wanted. */
     int64_t nans, infinities; /* Of a result, if the job counts them. */
-} Array;
-
-typedef VECTOR(Array) Arrays;
+    /*
+     * A result that is no tensor of numbers is compared by its parts, which are. Strings become their hashes,
+     * and a map its keys and its values. A sequence has the parts of its items, stacked if they are alike:
+     * those of ZipMap are keys[N, classes] and values[N, classes]. NULL unless the job wants values.
+     */
+    const Arrays *parts;
+    bool is_label; /* Of a part: it holds keys or hashes, which are equal or not, but never close. */
+};
 
 /* What comes back of each wanted tensor, beside its type and shape. */
 typedef enum { DETAIL_NONE, DETAIL_NOT_FINITE, DETAIL_VALUES } Detail;
@@ -110,6 +118,8 @@ Data array_data(const Array *array);
 Array array_of_data(TensorId tensor, const Data *data);
 /* Whether it has the type's rank and fixed dims. */
 bool array_has_shape(const Array *array, const Type *type);
+/* For two tensors. */
+bool array_has_dims_of(const Array *array, const Array *other);
 /* For each tensor of the view its array, or NULL. */
 const Array **arrays_by_tensor(Arena *arena, const View *view, Arrays arrays);
 /* "f32[3, 10]" */
@@ -118,6 +128,9 @@ void array_print_type(Text *out, const Array *array);
 const double *array_numbers(Arena *arena, const Model *model, const Array *array);
 /* Sets `nans` and `infinities` from the bytes. */
 void array_count_not_finite(Arena *arena, const Model *model, Array *array);
+
+/* The parts of a sequence, given those of each item. */
+Arrays arrays_stack(Arena *arena, const Arrays *items, int count);
 
 /* An axis that holds `samples`, each with as many entries: one sample after another, or interleaved. */
 typedef struct {
@@ -141,6 +154,8 @@ bool array_lay_back(Arena *arena, Array *array, const Adapter *adapter);
 
 /* Whether it is a tensor of floats, integers or booleans. */
 bool array_holds_numbers(const Array *array);
+/* What is compared of it: a tensor of real numbers itself, or else its parts. NULL if nothing can be. */
+const Arrays *array_comparables(Arena *arena, const Array *array);
 /* The same type, two floats or two integers. */
 bool elements_are_alike(ElementType a, ElementType b);
 /* How far a tensor of that type may be from the reference. */

@@ -139,28 +139,41 @@ static double difference(const Comparison *comparison, const Array *whole, const
     return least > tolerance ? least : has_finite(a, whole->count) ? 0 : -1;
 }
 
-/* The same over all rounds. The edited model's output gets the original's layout, and that the edited type.
- */
-static double output_difference(Comparison *comparison, int position, Array whole, const Arrays *parts)
+/* The same once the edited model's values have the original's layout, and those the edited type. */
+static double adapted_difference(Comparison *comparison, const Endpoint *output, Array whole, Array part,
+                                 int round)
+{
+    ElementType element = output->adapter.element;
+    double tolerance = run_tolerance(comparison->runner, whole.element, &part);
+
+    if (whole.is_label != part.is_label || !array_lay_back(comparison->arena, &whole, &output->adapter))
+        return -1;
+    if (element && !array_convert(comparison->arena, &part, element)) {
+        comparison->hindrance =
+            arena_format(comparison->arena, "the original's values of %s cannot be converted to %s",
+                         output->name, element_name(element));
+        return -1;
+    }
+    double gap = difference(comparison, &whole, &part, round, tolerance);
+    return gap > 0 && whole.is_label ? INFINITY : gap;
+}
+
+/* The same over all rounds, and all that is compared of an output. */
+static double output_difference(Comparison *comparison, int position, const Array *whole, const Arrays *parts)
 {
     const Endpoint *output = &comparison->edited->interface.outputs.items[position];
-    ElementType element = output->adapter.element;
+    const Arrays *edited = array_comparables(comparison->arena, whole);
     double gap = 0;
 
-    if (!array_holds_numbers(&whole) || !array_lay_back(comparison->arena, &whole, &output->adapter))
-        return -1;
     for (int round = 0; gap == 0 && round < comparison->rounds; round++) {
-        Array part = parts[round].items[position];
-        if (!array_holds_numbers(&part))
+        const Arrays *original = array_comparables(comparison->arena, &parts[round].items[position]);
+        if (!edited || !original)
             return -1;
-        double tolerance = run_tolerance(comparison->runner, whole.element, &part);
-        if (element && !array_convert(comparison->arena, &part, element)) {
-            comparison->hindrance =
-                arena_format(comparison->arena, "the original's values of %s cannot be converted to %s",
-                             output->name, element_name(element));
-            return -1;
-        }
-        gap = difference(comparison, &whole, &part, round, tolerance);
+        if (edited->count != original->count)
+            return comparison->batch == comparison->at_once ? INFINITY : -1;
+        gap = edited->count ? 0 : -1;
+        for (int i = 0; gap == 0 && i < edited->count; i++)
+            gap = adapted_difference(comparison, output, edited->items[i], original->items[i], round);
     }
     return gap;
 }
@@ -171,9 +184,10 @@ static void compare_outputs(Comparison *comparison, Arrays whole, const Arrays *
 
     for (int i = 0; i < whole.count; i++) {
         const char *name = view_tensor(comparison->edited->view, whole.items[i].tensor)->name;
-        double gap = output_difference(comparison, i, whole.items[i], parts);
+        double gap = output_difference(comparison, i, &whole.items[i], parts);
         if (gap > 0) {
-            conclude(comparison, NUMBERS_DIFFER, "%s differs from the original's by up to %.3g", name, gap);
+            conclude(comparison, NUMBERS_DIFFER, "%s differs from the original's%s", name,
+                     isinf(gap) ? "" : arena_format(comparison->arena, " by up to %.3g", gap));
             return;
         }
         compared += gap == 0;

@@ -1,6 +1,7 @@
 /* ONNX Runtime's C API, in the child. The process ends with the job, so little is released. */
 #include "run/job.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "base/escape.h"
@@ -154,17 +155,25 @@ static OrtValue *value_of(const Session *session, const Array *array)
     return container;
 }
 
+/* False for an optional that is empty. */
+static bool has_value(const Session *session, const OrtValue *value)
+{
+    int answer = 0;
+
+    if (value)
+        must(session, session->api->HasValue(value, &answer));
+    return answer;
+}
+
 static Array array_of(const Session *session, OrtValue *value)
 {
     const OrtApi *api = session->api;
     OrtTensorTypeAndShapeInfo *info = NULL;
     size_t rank = 0, count = 0;
-    int is_tensor = 0, has_value = 0;
+    int is_tensor = 0;
     void *elements = NULL;
 
-    if (value)
-        must(session, api->HasValue(value, &has_value));
-    if (has_value)
+    if (has_value(session, value))
         must(session, api->IsTensor(value, &is_tensor));
     if (!is_tensor)
         return (Array){.rank = UNKNOWN_RANK};
@@ -182,6 +191,61 @@ static Array array_of(const Session *session, OrtValue *value)
     if (session->job->detail != DETAIL_VALUES)
         array.bytes = NULL;
     return array;
+}
+
+static Array hashes_of(const Session *session, const OrtValue *value, Array strings)
+{
+    int64_t *hashes = NEW_ARRAY(session->arena, int64_t, strings.count);
+
+    for (int64_t i = 0; i < strings.count; i++) {
+        size_t length = 0;
+        must(session, session->api->GetStringTensorElementLength(value, i, &length));
+        char *text = NEW_ARRAY(session->arena, char, length + 1);
+        must(session, session->api->GetStringTensorElement(value, length, i, text));
+        /* As many bits as a double holds exactly. */
+        hashes[i] = hash_bytes(text, length) % (UINT64_C(1) << DBL_MANT_DIG);
+    }
+    return (Array){NO_ID,         ELEMENT_INT64,     strings.rank,    strings.dims,
+                   strings.count, (uint8_t *)hashes, .is_label = true};
+}
+
+/* See Array.parts. The runtime gives a map as two items, its keys and its values. */
+static const Arrays *parts_of(const Session *session, OrtValue *value)
+{
+    const OrtApi *api = session->api;
+    Array array = array_of(session, value);
+    Arrays *parts = NEW(session->arena, Arrays);
+    OrtAllocator *allocator = NULL;
+    RuntimeEnum kind = 0;
+    size_t count = 0;
+
+    if (array.rank != UNKNOWN_RANK)
+        PUSH(session->arena, *parts,
+             array.element == ELEMENT_STRING ? hashes_of(session, value, array) : array);
+    if (array.rank != UNKNOWN_RANK || !has_value(session, value))
+        return parts;
+    must(session, api->GetValueType(value, &kind));
+    if (kind != RUNTIME_SEQUENCE && kind != RUNTIME_MAP)
+        return NULL;
+    must(session, api->GetAllocatorWithDefaultOptions(&allocator));
+    must(session, api->GetValueCount(value, &count));
+    Arrays *items = NEW_ARRAY(session->arena, Arrays, count);
+    for (size_t i = 0; i < count; i++) {
+        OrtValue *item = NULL;
+        must(session, api->GetValue(value, i, allocator, &item));
+        const Arrays *inner = parts_of(session, item);
+        if (!inner)
+            return NULL;
+        items[i] = *inner;
+    }
+    if (kind == RUNTIME_SEQUENCE) {
+        *parts = arrays_stack(session->arena, items, count);
+    } else {
+        items[0].items[0].is_label = true;
+        PUSH(session->arena, *parts, items[0].items[0]);
+        PUSH(session->arena, *parts, items[1].items[0]);
+    }
+    return parts;
 }
 
 static const char *name_in_file(const Session *session, TensorId tensor)
@@ -211,6 +275,9 @@ static bool run_once(const Session *session, Arrays feeds)
         return false;
     for (int i = 0; i < wanted.count; i++) {
         Array array = array_of(session, outputs[i]);
+        if (session->job->detail == DETAIL_VALUES &&
+            (array.rank == UNKNOWN_RANK || array.element == ELEMENT_STRING))
+            array.parts = parts_of(session, outputs[i]);
         say_array(session->pipe, &array);
         session->api->ReleaseValue(outputs[i]);
     }

@@ -1,4 +1,6 @@
 /* Runs on the user's data, and against files and other models. */
+#include <string.h>
+
 #include "tests/run/running.h"
 
 #define DOUBLING "input x f32[N,2]; y = Add(x, x); output y f32"
@@ -43,6 +45,60 @@ static void holds_an_output_against_a_file(void **state)
     /* What was asked for and could not be done is no success. */
     shell_write_model(shell, "m.onnx", "y = Identity(str{\"a\"}); output y str");
     shell_expect(shell, "onnxed run --expect y.npy m.onnx", 1, "y was not compared with y.npy", NULL);
+}
+
+#define ZIPPED(values, labels) \
+    "input x f32[2,2]; y = ai.onnx.ml.ZipMap(" values ", " labels "); output y seq<map<str,f32>>"
+#define NAMES(b) "classlabels_strings=[\"a\",\"" b "\"]"
+#define STRINGS(b) "input x f32[2,2]; y = Identity(str{\"a\",\"" b "\"}); output y str"
+#define SEQUENCE(items) "input x f32[2,2]; y = SequenceConstruct(" items "); output y seq<f32>"
+
+static void compares_strings_sequences_and_maps(void **state)
+{
+    static const struct {
+        const char *model, *other;
+        int status;
+        const char *line;
+    } cases[] = {
+        {STRINGS("b"), STRINGS("b"), 0, "y agrees with b.onnx exactly"},
+        {STRINGS("b"), STRINGS("bb"), 1, "y differs from b.onnx: other strings or keys in 1 of 2 places"},
+        {ZIPPED("x", NAMES("b")), ZIPPED("x", NAMES("b")), 0, "y agrees with b.onnx exactly"},
+        {ZIPPED("x", NAMES("b")), ZIPPED("x", NAMES("c")), 1, "other strings or keys in 2 of 4 places"},
+        {ZIPPED("x", NAMES("b")), ZIPPED("Add(x, [0.0,0.5])", NAMES("b")), 1,
+         "2 of 4 elements differ, by up to 0.5"},
+        {SEQUENCE("x, x"), SEQUENCE("x, x, x"), 1, "their items differ in number, type or shape"},
+        {SEQUENCE("x, [1.0]"), SEQUENCE("x, [1.0]"), 0, "y agrees with b.onnx exactly"},
+        {SEQUENCE("x, [1.0]"), SEQUENCE("x, [3.0]"), 1, "1 of 1 element differs, by up to 2"},
+        {SEQUENCE("x"), "input x f32[2,2]; y = Neg(x)", 1, "only one of the two is a tensor of numbers"},
+    };
+    const Shell *shell = *state;
+
+    runtime_require();
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        shell_write_model(shell, "a.onnx", cases[i].model);
+        shell_write_model(shell, "b.onnx", cases[i].other);
+        shell_expect(shell, "onnxed run --against b.onnx a.onnx", cases[i].status, cases[i].line, NULL);
+    }
+}
+
+static void compares_maps_and_strings_sample_by_sample(void **state)
+{
+    static const char *const cases[][2] = {
+        {"y = ai.onnx.ml.ZipMap(x, classlabels_int64s=[4,7]); output y seq<map<i64,f32>>",
+         "batch of 3; 1 output compared"},
+        {"y = Cast(x, to=str); output y str", "batch of 3; 1 output compared"},
+        {"y = ai.onnx.ml.ZipMap(Softmax(x, axis=0), classlabels_int64s=[4,7]); output y seq<map<i64,f32>>",
+         "y differs from the original's by up to 0."},
+        {"y = Cast(Softmax(x, axis=0), to=str); output y str", "y differs from the original's\n"},
+    };
+    const Shell *shell = *state;
+
+    runtime_require();
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        shell_write_model(shell, "m.onnx", arena_format(shell->arena, "input x f32[1,2]; %s", cases[i][0]));
+        shell_expect(shell, "onnxed run -i x=3,2 m.onnx 2>&1", strstr(cases[i][1], "differs") != NULL,
+                     cases[i][1], NULL);
+    }
 }
 
 static void names_what_is_wrong_with_the_data(void **state)
@@ -199,6 +255,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(holds_an_output_against_a_file),
+        SHELL_TEST(compares_strings_sequences_and_maps),
+        SHELL_TEST(compares_maps_and_strings_sample_by_sample),
         SHELL_TEST(names_what_is_wrong_with_the_data),
         SHELL_TEST(makes_up_the_rest_to_suit_what_is_fed),
         SHELL_TEST(a_reference_vouches_for_a_new_size),
