@@ -36,6 +36,8 @@ enum {
     LIMIT_SOLVE_BINDINGS = 8,
     /* Nodes and tensors that the solver infers in trials, to find undeclared ranks. Then it says so. */
     LIMIT_SOLVE_TRIAL_WORK = 4000000,
+    /* Numbers, names and operators that one search for example sizes evaluates. Then it has found none. */
+    LIMIT_EXAMPLE_WORK = 20000000,
     /* The longest period in which the solver looks for the remainders that a size may leave. */
     LIMIT_SOLVE_PERIOD = 4096,
     /* Rows in the history of one size. Further steps are left out, and only their sources shown. */

@@ -23,6 +23,7 @@ struct Examples {
     Requirements guesses;
     int fixed;         /* The first so many guesses are the caller's, and always stay. */
     int attempts_left; /* For the present kind. */
+    int64_t budget;    /* What all attempts for the present kind may still spend: see LIMIT_EXAMPLE_WORK. */
     bool picked[EXAMPLE_LARGE + 1];
     InputSizes sizes[EXAMPLE_LARGE + 1];
 };
@@ -121,7 +122,7 @@ static const Dim *constant(const Examples *examples, int64_t value)
 }
 
 /* The solver's example for an analysis that has the guesses among its requirements. */
-static InputSizes propose(Arena *scratch, const Examples *examples, ExampleKind kind)
+static InputSizes propose(Arena *scratch, Examples *examples, ExampleKind kind)
 {
     Analysis analysis = *examples->analysis;
     Solver solver = *examples->solution->solver;
@@ -134,7 +135,7 @@ static InputSizes propose(Arena *scratch, const Examples *examples, ExampleKind 
         PUSH(scratch, analysis.requirements, examples->guesses.items[i]);
     solver.analysis = &analysis;
     solution.solver = &solver;
-    return solution_example(examples->arena, &solution, kind);
+    return solver_example(examples->arena, &solution, kind, &examples->budget);
 }
 
 /* ---- Searching ---- */
@@ -187,7 +188,7 @@ static Attempt try_guesses(Examples *examples, ExampleKind kind)
 {
     Attempt attempt = {.node = NO_ID};
 
-    if (examples->attempts_left-- <= 0)
+    if (examples->attempts_left-- <= 0 || examples->budget <= 0)
         return attempt;
     Arena *scratch = arena_child(examples->arena);
     DynamicAxes axes = dynamic_axes(scratch, examples);
@@ -370,6 +371,7 @@ InputSizes examples_pick(Examples *examples, ExampleKind kind)
 {
     if (examples->picked[kind])
         return examples->sizes[kind];
+    examples->budget = LIMIT_EXAMPLE_WORK;
     if (!examples->solution->contradiction || !dynamic_axes(examples->arena, examples).count)
         examples->sizes[kind] = kind == EXAMPLE_DISTINCT  ? pick_distinct(examples)
                                 : kind == EXAMPLE_TYPICAL ? pick_typical(examples)

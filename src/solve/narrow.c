@@ -78,8 +78,10 @@ bool constraints_allow(System *system, const Constraint *const *constraints, int
     bool possible = true;
 
     system->variables.items[variable].bounds = bounds;
-    for (int i = 0; possible && i < count; i++)
+    for (int i = 0; possible && i < count; i++) {
         possible = constraint_possible(system, constraints[i]);
+        system->work += constraints[i]->a->weight + constraints[i]->b->weight;
+    }
     system->variables.items[variable].bounds = old;
     return possible;
 }

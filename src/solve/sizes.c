@@ -1,6 +1,7 @@
 /* Sizes that work: the nearest to one that the user typed, and an example for all inputs. */
 #include <string.h>
 
+#include "base/limits.h"
 #include "solve/solver.h"
 
 enum {
@@ -14,12 +15,13 @@ enum {
 typedef struct {
     System *system;
     int variable;
+    int64_t most_work; /* No value is found once the system's work has reached it. */
     VECTOR(const Constraint *) constraints;
 } Choice;
 
-static Choice choice_for(Arena *arena, System *system, int variable)
+static Choice choice_for(Arena *arena, System *system, int variable, int64_t most_work)
 {
-    Choice choice = {system, variable};
+    Choice choice = {system, variable, most_work};
     Indices mentions = system->variables.items[variable].constraints;
 
     for (int i = 0; i < mentions.count; i++)
@@ -65,7 +67,8 @@ static int64_t first_value(const Choice *choice, Bounds range, bool rising)
     range.high = range.high < bounds.high ? range.high : bounds.high;
     int64_t value = rising ? range.low : range.high;
     for (int tried = 0; tried < MOST_TRIED && bounds_hold(range, value); tried++) {
-        if (!constraints_skip(choice->system, choice->constraints.items, choice->constraints.count,
+        if (choice->system->work >= choice->most_work ||
+            !constraints_skip(choice->system, choice->constraints.items, choice->constraints.count,
                               choice->variable, &value, rising ? range.high : range.low))
             break;
         if (leaves_room(choice, value))
@@ -85,7 +88,7 @@ static int64_t nearest_value(const Choice *free_choice, const Dim *dim, int64_t 
     System *system = free_choice->system;
     const Dim *limit = dim_constant(system->pool, size);
     Constraint side = system_constraint(system, REQUIRE_AT_MOST, rising ? limit : dim, rising ? dim : limit);
-    Choice choice = {system, free_choice->variable};
+    Choice choice = {system, free_choice->variable, free_choice->most_work};
 
     PUSH(system->arena, choice.constraints, &side);
     for (int i = 0; i < free_choice->constraints.count; i++)
@@ -125,7 +128,7 @@ Nearest solution_nearest(const Solution *solution, TensorId input, int axis, int
         return size < bounds.low ? (Nearest){false, NO_SIZE, bounds.low}
                                  : (Nearest){false, bounds.high, NO_SIZE};
     }
-    Choice choice = choice_for(system->arena, system, system_variables_of(system, dim).items[0]);
+    Choice choice = choice_for(system->arena, system, system_variables_of(system, dim).items[0], INT64_MAX);
     int64_t above = nearest_value(&choice, dim, size, true);
     return above == size ? valid : (Nearest){false, nearest_value(&choice, dim, size, false), above};
 }
@@ -250,31 +253,40 @@ static const int64_t *const *chosen_sizes(Arena *arena, const Solution *solution
 
 /* It overwrites the variables' bounds, so the system cannot be used again. */
 static const int64_t *const *example_of(Arena *arena, const Solution *solution, System *system,
-                                        ExampleKind kind)
+                                        ExampleKind kind, int64_t *budget)
 {
     SizePick *picks = NEW_ARRAY(system->arena, SizePick, system->input_variable_count);
     int count = 0, turns[AXIS_ROLES] = {0};
 
     if (system->contradiction)
         return NULL;
+    system->work = 0;
     for (int i = 0; i < system->input_variable_count; i++) {
         const Variable *variable = &system->variables.items[i];
         if (variable->parent == i && !variable->binding)
-            picks[count++] = (SizePick){choice_for(system->arena, system, i), variable->bounds,
+            picks[count++] = (SizePick){choice_for(system->arena, system, i, *budget), variable->bounds,
                                         wanted_size(system->analysis, variable, kind, turns)};
     }
-    return choose_all(picks, count) ? chosen_sizes(arena, solution, system) : NULL;
+    bool found = choose_all(picks, count);
+    *budget -= system->work;
+    return found ? chosen_sizes(arena, solution, system) : NULL;
 }
 
-const int64_t *const *solution_example(Arena *arena, const Solution *solution, ExampleKind kind)
+const int64_t *const *solver_example(Arena *arena, const Solution *solution, ExampleKind kind,
+                                     int64_t *budget)
 {
     const Analysis *analysis = solution->solver->analysis;
     Arena *scratch = arena_child(arena);
     const int64_t *const *sizes =
-        example_of(arena, solution, system_solve_without_empties(scratch, analysis), kind);
+        example_of(arena, solution, system_solve_without_empties(scratch, analysis), kind, budget);
 
     if (!sizes)
-        sizes = example_of(arena, solution, system_solve(scratch, analysis), kind);
+        sizes = example_of(arena, solution, system_solve(scratch, analysis), kind, budget);
     arena_destroy(scratch);
     return sizes;
+}
+
+const int64_t *const *solution_example(Arena *arena, const Solution *solution, ExampleKind kind)
+{
+    return solver_example(arena, solution, kind, &(int64_t){LIMIT_EXAMPLE_WORK});
 }

@@ -45,6 +45,9 @@ struct Solver {
 
 /* Whether the axis counts the steps in a decoder's cache, as in past_key[batch, heads, HERE, width]. */
 bool is_cache_length(const Analysis *analysis, TensorId input, int axis);
+/* As solution_example, but it takes its work from `budget`, and gives up when none is left. */
+const int64_t *const *solver_example(Arena *arena, const Solution *solution, ExampleKind kind,
+                                     int64_t *budget);
 
 /* ---- solve.c ---- */
 

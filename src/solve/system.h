@@ -45,6 +45,7 @@ typedef struct {
     VECTOR(Constraint) constraints;
     const Requirement *contradiction; /* The first that cannot hold with the others, which is left out. */
     int clock;
+    int64_t work; /* The weight of all constraints that constraints_allow has looked at. */
 } System;
 
 /* ---- system.c ---- */

@@ -1,6 +1,6 @@
 /* What the solver deduces, and what it must not. */
 #include "base/limits.h"
-#include "solve/solve.h"
+#include "solve/solver.h"
 #include "tests/document/editing.h"
 
 #define EVEN(size) \
@@ -161,6 +161,21 @@ static void examples_leave_no_tensor_empty(void **state)
     editing_close(&editing);
 }
 
+/* Interval arithmetic cannot tell that only one A in 202 has a C, so each other A costs a long search. */
+static void the_search_for_an_example_keeps_to_its_budget(void **state)
+{
+    Editing editing = editing_open("input a f32[A], c f32[C]; Reshape(Reshape(c, [-1,707]), [-1,202]); "
+                                   "Reshape(Concat(a, c, axis=0), [-1,202])",
+                                   false);
+    const Solution *solution = solve(editing.arena, analysis_of(&editing), NULL);
+    int64_t budget = LIMIT_EXAMPLE_WORK;
+
+    (void)state;
+    assert_null(solver_example(editing.arena, solution, EXAMPLE_TYPICAL, &budget));
+    assert_in_range(-budget, 0, LIMIT_EXAMPLE_WORK / 100);
+    editing_close(&editing);
+}
+
 static const Finding *only_finding(const Editing *editing)
 {
     assert_int_equal(analysis_of(editing)->findings.count, 1);
@@ -281,6 +296,7 @@ int main(void)
         cmocka_unit_test(finds_the_nearest_sizes_for_a_fixed_axis),
         cmocka_unit_test(accepting_keeps_equal_dims_equal),
         cmocka_unit_test(examples_leave_no_tensor_empty),
+        cmocka_unit_test(the_search_for_an_example_keeps_to_its_budget),
         cmocka_unit_test(a_pinned_dim_is_an_error_only_if_an_edit_freed_it),
         cmocka_unit_test(requirements_that_exclude_each_other_are_an_error),
         cmocka_unit_test(follows_a_long_chain_of_inputs),
