@@ -1,39 +1,138 @@
 /*
  * The optimiser folds what it can compute from constants and wholly fixed shapes. Release 1.26 then fails in
- * two ways. It inlines an If whose condition it has folded, and loses any constant of 128 bytes or more in
- * the branch. And it checks that a Range has scalar operands only once they are folded.
- * It also fuses the tanh form of GELU without looking whether another node reads the x/2 in it.
+ * two ways. It folds the branches of an If, inlines the If if it has folded the condition too, and loses the
+ * data of each constant of 128 bytes or more that is left in the branch. It then refuses the model, or folds
+ * on with whatever the memory holds. And it checks that a Range has scalar operands only once they are
+ * folded. It also fuses the tanh form of GELU without looking whether another node reads the x/2 in it.
  */
 #include "repair/optimiser.h"
 
 #include "file/data.h"
 #include "infer/folding.h"
+#include "infer/meaning.h"
 #include "rewrite/inline.h"
 
 enum { LARGE_BITS = 128 * 8 };
 
-static bool is_large(const Data *data)
+/* The live branch of an If, or both if inference cannot tell; none for any other node. */
+static Ids possible_branches(const Analysis *analysis, NodeId id)
 {
-    return data && (data->count >= LARGE_BITS || data->count * element_bits(data->element) >= LARGE_BITS);
+    const Node *node = view_node(analysis->view, id);
+    ScopeId live = live_branch(analysis, id);
+    if (live != NO_ID)
+        return (Ids){1, COPY_ARRAY(analysis->arena, ScopeId, &live, 1)};
+    return node_is(node, "If") ? node_subgraphs(node, analysis->arena) : (Ids){0};
 }
 
-/* With what it gets from the Ifs inside it that are decided too. */
-static bool holds_large_constant(const Analysis *analysis, ScopeId id)
+/* By tensor. */
+typedef struct {
+    bool *is_folded;
+    bool *is_edited; /* An edit upstream has changed its shape or its values, as binding an input does. */
+} Folding;
+
+static bool has_folded_operands(const Folding *folding, const Node *node)
+{
+    for (int i = 0; i < node->input_count; i++)
+        if (node->inputs[i] != NO_ID && !folding->is_folded[node->inputs[i]])
+            return false;
+    return true;
+}
+
+static bool has_edited_operand(const Folding *folding, const Node *node)
+{
+    for (int i = 0; i < node->input_count; i++)
+        if (node->inputs[i] != NO_ID && folding->is_edited[node->inputs[i]])
+            return true;
+    return false;
+}
+
+/* folded_on_loading stops at an If. Once that is inlined, folding goes on from its branch's results. */
+static void fold_scope(const Analysis *analysis, Folding *folding, ScopeId scope)
+{
+    Ids order = view_scope(analysis->view, scope)->order;
+    for (int i = 0; i < order.count; i++) {
+        Site site = site_at(analysis, NULL, order.items[i]);
+        const Node *node = site.node;
+        bool ready = has_folded_operands(folding, node), edited = has_edited_operand(folding, node);
+        for (int k = 0; k < node->output_count; k++) {
+            if (node->outputs[k] == NO_ID)
+                continue;
+            folding->is_edited[node->outputs[k]] |= edited;
+            folding->is_folded[node->outputs[k]] |=
+                ready && !node_runs_graphs(node) && site.meaning->result != RESULT_RANDOM;
+        }
+        Ids branches = possible_branches(analysis, order.items[i]);
+        for (int b = 0; b < branches.count; b++) {
+            ValueInfos results = view_scope(analysis->view, branches.items[b])->outputs;
+            fold_scope(analysis, folding, branches.items[b]);
+            for (int k = 0; ready && k < node->output_count && k < results.count; k++) {
+                if (node->outputs[k] == NO_ID || results.items[k].tensor == NO_ID)
+                    continue;
+                folding->is_edited[node->outputs[k]] |= folding->is_edited[results.items[k].tensor];
+                folding->is_folded[node->outputs[k]] |= folding->is_folded[results.items[k].tensor];
+            }
+        }
+    }
+}
+
+static Folding folding_of(const Analysis *analysis)
 {
     const View *view = analysis->view;
-    const Scope *scope = view_scope(view, id);
-    for (int i = 0; i < scope->initializers.count; i++)
-        if (is_large(view_tensor(view, scope->initializers.items[i])->data))
-            return true;
-    for (int i = 0; i < scope->nodes.count; i++) {
-        const Node *node = view_node(view, scope->nodes.items[i]);
-        ScopeId inner = live_branch(analysis, scope->nodes.items[i]);
-        if (inner != NO_ID ? holds_large_constant(analysis, inner)
-                           : node->output_count == 1 && node->outputs[0] != NO_ID &&
-                                 is_large(view_constant(view, node->outputs[0])))
-            return true;
+    Arena *arena = analysis->arena;
+    Folding folding = {COPY_ARRAY(arena, bool, folded_on_loading(arena, analysis), view->tensors.count),
+                       NEW_ARRAY(arena, bool, view->tensors.count)};
+    for (TensorId id = 0; id < view->tensors.count; id++)
+        folding.is_edited[id] = view_tensor(view, id)->data ? view_tensor_changed(view, id)
+                                                            : analysis_fact(analysis, NULL, id)->after_edit;
+    fold_scope(analysis, &folding, MAIN_SCOPE);
+    return folding;
+}
+
+/* A size that depends on values, as after NonMaxSuppression, counts as the most that it can be. */
+static bool may_be_large(const Fact *fact)
+{
+    double bits = element_bits(fact->element);
+    for (int axis = 0; axis < fact->shape.rank; axis++)
+        bits *= (double)fact->shape.sizes[axis].dim->bounds[ALWAYS].high;
+    return !fact->contents && !fact->after_error && (!has_rank(fact->shape) || bits >= LARGE_BITS);
+}
+
+/* A folded tensor is dropped unless it is a result, or a node that stays reads it. */
+static bool is_lost(const Analysis *analysis, const Folding *folding, TensorId id)
+{
+    if (id == NO_ID || !folding->is_folded[id] || !may_be_large(analysis_fact(analysis, NULL, id)))
+        return false;
+    Ids users = view_consumers(analysis->view, id);
+    for (int i = 0; i < users.count; i++) {
+        const Node *user = view_node(analysis->view, users.items[i]);
+        for (int k = 0; k < user->output_count; k++)
+            if (user->outputs[k] != NO_ID && !folding->is_folded[user->outputs[k]])
+                return true;
     }
-    return false;
+    return view_tensor(analysis->view, id)->is_output;
+}
+
+/* A constant whose data is lost if this node is an If that gets inlined, with the Ifs inside it; or NO_ID. */
+static TensorId lost_constant(const Analysis *analysis, const Folding *folding, NodeId id)
+{
+    if (!has_folded_operands(folding, view_node(analysis->view, id)))
+        return NO_ID;
+    Ids branches = possible_branches(analysis, id);
+    for (int b = 0; b < branches.count; b++) {
+        const Scope *scope = view_scope(analysis->view, branches.items[b]);
+        for (int i = 0; i < scope->initializers.count; i++)
+            if (is_lost(analysis, folding, scope->initializers.items[i]))
+                return scope->initializers.items[i];
+        for (int i = 0; i < scope->nodes.count; i++) {
+            const Node *node = view_node(analysis->view, scope->nodes.items[i]);
+            TensorId lost = lost_constant(analysis, folding, scope->nodes.items[i]);
+            for (int k = 0; lost == NO_ID && k < node->output_count; k++)
+                lost = is_lost(analysis, folding, node->outputs[k]) ? node->outputs[k] : NO_ID;
+            if (lost != NO_ID)
+                return lost;
+        }
+    }
+    return NO_ID;
 }
 
 static bool may_run(const Analysis *analysis, ScopeId id)
@@ -93,63 +192,68 @@ static void report_shared_half(Analysis *analysis, NodeId id)
                            view_node_label(view, id))});
 }
 
-/* What goes wrong at the node once its operands are folded, or NULL. */
-static const char *fault_of(const Analysis *analysis, NodeId id)
+/* Only a decided If can be repaired, so for any other the finding is about the lost constant. */
+static void report_if(Analysis *analysis, const Folding *folding, NodeId id)
 {
-    const Node *node = view_node(analysis->view, id);
+    const View *view = analysis->view;
+    const Node *node = view_node(view, id);
+    TensorId lost = may_run(analysis, node->scope) ? lost_constant(analysis, folding, id) : NO_ID;
+    if (lost == NO_ID)
+        return;
     ScopeId live = live_branch(analysis, id);
-    if (live != NO_ID && may_run(analysis, live) && holds_large_constant(analysis, live))
-        return arena_format(analysis->arena, "always takes its %s, which holds weights",
-                            view_scope(analysis->view, live)->attribute);
+    bool edited = has_edited_operand(folding, node) || folding->is_edited[lost];
+    Finding finding = {edited ? SEVERITY_ERROR : SEVERITY_WARNING, FINDING_OPTIMISER_FAULT,
+                       live == NO_ID ? NO_ID : id, live == NO_ID ? lost : NO_ID};
+    if (live != NO_ID)
+        finding.message = arena_format(analysis->arena,
+                                       "If %s always takes its %s, which holds or computes the constant %s; "
+                                       "ONNX Runtime's optimiser loses it, and refuses the model or computes "
+                                       "wrong numbers",
+                                       view_node_label(view, id), view_scope(view, live)->attribute,
+                                       view_tensor(view, lost)->name);
+    else
+        finding.message =
+            arena_format(analysis->arena,
+                         "the condition of If %s depends on no input, and a branch holds or "
+                         "computes the constant %s; if that branch is taken and the constant has "
+                         "128 bytes or more, ONNX Runtime's optimiser loses it, and refuses the "
+                         "model or computes wrong numbers",
+                         view_node_label(view, id), view_tensor(view, lost)->name);
+    PUSH(analysis->arena, analysis->findings, finding);
+}
+
+static bool is_range_of_lists(const Analysis *analysis, const Node *node)
+{
     for (int i = 0; node->scope == MAIN_SCOPE && node_is(node, "Range") && i < node->input_count; i++)
         if (analysis_fact(analysis, NULL, node->inputs[i])->shape.rank == 1 && node->output_count == 1 &&
             !analysis_fact(analysis, NULL, node->outputs[0])->after_error)
-            return "is given a list for a scalar, and all its operands are fixed";
-    return NULL;
-}
-
-/* Its condition may be computed from constants in ways that inference does not follow, and so may its
- * results. */
-static bool is_undecided_if(const Analysis *analysis, NodeId id)
-{
-    const Node *node = view_node(analysis->view, id);
-    return node_is(node, "If") && node->scope == MAIN_SCOPE && live_branch(analysis, id) == NO_ID;
+            return true;
+    return false;
 }
 
 void report_optimiser_faults(Analysis *analysis)
 {
     const View *view = analysis->view;
-    const bool *is_folded = NULL;
+    Folding folding = {0};
     for (NodeId id = 0; id < view->nodes.count; id++) {
         const Node *node = view_node(view, id);
         if (node->removed)
             continue;
         if (node_is(node, "Mul"))
             report_shared_half(analysis, id);
-        if (!node_is(node, "If") && !node_is(node, "Range"))
+        if (!node_is(node, "If") && !is_range_of_lists(analysis, node))
             continue;
-        const char *fault = fault_of(analysis, id);
-        if (!fault && !is_undecided_if(analysis, id))
-            continue;
-        is_folded = is_folded ? is_folded : folded_on_loading(analysis->arena, analysis);
-        bool folded = true, edited = false;
-        for (int i = 0; i < node->input_count; i++) {
-            folded &= node->inputs[i] == NO_ID || is_folded[node->inputs[i]];
-            edited |= analysis_fact(analysis, NULL, node->inputs[i])->after_edit;
-        }
-        if (folded && fault)
+        folding = folding.is_folded ? folding : folding_of(analysis);
+        if (node_is(node, "If"))
+            report_if(analysis, &folding, id);
+        else if (has_folded_operands(&folding, node))
             PUSH(analysis->arena, analysis->findings,
-                 (Finding){edited ? SEVERITY_ERROR : SEVERITY_WARNING, FINDING_OPTIMISER_FAULT, id, NO_ID,
-                           .message = arena_format(analysis->arena,
-                                                   "%s %s %s; ONNX Runtime's optimiser refuses such a model",
-                                                   node->op_type, view_node_label(view, id), fault)});
-        else if (folded && node->input_count)
-            PUSH(analysis->arena, analysis->findings,
-                 (Finding){SEVERITY_WARNING, FINDING_OPTIMISER_FAULT, NO_ID, node->inputs[0],
-                           .message = arena_format(
-                               analysis->arena,
-                               "the condition of If %s depends on no input; ONNX Runtime's optimiser may "
-                               "refuse such a model, which `onnxed run` shows",
-                               view_node_label(view, id))});
+                 (Finding){has_edited_operand(&folding, node) ? SEVERITY_ERROR : SEVERITY_WARNING,
+                           FINDING_OPTIMISER_FAULT, id, NO_ID,
+                           .message =
+                               arena_format(analysis->arena,
+                                            "Range %s is given a list for a scalar, and all its operands "
+                                            "are fixed; ONNX Runtime's optimiser refuses such a model",
+                                            view_node_label(view, id))});
     }
 }

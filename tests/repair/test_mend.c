@@ -131,17 +131,41 @@ static void a_cast_output_inside_a_gelu_is_foreseen(void **state)
     editing_close(&editing);
 }
 
-static void an_if_that_a_bound_input_decides_is_warned_of(void **state)
+#define UNDECIDED(width, branch)                                                                \
+    "input x f32[2,2], v f32[" width "]; w = weight f32[" width "]; c = Greater(Det(x), -1.0);" \
+    "r = If(c, then_branch={" branch "}, else_branch={Abs(v)})"
+
+static void an_if_that_loses_a_constant_once_an_input_is_bound_is_an_error(void **state)
 {
-    Editing editing = editing_open(
-        "input x f32[2,2]; If(Greater(Det(x), 0.0), then_branch={ Neg(x) }, else_branch={ Abs(x) })", false);
+    static const struct {
+        const char *model;
+        int errors;
+    } cases[] = {
+        {UNDECIDED("32", "Neg(w)") "; Add(r, v)", 1},
+        {UNDECIDED("32", "Add(Neg(w), v)"), 1},
+        {UNDECIDED("32", "Add(weight f32[32], v)"), 1},
+        {UNDECIDED("32", "Add(Cast(NonZero(w), to=f32), v)"), 1},
+        {UNDECIDED("31", "Add(Neg(w), v)"), 0},
+        {UNDECIDED("32", "Add(w, v)"), 0},
+        {UNDECIDED("32", "Add(ReduceSum(Neg(w)), v)"), 0},
+        /* The second condition comes out of an If that is inlined first. */
+        {"input x f32[2,2], v f32[32]; d = Det(x);"
+         "c = If(Greater(d, -1.0), then_branch={Less(d, 1.0)}, else_branch={Less(d, 2.0)});"
+         "If(c, then_branch={Add(weight f32[32], v)}, else_branch={Abs(v)})",
+         1},
+    };
     (void)state;
-    assert_int_equal(document_state(editing.document)->analysis->findings.count, 0);
-    assert_true(editing_apply(&editing, "bind x=1"));
-    assert_int_equal(document_state(editing.document)->analysis->findings.count, 1);
-    assert_holds(document_state(editing.document)->analysis->findings.items[0].message,
-                 "depends on no input");
-    editing_close(&editing);
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Editing editing = editing_open(cases[i].model, false);
+        assert_int_equal(document_state(editing.document)->analysis->findings.count, 0);
+        assert_true(editing_apply(&editing, "bind x=1"));
+        const State *bound = document_state(editing.document);
+        assert_int_equal(bound->analysis->findings.count, cases[i].errors);
+        assert_int_equal(state_blocking_errors(bound), cases[i].errors);
+        if (cases[i].errors)
+            assert_holds(bound->analysis->findings.items[0].message, "depends on no input");
+        editing_close(&editing);
+    }
 }
 
 int main(void)
@@ -150,7 +174,7 @@ int main(void)
         cmocka_unit_test(each_cure_gives_the_twins_numbers),
         cmocka_unit_test(a_baked_size_behind_the_fault_is_repaired_too),
         cmocka_unit_test(what_has_no_single_cure_stays_an_error),
-        cmocka_unit_test(an_if_that_a_bound_input_decides_is_warned_of),
+        cmocka_unit_test(an_if_that_loses_a_constant_once_an_input_is_bound_is_an_error),
         cmocka_unit_test(one_cure_can_be_chosen_by_its_key),
         cmocka_unit_test(the_ir_version_is_lowered_only_as_far_as_the_content_allows),
         cmocka_unit_test(a_cast_output_inside_a_gelu_is_foreseen),

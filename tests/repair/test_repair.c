@@ -169,11 +169,16 @@ static void a_size_that_an_attribute_cannot_take_is_refused(void **state)
     "input x f32[N," width                                                                    \
     "]; y = If@pick(Equal(Gather(Shape(x), 0), 1), then_branch={t = Add(x, weight f32[" width \
     "])}, else_branch={e = Neg(x)})"
+#define COMPUTING                                                   \
+    "input x f32[N,32]; y = If@pick(Equal(Gather(Shape(x), 0), 1)," \
+    "then_branch={t = Add(x, Expand(2.0, Shape(x)))}, else_branch={e = Neg(x)})"
 
 static void what_the_optimiser_would_refuse_is_an_error_with_a_repair(void **state)
 {
     CHECK({DECIDED("32"), "dim N=1", " ! optimiser-fault@pick+"},
           {DECIDED("32"), "dim N=1 | repair", "only the nodes of then_branch => f32[1, 32]", {BY_ORIGINAL}},
+          {COMPUTING, "dim N=1", " ! optimiser-fault@pick+"},
+          {COMPUTING, "dim N=1 | repair", "only the nodes of then_branch => f32[1, 32]", {BY_ORIGINAL}},
           {DECIDED("31"), "dim N=1", " => f32[1, 31]", {BY_ORIGINAL}},
           {DECIDED("32"), "dim N=2", " => f32[2, 32]", {BY_ORIGINAL}},
           {"y = Range(0, Shape(f32[N]), 1)", "dim N=9", " ! optimiser-fault@y+"},
