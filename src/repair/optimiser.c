@@ -98,10 +98,8 @@ static bool may_be_large(const Fact *fact)
 }
 
 /* A folded tensor is dropped unless it is a result, or a node that stays reads it. */
-static bool is_lost(const Analysis *analysis, const Folding *folding, TensorId id)
+static bool stays(const Analysis *analysis, const Folding *folding, TensorId id)
 {
-    if (id == NO_ID || !folding->is_folded[id] || !may_be_large(analysis_fact(analysis, NULL, id)))
-        return false;
     Ids users = view_consumers(analysis->view, id);
     for (int i = 0; i < users.count; i++) {
         const Node *user = view_node(analysis->view, users.items[i]);
@@ -110,6 +108,22 @@ static bool is_lost(const Analysis *analysis, const Folding *folding, TensorId i
                 return true;
     }
     return view_tensor(analysis->view, id)->is_output;
+}
+
+static bool is_lost(const Analysis *analysis, const Folding *folding, TensorId id)
+{
+    return id != NO_ID && folding->is_folded[id] && may_be_large(analysis_fact(analysis, NULL, id)) &&
+           stays(analysis, folding, id);
+}
+
+/* If only the folding reads the results, the model loads, though its numbers may be wrong. */
+static bool folds_away(const Analysis *analysis, const Folding *folding, const Node *node)
+{
+    for (int k = 0; k < node->output_count; k++)
+        if (node->outputs[k] != NO_ID &&
+            (!folding->is_folded[node->outputs[k]] || stays(analysis, folding, node->outputs[k])))
+            return false;
+    return true;
 }
 
 /* A constant whose data is lost if this node is an If that gets inlined, with the Ifs inside it; or NO_ID. */
@@ -202,23 +216,22 @@ static void report_if(Analysis *analysis, const Folding *folding, NodeId id)
         return;
     ScopeId live = live_branch(analysis, id);
     bool edited = has_edited_operand(folding, node) || folding->is_edited[lost];
-    Finding finding = {edited ? SEVERITY_ERROR : SEVERITY_WARNING, FINDING_OPTIMISER_FAULT,
+    bool loads = live != NO_ID && !view_constant(view, lost) && folds_away(analysis, folding, node);
+    Finding finding = {edited && !loads ? SEVERITY_ERROR : SEVERITY_WARNING, FINDING_OPTIMISER_FAULT,
                        live == NO_ID ? NO_ID : id, live == NO_ID ? lost : NO_ID};
-    if (live != NO_ID)
-        finding.message = arena_format(analysis->arena,
-                                       "If %s always takes its %s, which holds or computes the constant %s; "
-                                       "ONNX Runtime's optimiser loses it, and refuses the model or computes "
-                                       "wrong numbers",
-                                       view_node_label(view, id), view_scope(view, live)->attribute,
-                                       view_tensor(view, lost)->name);
-    else
-        finding.message =
-            arena_format(analysis->arena,
-                         "the condition of If %s depends on no input, and a branch holds or "
-                         "computes the constant %s; if that branch is taken and the constant has "
-                         "128 bytes or more, ONNX Runtime's optimiser loses it, and refuses the "
-                         "model or computes wrong numbers",
-                         view_node_label(view, id), view_tensor(view, lost)->name);
+    const char *name = view_tensor(view, lost)->name;
+    const char *cause =
+        live != NO_ID ? arena_format(analysis->arena,
+                                     "If %s always takes its %s, which holds or computes the constant %s",
+                                     view_node_label(view, id), view_scope(view, live)->attribute, name)
+                      : arena_format(analysis->arena,
+                                     "the condition of If %s depends on no input, and a branch holds or "
+                                     "computes the constant %s",
+                                     view_node_label(view, id), name);
+    finding.message = arena_format(analysis->arena,
+                                   "%s; ONNX Runtime's optimiser loses such a constant if it has 128 bytes "
+                                   "or more, and then refuses the model or may compute wrong numbers",
+                                   cause);
     PUSH(analysis->arena, analysis->findings, finding);
 }
 

@@ -168,12 +168,26 @@ static void an_if_that_loses_a_constant_once_an_input_is_bound_is_an_error(void 
     }
 }
 
+static void a_decided_if_that_folds_away_is_warned_of(void **state)
+{
+    Editing editing = editing_open("input c bool[], v f32[32]; w = weight f32[32];"
+                                   "Add(Abs(If(c, then_branch={Neg(w)}, else_branch={Abs(v)})), v)",
+                                   false);
+    (void)state;
+    assert_true(editing_apply(&editing, "bind c=true"));
+    const State *bound = document_state(editing.document);
+    assert_int_equal(state_blocking_errors(bound), 0);
+    assert_holds(bound->analysis->findings.items[0].message, "may compute wrong numbers");
+    editing_close(&editing);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_cure_gives_the_twins_numbers),
         cmocka_unit_test(a_baked_size_behind_the_fault_is_repaired_too),
         cmocka_unit_test(what_has_no_single_cure_stays_an_error),
+        cmocka_unit_test(a_decided_if_that_folds_away_is_warned_of),
         cmocka_unit_test(an_if_that_loses_a_constant_once_an_input_is_bound_is_an_error),
         cmocka_unit_test(one_cure_can_be_chosen_by_its_key),
         cmocka_unit_test(the_ir_version_is_lowered_only_as_far_as_the_content_allows),
