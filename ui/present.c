@@ -76,7 +76,7 @@ int shown_axis(const Editor *editor, int rank, int position)
     return analysis_shown_axis(editor->state->analysis, rank, position);
 }
 
-static void add_shape(const Editor *editor, Line *line, Shape shape, const Fact *old)
+static void add_shape(const Editor *editor, Line *line, Shape shape, const Fact *old, Initials *initials)
 {
     if (!has_rank(shape)) {
         line_add(line, INK_UNKNOWN, "?");
@@ -88,11 +88,13 @@ static void add_shape(const Editor *editor, Line *line, Shape shape, const Fact 
         const Dim *dim = shape.sizes[axis].dim;
         line_add(line, INK_PLAIN, position ? ", " : "");
         int first = line->cells.count;
+        Text text = {.arena = line->arena};
+        initials_print_dim(&text, initials, dim);
         line_add(line,
                  dim->hidden            ? INK_UNKNOWN
                  : dim_is_constant(dim) ? INK_FIXED
                                         : INK_NAMED,
-                 dim_text(line->arena, dim));
+                 text_string(&text));
         if (old && !dim->hidden &&
             (old->shape.rank != shape.rank || !dim_equal(dim, old->shape.sizes[axis].dim)))
             line_overlay(line, first, INK_CHANGED);
@@ -100,18 +102,23 @@ static void add_shape(const Editor *editor, Line *line, Shape shape, const Fact 
     line_add(line, INK_PLAIN, "]");
 }
 
-void present_fact(const Editor *editor, Line *line, const Fact *fact, const Fact *old)
+static void add_fact(const Editor *editor, Line *line, const Fact *fact, const Fact *old, Initials *initials)
 {
     if (fact->kind == TYPE_UNKNOWN) {
         line_add(line, INK_UNKNOWN, "?");
     } else if (fact->kind == TYPE_TENSOR) {
         line_format(line, INK_FAINT, "%s ", element_text(fact->element));
-        add_shape(editor, line, fact->shape, old);
+        add_shape(editor, line, fact->shape, old, initials);
     } else {
         Text text = editor_text(editor, line->arena);
         fact_print(&text, fact);
         line_add(line, INK_PLAIN, text_string(&text));
     }
+}
+
+void present_fact(const Editor *editor, Line *line, const Fact *fact, const Fact *old)
+{
+    add_fact(editor, line, fact, old, NULL);
 }
 
 void present_sizes(const Editor *editor, Line *line, const int64_t *dims, int rank, Ink style)
@@ -140,13 +147,18 @@ void present_values(const Editor *editor, Line *line, const Data *data)
 
 void present_tensor(const Editor *editor, Line *line, TensorId tensor)
 {
+    present_tensor_briefly(editor, line, tensor, NULL);
+}
+
+void present_tensor_briefly(const Editor *editor, Line *line, TensorId tensor, Initials *initials)
+{
     if (tensor == NO_ID)
         return;
     const Fact *fact = editor_fact(editor, tensor);
     const Data *data = view_constant(editor_view(editor), tensor);
     Text values = {.arena = line->arena};
     marks_present(editor, line, tensor);
-    present_fact(editor, line, fact, editor_old_fact(editor, tensor));
+    add_fact(editor, line, fact, editor_old_fact(editor, tensor), initials);
     if (data && (data->element == ELEMENT_INT64 || data->count == 1))
         present_values(editor, line, data);
     else if (!data && fact->value_count <= FEW_VALUES && fact_print_values(&values, fact))

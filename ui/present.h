@@ -2,6 +2,7 @@
 #ifndef ONNXED_UI_PRESENT_H
 #define ONNXED_UI_PRESENT_H
 
+#include "analyze/initials.h"
 #include "dim/quantity.h"
 #include "ui/editor.h"
 
@@ -24,6 +25,8 @@ void present_fact(const Editor *editor, Line *line, const Fact *fact, const Fact
 void present_sizes(const Editor *editor, Line *line, const int64_t *dims, int rank, Ink style);
 /* Its fact, with a few known values and what a run, a mark or an assertion adds. */
 void present_tensor(const Editor *editor, Line *line, TensorId tensor);
+/* The same with the inputs' dims by their initials, unless those are NULL. */
+void present_tensor_briefly(const Editor *editor, Line *line, TensorId tensor, Initials *initials);
 /* "  was [1, 3]", if the edits changed it. */
 void present_was(const Editor *editor, Line *line, TensorId tensor);
 /* " = [1, 256]", if the constant is small. */

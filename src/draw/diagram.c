@@ -4,6 +4,7 @@
 #include <string.h>
 #include <wchar.h>
 
+#include "analyze/initials.h"
 #include "base/escape.h"
 
 /* A box with more results than this has no room for their shapes. */
@@ -96,19 +97,36 @@ static Caption caption_of(Arena *arena, Arena *scratch, const Listing *listing, 
     return caption;
 }
 
-static const char *label_text(Arena *arena, Arena *scratch, const Listing *listing, TensorId tensor)
+static const char *label_text(Arena *scratch, const Listing *listing, TensorId tensor, Initials *initials)
 {
     const Analysis *analysis = listing->request.analysis;
     const Fact *fact = analysis_fact(analysis, listing->request.frame, tensor);
     const char *quantized = element_short_name(listing_quantization(listing, analysis, tensor));
     Text text = analysis_text(analysis, scratch);
     if (fact->kind == TYPE_TENSOR)
-        shape_print(&text, fact->shape);
+        initials_print_shape(&text, initials, fact->shape);
     else
         fact_print(&text, fact);
     if (quantized)
         text_format(&text, " as %s", quantized);
-    return fitted(arena, text_string(&text), WIDEST_LABEL, false);
+    return text_string(&text);
+}
+
+/* If one label would be cut, all have initials for the names of dims. */
+static void write_labels(Arena *arena, Arena *scratch, Diagram *diagram, const Listing *listing)
+{
+    Label *labels = diagram->labels;
+    bool is_cut = false;
+    for (int i = 0; i < diagram->layout.net_count; i++) {
+        labels[i].text = label_text(scratch, listing, labels[i].tensor, NULL);
+        is_cut |= text_columns(labels[i].text) > WIDEST_LABEL;
+    }
+    Initials *initials = is_cut && !diagram->compact ? initials_of(arena, listing->request.analysis) : NULL;
+    diagram->legend = initials ? initials_legend(initials) : NULL;
+    for (int i = 0; i < diagram->layout.net_count; i++)
+        labels[i].text = fitted(
+            arena, initials ? label_text(scratch, listing, labels[i].tensor, initials) : labels[i].text,
+            WIDEST_LABEL, false);
 }
 
 typedef struct {
@@ -144,14 +162,14 @@ static void add_nets(Arena *arena, Arena *scratch, Diagram *diagram, const Listi
     for (int i = 0; i < edges.count; i++) {
         Edge edge = edges.items[i];
         if (!i || edge.source != edges.items[i - 1].source || edge.tensor != edges.items[i - 1].tensor) {
-            diagram->labels[layout->net_count] =
-                (Label){edge.tensor, label_text(arena, scratch, listing, edge.tensor)};
+            diagram->labels[layout->net_count] = (Label){edge.tensor};
             layout->nets[layout->net_count++] = (Net){edge.source, .targets = targets + i};
             results[edge.source]++;
         }
         targets[i] = edge.target;
         layout->nets[layout->net_count - 1].target_count++;
     }
+    write_labels(arena, scratch, diagram, listing);
     for (int i = 0; i < layout->net_count && !diagram->compact; i++)
         if (results[layout->nets[i].source] <= MOST_LABELS)
             layout->nets[i].label_width = text_columns(diagram->labels[i].text);

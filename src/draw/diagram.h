@@ -25,9 +25,10 @@ typedef struct {
 typedef struct {
     bool compact; /* Each box is one row, and edges have no labels. */
     Layout layout;
-    Caption *captions; /* By box. */
-    Label *labels;     /* By net. */
-    int *boxes;        /* By entry; -1 if it is left out. */
+    Caption *captions;  /* By box. */
+    Label *labels;      /* By net. */
+    const char *legend; /* If the labels give dims by their initials: what those stand for. Else NULL. */
+    int *boxes;         /* By entry; -1 if it is left out. */
 } Diagram;
 
 /* Of the entries that are `shown`; with NULL, of all. */

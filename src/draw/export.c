@@ -25,6 +25,8 @@ void diagram_print(Text *out, const Diagram *diagram)
                 utf8_append(out, row[x].code);
         text_append_char(out, '\n');
     }
+    if (diagram->legend)
+        text_format(out, "%s\n", diagram->legend);
     arena_destroy(scratch);
 }
 
@@ -60,6 +62,8 @@ void diagram_print_dot(Text *out, const Diagram *diagram)
     const Layout *layout = &diagram->layout;
     text_append(out, "digraph model {\n  node [shape=box, fontname=Helvetica];\n  edge [fontname=Helvetica, "
                      "fontsize=10];\n");
+    if (diagram->legend)
+        text_format(out, "  label=\"%s\";\n", diagram->legend);
     for (int i = 0; i < layout->box_count; i++)
         print_box(out, &diagram->captions[i], i);
     for (int i = 0; i < layout->net_count; i++) {

@@ -110,6 +110,28 @@ static void the_drawing_is_written_as_text_or_dot(void **state)
     shell_expect(console->shell, "onnxed shapes model.onnx", 0, "MatMul", NULL);
 }
 
+static void shapes_that_would_be_cut_have_initials(void **state)
+{
+    Console *console =
+        console_open_text(state, "input x f32[batch,3,image_height,image_width]; y = "
+                                 "MaxPool@pool_of_the_image(x, kernel_shape=[1,1], strides=[8,8])");
+    console_wait_row(console, "pool", "f32 [b, 3, (ih+7)//8, (iw+7)//8]");
+    console_wait(console, "Graph · b=batch ih=image_height iw=image_width");
+    console_wait_row(console, " in ", "f32 [batch, 3, image_height, image_width]");
+    console_resize(console, 110, 24);
+    console_wait_row(console, "pool", "f32 [batch, 3, (image_height + 7)//8, (image_width + 7)//8]");
+    console_wait_gone(console, "b=batch");
+    console_expect(console, "v", "Drawing · b=batch ih=image_height iw=image_width");
+    console_wait(console, "[b, 3, (ih+7)//8, (iw+7)//8]");
+    shell_expect(console->shell, "onnxed graph model.onnx", 0, "\nb=batch ih=image_height iw=image_width\n",
+                 NULL);
+    shell_expect(console->shell, "onnxed graph --format dot model.onnx", 0, "  label=\"b=batch ih=", NULL);
+    /* An initial never stands for two names. */
+    shell_write_model(console->shell, "m.onnx",
+                      "input x f32[b,batch,heads_of_attention,height,hidden]; Relu(x)");
+    shell_expect(console->shell, "onnxed graph m.onnx", 0, "[b, batch, hoa, h, hidden]", NULL);
+}
+
 static void the_help_begins_with_the_first_steps(void **state)
 {
     Console *console = console_open_text(state, FORK);
@@ -128,6 +150,7 @@ int main(void)
         CONSOLE_TEST(the_drawing_shows_edits_findings_and_matches),
         CONSOLE_TEST(enter_opens_a_fold_in_the_drawing),
         CONSOLE_TEST(the_drawing_is_written_as_text_or_dot),
+        CONSOLE_TEST(shapes_that_would_be_cut_have_initials),
         CONSOLE_TEST(the_help_begins_with_the_first_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -158,7 +158,7 @@ static void a_filter_leaves_only_the_matches(void **state)
 static void a_name_is_cut_before_its_operator(void **state)
 {
     Console *console = console_open_text(
-        state, "input x f32[a_long_name_of_the_batch,a_long_sequence,8]; a = Relu@the_first_activation(x);"
+        state, "input x f32[1000000,1000000,100000,N,L,H,W,C,D,8]; a = Relu@the_first_activation(x);"
                "y = LayerNormalization@the_normalization(a, weight f32[8])");
     console_wait(console, "● Relu               …ctivation");
     console_wait(console, "● LayerNormalization …alization");

@@ -7,6 +7,7 @@ static void help_is_searched_and_closed(void **state)
     console_expect(console, "?", "━ Help");
     console_wait_row(console, " e ", "Edit the selected input");
     console_expect(console, "/NAME=DIMS\r", ":input NAME=DIMS");
+    console_expect(console, "/Exactly\r", "Exactly that operator");
     console_expect(console, "G", "Long edges that share one lane");
     console_expect(console, "q", "━ Graph");
 }

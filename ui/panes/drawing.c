@@ -35,6 +35,8 @@ static void build(Editor *editor, Pane *pane)
     graph_build(editor, pane);
     drawing->diagram = diagram_make(pane->arena, editor->outline->listing, NULL, editor->outline->compact);
     drawing->followed = drawing->came_from = 0;
+    if (drawing->diagram->legend)
+        graph_add_legend(pane, drawing->diagram->legend);
 }
 
 /* The least move of `start` that shows the span, with a margin if there is room. */

@@ -11,9 +11,13 @@
 #include "ui/present.h"
 
 enum { SHORTEST_NAME = 10, SHORTEST_FOLD_NAME = 16, USUAL_NAME = 28, LONGEST_ROLE = 32, SAMPLED_ROWS = 64 };
+/* The columns of a title line that go to the pane's name, the rule and the cursor's position. */
+enum { TITLE_FRAME = 21 };
 
 typedef struct {
     int role, name;
+    bool cuts_shapes;   /* More than one row in ten is too long. */
+    Initials *initials; /* Or NULL, for whole names. */
 } Columns;
 
 static void add_breadcrumb(const Editor *editor, Line *line, ScopeId id, int depth)
@@ -45,6 +49,14 @@ void graph_build(Editor *editor, Pane *pane)
         line_format(&pane->title, INK_FAINT, " · %s hidden", grouped(pane->arena, outline->listing->hidden));
 }
 
+void graph_add_legend(Pane *pane, const char *legend)
+{
+    Line line = {.arena = pane->arena};
+    line_format(&line, INK_FAINT, " · %s", legend);
+    line_clip(&line, most(pane->rect.width - pane->title.width - TITLE_FRAME, SHORTEST_NAME));
+    line_append(&pane->title, &line);
+}
+
 static void add_mark(const Editor *editor, const Pane *pane, int index, Line *line)
 {
     const Outline *outline = editor->outline;
@@ -66,10 +78,10 @@ static void add_mark(const Editor *editor, const Pane *pane, int index, Line *li
         line_add(line, lit ? INK_EDGE : INK_PLAIN, glyph);
 }
 
-static void add_results(const Editor *editor, const Row *row, Line *line)
+static void add_results(const Editor *editor, const Columns *columns, const Row *row, Line *line)
 {
     const Node *node = row->place.node == NO_ID ? NULL : view_node(editor_view(editor), row->place.node);
-    present_tensor(editor, line, place_tensor(editor, row->place));
+    present_tensor_briefly(editor, line, place_tensor(editor, row->place), columns->initials);
     int results = row->kind == ROW_FOLD ? outline_fold(editor, row->index)->gives.count
                   : node                ? node->output_count
                                         : 1;
@@ -105,25 +117,39 @@ static int grant(int *room, int wanted)
 static void prepare(Editor *editor, Pane *pane)
 {
     const Outline *outline = editor->outline;
+    Columns *columns = pane->data;
     int names[SAMPLED_ROWS], shapes[SAMPLED_ROWS], asides[SAMPLED_ROWS],
         count = least(pane->rows.count, SAMPLED_ROWS);
     for (int i = 0; i < count; i++) {
         const Row *row = &pane->rows.items[(int64_t)i * pane->rows.count / count];
         Line line = {.arena = editor->scratch};
         names[i] = text_width(editor->scratch, outline_row_name(editor, row));
-        add_results(editor, row, &line);
+        add_results(editor, columns, row, &line);
         shapes[i] = line.width;
         present_was(editor, &line, place_tensor(editor, row->place));
         asides[i] = line.width - shapes[i] + (row->kind == ROW_FOLD ? strlen("  12.3k params") : 0);
     }
     int room = pane->rect.width - 4 - (outline->lanes ? lanes_width(outline->lanes) : 2);
+    int shared = room;
     int role = grant(&room, least(outline->role_width, LONGEST_ROLE));
     int name = grant(&room, least(outline->name_width, outline->folded ? SHORTEST_FOLD_NAME : SHORTEST_NAME));
     grant(&room, least(usual_width(shapes, count), pane->rect.width * 3 / 5));
     name += grant(&room, least(usual_width(names, count), USUAL_NAME) - name);
     grant(&room, usual_width(asides, count));
     name += grant(&room, outline->name_width - name);
-    *(Columns *)pane->data = (Columns){role, name};
+    *columns = (Columns){role, name, usual_width(shapes, count) > shared - role - name, columns->initials};
+}
+
+static void build(Editor *editor, Pane *pane)
+{
+    Columns *columns = pane->data;
+    graph_build(editor, pane);
+    *columns = (Columns){0};
+    if (pane->rows.count)
+        prepare(editor, pane);
+    columns->initials = columns->cuts_shapes ? initials_of(pane->arena, editor->state->analysis) : NULL;
+    if (columns->initials)
+        graph_add_legend(pane, initials_legend(columns->initials));
 }
 
 static void add_if_it_fits(Line *line, const Line *more, int width)
@@ -148,7 +174,7 @@ static void draw(Editor *editor, const Pane *pane, const Row *row, Line *line)
     bool is_port = row->kind != ROW_FOLD && row->place.node == NO_ID;
     line_add_column(line, is_port ? INK_FAINT : INK_OPERATOR, outline_row_role(editor, row), columns->role);
     line_add(line, INK_PLAIN, " ");
-    add_results(editor, row, &results);
+    add_results(editor, columns, row, &results);
     const Row *neighbour = index ? row - 1 : row + (pane->rows.count > 1);
     present_name(line, row->kind == ROW_FOLD ? INK_HEADING : INK_PLAIN, outline_row_name(editor, row),
                  row->kind == ROW_FOLD ? "" : outline_row_name(editor, neighbour), columns->name);
@@ -173,5 +199,5 @@ static void draw(Editor *editor, const Pane *pane, const Row *row, Line *line)
     add_if_it_fits(line, &brief, width);
 }
 
-const PaneKind GRAPH_PANE = {"Graph",           IN_GRAPH, graph_build, draw, .data_size = sizeof(Columns),
+const PaneKind GRAPH_PANE = {"Graph",           IN_GRAPH, build, draw, .data_size = sizeof(Columns),
                              .prepare = prepare};

@@ -66,6 +66,8 @@ void report_open(Editor *editor, const char *title, const char *text);
 
 /* Builds the graph pane's rows and its title. */
 void graph_build(Editor *editor, Pane *pane);
+/* Ends its title with as much of the legend as there is room for. */
+void graph_add_legend(Pane *pane, const char *legend);
 
 /* drawing.c */
 
