@@ -42,6 +42,15 @@ static void without_names_it_folds_by_structure(void **state)
     console_wait_row(console, "○ output", "f32 [N, 2]");
 }
 
+static void size_arithmetic_is_hidden_as_soon_as_the_graph_does_not_fit(void **state)
+{
+    Console *console = console_open_text(state, "input x f32[N,4]; n = Unsqueeze(Mul(Gather(Shape(x), 0), "
+                                                "2), [0]); r = Reshape(x, Concat(n, [2], axis=0));"
+                                                "y = Abs(Neg(Exp(Tanh(Sin(Cos(Relu(r)))))))");
+    console_wait(console, "5 hidden");
+    console_wait_row(console, "○ output", "f32 [2*N, 2]");
+}
+
 static void the_config_can_turn_folding_off(void **state)
 {
     Console *console = *state;
@@ -144,6 +153,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CONSOLE_TEST(a_large_model_opens_on_its_modules),
         CONSOLE_TEST(without_names_it_folds_by_structure),
+        CONSOLE_TEST(size_arithmetic_is_hidden_as_soon_as_the_graph_does_not_fit),
         CONSOLE_TEST(the_config_can_turn_folding_off),
         CONSOLE_TEST(quantisers_are_a_mark_on_the_edge),
         CONSOLE_TEST(arrows_and_the_mouse_move_among_the_boxes),

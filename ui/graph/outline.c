@@ -169,15 +169,14 @@ static const Listing *list(Editor *editor, Arena *arena)
                                  filters ? keeps : NULL, filters ? keeps_module : NULL, editor});
 }
 
-/* A few rows too many are scrolled to more easily than a fold is opened. */
+/* A few rows too many are scrolled to more easily than a fold is opened, so then it only hides nodes. */
 static void fold_first_screen(Editor *editor, Arena *scratch)
 {
     Outline *outline = editor->outline;
     int rows = screen_graph_rows(), most_rows = rows * 3 / 2;
     const Scope *scope = view_scope(editor_view(editor), MAIN_SCOPE);
     outline->may_fold = false;
-    if (scope->order.count + view_inputs(editor_view(editor), scratch).count + scope->outputs.count <=
-        most_rows)
+    if (scope->order.count + view_inputs(editor_view(editor), scratch).count + scope->outputs.count <= rows)
         return;
     outline->hiding = true;
     const Listing *open = list(editor, scratch);
