@@ -4,6 +4,7 @@
 
 #include "file/data.h"
 #include "repair/question.h"
+#include "repair/reshape_fusion.h"
 #include "rewrite/inline.h"
 
 static const char *type_text(Arena *arena, const Type *type, const Analysis *analysis)
@@ -144,7 +145,7 @@ static bool item_for(Arena *arena, const Analysis *analysis, const Finding *find
     case FINDING_DEAD_BRANCH:
         return finding->severity == SEVERITY_ERROR && dead_branch_item(arena, analysis, finding->node, item);
     case FINDING_OPTIMISER_FAULT:
-        if (finding->node != NO_ID)
+        if (finding->node != NO_ID && !reshape_fusion_item(arena, analysis->view, finding, item))
             *item = optimiser_item(arena, analysis, finding->node);
         return finding->node != NO_ID;
     default:

@@ -7,6 +7,7 @@
 #include "graph/patch.h"
 #include "repair/optimiser.h"
 #include "repair/question.h"
+#include "repair/reshape_fusion.h"
 #include "repair/walk.h"
 #include "solve/solve.h"
 
@@ -15,6 +16,7 @@ Analysis *examine(Arena *arena, const View *view, const InferOptions *options)
     Analysis *analysis = infer(arena_child(arena), view, options);
     solve_report_pins(analysis);
     report_optimiser_faults(analysis);
+    report_reshape_fusions(analysis);
     return analysis;
 }
 

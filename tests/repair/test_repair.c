@@ -180,6 +180,30 @@ static void what_the_optimiser_would_refuse_is_an_error_with_a_repair(void **sta
           {"y = Range(0, Shape(f32[N]), 1)", "dim N=9 | repair", "scalars => i64[9]", {BY_ORIGINAL}});
 }
 
+/* `sizes` is [2, 12]. ONNX Runtime folds it only while all of w's dims are fixed. */
+#define SIZED(batch, y) "input x f32[2,3,4], w f32[" batch ",2,12]; sizes = Shape(w, start=1); y = " y
+#define NAMED(y, more, outcome)                          \
+    {                                                    \
+        SIZED("1", y), "input w=[N,2,12]" more, outcome, \
+        {                                                \
+            BY_TWIN(SIZED("1", y), SIZED("3", y))        \
+        }                                                \
+    }
+
+static void reshapes_that_the_optimiser_would_merge_wrongly_are_kept_apart(void **state)
+{
+    CHECK(NAMED("Reshape(Reshape(x, sizes), [4,6])", "", " ! optimiser-fault@y+"),
+          NAMED("Reshape(Identity(Reshape(x, sizes)), [4,6])", " | repair", "a copy of it => f32[4, 6]"),
+          NAMED("Unsqueeze(Reshape(x, sizes), [0])", " | repair", "a copy of it => f32[1, 2, 12]"),
+          NAMED("Reshape(x, Reshape(sizes, [-1]))", "", " ! optimiser-fault@y+"),
+          NAMED("Reshape(x, Reshape(sizes, [-1]))", " | repair", "a copy of it => f32[2, 12]"),
+          NAMED("Reshape(Reshape(x, sizes, allowzero=1), [4,6])", "", " => f32[4, 6]"),
+          /* The runtime does not know the size of the -1. */
+          NAMED("Relu(Reshape(Reshape(x, sizes), [-1,6]))", "", " => f32[4, 6]"),
+          /* It makes [-1, 12] of the first target. */
+          NAMED("Reshape(Reshape(x, Concat(Gather(sizes, [0]), [12], axis=0)), [4,6])", "", " => f32[4, 6]"));
+}
+
 static void the_constant_may_stand_anywhere(void **state)
 {
     CHECK({"opset 4; Reshape(f32[1,2,2], shape=[1,4])", BATCH_N, "[-1, 4] => f32[N, 4]", {BY_SAMPLE}},
@@ -528,6 +552,7 @@ int main(void)
         cmocka_unit_test(a_state_with_several_rows_for_each_sample_gets_a_multiple_of_the_batch),
         cmocka_unit_test(a_size_that_an_attribute_cannot_take_is_refused),
         cmocka_unit_test(what_the_optimiser_would_refuse_is_an_error_with_a_repair),
+        cmocka_unit_test(reshapes_that_the_optimiser_would_merge_wrongly_are_kept_apart),
         cmocka_unit_test(the_constant_may_stand_anywhere),
         cmocka_unit_test(flatten_and_squeeze_keep_the_batch),
         cmocka_unit_test(what_is_the_same_for_each_sample_is_repeated),
