@@ -8,6 +8,8 @@ table.h describes the notation of the rows.
 """
 
 from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
 
@@ -20,6 +22,7 @@ Types = frozenset[str]
 Kernel = tuple[Types, ...]  # What it takes for each of the schema's type variables.
 
 OPEN_END = 2**31 - 1
+NO_KERNEL = ("Could not find an implementation", "Kernel not found", "Encountered following errors")
 CONTAINERS = {"seq": "TYPE_SEQUENCE", "optional": "TYPE_OPTIONAL", "map": "TYPE_MAP"}
 
 # The schemas give the words that a string may be only in prose. A key names the attribute, and may name
@@ -39,9 +42,11 @@ WORDS = {
     "post_transform": "NONE SOFTMAX LOGISTIC SOFTMAX_ZERO PROBIT",
     "round_mode": "up down nearest",
     "BitShift.direction": "LEFT RIGHT",
+    "CausalConvWithState.activation": "silu swish none",
     "DepthToSpace.mode": "DCR CRD",
     "GridSample-16.mode": "bilinear nearest bicubic",
     "GridSample.mode": "linear nearest cubic",
+    "LinearAttention.update_rule": "linear gated delta gated_delta",
     "NegativeLogLikelihoodLoss.reduction": "none sum mean",
     "Pad.mode": "constant reflect edge wrap",
     "Resize.coordinate_transformation_mode": "half_pixel half_pixel_symmetric pytorch_half_pixel "
@@ -146,6 +151,15 @@ def kernels_of(schema: Schema, definitions: Iterable[Any]) -> list[Kernel]:
     return merge_kernels(found)
 
 
+def loading_error(model: onnx.ModelProto) -> str:
+    """Empty if ONNX Runtime loads the model."""
+    try:
+        onnxruntime.InferenceSession(model.SerializeToString(), providers=["CPUExecutionProvider"])
+    except Exception as error:  # Its exceptions have no narrower base.
+        return str(error)
+    return ""
+
+
 def takes_any_attribute(schema: Schema) -> bool:
     """Neither module tells, so ONNX Runtime is given a node with an attribute that no operator has."""
     helper = onnx.helper
@@ -156,11 +170,7 @@ def takes_any_attribute(schema: Schema) -> bool:
     graph = helper.make_graph([node], "probe", declared, [onnx.ValueInfoProto(name="y0")])
     opsets = {"": 21, schema.domain: schema.since_version}
     model = helper.make_model(graph, ir_version=10, opset_imports=[helper.make_opsetid(*o) for o in opsets.items()])
-    try:
-        onnxruntime.InferenceSession(model.SerializeToString(), providers=["CPUExecutionProvider"])
-    except Exception as error:  # Its exceptions have no narrower base.
-        return "Unrecognized attribute" not in str(error)
-    return True
+    return "Unrecognized attribute" not in loading_error(model)
 
 
 def expands_from(schema: Schema) -> int:
@@ -168,6 +178,58 @@ def expands_from(schema: Schema) -> int:
     if not is_standard(schema):
         return int(schema.name in RUNTIME_FUNCTIONS)
     return min([*schema.function_opset_versions, *schema.context_dependent_function_opset_versions], default=0)
+
+
+@cache
+def samples() -> dict[str, list[onnx.ModelProto]]:
+    """ONNX's own tests that have one node, by operator."""
+    found: dict[str, list[onnx.ModelProto]] = {}
+    for path in sorted(Path(onnx.__file__).parent.glob("backend/test/data/node/*/model.onnx")):
+        model = onnx.load(path)
+        if len(model.graph.node) == 1 and not model.graph.node[0].domain:
+            found.setdefault(model.graph.node[0].op_type, []).append(model)
+    return found
+
+
+def lacks_kernel(schema: Schema, opset: int, variable: str, tensor_type: str) -> bool:
+    """Whether no sample loads with that type for the variable, and some fail for want of a kernel."""
+    element = onnx.TensorProto.DataType.Value(tensor_type.removeprefix("tensor(").rstrip(")").upper())
+    lacks = False
+    for sample in samples().get(schema.name, []):
+        node = sample.graph.node[0]
+        names = {name for name, formal in zip(node.input, schema.inputs) if name and formal.type_str == variable}
+        if not names:
+            continue
+        graph = onnx.helper.make_graph([node], "probe", sample.graph.input, [onnx.ValueInfoProto(name=node.output[0])])
+        for value in graph.input:
+            if value.name in names:
+                value.type.tensor_type.elem_type = element
+        opsets = [onnx.helper.make_opsetid("", opset)]
+        error = loading_error(onnx.helper.make_model(graph, ir_version=10, opset_imports=opsets))
+        if not error:
+            return False
+        lacks |= any(words in error for words in NO_KERNEL)
+    return lacks
+
+
+def spell_gaps(schema: Schema, latest_opset: int, sets: TypeSets) -> str:
+    """An expansion needs kernels too, and ONNX Runtime drops it at an opset that changes an operator in it."""
+    if not is_standard(schema) or schema.domain or not expands_from(schema):
+        return ""
+    variables = variables_of(schema)
+    words = []
+    earlier = [Types() for _ in variables]
+    for opset in range(max(schema.since_version, expands_from(schema)), latest_opset + 1):
+        if onnx.defs.get_schema(schema.name, opset).since_version != schema.since_version:
+            break
+        gaps = [
+            Types(each for each in types if each.startswith("tensor(") and lacks_kernel(schema, opset, name, each))
+            for name, types in variables.items()
+        ]
+        if gaps != earlier:
+            words.append(f"{opset}:{sets.spell(gaps)}")
+        earlier = gaps
+    return "|".join(words)
 
 
 def spell_flags(schema: Schema, in_runtime: bool) -> str:
@@ -194,14 +256,21 @@ def main() -> None:
 
     print(f"/* Made by generate.py from ONNX {onnx.__version__} and ONNX Runtime {onnxruntime.__version__}. */")
     print('#include "schema/table.h"\n\n/* clang-format off */\nconst SchemaRow SCHEMA_ROWS[] = {')
-    for key, schema in sorted(schemas.items()):
-        texts = [
+    rows = {
+        key: [
             spell_formals(schema, schema.inputs),
             spell_formals(schema, schema.outputs),
             spell_attributes(schema),
             sets.spell(variables_of(schema).values()),
             "|".join(sets.spell(kernel) for kernel in kernels_of(schema, definitions)),
         ]
+        for key, schema in sorted(schemas.items())
+    }
+    latest = max(version for domain, _, version in in_runtime if not domain)
+    for key, texts in rows.items():
+        schema = schemas[key]
+        if gaps := spell_gaps(schema, latest, sets):
+            texts.append(gaps)
         quoted = ", ".join(f'"{text}"' for text in texts)
         flags = spell_flags(schema, key in in_runtime)
         print(f'{{"{key[0]}", "{key[1]}", {key[2]}, {expands_from(schema)}, {flags}, {quoted}}},')

@@ -82,16 +82,35 @@ static const Schema *read_row(Arena *arena, const SchemaRow *row)
                        .standard = row->flags & STANDARD,
                        .in_runtime = row->flags & RUNTIME,
                        .removed = row->flags & REMOVED,
-
                        .lenient = row->flags & LENIENT,
                        .inputs = read_formals(arena, row->inputs),
-                       .outputs = read_formals(arena, row->outputs)};
+                       .outputs = read_formals(arena, row->outputs),
+                       .gaps = row->gaps};
     read_attributes(arena, row->attributes, schema);
     for (const char *text = row->types; *text;)
         PUSH(arena, schema->types, read_types(&text));
     for (const char *text = row->kernels; *text;)
         PUSH(arena, schema->kernels, read_types(&text));
     return schema;
+}
+
+int schema_expansion_gap(const Schema *schema, int64_t opset, const ElementType *elements)
+{
+    int gap = -1;
+    for (const char *text = schema->gaps; text && *text;) {
+        char *colon = NULL;
+        if (strtol(text, &colon, 10) > opset)
+            break;
+        text = colon + 1;
+        gap = -1;
+        for (int i = 0; i < schema->types.count; i++) {
+            TypeSet lacking = read_types(&text).tensors;
+            if (gap < 0 && elements[i] > ELEMENT_UNKNOWN && elements[i] < ELEMENT_COUNT &&
+                lacking >> elements[i] & 1U)
+                gap = i;
+        }
+    }
+    return gap;
 }
 
 static int compare_operator(const SchemaRow *row, const char *domain, const char *name)

@@ -48,6 +48,7 @@ typedef struct {
     VECTOR(FormalAttribute) attributes;
     VECTOR(Types) types;   /* By variable. */
     VECTOR(Types) kernels; /* For each CPU kernel in turn, what it takes by variable. */
+    const char *gaps;      /* For schema_expansion_gap; or NULL. */
 } Schema;
 
 /* The latest version that the opset has, or else the operator's first; NULL if it has none. */
@@ -59,6 +60,9 @@ const Schema *schema_later(Arena *arena, const Schema *schema);
 const Schema *schema_near_miss(Arena *arena, const char *domain, const char *name);
 /* The newest opset in the table; 0 for a domain that it lacks. */
 int schema_latest_opset(const char *domain);
+
+/* The first variable for whose type the operator's expansion has no CPU kernel at that opset; or -1. */
+int schema_expansion_gap(const Schema *schema, int64_t opset, const ElementType *elements);
 
 static inline bool schema_exists_at(const Schema *schema, int64_t opset)
 {

@@ -15,12 +15,14 @@ enum { STANDARD = 1, RUNTIME = 2, REMOVED = 4, LENIENT = 8 };
  *   attributes       "to:int! mode:string=edge|wrap"    "!" is required, and "=" lists what it may be.
  *   types            "3 5"               For the variables A, B and so on, places in SCHEMA_TYPES.
  *   kernels          "1 5|2 5"           The same for each of ONNX Runtime's CPU kernels.
+ *   gaps             "19:1 0|22:2 0"     From each opset on, the types that the operator's expansion lacks.
+ *                                        Left out if there are none.
  */
 typedef struct {
     const char *domain, *name;
     int since, expands_from;
     unsigned flags;
-    const char *inputs, *outputs, *attributes, *types, *kernels;
+    const char *inputs, *outputs, *attributes, *types, *kernels, *gaps;
 } SchemaRow;
 
 extern const SchemaRow SCHEMA_ROWS[];

@@ -51,14 +51,31 @@ static bool takes_float16(const Call *call)
     return false;
 }
 
+static int expansion_gap(const Call *call)
+{
+    return schema_expansion_gap(call->binding->schema, call->binding->opset, call->elements);
+}
+
 /* A Constant becomes an initializer, and a node that is given float16 is wrapped in Casts if need be. */
 static bool can_run(const Call *call)
 {
     const Schema *schema = call->binding->schema;
     return schema && schema->in_runtime &&
-           ((schema->expands_from && schema->expands_from <= call->binding->opset) ||
+           ((schema->expands_from && schema->expands_from <= call->binding->opset &&
+             expansion_gap(call) < 0) ||
             strcmp(schema->name, "Constant") == 0 || has_kernel(call, ELEMENT_FLOAT16) ||
             (takes_float16(call) && has_kernel(call, ELEMENT_FLOAT32)));
+}
+
+static const char *resize_trouble(const Site *site)
+{
+    const char *mode = site_string(site, "mode", "nearest");
+    bool antialias = site_int(site, "antialias", 0);
+    if (antialias && strcmp(mode, "nearest") == 0)
+        return "has antialias with the mode nearest";
+    if (site_int(site, "exclude_outside", 0) && !antialias && strcmp(mode, "cubic") != 0)
+        return "has exclude_outside with neither antialias nor the mode cubic";
+    return NULL;
 }
 
 /* What it refuses of the node's attributes, where inference has reported no error; or NULL. */
@@ -68,12 +85,16 @@ static const char *attribute_trouble(Arena *arena, const Schema *schema, const S
     for (int i = 0; !schema->standard && i < node->attribute_count; i++)
         if (schema_refuses_attribute(schema, node->attributes[i].name))
             return arena_format(arena, "has the unknown attribute %s", node->attributes[i].name);
+    if (node_is(node, "Resize"))
+        return resize_trouble(site);
+    if (node_is(node, "TfIdfVectorizer") && !site_attribute(site, "pool_int64s") &&
+        !site_attribute(site, "pool_strings"))
+        return "has neither pool_int64s nor pool_strings";
     if (!node_is(node, "LSTM") && !node_is(node, "GRU") && !node_is(node, "RNN"))
         return NULL;
     if (!site_attribute(site, "hidden_size"))
         return "has no hidden_size";
-    return site_int(site, "layout", 0) && !node_is(node, "RNN") ? "has the layout with the batch first"
-                                                                : NULL;
+    return site_int(site, "layout", 0) ? "has the layout with the batch first" : NULL;
 }
 
 /* The first variable whose type no kernel takes, with all that some kernel takes for it; or -1. */
@@ -106,6 +127,11 @@ static void report(Audit *audit, const Demand *demand, const Lack *lack)
                             binding->opset);
     } else if (binding->schema && binding->schema->kernels.count) {
         need = "another combination of types for it on the CPU";
+    } else if (binding->schema && expansion_gap(&lack->call) >= 0) {
+        trouble = arena_format(scratch, "works on %s",
+                               element_name(lack->call.elements[expansion_gap(&lack->call)]));
+        need = arena_format(scratch, "another type or opset, having no CPU kernel for that at opset %d",
+                            binding->opset);
     } else {
         need = arena_format(scratch, "a model without it, having no CPU kernel for it at opset %d",
                             binding->opset);
