@@ -40,6 +40,7 @@ typedef struct {
     bool from_values;       /* A conflict that shows only by following computed values. */
     bool repairable;        /* --repair cures it. */
     bool cured_by_saving;   /* A ValueInfo that any edited save rewrites. */
+    bool lacks_import;      /* It says that the model imports no opset of its node's domain. */
     const char *remedy;     /* An edit that would cure it, as typed on the editor's : line; or NULL. */
     const char *remedy_too; /* Or NULL: a second edit, which has to follow that one. */
 } Finding;

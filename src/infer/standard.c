@@ -176,7 +176,8 @@ static void report_operators(Engine *engine)
         engine_report(engine, SEVERITY_WARNING, FINDING_IRREGULAR_GRAPH, uses.items[i].first, NO_ID,
                       "the model uses %s but imports no opset of %s; ONNX Runtime takes the latest that it "
                       "has, and ONNX's checker refuses the file",
-                      binding->op_type, domain_title(binding->domain));
+                      binding->op_type, domain_title(binding->domain))
+            ->lacks_import = true;
     }
 }
 

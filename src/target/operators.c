@@ -1,5 +1,6 @@
 /* The IR version, opsets and operators against a profile, and against the model's own imports. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "edit/edit.h"
 #include "infer/rule.h"
@@ -99,6 +100,28 @@ static Uses operators_in_use(Audit *audit)
     return uses;
 }
 
+/* One error for the domain. It takes the place of inference's warning, which allows for ONNX Runtime. */
+static void report_missing_import(Audit *audit, const Demand *demand, const Use *use)
+{
+    const View *view = audit->analysis->view;
+    const char *domain = view_node(view, use->first)->domain;
+    Findings *findings = &audit->analysis->findings;
+
+    for (int i = 0; i < findings->count; i++) {
+        Finding *finding = &findings->items[i];
+        if (!finding->lacks_import || strcmp(view_node(view, finding->node)->domain, domain) != 0)
+            continue;
+        if (finding->code == FINDING_TARGET)
+            return;
+        memmove(finding, finding + 1, (--findings->count - i) * sizeof *finding);
+        break;
+    }
+    audit_report_nodes(audit, demand, use->first, use->count,
+                       arena_format(audit->scratch, "is of the domain %s", domain_title(domain)),
+                       "the model to import it")
+        ->lacks_import = true;
+}
+
 /*
  * What any consumer needs, beyond what inference has reported: only ONNX Runtime has some operators before
  * the standard does. Returns whether the operator passes.
@@ -122,9 +145,7 @@ static bool check_import(Audit *audit, const Use *use)
         (!schema->standard || view_scope(view, node->scope)->root == MAIN_SCOPE))
         return true;
     if (!opset)
-        audit_report_nodes(audit, &STANDARD, use->first, use->count,
-                           arena_format(scratch, "is of the domain %s", domain_title(node->domain)),
-                           "the model to import it");
+        report_missing_import(audit, &STANDARD, use);
     else if (later && later != schema && !is_runtime)
         audit_report_nodes(audit, &STANDARD, use->first, use->count,
                            arena_format(scratch, "is not in the model's opset %" PRId64, opset),

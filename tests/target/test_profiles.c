@@ -305,6 +305,16 @@ static void the_ir_version_is_saved_and_replayed(void **state)
                  "IR 8,", NULL);
 }
 
+static void a_domain_that_is_not_imported_is_one_finding(void **state)
+{
+    shell_write_model(
+        *state, "m.onnx",
+        "opset 13, com.microsoft 0; input x f32[2]; com.microsoft.QuickGelu(com.microsoft.Gelu(x))");
+    shell_expect(*state, "onnxed check --target static m.onnx", 1, "1 error, 0 warnings", NULL);
+    shell_expect(*state, "onnxed check --target onnxruntime m.onnx", 0, "0 errors, 1 warning", NULL);
+    shell_expect(*state, "onnxed check m.onnx", 0, "0 errors, 1 warning", NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -313,6 +323,7 @@ int main(void)
         SHELL_TEST(a_profile_can_limit_single_operators),
         SHELL_TEST(a_faulty_limit_gets_its_line_and_cause),
         SHELL_TEST(the_ir_version_is_saved_and_replayed),
+        SHELL_TEST(a_domain_that_is_not_imported_is_one_finding),
         SHELL_TEST(newer_rules_are_read_and_checked),
         SHELL_TEST(a_limit_on_inputs_is_an_error_with_a_remedy),
         SHELL_TEST(every_built_in_profile_loads),
