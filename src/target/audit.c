@@ -196,6 +196,8 @@ const char *demand_need(Arena *arena, const Demand *demand)
         return listing(arena, "constants of ", demand);
     case DEMAND_BRANCHES:
         return "one rank for both";
+    case DEMAND_FUNCTIONS:
+        return "a model without local functions";
     case DEMAND_MEASURED:
         return "fixed sizes there";
     case DEMAND_REFUSED_TYPES:

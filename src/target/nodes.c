@@ -105,6 +105,22 @@ static void check_constants(Audit *audit, const Demand *demand, const Site *site
     }
 }
 
+/* A consumer may well have an operator that the standard or ONNX Runtime defines, and ignore the function. */
+static void check_calls(Audit *audit, const Demand *demand)
+{
+    const View *view = audit->analysis->view;
+    Offenders offenders = {0};
+    for (NodeId id = 0; id < view->nodes.count; id++) {
+        const Node *node = view_node(view, id);
+        if (!node->removed && node->function != NO_ID && view_scope(view, node->scope)->root == MAIN_SCOPE &&
+            !binding_of(audit->analysis->bindings, view, node)->schema)
+            add_offender(&offenders, id, "calls a local function", false);
+    }
+    if (offenders.count)
+        audit_report_nodes(audit, demand, offenders.first, offenders.count, offenders.trouble,
+                           demand_need(audit->scratch, demand));
+}
+
 static void check_demand(Audit *audit, const Demand *demand)
 {
     Offenders offenders = {0};
@@ -134,6 +150,8 @@ void audit_nodes(Audit *audit)
         if (demand->kind == DEMAND_BRANCHES || demand->kind == DEMAND_MEASURED ||
             demand->kind == DEMAND_CONSTANT_TYPES)
             check_demand(audit, demand);
+        else if (demand->kind == DEMAND_FUNCTIONS)
+            check_calls(audit, demand);
         else if (demand->kind == DEMAND_KERNELS)
             audit_kernels(audit, demand);
         else if (demand->kind == DEMAND_OPERATOR_LIMITS)

@@ -61,6 +61,15 @@ static const char *wanted_values(Arena *arena, const PartTests *tests)
     return text_string(&text);
 }
 
+/* Its `has` is only what follows the part's title. */
+static Breach test_count(Arena *arena, const PartTests *tests, int64_t count)
+{
+    if (!tests->most_values || count <= tests->most_values)
+        return NO_BREACH;
+    return (Breach){.has = arena_format(arena, " with %" PRId64 " values", count),
+                    arena_format(arena, "at most %" PRId64 " there", tests->most_values)};
+}
+
 /* ---- Attributes ---- */
 
 /* The first of its values that the tests refuse, as text; or NULL. */
@@ -86,6 +95,10 @@ static Breach check_attribute(Arena *arena, const OperatorLimit *limit, const Si
         return NO_BREACH;
     if (limit->tests->absent)
         return (Breach){.has = arena_format(arena, "the attribute %s", name), "a node without it"};
+    Breach too_many = test_count(arena, limit->tests, attribute->count);
+    if (too_many.has)
+        return (Breach){.has = arena_format(arena, "the attribute %s%s", name, too_many.has),
+                        too_many.wanted};
     const char *item = refused_item(arena, limit->tests, attribute);
     if (!item)
         return NO_BREACH;
@@ -205,7 +218,7 @@ static Breach test_tensor(Audit *audit, const Demand *demand, const PartTests *t
     if (find_refused_element(audit, tests, fact, &refused))
         return (Breach){.has = arena_format(arena, " with the value %.15g", refused),
                         wanted_values(arena, tests)};
-    return NO_BREACH;
+    return test_count(arena, tests, shape_fixed_count(fact->shape));
 }
 
 static Breach check_tensor(Audit *audit, const Demand *demand, const OperatorLimit *limit, const Site *site)
@@ -222,6 +235,14 @@ static Breach check_tensor(Audit *audit, const Demand *demand, const OperatorLim
 
 /* ---- Nodes ---- */
 
+static bool works_on_constants_and_sizes(Audit *audit, const Site *site)
+{
+    TensorId result = site_result(site, 0);
+
+    return result != NO_ID &&
+           (audit_folded(audit)[result] || analysis_fact(site->analysis, NULL, result)->integers);
+}
+
 Breach find_breach(Audit *audit, const Demand *demand, const Site *site)
 {
     const Node *node = site->node;
@@ -232,7 +253,7 @@ Breach find_breach(Audit *audit, const Demand *demand, const Site *site)
             continue;
         Breach breach = limit->part.kind == PART_ATTRIBUTE ? check_attribute(audit->scratch, limit, site)
                                                            : check_tensor(audit, demand, limit, site);
-        if (breach.has)
+        if (breach.has && !(limit->tests->unless_folded && works_on_constants_and_sizes(audit, site)))
             return (Breach){i, breach.has, breach.wanted};
     }
     return NO_BREACH;

@@ -22,6 +22,8 @@ typedef struct {
     Notes values; /* As written: words or numbers. */
     Bounds range;
     bool has_range;
+    int64_t most_values; /* How many it may hold; 0 for any number. */
+    bool unless_folded;  /* None of the tests applies to a node that works on constants and sizes. */
 } PartTests;
 
 /* One part of one operator. An item that lists several of either gives a limit for each pair. */

@@ -43,7 +43,8 @@ static const PartTests *read_tests(Arena *arena, const Tree *item, PartKind kind
 {
     Scalars types = scalars_of(item, "types"), ranks = scalars_of(item, "ranks");
     Scalars values = scalars_of(item, "values");
-    const Tree *least = tree_get(item, "min"), *most = tree_get(item, "max");
+    const Tree *least = tree_get(item, "min"), *most = tree_get(item, "max"),
+               *count = tree_get(item, "max_count");
     PartTests tests = {
         .types = {DEMAND_TYPES},
         .ranks = {DEMAND_RANKS},
@@ -53,6 +54,8 @@ static const PartTests *read_tests(Arena *arena, const Tree *item, PartKind kind
         .range = {least ? tree_integer(least, "min") : INT64_MIN,
                   most ? tree_integer(most, "max") : INT64_MAX},
         .has_range = least || most,
+        .most_values = count ? profile_count(count, "max_count") : 0,
+        .unless_folded = read_flag(item, "unless_folded"),
     };
 
     for (int i = 0; i < types.count; i++)
@@ -65,11 +68,11 @@ static const PartTests *read_tests(Arena *arena, const Tree *item, PartKind kind
         PUSH(arena, tests.values, values.items[i].plain);
     }
     bool is_on_tensor = types.count || ranks.count || tests.constant || tests.fixed;
-    bool is_on_present = is_on_tensor || values.count || tests.has_range;
+    bool is_on_present = is_on_tensor || values.count || tests.has_range || tests.most_values;
     if (tests.range.low > tests.range.high)
         tree_fail(item, "min is above max");
     if (is_on_tensor && kind == PART_ATTRIBUTE)
-        tree_fail(item, "a limit on an attribute takes only values, min, max or absent");
+        tree_fail(item, "a limit on an attribute takes only values, min, max, max_count or absent");
     if (is_on_present && tests.absent)
         tree_fail(item, "what must be absent can have no other limit");
     if (!is_on_present && !tests.absent)
@@ -140,9 +143,9 @@ static OperatorLimit limit_for(Arena *arena, const Tree *tree, const PartTests *
 
 void read_operator_limit(Arena *arena, const Tree *item, Demand *demand)
 {
-    static const char *const KEYS[] = {"for",   "operand",  "output", "attribute", "types",
-                                       "ranks", "constant", "fixed",  "absent",    "values",
-                                       "min",   "max",      NULL};
+    static const char *const KEYS[] = {"for",   "operand",  "output",    "attribute",     "types",
+                                       "ranks", "constant", "fixed",     "absent",        "values",
+                                       "min",   "max",      "max_count", "unless_folded", NULL};
 
     tree_expect_keys(item, KEYS, "a limit");
     PartKind kind = read_part_kind(item);

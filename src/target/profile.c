@@ -81,9 +81,10 @@ static void read_dims(const Reader *reader, const Tree *tree)
 static void read_only_word(const Reader *reader, const Tree *tree)
 {
     DemandKind kind = reader->demand->kind;
-    const char *const words[] = {kind == DEMAND_KERNELS    ? "onnxruntime-cpu"
-                                 : kind == DEMAND_BRANCHES ? "same-rank"
-                                                           : "fixed-but-first",
+    const char *const words[] = {kind == DEMAND_KERNELS     ? "onnxruntime-cpu"
+                                 : kind == DEMAND_BRANCHES  ? "same-rank"
+                                 : kind == DEMAND_FUNCTIONS ? "none"
+                                                            : "fixed-but-first",
                                  NULL};
 
     read_word(reader->arena, tree, reader->key, words);
@@ -180,6 +181,7 @@ static const RuleKey RULE_KEYS[] = {
     {"kernels", read_only_word, DEMAND_KERNELS},
     {"branches", read_only_word, DEMAND_BRANCHES},
     {"measured", read_only_word, DEMAND_MEASURED},
+    {"functions", read_only_word, DEMAND_FUNCTIONS},
     {"operator_limits", read_limit_item, DEMAND_OPERATOR_LIMITS, true},
 };
 

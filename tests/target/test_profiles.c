@@ -188,7 +188,7 @@ static void a_faulty_limit_gets_its_line_and_cause(void **state)
         {"{for: vendor.Thing, operand: X, ranks: 4}", "give a position, counted from 0"},
         {"{for: Conv, operand: -1, ranks: 4}", "operand must not be negative"},
         {"{for: Conv, operand: W, attribute: group, max: 1}", "operand and attribute are two limits"},
-        {"{for: Conv, attribute: group, types: int64}", "takes only values, min, max or absent"},
+        {"{for: Conv, attribute: group, types: int64}", "takes only values, min, max, max_count or absent"},
         {"{for: Conv, operand: B, absent: true, ranks: 1}", "what must be absent can have no other limit"},
         {"{for: Conv, types: real}", "\"real\" is no element type"},
         {"{for: TopK, operand: K, values: few}", "a tensor's value must be a whole number"},

@@ -104,6 +104,9 @@ static void finds_what_a_consumer_refuses(void **state)
         {"opencv", "input x f32[2,L]; Reshape(x, Concat(Gather(Shape(x), [0]), [-1], axis=0))",
          "reads a dynamic size", "fold"},
         {"opencv", "input x f32[2]; Where@mask(bool{1,0}, x, x)", "error: Where mask has a constant of bool"},
+        {"opencv", "function local.F(a) -> (y) { y = Relu(a) }; input x f32[4]; local.F(local.F@block(x))",
+         "error: F block (and 1 more) calls a local function, and OpenCV DNN 4 needs a model without"},
+        {"opencv", "ir 2; opset 6; input x f32[4]; Relu(x)", "error: the model has IR version 2"},
         {"openvino", "input x f32[2,2]; Det(x)", "warning: Det out0 is in the graph, and OpenVINO may need"},
         {"tvm-relax", "input x f32[\"a-b\",5]; Relu(x)", "reads a name as arithmetic", "dim a-b=a_b"},
         {"openvino", "input x f32[?,N]; Relu(x)"},
@@ -235,6 +238,16 @@ static void finds_the_limits_of_single_operators(void **state)
         /* ONNX Runtime folds no part of a dynamic shape. */
         {"coreml", "input x f32[N,4]; Slice@cut(x, [0], Gather(Shape(x), [1]), [1])",
          "1 of 3 nodes to the CPU; the first is Slice cut, as the node has the operand ends known only"},
+        {"opencv", RESIZE("mode=cubic"),
+         "error: Resize up has mode = cubic, and OpenCV DNN 4 needs nearest or linear"},
+        {"opencv", RESIZE("mode=linear, coordinate_transformation_mode=asymmetric")},
+        {"opencv", "input x f32[2]; Unsqueeze(x, [0])"},
+        {"opencv", "input x f32[2]; Unsqueeze@wrap(x, [0,1])",
+         "error: Unsqueeze wrap has the operand axes with 2 values, and OpenCV DNN 4 needs at most 1 there"},
+        {"opencv", "opset 11; input x f32[2]; Unsqueeze(x, axes=[0,1])",
+         "has the attribute axes with 2 values"},
+        {"opencv", "input x f32[2]; Add(x, Unsqueeze(f32{1,2}, [0,1]))"},
+        {"opencv", "input x f32[N,2,2]; Unsqueeze(Shape(x), [0,1])"},
         {"openvino", "input x f32[2]; org.openvinotoolkit.Swish(x)"},
     };
 

@@ -6,6 +6,18 @@ rules:
   - measured: fixed-but-first
     advice: its importer computes each Shape when it loads the model
   - constant_types: [float32, float16, float64, int8, uint8, int32, int64]
+  - functions: none
+    advice: it reads each call as an operator; inline them first
+  - ir_version: {min: 3}
+    advice: it finds its parsers through the imported opsets, which came with that version
+  - operator_limits:
+      - {for: Resize, attribute: mode, values: [nearest, linear]}
+      - for: Resize
+        attribute: coordinate_transformation_mode
+        values: [half_pixel, half_pixel_symmetric, pytorch_half_pixel, tf_half_pixel_for_nn, asymmetric,
+          align_corners]
+      - {for: Unsqueeze, operand: axes, max_count: 1, unless_folded: true}
+      - {for: Unsqueeze, attribute: axes, max_count: 1, unless_folded: true}
   - operators: [Abs, Acos, Acosh, Add, ArgMax, ArgMin, Asin, Asinh, Atan, Atanh, Attention, AveragePool,
       BatchNormalization, Cast, Ceil, Celu, Clip, Concat, Constant, ConstantOfShape, Conv, ConvTranspose, Cos,
       Cosh, Crop, CumSum, DepthToSpace, DequantizeLinear, Div, Dropout, Einsum, Elu, Equal, Erf, Exp, Expand,
