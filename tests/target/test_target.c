@@ -248,6 +248,16 @@ static void finds_the_limits_of_single_operators(void **state)
          "has the attribute axes with 2 values"},
         {"opencv", "input x f32[2]; Add(x, Unsqueeze(f32{1,2}, [0,1]))"},
         {"opencv", "input x f32[N,2,2]; Unsqueeze(Shape(x), [0,1])"},
+        {"openvino", "input x f32[1,1,4]; LpPool(x, kernel_shape=[2])"},
+        {"openvino", "input x f32[1,1,2,2,2], g f32[1,2,2,2,3]; GridSample(x, g)",
+         "of rank 5, and OpenVINO needs a rank of 4"},
+        {"openvino", "input x f32[2]; Cast(Cast(x, to=f8e5m2), to=f32)"},
+        {"openvino", "input x f32[2]; Cast(Cast@narrow(x, to=f8e5m2fnuz), to=f32)",
+         "error: Cast narrow is the first node out of line"},
+        {"qnn", "input x str[2]; Equal@same(x, x)",
+         "1 of 1 node to the CPU; the first is Equal same, as its operand x is str[2]"},
+        {"qnn", "input x f64[1,1,2], c f64[1]; BatchNormalization(x, c, c, c, c)",
+         "of type float64, and the provider needs the type float32 or float16"},
         {"openvino", "input x f32[2]; org.openvinotoolkit.Swish(x)"},
     };
 

@@ -1,4 +1,5 @@
-# Read, not run: src/frontends/onnx/docs/supported_ops.md of OpenVINO at commit 03398be, which names no release.
+# Read, not run: the page "Supported Operations" for release 2025.4.1. That page lags behind the source, so the list
+# also has what the ONNX frontend's docs/supported_ops.md adds at commit 03398be.
 version: 1
 title: OpenVINO
 usage: openvino
@@ -15,20 +16,23 @@ rules:
       Gemm, GlobalAveragePool, GlobalLpPool, GlobalMaxPool, Greater, GreaterOrEqual, GridSample,
       GroupNormalization, HammingWindow, HannWindow, HardSigmoid, HardSwish, Hardmax, Identity, If,
       ImageScaler, InstanceNormalization, .IsFinite, IsInf, IsNaN, LRN, LSTM, LayerNormalization, LeakyRelu,
-      Less, LessOrEqual, Log, LogSoftmax, Loop, LpNormalization, MatMul, MatMulInteger, Max, MaxPool,
+      Less, LessOrEqual, Log, LogSoftmax, Loop, LpNormalization, LpPool, MatMul, MatMulInteger, Max, MaxPool,
       MaxRoiPool, Mean, MeanVarianceNormalization, Min, Mish, Mod, Mul, Multinomial, Neg,
       NegativeLogLikelihoodLoss, NonMaxSuppression, NonZero, Not, OneHot, Or, PRelu, Pad, Pow, QLinearConv,
-      QLinearMatMul, QuantizeLinear, RNN, RandomNormal, RandomNormalLike, RandomUniform, RandomUniformLike,
+      QLinearMatMul, QuantizeLinear, RMSNormalization, RNN, RandomNormal, RandomNormalLike, RandomUniform,
+      RandomUniformLike,
       Range, Reciprocal, ReduceL1, ReduceL2, ReduceLogSum, ReduceLogSumExp, ReduceMax, ReduceMean, ReduceMin,
-      ReduceProd, ReduceSum, ReduceSumSquare, Relu, Reshape, Resize, ReverseSequence, RoiAlign, Round, STFT,
+      ReduceProd, ReduceSum, ReduceSumSquare, Relu, Reshape, Resize, ReverseSequence, RoiAlign,
+      RotaryEmbedding, Round, STFT,
       Scan, Scatter, ScatterElements, ScatterND, Selu, SequenceAt, SequenceConstruct, SequenceEmpty,
       SequenceInsert, Shape, Shrink, Sigmoid, Sign, SimplifiedLayerNormalization, Sin, Sinh, Size, Slice,
       Softmax, SoftmaxCrossEntropyLoss, Softplus, Softsign, SpaceToDepth, Split, SplitToSequence, Sqrt,
-      Squeeze, Sub, Sum, Tan, Tanh, ThresholdedRelu, Tile, TopK, Transpose, Trilu, Unique, Unsqueeze,
+      Squeeze, Sub, Sum, Swish, Tan, Tanh, ThresholdedRelu, Tile, TopK, Transpose, Trilu, Unique, Unsqueeze,
       Upsample, Where, Xor, com.microsoft.Attention, com.microsoft.BiasAdd, com.microsoft.BiasGelu,
       com.microsoft.DequantizeLinear, com.microsoft.DynamicQuantizeMatMul,
       com.microsoft.EmbedLayerNormalization, com.microsoft.FastGelu, com.microsoft.FusedConv,
-      com.microsoft.FusedGemm, com.microsoft.FusedMatMul, com.microsoft.GatherND, com.microsoft.Gelu,
+      com.microsoft.FusedGemm, com.microsoft.FusedMatMul, com.microsoft.GatherBlockQuantized,
+      com.microsoft.GatherND, com.microsoft.Gelu,
       com.microsoft.GroupNorm, com.microsoft.GroupQueryAttention, com.microsoft.MatMulIntegerToFloat,
       com.microsoft.MatMulNBits, com.microsoft.Pad, com.microsoft.QLinearAdd,
       com.microsoft.QLinearAveragePool, com.microsoft.QLinearConcat, com.microsoft.QLinearLeakyRelu,
@@ -48,3 +52,7 @@ rules:
       org.pytorch.aten.adaptive_avg_pool2d, mmdeploy.MMCVRoIAlignRotated, mmdeploy.NMSRotated]
     verified: false
     advice: its list of operators lacks it
+  - operator_limits: {for: GridSample, ranks: 4}
+  # The frontend's get_ov_element_type, which is the same in revisions of 2024 and 2026.
+  - types: [float32, float16, bfloat16, float64, float8e4m3fn, float8e5m2, int4, int8, int16, int32, int64,
+      uint4, uint8, uint16, uint32, uint64, bool, string]

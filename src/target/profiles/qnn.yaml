@@ -20,10 +20,16 @@ rules:
       com.microsoft.Gelu, com.microsoft.GroupQueryAttention, com.microsoft.Inverse, com.microsoft.MatMulNBits,
       com.microsoft.QuantizeLinear, com.microsoft.QuickGelu, com.microsoft.RotaryEmbedding]
     fallback: true
+  # The types that the provider's source maps to QNN's, and two that only some of its paths take: float64 and bfloat16.
+  - types: [float32, float16, bfloat16, float64, int4, int8, int16, int32, int64, uint4, uint8, uint16, uint32,
+      uint64, bool]
+    fallback: true
   # The notes of its table that hold on every backend. The one on Gather is left out, since the provider's source
-  # makes constant negative indices positive. For most operators' types the page refers to Qualcomm's SDK.
+  # makes constant negative indices positive. For most operators' types the page refers to Qualcomm's SDK;
+  # those of BatchNormalization are from its builder.
   - operator_limits:
       - {for: Attention, operand: [Q, K, V], fixed: true}
+      - {for: BatchNormalization, types: [float32, float16]}
       - {for: GRU, attribute: layout, values: 0}
       - {for: GRU, attribute: activations, values: [Sigmoid, Tanh]}
       - {for: GRU, attribute: clip, absent: true}
