@@ -6,6 +6,7 @@
 
 #include "base/quote.h"
 #include "edit/inputs.h"
+#include "repair/reshape_fusion.h"
 
 typedef VECTOR(const Frame *) Calls;
 
@@ -16,6 +17,7 @@ typedef struct Rewriting {
     ShapePolicy shapes;
     Notes *notes;
     const bool *outdated; /* NULL until needed. */
+    const bool *unstated; /* By tensor: SHAPES_ALL adds no ValueInfo for it. NULL until needed. */
     Calls *calls;         /* By root scope. */
     bool *warned;         /* By tensor. */
     Map input_names;      /* Without an arena until needed. */
@@ -260,12 +262,20 @@ static bool is_new_endpoint(const View *view, TensorId id)
            ((now->is_input && !old->is_input) || (now->is_output && !old->is_output));
 }
 
+static bool may_be_added(Rewriting *rewriting, TensorId id)
+{
+    if (!rewriting->unstated)
+        rewriting->unstated = shapes_that_invite_fusion(rewriting->arena, rewriting->analysis);
+    return !rewriting->unstated[id];
+}
+
 static const Type *retype_intermediate(Rewriting *rewriting, ScopeId scope, const ValueInfo *info)
 {
     if (info->tensor == NO_ID || (scope == MAIN_SCOPE && is_new_endpoint(rewriting->view, info->tensor)))
         return NULL;
     const Tensor *tensor = view_tensor(rewriting->view, info->tensor);
-    bool wanted = rewriting->shapes == SHAPES_ALL || (rewriting->shapes == SHAPES_KEEP && info->type);
+    bool wanted = info->type ? rewriting->shapes != SHAPES_NONE
+                             : rewriting->shapes == SHAPES_ALL && may_be_added(rewriting, info->tensor);
     if (!tensor->removed && is_needed_for_loading(rewriting->view, scope, info))
         return retype_boundary(rewriting, scope, info);
     if (tensor->removed || !(wanted || tensor->asserted))

@@ -101,60 +101,102 @@ static bool runtime_knows_result(const Site *second, const bool *is_folded)
            (node_is(node, "Reshape") && is_all_positive(operand_fact(second, 1)));
 }
 
-/* For a node with a fixed result, whose operand at that place comes from `first`. */
-static bool merge_fails(const Site *first, const Site *second, int operand, const bool *is_folded)
+/* A node with a fixed result, whose operand at that place comes from the Reshape `first`. */
+typedef struct {
+    NodeId first, second;
+    int operand;
+} Pair;
+
+typedef struct {
+    VECTOR(Pair) pairs;
+    const bool *is_folded; /* By tensor; NULL until needed. */
+} Risks;
+
+static bool is_risky(const Analysis *analysis, Pair pair, const bool *is_folded)
 {
-    const Analysis *analysis = first->analysis;
-    TensorId target = first->node->inputs[1], between = first->node->outputs[0];
-    if (operand == 1)
-        return !is_folded[between] && is_stated_as_fixed(analysis, second->node->outputs[0]);
-    /* Then the merge starts at the Reshape before, and this one's target is dropped. */
-    if (reshape_behind(analysis, first->node->inputs[0]) != NO_ID && is_stated_as_fixed(analysis, between))
-        return false;
+    Site first = site_at(analysis, NULL, pair.first);
+    TensorId target = first.node->inputs[1];
+    if (pair.operand == 1)
+        return !is_folded[first.node->outputs[0]];
     return view_tensor(analysis->view, target)->producer != NO_ID && !is_folded[target] &&
-           runtime_knows_result(second, is_folded) && !may_become_constant(first, is_folded);
+           !may_become_constant(&first, is_folded);
 }
 
-static void report(Analysis *analysis, NodeId first, NodeId second, int operand)
+/* The pairs that fail if the runtime merges them. */
+static Risks find_risks(Arena *arena, const Analysis *analysis)
 {
-    const View *view = analysis->view;
-    const Node *node = view_node(view, second);
-    bool edited = analysis_fact(analysis, NULL, node->outputs[0])->after_edit ||
-                  view_tensor_patched(view, node->outputs[0]);
-    const char *message =
-        arena_format(analysis->arena,
-                     operand ? "%s %s has a fixed result and gets its sizes from Reshape %s; ONNX Runtime's "
-                               "optimiser refuses such a model"
-                             : "%s %s has a fixed result and follows Reshape %s, whose target is computed; "
-                               "ONNX Runtime's optimiser refuses such a model",
-                     node->op_type, view_node_label(view, second), view_node_label(view, first));
-    PUSH(analysis->arena, analysis->findings,
-         (Finding){edited ? SEVERITY_ERROR : SEVERITY_WARNING, FINDING_OPTIMISER_FAULT, second,
-                   node->inputs[operand], .message = message});
-}
-
-void report_reshape_fusions(Analysis *analysis)
-{
-    const View *view = analysis->view;
-    const bool *is_folded = NULL;
-    for (NodeId id = 0; id < view->nodes.count; id++) {
-        const Node *node = view_node(view, id);
+    Risks risks = {0};
+    for (NodeId id = 0; id < analysis->view->nodes.count; id++) {
+        const Node *node = view_node(analysis->view, id);
         if (node->scope != MAIN_SCOPE || !is_mergeable(node))
             continue;
         const Fact *result = analysis_fact(analysis, NULL, node->outputs[0]);
         if (result->after_error || shape_fixed_count(result->shape) < 0)
             continue;
         for (int operand = 0; operand < node->input_count && operand < 2; operand++) {
-            NodeId before = reshape_behind(analysis, node->inputs[operand]);
+            Pair pair = {reshape_behind(analysis, node->inputs[operand]), id, operand};
             /* The repair cannot copy a scalar. */
-            if (before == NO_ID || !analysis_fact(analysis, NULL, node->inputs[operand])->shape.rank)
+            if (pair.first == NO_ID || !analysis_fact(analysis, NULL, node->inputs[operand])->shape.rank)
                 continue;
-            is_folded = is_folded ? is_folded : folded_on_loading(analysis->arena, analysis);
-            Site first = site_at(analysis, NULL, before), second = site_at(analysis, NULL, id);
-            if (merge_fails(&first, &second, operand, is_folded))
-                report(analysis, before, id, operand);
+            risks.is_folded = risks.is_folded ? risks.is_folded : folded_on_loading(arena, analysis);
+            if (is_risky(analysis, pair, risks.is_folded))
+                PUSH(arena, risks.pairs, pair);
         }
     }
+    return risks;
+}
+
+static bool is_merged(const Analysis *analysis, Pair pair, const bool *is_folded)
+{
+    const Node *first = view_node(analysis->view, pair.first);
+    Site second = site_at(analysis, NULL, pair.second);
+    if (pair.operand == 1)
+        return is_stated_as_fixed(analysis, second.node->outputs[0]);
+    /* Then the merge starts at the Reshape before, and the first one's target is dropped. */
+    if (reshape_behind(analysis, first->inputs[0]) != NO_ID &&
+        is_stated_as_fixed(analysis, first->outputs[0]))
+        return false;
+    return runtime_knows_result(&second, is_folded);
+}
+
+static void report(Analysis *analysis, Pair pair)
+{
+    const View *view = analysis->view;
+    const Node *node = view_node(view, pair.second);
+    bool edited = analysis_fact(analysis, NULL, node->outputs[0])->after_edit ||
+                  view_tensor_patched(view, node->outputs[0]);
+    const char *message = arena_format(
+        analysis->arena,
+        pair.operand ? "%s %s has a fixed result and gets its sizes from Reshape %s; ONNX Runtime's "
+                       "optimiser refuses such a model"
+                     : "%s %s has a fixed result and follows Reshape %s, whose target is computed; "
+                       "ONNX Runtime's optimiser refuses such a model",
+        node->op_type, view_node_label(view, pair.second), view_node_label(view, pair.first));
+    PUSH(analysis->arena, analysis->findings,
+         (Finding){edited ? SEVERITY_ERROR : SEVERITY_WARNING, FINDING_OPTIMISER_FAULT, pair.second,
+                   node->inputs[pair.operand], .message = message});
+}
+
+void report_reshape_fusions(Analysis *analysis)
+{
+    Risks risks = find_risks(analysis->arena, analysis);
+    for (int i = 0; i < risks.pairs.count; i++)
+        if (is_merged(analysis, risks.pairs.items[i], risks.is_folded))
+            report(analysis, risks.pairs.items[i]);
+}
+
+const bool *shapes_that_invite_fusion(Arena *arena, const Analysis *analysis)
+{
+    bool *invites = NEW_ARRAY(arena, bool, analysis->view->tensors.count);
+    Risks risks = find_risks(arena, analysis);
+    for (int i = 0; i < risks.pairs.count; i++) {
+        Pair pair = risks.pairs.items[i];
+        const Node *first = view_node(analysis->view, pair.first),
+                   *second = view_node(analysis->view, pair.second);
+        invites[first->outputs[0]] = invites[second->inputs[pair.operand]] = invites[second->outputs[0]] =
+            true;
+    }
+    return invites;
 }
 
 /*

@@ -187,9 +187,20 @@ static void dropping_records_cures_a_wrong_one(void **state)
                  "y  [2, 1]  ->  [2]\nWrote o.onnx\n0 errors", NULL);
 }
 
+/* With the inner shapes stated, ONNX Runtime would merge the two Reshapes and fail, and check would warn. */
+static void stating_all_shapes_brings_no_optimiser_fault_about(void **state)
+{
+    shell_write_model(
+        *state, "m.onnx",
+        "input x f32[2,3,4], w f32[N,2,12]; Relu(Reshape(Reshape(x, Shape(w, start=1)), [-1,6]))");
+    shell_expect(*state, "onnxed edit --shapes all -o all.onnx m.onnx >/dev/null && onnxed check all.onnx", 0,
+                 "0 errors, 0 warnings", NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        SHELL_TEST(stating_all_shapes_brings_no_optimiser_fault_about),
         SHELL_TEST(dropping_records_cures_a_wrong_one),
         SHELL_TEST(without_edits_the_bytes_stay),
         SHELL_TEST(it_prints_what_changes),
