@@ -27,6 +27,8 @@ static const RuleCase CASES[] = {
     {"Elu(f32[2], alpha=1)", "malformed-graph: alpha must be a float, but is an integer"},
     {"Gelu(f32[2], approximate=tan)", "malformed-graph: must be one of none|tanh"},
     {"Gelu(f32[2], approximate=tanh)", "f32[2]"},
+    {"opset 27; CausalConvWithState(f32[1,2,4], f32[2,1,3], activation=relu) -> 2",
+     "malformed-graph: must be one of silu|swish|none"},
     {"LRN(f32[1,2,3,3])", "malformed-graph: the attribute size is missing"},
     {"function local.F(a, k=) -> (y) { y = Elu(a, alpha=@k) }; local.F(f32[2], k=1)",
      "malformed-graph: must be a float"},
