@@ -51,14 +51,14 @@ static bool compares_sizes_on_loading(const Node *node)
     return false;
 }
 
-static bool shows_on_loading(const Op *op, const Finding *finding)
+bool is_checked_on_loading(const View *view, const Finding *finding)
 {
-    if (finding->from_values || finding->node == NO_ID)
+    if (finding->node == NO_ID)
         return false;
     const Dim *a = finding->sides[0].dim, *b = finding->sides[1].dim;
     return !a || !b ||
            (dim_is_constant(a) && dim_is_constant(b) &&
-            compares_sizes_on_loading(view_node(op->engine->view, finding->node)));
+            compares_sizes_on_loading(view_node(view, finding->node)));
 }
 
 void excuse_conflicts(Op *op, int first, int end, ScopeId scope, Reach reach)
@@ -68,12 +68,16 @@ void excuse_conflicts(Op *op, int first, int end, ScopeId scope, Reach reach)
         Finding *finding = &op->engine->analysis->findings.items[i];
         if (!finding_is_conflict(finding))
             continue;
-        bool fatal = reach == RUNS_NEVER && shows_on_loading(op, finding);
+        /* Of a loop that may run, the runtime knows too few shapes to be sure that it sees the conflict. */
+        bool fatal = (reach == RUNS_NEVER || node_is(op->node, "If")) && !finding->from_values &&
+                     is_checked_on_loading(view, finding);
         finding->code = FINDING_DEAD_BRANCH;
         finding->severity = fatal ? SEVERITY_ERROR : SEVERITY_WARNING;
-        const char *outcome = fatal ? "never runs, but ONNX Runtime checks it and refuses the file"
-                              : reach == RUNS_NEVER ? "never runs, and would fail"
-                                                    : "fails if it runs";
+        const char *outcome = reach == RUNS_NEVER
+                                  ? (fatal ? "never runs, but ONNX Runtime checks it and refuses the file"
+                                           : "never runs, and would fail")
+                              : fatal ? "may not run, but ONNX Runtime checks it and refuses the file"
+                                      : "fails if it runs";
         finding->message =
             arena_format(op_arena(op), "the %s of %s %s %s: %s", view_scope(view, scope)->attribute,
                          op_type(op), view_node_label(view, op->id), outcome, finding->message);

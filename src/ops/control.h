@@ -17,5 +17,7 @@ Reach reach_of(Size condition);
 bool has_conflict(const Op *op, int first, int end);
 /* Those findings were made in a subgraph that may not run: its conflicts become dead-branch findings. */
 void excuse_conflicts(Op *op, int first, int end, ScopeId scope, Reach reach);
+/* Whether a runtime that knows the operands' shapes notices this conflict when it loads the model. */
+bool is_checked_on_loading(const View *view, const Finding *finding);
 
 #endif

@@ -10,6 +10,7 @@
 #include "file/data.h"
 #include "infer/folding.h"
 #include "infer/meaning.h"
+#include "ops/control.h"
 #include "rewrite/inline.h"
 
 enum { LARGE_BITS = 128 * 8 };
@@ -116,16 +117,6 @@ static bool is_lost(const Analysis *analysis, const Folding *folding, TensorId i
            stays(analysis, folding, id);
 }
 
-/* If only the folding reads the results, the model loads, though its numbers may be wrong. */
-static bool folds_away(const Analysis *analysis, const Folding *folding, const Node *node)
-{
-    for (int k = 0; k < node->output_count; k++)
-        if (node->outputs[k] != NO_ID &&
-            (!folding->is_folded[node->outputs[k]] || stays(analysis, folding, node->outputs[k])))
-            return false;
-    return true;
-}
-
 /* A constant whose data is lost if this node is an If that gets inlined, with the Ifs inside it; or NO_ID. */
 static TensorId lost_constant(const Analysis *analysis, const Folding *folding, NodeId id)
 {
@@ -216,8 +207,8 @@ static void report_if(Analysis *analysis, const Folding *folding, NodeId id)
         return;
     ScopeId live = live_branch(analysis, id);
     bool edited = has_edited_operand(folding, node) || folding->is_edited[lost];
-    bool loads = live != NO_ID && !view_constant(view, lost) && folds_away(analysis, folding, node);
-    Finding finding = {edited && !loads ? SEVERITY_ERROR : SEVERITY_WARNING, FINDING_OPTIMISER_FAULT,
+
+    Finding finding = {edited ? SEVERITY_ERROR : SEVERITY_WARNING, FINDING_OPTIMISER_FAULT,
                        live == NO_ID ? NO_ID : id, live == NO_ID ? lost : NO_ID};
     const char *name = view_tensor(view, lost)->name;
     const char *cause =
@@ -244,8 +235,40 @@ static bool is_range_of_lists(const Analysis *analysis, const Node *node)
     return false;
 }
 
+static bool has_fixed_inputs(const Analysis *analysis)
+{
+    Ids inputs = view_inputs(analysis->view, analysis->arena);
+    for (int i = 0; i < inputs.count; i++)
+        if (shape_fixed_count(analysis_fact(analysis, NULL, inputs.items[i])->shape) < 0)
+            return false;
+    return true;
+}
+
+/* With every size fixed, folding shows the runtime the conflicts that only values reveal, in any branch that
+ * stays. */
+static void expose_branch_conflicts(Analysis *analysis)
+{
+    const View *view = analysis->view;
+    for (int i = 0; i < analysis->findings.count; i++) {
+        Finding *finding = &analysis->findings.items[i];
+        if (finding->code != FINDING_DEAD_BRANCH || finding->severity == SEVERITY_ERROR ||
+            !is_checked_on_loading(view, finding))
+            continue;
+        ScopeId scope = view_node(view, finding->node)->scope;
+        NodeId owner = view_scope(view, scope)->owner;
+        if (owner == NO_ID || !node_is(view_node(view, owner), "If") || !may_run(analysis, scope))
+            continue;
+        if (!has_fixed_inputs(analysis))
+            return;
+        finding->severity = SEVERITY_ERROR;
+        finding->message = arena_format(
+            analysis->arena, "ONNX Runtime's optimiser refuses the model, since %s", finding->message);
+    }
+}
+
 void report_optimiser_faults(Analysis *analysis)
 {
+    expose_branch_conflicts(analysis);
     const View *view = analysis->view;
     Folding folding = {0};
     for (NodeId id = 0; id < view->nodes.count; id++) {

@@ -231,8 +231,10 @@ static bool may_repeat(const Visit *visit, PinnedSize pin)
      * hold. */
     if (use == AXIS_APART)
         return batch || !size_is(pin.fixed, 1);
+    /* Floats that are only read from are a learned table. Those that are written into are a canvas. */
     return use == AXIS_SELECTED && role == ROLE_DATA &&
-           (batch || !element_is_float(operand_fact(&visit->site, pin.operand)->element));
+           (batch || node_is(visit->site.node, "ScatterND") ||
+            !element_is_float(operand_fact(&visit->site, pin.operand)->element));
 }
 
 /* The first input axis or constant behind the size, or NULL. */

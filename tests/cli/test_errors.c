@@ -132,8 +132,8 @@ static void a_conflict_is_worded_by_the_inputs(void **state)
                      cases[i][2], NULL);
     }
     shell_write_model(shell, "m.onnx", UNDECIDED("Neg(mask)"));
-    shell_expect(shell, "onnxed check -i k=4 -i ids=5 -i mask=4 m.onnx 2>&1", 0,
-                 "fails if it runs: Add e: mask[0] is 4, but must be past + seq = 9;", NULL);
+    shell_expect(shell, "onnxed check -i k=4 -i ids=5 -i mask=4 m.onnx 2>&1", 1,
+                 "refuses the file: Add e: mask[0] is 4, but must be past + seq = 9;", NULL);
     expect_why(shell, "Name:'e'", "", "needs  mask[0] must be past + seq");
 }
 

@@ -108,6 +108,8 @@ static void dead_branches_are_errors_only_if_seen_on_loading(void **state)
           "else_branch={Relu(y)})",
           "warning dead-branch", "never runs");
     check("input x f32[2]; If(bool[], then_branch={Squeeze(x, [0])}, else_branch={Relu(x)})",
+          "error dead-branch", "may not run");
+    check("input x f32[2]; If(bool[], then_branch={Reshape(x, [3])}, else_branch={Relu(x)})",
           "warning dead-branch", "if it runs");
     check("input x f32[2]; If(bool[], then_branch={Squeeze(x, [0])}, else_branch={Reshape(x, [3])})",
           "error shape-conflict, error shape-conflict", "Reshape");

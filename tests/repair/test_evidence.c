@@ -2,8 +2,10 @@
  */
 #include <string.h>
 
+#include "report/questions.h"
 #include "tests/repair/outcome.h"
 
+#define END "9223372036854775807"
 #define MEAN(h, w, count) "y = Div(ReduceSum(f32[1,2," h "," w "], [2,3]), " count ")"
 #define VARIANCE(t, fewer) \
     "d = Sub(f32[1," t ",2], ReduceMean(in0, [1])); Mul(ReduceSum(Mul(d, d), [1]), " fewer ")"
@@ -78,7 +80,7 @@ static void what_an_identity_proves_is_repaired(void **state)
 #define HALVES(size, half) "y, z = Split(f32[1," size "], [" half "," half "], axis=1)"
 #define NUMBERED(n, column) "input x f32[" n ",4]; y = Concat(f32[" n ",1]{" column "}, x, axis=1)"
 #define PICK(size, index) "y = Gather(f32[1," size "], " index ", axis=1)"
-#define TAIL(size, start) "y = Slice(f32[1," size "], [" start "], [9223372036854775807], [1])"
+#define TAIL(size, start) "y = Slice(f32[1," size "], [" start "], [" END "], [1])"
 #define SELF_ATTENTION(t) "y = MatMul(f32[1," t ",4], Transpose(in0, perm=[0,2,1]))"
 
 static void another_trace_is_an_error_until_it_is_answered(void **state)
@@ -187,6 +189,141 @@ static void the_right_reading_is_among_those_offered(void **state)
            {BY_TWIN(SELF_ATTENTION("5"))}});
 }
 
+#define SCALED(size, factor) "y = Mul(Sigmoid(f32[1," size "]), " factor ")"
+#define SUM_TIMES(size, factor) "y = Mul(ReduceSum(f32[1," size "], [1]), " factor ")"
+
+static void a_round_multiple_of_an_old_size_is_asked_about(void **state)
+{
+    CHECK(
+        {SCALED("52", "15.6"), "input [1,80] | repair", " ! baked-dim@y"},
+        {SCALED("52", "15.6"),
+         "input [1,W] | repair y=1",
+         "0.3*W => f32[1, W]",
+         {BY_TWIN(SCALED("80", "24.0"), SCALED("15", "4.5"))}},
+        {SCALED("300", "1.3392857"),
+         "input [1,112] | repair y=1",
+         "0.00446429*in0[1] => f32[1, 112]",
+         {BY_TWIN(SCALED("112", "0.5"))}},
+        {SUM_TIMES("396", "0.25252525"),
+         "input [1,T] | repair y=1",
+         "100/T => f32[1, 1]",
+         {BY_TWIN(SUM_TIMES("50", "2.0"), SUM_TIMES("25", "4.0"))}},
+        {SUM_TIMES("20", "0.2236068"),
+         "input [1,T] | repair y=1",
+         "1/sqrt(T) => f32[1, 1]",
+         {BY_TWIN(SUM_TIMES("16", "0.25"), SUM_TIMES("4", "0.5"))}},
+        /* 4/24, 15/20 and 768 = 6*128, but each is round by itself. */
+        {SCALED("24", "0.16666667"), "input [1,30]", " => f32[1, 30]", {BY_TWIN(SCALED("30", "0.16666667"))}},
+        {SCALED("20", "0.75"), "input [1,30]", " => f32[1, 30]", {BY_TWIN(SCALED("30", "0.75"))}},
+        {SCALED("128", "768.0"), "input [1,30]", " => f32[1, 30]", {BY_TWIN(SCALED("30", "768.0"))}},
+        {SCALED("52", "15.613"), "input [1,30]", " => f32[1, 30]", {BY_TWIN(SCALED("30", "15.613"))}});
+}
+
+#define RESIZED(from, to) "y = Resize(f32[1,1," from "], _, _, [1,1," to "])"
+#define FLOW(size, padded, ratio) RESIZED(size, padded) "; z = Mul(y, " ratio ")"
+#define PADDED(size, pads) "y = Pad(f32[" size "], [" pads "])"
+#define CAUSAL(size, end) \
+    "y = Pad(f32[1,1," size "], [0,0,2,0,0," end "]); Conv(y, weight f32[1,1,4], strides=[2])"
+
+static void resizes_and_padding_offer_what_real_networks_mean(void **state)
+{
+    CHECK({RESIZED("30,40", "18,24"), "input [1,1,48,80] | repair", " ! baked-dim@y"},
+          {RESIZED("30,40", "18,24"),
+           "input [1,1,H,W] | repair y=2",
+           "[1, 1, (18*H)//min(H, W), (18*W)//min(H, W)] => f32[1, 1, (18*H)//min(H, W), (18*W)//min(H, W)]",
+           {BY_TWIN(RESIZED("48,80", "18,30"), RESIZED("12,6", "36,18"))}},
+          {RESIZED("30", "45"),
+           "input [1,1,44] | repair y=2",
+           "[1, 1, 66] => f32[1, 1, 66]",
+           {BY_TWIN(RESIZED("44", "66"))}},
+          {FLOW("36", "48", "0.75"), "input [1,1,50] | repair y=4", "[1, 1, 64] ! baked-dim@z"},
+          {FLOW("36", "48", "0.75"),
+           "input [1,1,50] | repair y=4 | repair z=1",
+           "[1, 1, 64]; in0[2]/(16*((in0[2] + 15)//16)) => f32[1, 1, 64]",
+           {BY_TWIN(FLOW("50", "64", "0.78125"))}},
+          {PADDED("1,24,40", "0,8,0,0,8,0"), "input [1,36,48] | repair", " ! baked-dim@y"},
+          {PADDED("1,24,40", "0,8,0,0,8,0"),
+           "input [1,36,48] | repair y=3",
+           "[0, 6, 0, 0, 6, 0] => f32[1, 48, 48]",
+           {BY_TWIN(PADDED("1,36,48", "0,6,0,0,6,0"))}},
+          {PADDED("1,30", "0,1,0,1"),
+           "input [1,T] | repair y=3",
+           "[0, 8*((T + 15)//16) - (T + 1)//2, 0, 8*((T + 15)//16) - T//2] => f32[1, 16*((T + 15)//16)]",
+           {BY_TWIN(PADDED("1,41", "0,3,0,4"), PADDED("1,16", "0,0,0,0"))}},
+          {CAUSAL("10", "0"), "input [1,1,13] | repair", " ! baked-dim@y"},
+          {CAUSAL("10", "0"),
+           "input [1,1,13] | repair y=1",
+           "[0, 0, 2, 0, 0, 1] => f32[1, 1, 7]",
+           {BY_TWIN(CAUSAL("13", "1"))}},
+          {"y = Concat(f32[1,20,2], Slice(in0, [-1], [" END "], [1]), axis=1); Reshape(y, [1,-1,6])",
+           "input [1,T,2] | repair", " ! baked-dim@y"});
+}
+
+#define BEST(size, k) "y, i = TopK(f32[1," size "], [" k "]); output y"
+#define OFFSET_CROP(size, end) "y = Slice(Resize(f32[1,1," size "], _, [1.0,1.0,2.0]), [3], [" end "], [2])"
+#define SHIFT(size, rows, indices) \
+    "y = ScatterND(f32[" size "]{0}, i64[" rows ",1]{" indices "}, Slice(f32[" size "], [1], [" END "]))"
+#define PATCHES(h, w, cells)                                            \
+    "t = Concat(weight f32[1,1], Reshape(f32[1," h "," w "], [1," cells \
+    "]), axis=1); Reshape(Slice(t, [1], [" END "], [1]), [1," h "," w "])"
+
+static void shares_and_offsets_are_followed(void **state)
+{
+    CHECK({TAIL("30", "12"), "input [1,45] | repair", " ! baked-dim@y"},
+          {TAIL("30", "12"),
+           "input [1,45] | repair y=2",
+           "[18] to [end] => f32[1, 27]",
+           {BY_TWIN(TAIL("45", "18"))}},
+          {PICK("5", "2"), "input [1,7] | repair y=1", "[3] => f32[1]", {BY_TWIN(PICK("7", "3"))}},
+          {BEST("24", "8"), "input [1,60] | repair y=1", "[20] => f32[1, 20]", {BY_TWIN(BEST("60", "20"))}},
+          {BEST("24", "7"), "input [1,60]", " => f32[1, 7]", {BY_TWIN(BEST("60", "7"))}},
+          {OFFSET_CROP("11", "14"),
+           "input [1,1,20] | repair y=3",
+           "[3] to [23] => f32[1, 1, 20]",
+           {BY_TWIN(OFFSET_CROP("20", "23"))}},
+          /* Shorter updates would fit into the old zeros too. */
+          {SHIFT("6", "5", "0,1,2,3,4"),
+           "input [4] | repair | repair y=1",
+           "[3, 1] (positions in even steps) and repeated to [4] => f32[4]",
+           {BY_TWIN(SHIFT("4", "3", "0,1,2"))}},
+          /* The patches are H by W again once the class token is cut off. */
+          {PATCHES("4", "6", "24"),
+           "input [1,6,8] | repair",
+           "[1, 48]; [1, 6, 8] => f32[1, 6, 8]",
+           {BY_TWIN(PATCHES("6", "8", "48"))}},
+          {"y = Gather(Reshape(f32[1,4,4], [-1]), Add(Mul([1,2,2,3,3], Gather(Shape(in0), 2)), [0,0,1,0,1]))",
+           "input [1,6,6] | repair", " ! baked-dim@y"});
+}
+
+static const char *first_message(Editing *editing, const char *commands)
+{
+    assert_true(editing_apply(editing, commands));
+    const State *now = document_state(editing->document);
+    assert_int_equal(count_open_questions(now), 0);
+    assert_int_equal(state_blocking_errors(now), 1);
+    return now->analysis->findings.items[0].message;
+}
+
+static void a_refusal_names_its_cause_and_offers_no_wrong_reading(void **state)
+{
+    static const char *const cases[][3] = {
+        {"input x f32[1,3]; Sum(Gather(x, 0, axis=1), Gather(x, 1, axis=1), Gather(x, 2, axis=1))",
+         "input [1,5] | repair", "each of the 3 positions of x has such a node of its own; that is a loop"},
+        {"input x f32[1,16], mask f32[1,16]; Mul(x, mask)", "input x=1,T | repair", "so change mask[1] too"},
+        /* N*T and 16*N. */
+        {"input x f32[1,16], c f32[1,1]; Mul(Reshape(x, [-1]), Reshape(Tile(c, [1,16]), [-1]))",
+         "input x=N,T | input c=N,1 | repair", "cannot be given the new size"},
+        /* The 9 elements of a sample make no rows of 6, though those of two samples would. */
+        {"Reshape(f32[1,12], [1,-1,6])", "input [2,9] | repair", "divide evenly"},
+    };
+    (void)state;
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Editing editing = editing_open(cases[i][0], false);
+        assert_holds(first_message(&editing, cases[i][1]), cases[i][2]);
+        editing_close(&editing);
+    }
+}
+
 static void what_nothing_can_undo_is_refused(void **state)
 {
     CHECK({"y = RoiAlign(f32[1,2,8,8], Reshape(f32[1,3,4], [-1,4]), i64[3]{0,0,0})", "batch 2 | repair",
@@ -194,6 +331,7 @@ static void what_nothing_can_undo_is_refused(void **state)
           {"y = Conv(f32[1,2,8], Reshape(f32[1,2,3], [2,1,3]), group=2)", "batch 3 | repair",
            "[6, 1, 3] ! baked-dim@y"},
           {"y, b, c = Split(f32[1,3,4], [1,1,1], axis=1)", "input [1,6,4] | repair", " ! shape-conflict@y"},
+
           {CLASSIFIER("12", "4"), "input [1,1,T] | repair", " ! baked-dim@y"});
 }
 
@@ -297,6 +435,10 @@ int main(void)
         cmocka_unit_test(what_an_identity_proves_is_repaired),
         cmocka_unit_test(another_trace_is_an_error_until_it_is_answered),
         cmocka_unit_test(the_right_reading_is_among_those_offered),
+        cmocka_unit_test(a_round_multiple_of_an_old_size_is_asked_about),
+        cmocka_unit_test(resizes_and_padding_offer_what_real_networks_mean),
+        cmocka_unit_test(shares_and_offsets_are_followed),
+        cmocka_unit_test(a_refusal_names_its_cause_and_offers_no_wrong_reading),
         cmocka_unit_test(what_nothing_can_undo_is_refused),
         cmocka_unit_test(an_ordinary_network_gets_no_question),
         cmocka_unit_test(layers_that_are_alike_share_a_question),

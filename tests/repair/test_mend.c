@@ -86,6 +86,35 @@ static void what_has_no_single_cure_stays_an_error(void **state)
     }
 }
 
+#define RANK_CONFLICT(dims, z)                                               \
+    "input c bool[], x f32[" dims "]; z = " z                                \
+    "; y = If(c, then_branch={t = Gemm(z, weight f32[3,2]); output t f32}, " \
+    "else_branch={e = Neg(x); output e f32}); output y f32"
+#define BY_WIDTH                                                                                             \
+    "If(Equal(Gather(Shape(x), 1), 3), then_branch={u = Unsqueeze(x, [0]); output u f32}, else_branch={v = " \
+    "Neg(x); output v f32})"
+
+static void a_conflict_in_an_undecided_branch_is_an_error_if_the_runtime_refuses_it(void **state)
+{
+    static const struct {
+        const char *model;
+        bool loads;
+    } cases[] = {{RANK_CONFLICT("N,3", "Unsqueeze(x, [0])"), false},
+                 {RANK_CONFLICT("2,3", BY_WIDTH), false},
+                 {RANK_CONFLICT("N,3", BY_WIDTH), true}};
+    (void)state;
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Editing editing = editing_open(cases[i].model, false);
+        assert_int_equal(state_blocking_errors(document_state(editing.document)), !cases[i].loads);
+        if (!runtime_absence()) {
+            Runner *runner = runner_from_text(editing.arena, cases[i].model);
+            assert_int_equal(!runner->error, cases[i].loads);
+            runner_close(runner);
+        }
+        editing_close(&editing);
+    }
+}
+
 static void one_cure_can_be_chosen_by_its_key(void **state)
 {
     Editing editing = editing_open(X "Elu@b(Elu@a(x, alpha=1), alpha=2)", false);
@@ -168,7 +197,7 @@ static void an_if_that_loses_a_constant_once_an_input_is_bound_is_an_error(void 
     }
 }
 
-static void a_decided_if_that_folds_away_is_warned_of(void **state)
+static void a_decided_if_that_would_give_wrong_numbers_is_an_error(void **state)
 {
     Editing editing = editing_open("input c bool[], v f32[32]; w = weight f32[32];"
                                    "Add(Abs(If(c, then_branch={Neg(w)}, else_branch={Abs(v)})), v)",
@@ -176,7 +205,7 @@ static void a_decided_if_that_folds_away_is_warned_of(void **state)
     (void)state;
     assert_true(editing_apply(&editing, "bind c=true"));
     const State *bound = document_state(editing.document);
-    assert_int_equal(state_blocking_errors(bound), 0);
+    assert_int_equal(state_blocking_errors(bound), 1);
     assert_holds(bound->analysis->findings.items[0].message, "may compute wrong numbers");
     editing_close(&editing);
 }
@@ -187,8 +216,9 @@ int main(void)
         cmocka_unit_test(each_cure_gives_the_twins_numbers),
         cmocka_unit_test(a_baked_size_behind_the_fault_is_repaired_too),
         cmocka_unit_test(what_has_no_single_cure_stays_an_error),
-        cmocka_unit_test(a_decided_if_that_folds_away_is_warned_of),
+        cmocka_unit_test(a_decided_if_that_would_give_wrong_numbers_is_an_error),
         cmocka_unit_test(an_if_that_loses_a_constant_once_an_input_is_bound_is_an_error),
+        cmocka_unit_test(a_conflict_in_an_undecided_branch_is_an_error_if_the_runtime_refuses_it),
         cmocka_unit_test(one_cure_can_be_chosen_by_its_key),
         cmocka_unit_test(the_ir_version_is_lowered_only_as_far_as_the_content_allows),
         cmocka_unit_test(a_cast_output_inside_a_gelu_is_foreseen),
