@@ -101,12 +101,12 @@ typedef struct {
     time_t time;
 } RescueFile;
 
-typedef VECTOR(RescueFile) KeptList;
+typedef VECTOR(RescueFile) RescueFiles;
 
 /* The newest first, since the time is in the name and a name without one sorts first. */
-static KeptList list_rescues(Editor *editor)
+static RescueFiles list_rescues(Editor *editor)
 {
-    KeptList list = {0};
+    RescueFiles list = {0};
     const char *prefix = rescue_prefix(editor);
     Text pattern = {.arena = editor->scratch};
     for (const char *at = prefix; at && *at; at++)
@@ -179,7 +179,7 @@ static void postpone(Editor *editor, const char *path)
 /* With NULL, the newest. */
 static void offer_next(Editor *editor, const char *after)
 {
-    KeptList list = list_rescues(editor);
+    RescueFiles list = list_rescues(editor);
     int next = 0;
     for (int i = 0; after && i < list.count; i++)
         if (strcmp(list.items[i].path, after) == 0)

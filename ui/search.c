@@ -71,7 +71,7 @@ static int matching_module(const Editor *editor, const SearchTarget *target, Nod
     return target->matching[module_of(editor->outline->modules, view, node)];
 }
 
-static SearchTarget describe_quarry(Editor *editor, const Query *query)
+static SearchTarget describe_target(Editor *editor, const Query *query)
 {
     const Outline *outline = editor->outline;
     if (!outline->folded)
@@ -103,7 +103,7 @@ static bool fits_query(const Editor *editor, Place place, const void *context)
 
 static bool search_graph(Editor *editor, int direction)
 {
-    SearchTarget target = describe_quarry(editor, editor->search->query);
+    SearchTarget target = describe_target(editor, editor->search->query);
     Row row = pane_row(&editor->panes[PANE_GRAPH]);
     /* Onward from a fold that is no match itself, its own nodes come first. */
     bool inside = row.kind == ROW_FOLD && direction >= 0 &&

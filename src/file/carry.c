@@ -125,10 +125,10 @@ static void plan_file(Carrier *carrier, WritePlan *plan, const ExternalFile *fil
                    "is copied along",
                    to);
     if (lstat(to, &status) != 0) {
-        FileCopy copies = {file->path, write_plan_add(plan, to, WRITE_DATA), file->status};
+        FileCopy copy = {file->path, write_plan_add(plan, to, WRITE_DATA), file->status};
         /* The copy takes the mode and the group, but belongs to whoever makes it. */
-        copies.status.st_uid = -1;
-        PUSH(arena, carrier->copies, copies);
+        copy.status.st_uid = -1;
+        PUSH(arena, carrier->copies, copy);
     } else if (!is_equal_file(carrier, file, to)) {
         guard_fail("the model's external data belongs at %s, but a different file is there; "
                    "move that away, or save in another folder",
@@ -165,14 +165,14 @@ static void make_folders(Arena *arena, const char *path)
         guard_fail("cannot make the folder %s: %s", folder, strerror(errno));
 }
 
-static void copy_file(Carrier *carrier, FileCopy copies)
+static void copy_file(Carrier *carrier, FileCopy copy)
 {
     Output *output = &carrier->output;
-    carrier->source = open_to_read(copies.from);
-    int64_t size = copies.status.st_size;
-    make_folders(carrier->arena, copies.to.path);
-    copies.to.like = &copies.status;
-    output_open(output, carrier->arena, &copies.to);
+    carrier->source = open_to_read(copy.from);
+    int64_t size = copy.status.st_size;
+    make_folders(carrier->arena, copy.to.path);
+    copy.to.like = &copy.status;
+    output_open(output, carrier->arena, &copy.to);
     while (output->written < size) {
         int64_t at = output->written, start = next_data(carrier->source, at, size);
         progress_report(carrier->progress, at, size);
@@ -184,8 +184,8 @@ static void copy_file(Carrier *carrier, FileCopy copies)
         output_copy(output, carrier->source, at, end - at < STEP_BYTES ? end - at : STEP_BYTES);
     }
     struct stat status;
-    if (fstat(carrier->source, &status) != 0 || file_was_written(&copies.status, &status))
-        guard_fail("another program changed %s while it was copied; save again", copies.from);
+    if (fstat(carrier->source, &status) != 0 || file_was_written(&copy.status, &status))
+        guard_fail("another program changed %s while it was copied; save again", copy.from);
     output_commit(output);
     carry_close(carrier);
 }

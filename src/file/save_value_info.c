@@ -155,7 +155,7 @@ static void offer_record(Saver *saver, uint32_t number, ScopeId scope, TensorId 
         write_info(saver, number, info.span, info.name, true, type);
 }
 
-static void offer_records(Saver *saver, uint32_t number, ScopeId scope)
+static void offer_infos(Saver *saver, uint32_t number, ScopeId scope)
 {
     Ids nodes = view_scope(saver->view, scope)->nodes;
     for (int i = 0; i < nodes.count; i++) {
@@ -166,19 +166,19 @@ static void offer_records(Saver *saver, uint32_t number, ScopeId scope)
     }
 }
 
-static ValueInfos records_of(const Scope *scope, ValueInfoRole role)
+static ValueInfos infos_of(const Scope *scope, ValueInfoRole role)
 {
     return role == INFO_INPUT ? scope->inputs : role == INFO_OUTPUT ? scope->outputs : scope->value_info;
 }
 
 void save_value_infos(Saver *saver, uint32_t number, ScopeId scope, ValueInfoRole role)
 {
-    ValueInfos infos = records_of(view_scope(saver->view, scope), role);
-    bool as_loaded = infos.items == records_of(&saver->model->scopes.items[scope], role).items;
+    ValueInfos infos = infos_of(view_scope(saver->view, scope), role);
+    bool as_loaded = infos.items == infos_of(&saver->model->scopes.items[scope], role).items;
     for (int i = 0; i < infos.count; i++)
         save_info(saver, number, scope, role, &infos.items[i], as_loaded);
     if (role == INFO_INPUT && saver->model->ir_version <= LAST_IR_WITH_LISTED_INITIALIZERS)
         list_new_initializers(saver, number, scope);
     if (role == INFO_INTERMEDIATE && saver->options->retype)
-        offer_records(saver, number, scope);
+        offer_infos(saver, number, scope);
 }

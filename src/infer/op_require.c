@@ -14,7 +14,7 @@ static void bound_sliced_table(Engine *engine, const Dim *cut, const Dim *length
         engine_add_lower_bound(engine, length, cut->operands[1]);
 }
 
-static void info(Op *op, RequirementKind kind, Size a, Size b)
+static void record(Op *op, RequirementKind kind, Size a, Size b)
 {
     Engine *engine = op->engine;
     Analysis *analysis = engine->analysis;
@@ -57,7 +57,7 @@ Size require_equal(Op *op, Size a, Size b)
     if (never_equal(op, a, b))
         op_fail_sizes(op, "the sizes must be equal", a, b);
     if (a.dim != b.dim)
-        info(op, REQUIRE_EQUAL, a, b);
+        record(op, REQUIRE_EQUAL, a, b);
     op->reason = NULL;
     return better_known(a, b);
 }
@@ -74,7 +74,7 @@ void require_at_most(Op *op, Size a, Size b)
     if (!dim_at_most(op_pool(op), a.dim, b.dim, ALWAYS)) {
         if (dim_less(op_pool(op), b.dim, a.dim, ALWAYS))
             op_fail_sizes(op, "the first size must not exceed the second", a, b);
-        info(op, REQUIRE_AT_MOST, a, b);
+        record(op, REQUIRE_AT_MOST, a, b);
     }
     op->reason = NULL;
 }
@@ -93,7 +93,7 @@ void require_multiple(Op *op, Size a, Size b)
             (is_number(b) && dim_modulo(op_pool(op), a.dim, b.dim)->bounds[ALWAYS].low > 0) ||
             (is_number(a) && is_number(b)))
             op_fail_sizes(op, "the first size must be a multiple of the second", a, b);
-        info(op, REQUIRE_MULTIPLE, a, b);
+        record(op, REQUIRE_MULTIPLE, a, b);
     }
     op->reason = NULL;
 }
@@ -120,7 +120,7 @@ static Size broadcast_unlike(Op *op, Size a, Size b)
     bool a_stays = never_equal(op, a, number(op, 1)), b_stays = never_equal(op, b, number(op, 1));
     if (a_stays && b_stays && never_equal(op, a, b))
         op_fail_sizes(op, "the sizes must be equal or 1 to broadcast", a, b);
-    info(op, REQUIRE_BROADCAST, a, b);
+    record(op, REQUIRE_BROADCAST, a, b);
     if (a_stays || b_stays)
         return a_stays && b_stays ? better_known(a, b) : a_stays ? a : b;
     /* The result is the larger, except that 0 against 1 gives 0. */
@@ -170,7 +170,7 @@ void require_broadcasts_to(Op *op, Shape from, Shape to)
             continue;
         if (never_equal(op, a, b) && never_equal(op, a, number(op, 1)))
             op_fail_sizes(op, "the first size must be 1 or equal to the second", a, b);
-        info(op, REQUIRE_BROADCAST_TO, a, b);
+        record(op, REQUIRE_BROADCAST_TO, a, b);
     }
     op->reason = NULL;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "ops/einsum.h"
 #include "ops/families.h"
 #include "ops/operands.h"
 
@@ -155,6 +156,11 @@ static char label_of(const char *equation, int operand, int axis, int rank)
         axis -= width;
     }
     return 0;
+}
+
+char einsum_letter(const Site *site, int operand, int axis)
+{
+    return label_of(site_string(site, "equation", ""), operand, axis, operand_shape(site, operand).rank);
 }
 
 /* An axis is summed over unless the output has its label. Without "->", it has those that stand once. */

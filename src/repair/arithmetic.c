@@ -5,6 +5,7 @@
 #include "repair/choose.h"
 #include "repair/earlier_sizes.h"
 #include "repair/number_formulas.h"
+#include "repair/positions.h"
 
 static bool read_numbers(const Visit *visit, int operand, Numbers *numbers)
 {
@@ -183,18 +184,44 @@ static void check_float_attributes(Visit *visit)
     }
 }
 
+/* Whether the number is the logarithm of the old count, or of twice that, as of two sets of equal size. */
+static bool is_logarithm_of(Search *search, const Numbers *numbers, const Dim *count)
+{
+    double old = old_value(search, count), value = fabs(numbers->values[0]);
+    return old >= LEAST_TELLING_SIZE && dim_new(search->changes, count) != dim_old(search->changes, count) &&
+           (is_close(numbers, value, log(old)) || is_close(numbers, value, log(2 * old)));
+}
+
 /* No formula here stands for the logarithm of a count, as in log-mean-exp. */
 static void check_logarithm(Visit *visit, const Numbers *numbers, const Reduction *reduction)
 {
-    double count = reduction && !reduction->indexed.dim ? old_value(visit->search, reduction->count) : 0;
-    if (numbers->count == 1 && count >= LEAST_TELLING_SIZE &&
-        dim_new(visit->search->changes, reduction->count) !=
-            dim_old(visit->search->changes, reduction->count) &&
-        is_close(numbers, fabs(numbers->values[0]), log(count))) {
-        Fix fix = fix_for(visit, reduction->count, "constant", numbers_text(visit->search, numbers, NULL));
-        fix.doubt = "it may be the logarithm of the number of values that were summed";
-        ask_to_keep(visit, fix, "it has nothing to do with the size");
-    }
+    Search *search = visit->search;
+    const Dim *count = reduction && !reduction->indexed.dim ? reduction->count : NULL;
+    if (numbers->count != 1)
+        return;
+    count = count && is_logarithm_of(search, numbers, count) ? count : NULL;
+    /* Among all the sizes, 16 bits would find one by chance. */
+    Dims sizes = element_bits(numbers->fact->element) > 16 ? earlier_lengths(search) : (Dims){0};
+    for (int i = 0; !count && i < sizes.count; i++)
+        count = is_logarithm_of(search, numbers, sizes.items[i]) ? sizes.items[i] : NULL;
+    if (!count)
+        return;
+    Fix fix = fix_for(visit, count, "constant", numbers_text(search, numbers, NULL));
+    fix.doubt = "it may be the logarithm of a number of positions";
+    ask_to_keep(visit, fix, "it has nothing to do with the size");
+}
+
+/* A running total grows with the length, so a limit on it often does too: an expert's capacity, for one. */
+static void check_limit(Visit *visit, const Numbers *numbers, const Dim *totalled)
+{
+    Changes *changes = visit->search->changes;
+    if (!totalled || visit->site.meaning->result != RESULT_COMPARED ||
+        dim_new(changes, totalled) == dim_old(changes, totalled) ||
+        !(numbers->values[numbers->count - 1] > GREATEST_COMMON_NUMBER))
+        return;
+    Fix fix = operand_fix(visit, numbers->operand, totalled);
+    fix.doubt = "it limits a running total along that axis, and may have been worked out from its length";
+    ask_to_keep(visit, fix, "the limit is the same at every length");
 }
 
 void check_arithmetic(Visit *visit)
@@ -204,8 +231,11 @@ void check_arithmetic(Visit *visit)
     if (search->trials || !site->meaning->any_rank || site->meaning->multiply_adds)
         return;
     TensorNotes data = {0};
+    const Dim *totalled = NULL;
     for (int i = 0; i < site->node->input_count; i++) {
         TensorNotes notes = tensor_notes(search, site_operand(site, i));
+        totalled = totalled ? totalled : notes.totalled;
+
         data =
             !data.reduction && !data.coordinates && (notes.from_inputs || notes.counts || notes.coordinates)
                 ? notes
@@ -217,9 +247,11 @@ void check_arithmetic(Visit *visit)
     check_float_attributes(visit);
     for (int i = 0; i < site->node->input_count; i++) {
         Numbers numbers;
-        if (!read_numbers(visit, i, &numbers) || is_count(&numbers))
+        if (!read_numbers(visit, i, &numbers))
             continue;
-        if (!guess_numbers(visit, &numbers, data)) {
+        if (is_count(&numbers) || !guess_numbers(visit, &numbers, data)) {
+            check_limit(visit, &numbers, totalled);
+
             check_logarithm(visit, &numbers, data.reduction);
             continue;
         }

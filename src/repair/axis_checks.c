@@ -1,5 +1,7 @@
 #include "repair/axis_checks.h"
 
+#include "file/data.h"
+#include "repair/number_formulas.h"
 #include "repair/positions.h"
 #include "repair/question.h"
 
@@ -99,5 +101,53 @@ void check_other_axes(Visit *visit)
             if (change->old == 1 && ask_about_length_one(visit, i, axis, change))
                 return;
         }
+    }
+}
+
+/* The changed length among these axes that used to be the number; or NULL. */
+static const Dim *length_that_was(Changes *changes, Shape shape, const Dim *number)
+{
+    for (int axis = 0; axis < shape.rank; axis++) {
+        const Dim *size = shape.sizes[axis].dim;
+        if (dim_old(changes, size) == number && dim_new(changes, size) != number &&
+            !dim_holds_batch(changes, size))
+            return size;
+    }
+    return NULL;
+}
+
+void list_constant_outputs(Search *search)
+{
+    ValueInfos outputs = view_scope(search->declared, MAIN_SCOPE)->outputs;
+    for (int i = 0; i < outputs.count; i++) {
+        const Data *data = view_constant(search->declared, outputs.items[i].tensor);
+        const int64_t *numbers =
+            data && element_is_integer(data->element) && data->count > 0 && data->count <= MOST_NUMBERS
+                ? data_integers(search->arena, search->declared->model, data)
+                : NULL;
+        for (int k = 0; numbers && k < data->count; k++)
+            if (numbers[k] >= LEAST_TELLING_SIZE)
+                PUSH(search->arena, search->constant_outputs,
+                     (ConstantOutput){outputs.items[i].name, numbers[k]});
+    }
+}
+
+void ask_about_constant_outputs(Visit *visit)
+{
+    Search *search = visit->search;
+    for (int i = 0; !search->trials && i < search->constant_outputs.count; i++) {
+        ConstantOutput output = search->constant_outputs.items[i];
+        const Dim *number = dim_constant(search->pool, output.number),
+                  *size = length_that_was(search->changes, operand_shape(&visit->site, 0), number);
+        size = size ? size : length_that_was(search->changes, result_shape(&visit->site, 0), number);
+        if (!size)
+            continue;
+        Fix fix = fix_for(visit, size, "length", dim_text(search->scratch, number));
+        fix.problem = arena_format(search->scratch,
+                                   "the output %s is a constant that holds %s, which was a length here",
+                                   output.name, fix.before);
+        fix.doubt = "only a new export can make it follow the input";
+        ask_to_keep(visit, fix, "that output has nothing to do with the size");
+        search->constant_outputs.count = 0;
     }
 }

@@ -215,5 +215,7 @@ static bool change_or_keep(Visit *visit, const void *context, int index, Candida
 bool choose_list_or_keep(Visit *visit, Fix fix, List list, const Dim *const *changed, const char *words)
 {
     return can_write_list(visit, list, changed) &&
-           choose_repair(visit, fix, (Candidates){2, change_or_keep, &(ListChange){list, changed, words}});
+           choose_repair(visit, fix,
+                         (Candidates){2, change_or_keep, &(ListChange){list, changed, words},
+                                      .unproven = fix.doubt != NULL});
 }

@@ -305,9 +305,14 @@ bool repair_indices(Visit *visit)
     size = size ? size : indexing.data.sizes[indexing.axis].dim;
     indexing.batch = change_in(search->changes, size);
     indexing.numbers = constant_indices(visit);
-    if (!indexing.batch->batch || (indexing.batch->old > 1 && indexing.indices.rank == 0))
-        return indexing.numbers ? repair_constant_positions(visit, size, indexing.numbers)
-                                : repair_computed_positions(visit, indexing.data.sizes[indexing.axis]);
+    if (!indexing.batch->batch || (indexing.batch->old > 1 && indexing.indices.rank == 0)) {
+        if (indexing.numbers)
+            return repair_constant_positions(visit, size, indexing.numbers);
+        /* That is one axis, and the general checks see to the others. */
+        repair_computed_positions(visit, indexing.data.sizes[indexing.axis]);
+        return false;
+    }
+
     /* Indices that the caller feeds may name any sample, unless there was only one to name. */
     TensorNotes notes = tensor_notes(search, site_operand(&visit->site, 1));
     if (!indexing.numbers && (notes.counts || (indexing.batch->old > 1 && notes.from_inputs)))

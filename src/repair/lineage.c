@@ -15,7 +15,7 @@ static void set_lineage(Search *search, TensorId tensor, TensorNotes lineage)
     TensorNotes known = tensor_notes(search, tensor);
     if (tensor == NO_ID || (known.from_inputs == lineage.from_inputs && known.counts == lineage.counts &&
                             known.repeated == lineage.repeated && known.reduction == lineage.reduction &&
-                            known.coordinates == lineage.coordinates))
+                            known.coordinates == lineage.coordinates && known.totalled == lineage.totalled))
         return;
     lineage.is_table = known.is_table;
     lineage.old_table = known.old_table;
@@ -114,9 +114,25 @@ static const Reduction *reduction_of(const Visit *visit, int result)
                                         : passed_reduction(visit);
 }
 
+static const Dim *totalled_axis(const Visit *visit)
+{
+    Search *search = visit->search;
+    const Site *site = &visit->site;
+    TensorNotes first = tensor_notes(search, site_operand(site, 0));
+    Shape from = operand_shape(site, 0);
+    for (int axis = 0; first.from_inputs && node_is(site->node, "CumSum") && axis < from.rank; axis++)
+        if (dim_varies(search->changes, from.sizes[axis].dim) && !keeps_apart(axis_use(site, 0, axis)) &&
+            !dim_holds_batch(search->changes, from.sizes[axis].dim))
+            return from.sizes[axis].dim;
+    bool passes = first.totalled && (site->meaning->result == RESULT_COPIED || node_is(site->node, "Add") ||
+                                     node_is(site->node, "Sub") || node_is(site->node, "Mul"));
+    return passes ? first.totalled : NULL;
+}
+
 void pass_lineage_to_results(const Visit *visit)
 {
     TensorNotes lineage = lineage_of(visit);
+    lineage.totalled = visit->search->trials ? NULL : totalled_axis(visit);
     for (int i = 0; i < visit->site.node->output_count; i++) {
         lineage.reduction = visit->search->trials ? NULL : reduction_of(visit, i);
         /* A helper's result keeps those that its repair has given it. */

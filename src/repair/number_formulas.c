@@ -141,12 +141,25 @@ static void guess_from_sizes(Guessing *guessing, bool only_inputs)
             guess(guessing, span, one, size);
             guess(guessing, span, one, fewer);
         }
+
         /* The middle of the image, unless that is a small whole number. */
         if (!only_inputs &&
             (guessing->value >= LEAST_TELLING_SIZE || guessing->value != round(guessing->value))) {
             guess(guessing, 0.5, size, one);
             guess(guessing, 0.5, fewer, one);
         }
+    }
+}
+
+/* In coordinates from 0 to 1, a cell is 1/n wide and its centre is half of that from its edge. */
+static void guess_cell(Guessing *guessing, const Reduction *reduction)
+{
+    Search *search = guessing->search;
+    Factors factors = factors_of(search, reduction->indexed);
+    for (int i = factors.count - 1; i >= 0; i--) {
+        const Dim *size = factors.items[i].dim, *one = constant(search, 1);
+        if (size && old_value(search, size) >= LEAST_TELLING_SIZE && !guess(guessing, 1, one, size))
+            guess(guessing, 0.5, one, size);
     }
 }
 
@@ -271,17 +284,22 @@ static void guess_scaled_size(Guessing *guessing, const Reduction *reduction)
             guess_round_factor(guessing, sizes.items[i], false);
 }
 
-/* After an image was padded or resized a little, distances are scaled by the ratio of the two sizes. */
+/*
+ * After an image was padded or resized a little, distances are scaled by the ratio of the two sizes. With
+ * aligned corners the ratio is (W - 1)/(w - 1), which tells at any scale unless it is a whole number.
+ */
 static void guess_ratio(Guessing *guessing)
 {
     Search *search = guessing->search;
-    Dims sizes = guessing->value > 0.5 && guessing->value < 2 && guessing->value != 1
-                     ? earlier_lengths(search)
-                     : (Dims){0};
+    double value = guessing->value;
+    Dims sizes = value != 1 ? earlier_lengths(search) : (Dims){0};
     for (int i = 0; i < sizes.count; i++) {
-        const Change *change = change_in(search->changes, sizes.items[i]);
-        if (!guess(guessing, 1, change->symbol, sizes.items[i]))
-            guess(guessing, 1, sizes.items[i], change->symbol);
+        const Dim *size = sizes.items[i], *input = change_in(search->changes, size)->symbol;
+        if (value > 0.5 && value < 2 && (guess(guessing, 1, input, size) || guess(guessing, 1, size, input)))
+            continue;
+        if (!is_whole_or_reciprocal(value, INFINITY) && old_value(search, size) >= LEAST_TELLING_SIZE &&
+            !guess(guessing, 1, less_one(search, input), less_one(search, size)))
+            guess(guessing, 1, less_one(search, size), less_one(search, input));
     }
 }
 
@@ -316,6 +334,8 @@ static int guess_each(const Visit *visit, Numbers *numbers, TensorNotes other, b
             guess_from_indices(&guessing, other.reduction->indexed, node_is(node, "Add"));
         else if (!guessing.guesses.count && other.reduction && scales && numbers->count == 1)
             guess_from_reduction(&guessing, other.reduction, divides);
+        if (!guessing.guesses.count && other.reduction && other.reduction->indexed.dim)
+            guess_cell(&guessing, other.reduction);
         if (!guessing.guesses.count && !(node_is(node, "Mul") && numbers->count == 1 &&
                                          is_stride(visit, guessing.value, other.coordinates)))
             guess_from_sizes(&guessing, only_inputs);

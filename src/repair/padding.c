@@ -295,20 +295,37 @@ static bool is_filler(const Visit *visit, int operand, int axis)
            is_uniform_along(visit->search, operand_fact(&visit->site, operand), axis);
 }
 
+/* The operand that the tensor's values are only copied from, or NO_ID. */
+static TensorId copied_from(Search *search, TensorId tensor)
+{
+    NodeId producer = tensor == NO_ID ? NO_ID : view_tensor(search->view, tensor)->producer;
+    if (producer == NO_ID)
+        return NO_ID;
+    Site site = visit_of(search, producer).site;
+    return site.meaning->result == RESULT_COPIED ? site_operand(&site, 0) : NO_ID;
+}
+
 /* Whether the operand is only copies of a part of the first, as of its last frame. */
 static bool repeats_own_end(const Visit *visit, int operand)
 {
-    Search *search = visit->search;
-    TensorId tensor = site_operand(&visit->site, operand);
-    for (int steps = 0;
-         steps < MOST_NODES_BETWEEN && tensor != NO_ID && tensor != site_operand(&visit->site, 0); steps++) {
-        NodeId producer = view_tensor(search->view, tensor)->producer;
-        if (producer == NO_ID)
-            return false;
-        Site site = visit_of(search, producer).site;
-        tensor = site.meaning->result == RESULT_COPIED ? site_operand(&site, 0) : NO_ID;
+    TensorId whole = site_operand(&visit->site, 0);
+    for (int i = 0; i < MOST_NODES_BETWEEN && whole != NO_ID;
+         i++, whole = copied_from(visit->search, whole)) {
+        TensorId part = site_operand(&visit->site, operand);
+        for (int k = 0; k < MOST_NODES_BETWEEN && part != NO_ID; k++, part = copied_from(visit->search, part))
+            if (part == whole)
+                return true;
     }
-    return tensor == site_operand(&visit->site, 0);
+    return false;
+}
+
+/* Whether a Tile or an Expand makes the operand. */
+static bool is_repetition(const Visit *visit, int operand)
+{
+    const View *view = visit->search->view;
+    NodeId producer = view_tensor(view, site_operand(&visit->site, operand))->producer;
+    return producer != NO_ID &&
+           (node_is(view_node(view, producer), "Tile") || node_is(view_node(view, producer), "Expand"));
 }
 
 /* Whether a Reshape takes the result, which may need a multiple of some length. */
@@ -327,10 +344,14 @@ bool ask_about_joined_padding(Visit *visit)
     Shape first = operand_shape(&visit->site, 0), filler = operand_shape(&visit->site, last);
     int axis = axis_position(site_int(&visit->site, "axis", 0), first.rank);
     const Dim *size = axis < 0 || filler.rank != first.rank ? NULL : first.sizes[axis].dim;
-    if (size && dim_new(changes, size) != dim_old(changes, size) && !dim_holds_batch(changes, size) &&
-        is_number(filler.sizes[axis]) &&
+    if (!size || dim_new(changes, size) == dim_old(changes, size) || dim_holds_batch(changes, size))
+        return false;
+    /* The last frame of T has the length min(T, 1). */
+    int64_t added = filler.sizes[axis].dim->bounds[ALWAYS].high;
+    if (added < INT32_MAX &&
         (is_cut_next(visit) ? is_filler(visit, last, axis) || repeats_own_end(visit, last)
-                            : number_of(filler.sizes[axis]) > 1 && is_filler(visit, last, axis))) {
+                            : added > 1 && (is_filler(visit, last, axis) ||
+                                            (is_repetition(visit, last) && repeats_own_end(visit, last))))) {
         Fix fix = operand_fix(visit, last, size);
         fix.doubt = "it may fill the axis up to a fixed length, or to a multiple of one";
         ask_to_keep(visit, fix, "as much is added at every length");

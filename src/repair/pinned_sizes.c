@@ -1,6 +1,7 @@
 #include "repair/pinned_sizes.h"
 
 #include "infer/describe.h"
+#include "ops/einsum.h"
 #include "repair/earlier_sizes.h"
 #include "repair/node_edit.h"
 #include "repair/size_source.h"
@@ -53,8 +54,11 @@ static bool is_pin(const Visit *visit, const Requirement *requirement, PinnedSiz
                         requirement->kind == REQUIRE_BROADCAST ||
                             (requirement->kind == REQUIRE_BROADCAST_TO && !first)};
     pin->operand = operand_with(visit, pin->fixed);
+    /* To inference, (W + 3)//4 = 12 is only a condition on W. */
+    const Dim *now = dim_new(changes, pin->varying.dim);
     pin->silent =
-        pin->broadcasts || requirement->node == NO_ID || dim_new(changes, pin->varying.dim) == pin->fixed.dim;
+        pin->broadcasts || requirement->node == NO_ID || now == pin->fixed.dim ||
+        (!dim_is_constant(now) && now->kind != DIM_SYMBOL && !dim_holds_batch(changes, pin->varying.dim));
     return is_equality(requirement) && pin->varying.dim != pin->fixed.dim &&
            dim_old(changes, pin->varying.dim) == pin->fixed.dim &&
            (pin->operand >= 0 ? is_rearranged(changes, pin->varying.dim)
@@ -203,6 +207,24 @@ static void imply_whole_canvas(Visit *visit)
     }
 }
 
+/* The kernel would broadcast a batch of 1, but a runtime takes a letter's size from the first operand. */
+static void imply_same_letters(Visit *visit)
+{
+    const Site *site = &visit->site;
+    Shape first = operand_shape(site, 0);
+    for (int i = 1; i < site->node->input_count; i++) {
+        Shape other = operand_shape(site, i);
+        for (int k = 0; k < first.rank * other.rank && has_rank(other); k++) {
+            int own = k / other.rank, axis = k % other.rank;
+            char letter = einsum_letter(site, 0, own);
+            if (size_is(first.sizes[own], 1) &&
+                dim_holds_batch(visit->search->changes, other.sizes[axis].dim) && letter != '.' &&
+                letter == einsum_letter(site, i, axis))
+                imply_equal(visit, other.sizes[axis], first.sizes[own]);
+        }
+    }
+}
+
 /* What no kernel checks, but the node means. */
 static void add_implied_requirements(Visit *visit)
 {
@@ -210,6 +232,8 @@ static void add_implied_requirements(Visit *visit)
         imply_whole_batches(visit);
     else if (node_is(visit->site.node, "Gather"))
         imply_whole_mask(visit);
+    else if (node_is(visit->site.node, "Einsum"))
+        imply_same_letters(visit);
     else if (node_is(visit->site.node, "GridSample"))
         imply_whole_image(visit);
     else

@@ -166,14 +166,14 @@ static bool cover_again(Visit *visit, const Dim *size)
     return false;
 }
 
-bool repair_computed_positions(Visit *visit, Size size)
+void repair_computed_positions(Visit *visit, Size size)
 {
     Factors factors = factors_of(visit->search, size);
     for (int i = 0; factors.count > 1 && i < factors.count; i++)
         if (factors.items[i].dim && cover_again(visit, factors.items[i].dim))
-            return true;
+            return;
     if (cover_again(visit, size.dim))
-        return true;
+        return;
     /* PyTorch writes x[:, rows, columns] as rows*W + columns, so the tables are a step away from the Gather.
      */
     Search *search = visit->search;
@@ -185,5 +185,4 @@ bool repair_computed_positions(Visit *visit, Size size)
         fix.doubt = "it is made from constants, which may have been worked out for that size";
         ask_to_keep(visit, fix, "the same positions at every size");
     }
-    return false;
 }

@@ -96,7 +96,8 @@ static bool runtime_knows_result(const Site *second, const bool *is_folded)
         return true;
     TensorId list = node->input_count > 1 ? node->inputs[1] : NO_ID;
     if (list != NO_ID && !is_folded[list])
-        return false;
+        return node_is(node, "Reshape") && is_all_positive(operand_fact(second, 1));
+
     return is_stated_as_fixed(second->analysis, node->inputs[0]) ||
            (node_is(node, "Reshape") && is_all_positive(operand_fact(second, 1)));
 }

@@ -44,6 +44,8 @@ typedef struct {
     const Size *labels;                    /* Or NULL; see label_sizes. */
     const Reduction *reduction;            /* Or NULL. */
     const struct Coordinates *coordinates; /* Or NULL. */
+    const Dim *totalled; /* Or NULL: the changed axis along which its values are a running total. */
+
 } TensorNotes;
 
 typedef struct {
@@ -57,6 +59,12 @@ typedef struct {
 typedef struct {
     int faults, penalty;
 } Score;
+
+/* One number of an output that is a constant. */
+typedef struct {
+    const char *name;
+    int64_t number;
+} ConstantOutput;
 
 typedef struct Search Search;
 
@@ -88,7 +96,8 @@ struct Search {
     Score score; /* Of the innermost trial so far. */
     int64_t trial_budget, revisit_budget;
     int nested_sources;
-    bool lost; /* A changed axis has gone where shapes are not known. */
+    bool lost;                               /* A changed axis has gone where shapes are not known. */
+    VECTOR(ConstantOutput) constant_outputs; /* Until they have been asked about. */
 
     struct FactorOrders *factor_orders; /* Each of these belongs to the file of its name. */
     struct EarlierSizes *earlier_sizes;

@@ -239,13 +239,26 @@ static const Dim *new_length(const Visit *visit, WantedTable wanted)
     return found;
 }
 
-static const char *doubt_about(const Fitted *fitted, WantedTable wanted)
+/* Whether the node looks the distances up in a weight that has just one row for each of the old ones. */
+static bool fills_a_weight(const Visit *visit, WantedTable wanted)
+{
+    Shape weight = operand_shape(&visit->site, 0), old = operand_shape(&visit->site, wanted.operand);
+    int axis = axis_position(site_int(&visit->site, "axis", 0), weight.rank);
+    return node_is(visit->site.node, "Gather") && wanted.operand == 1 && axis >= 0 && old.rank > 1 &&
+           view_constant(visit->search->view, site_operand(&visit->site, 0)) &&
+           is_number(old.sizes[old.rank - 1]) &&
+           size_is(weight.sizes[axis], 2 * number_of(old.sizes[old.rank - 1]) - 1);
+}
+
+static const char *doubt_about(const Visit *visit, const Fitted *fitted, WantedTable wanted)
 {
     ElementType element = fitted->table->element;
     if (fitted->uniform && (element_is_float(element) || element == ELEMENT_BOOL))
         return "it is the same all along that axis, but a mask or table may not go on so";
     if (wanted.past_numbers && !fitted->fit.by_distance)
         return "the nodes after it apply numbers that may have been worked out from the old size";
+    if (fills_a_weight(visit, wanted))
+        return "it reads a weight with one row for each old distance, which the network may resize";
     return fitted->fit.doubt          ? fitted->fit.doubt
            : fit_is_sure(fitted->fit) ? NULL
                                       : "more than one formula gives its values";
@@ -265,7 +278,7 @@ bool repair_table(Visit *visit, WantedTable wanted)
         return false;
     Fix fix = table_fix(visit, wanted.operand, new_length(visit, wanted));
     fix.demand = wanted.demand;
-    fix.doubt = doubt_about(fitted, wanted);
+    fix.doubt = doubt_about(visit, fitted, wanted);
     if (fitted->fit.formulas.count == 1)
         fix.before =
             arena_format(search->scratch, "%s (%s)", fix.before, fitted->fit.formulas.items[0].words);

@@ -193,8 +193,40 @@ static bool count_along(Visit *visit, Wanted wanted, bool may_count)
     return true;
 }
 
+/* Whether numbers made from the tensor come to select from an input's data. */
+static bool selects_data(Search *search, TensorId tensor, int *budget)
+{
+    Ids consumers = tensor == NO_ID ? (Ids){0} : view_consumers(search->declared, tensor);
+    for (int i = 0; i < consumers.count && --*budget >= 0; i++) {
+        Site site = visit_of(search, consumers.items[i]).site;
+        if (site_operand(&site, operand_with_role(site.meaning, ROLE_INDICES)) == tensor
+                ? !view_constant(search->declared, site_operand(&site, 0))
+                : selects_data(search, site_result(&site, 0), budget))
+            return true;
+    }
+    return false;
+}
+
+/* A count along T that is wanted along N*T starts again for each sample, unless it points into them all. */
+static bool restarts_for_each_sample(const Visit *visit, Wanted wanted)
+{
+    Search *search = visit->search;
+    Factors factors = factors_of(search, wanted.size);
+    bool has_batch = false, has_length = false;
+    for (int i = 0; i < factors.count; i++) {
+        bool is_batch = factors.items[i].dim && dim_holds_batch(search->changes, factors.items[i].dim);
+        has_batch |= is_batch && dim_is(factors.items[i].old, 1);
+        has_length |= factors.items[i].dim && !is_batch;
+    }
+    return has_batch && has_length &&
+           !selects_data(search, site_operand(&visit->site, wanted.operand), &(int){2 * MOST_NODES_BETWEEN});
+}
+
 bool count_operand(Visit *visit, Wanted wanted)
 {
+    if (restarts_for_each_sample(visit, wanted))
+        return false;
+
     /* Floats that count may be a coordinate grid of any offset or scale, unless they number the samples. */
     return count_along(visit, wanted,
                        element_is_integer(operand_fact(&visit->site, wanted.operand)->element) ||

@@ -9,9 +9,14 @@ static bool ask_if_share(Visit *visit, List k, const Dim *size)
     if (!dim_is_constant(k.entries[0]) || k.entries[0]->constant <= GREATEST_COMMON_NUMBER ||
         dim_new(search->changes, size) == dim_old(search->changes, size))
         return false;
-    const Dim *share = simple_share(search, size, k.entries[0]->constant, COMMON_PARTS);
-    return share &&
-           choose_list_or_keep(visit, list_fix(visit, size, "k", k), k, &share, "the same share of the axis");
+    int64_t count = k.entries[0]->constant;
+    const Dim *share = simple_share(search, size, count, COMMON_PARTS);
+    Fix fix = list_fix(visit, size, "k", k);
+    if (!share && count > MOST_PARTS) {
+        share = simple_share(search, size, count, MOST_PARTS);
+        fix.doubt = "it may be a share of the axis, and more than one share comes to that number";
+    }
+    return share && choose_list_or_keep(visit, fix, k, &share, "the same share of the axis");
 }
 
 bool repair_top_k(Visit *visit)

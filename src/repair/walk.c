@@ -101,6 +101,7 @@ static void check_and_repair(Visit *visit)
     if (!dealt_with)
         check_any_operator(visit);
     check_outputs(visit);
+    ask_about_constant_outputs(visit);
     note_join(visit);
     recognise_parts(visit);
     for (int i = 0; i < visit->site.node->output_count; i++)
@@ -212,6 +213,7 @@ void search_for_repairs(Arena *arena, const View *declared, View *view, Changes 
         .revisit_budget = budget,
     };
     RESERVE(arena, search.nodes, view->nodes.count);
+    list_constant_outputs(&search);
     infer(arena, view,
           &(InferOptions){.progress = options->progress,
                           .earlier = options->earlier,

@@ -97,8 +97,8 @@ bool dense_round(Dense *values)
         *item = format.fraction_bits      ? round_to(format, *item)
                 : element == ELEMENT_BOOL ? *item != 0
                                           : trunc(*item) + 0.0;
-        if (!format.fraction_bits &&
-            !(*item<end && * item> - GREATEST_EXACT_INTEGER && *item >= -end * is_signed))
+        bool in_range = -end * is_signed <= *item && *item < end;
+        if (!format.fraction_bits && (!in_range || *item <= -GREATEST_EXACT_INTEGER))
             return false;
     }
     return true;

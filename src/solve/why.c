@@ -200,7 +200,7 @@ static void add_root(Tracer *tracer, Link link, int depth)
         row.source = arena_format(arena, "entry %d of the constant %s", origin->index,
                                   view_tensor(view, origin->tensor)->name);
     } else {
-        const char *info = view_tensor(view, origin->tensor)->asserted ? "asserted for" : "recorded for";
+        const char *stated = view_tensor(view, origin->tensor)->asserted ? "asserted for" : "recorded for";
         row.kind = origin->kind == ORIGIN_INPUT    ? WHY_INPUT
                    : origin->kind == ORIGIN_WEIGHT ? WHY_WEIGHT
                                                    : WHY_VALUE_INFO;
@@ -208,7 +208,7 @@ static void add_root(Tracer *tracer, Link link, int depth)
             arena_format(arena, "%s %s",
                          row.kind == WHY_INPUT    ? "input"
                          : row.kind == WHY_WEIGHT ? "weight"
-                                                  : info,
+                                                  : stated,
                          axis_label(arena, tracer->analysis, origin->frame, origin->tensor, origin->index));
     }
     first_visit(&tracer->shown, origin);

@@ -9,7 +9,7 @@
 #include "table/families.h"
 #include "table/ruler.h"
 
-enum { LEAST_POSITIONS = 4, REFINEMENTS = 4, MOST_SAMPLES = 256 };
+enum { LEAST_POSITIONS = 4, REFINEMENTS = 4, MOST_SAMPLES = 256, ODD_BASE = -1 };
 /* A frequency that is known this well, in radians a cell, is off by a thousandth after a thousand cells. */
 #define MOST_UNCERTAINTY 1e-6
 /* How far computing a frequency as a power, and multiplying by it, may move an angle in single precision. */
@@ -304,8 +304,8 @@ static int grade_of(const Waves *waves, Ruler ruler)
         (ruler_divides(ruler) && (fastest.frequency == PI || fastest.frequency == 2 * PI ||
                                   slowest.frequency == PI || slowest.frequency == 2 * PI)))
         return 2;
-    /* A single wave may have a period of so many cells, or make so many half turns over the axis. */
-    double count = ruler_divides(ruler) ? fastest.frequency / PI : 2 * PI / fastest.frequency;
+    /* A single wave may have a period of so many cells, or make so many quarter turns over the axis. */
+    double count = ruler_divides(ruler) ? 2 * fastest.frequency / PI : 2 * PI / fastest.frequency;
     if (same_frequency(fastest, slowest) && fabs(count - round(count)) < 1e-3 * count)
         return 2;
     return is_round && !ruler_divides(ruler);
@@ -332,7 +332,25 @@ static const Expression *fixed_level(const Fitter *fitter, const Level *level)
     return expression_numbers(fitter->arena, copy);
 }
 
-/* Lowers *grade to the level's. A level without a changed axis, such as a class token's, stays as it is. */
+/* Whether each frequency is the same fraction of the one before. */
+static bool is_geometric(const Waves *waves, Series series)
+{
+    for (int64_t k = 2; k < series.count; k++) {
+        Wave a = waves->waves[(k - 2) * series.repeats], b = waves->waves[(k - 1) * series.repeats],
+             c = waves->waves[k * series.repeats];
+        double error =
+            a.uncertainty / a.frequency + 2 * b.uncertainty / b.frequency + c.uncertainty / c.frequency;
+        if (!(fabs(a.frequency * c.frequency / (b.frequency * b.frequency) - 1) <=
+              4 * (error + ANGLE_ROUNDING)))
+            return false;
+    }
+    return series.count > 2;
+}
+
+/*
+ * Sets *base to the series' round base; to ODD_BASE if it has another, and to 0 if there is no series.
+ * Lowers *grade to the level's. A level without a changed axis, such as a class token's, stays as it is.
+ */
 static const Expression *fit_level(const Fitter *fitter, const Level *level, Ruler ruler, int *grade,
                                    double *base)
 {
@@ -347,7 +365,7 @@ static const Expression *fit_level(const Fitter *fitter, const Level *level, Rul
     *grade = own < *grade ? own : *grade;
     Series series = series_of(&waves);
     const Expression *formula = fit_series(fitter, &waves, &series);
-    *base = formula ? series.base : 0;
+    *base = formula ? series.base : is_geometric(&waves, series) ? ODD_BASE : 0;
     return formula ? formula : fit_each(fitter, &waves);
 }
 
@@ -365,6 +383,7 @@ Fit fit_sinusoid(const Fitter *fitter, const Table *table)
     };
     Fit fit = {0};
     int best = 0;
+    bool has_odd_base = false;
     for (int i = 0; i < COUNT_OF(rulers) && element_is_float(table->element); i++) {
         const Expression **levels = NEW_ARRAY(fitter->arena, const Expression *, table->level_count);
         int grade = 2, fitted = 0;
@@ -376,11 +395,14 @@ Fit fit_sinusoid(const Fitter *fitter, const Table *table)
             continue;
         fit.formulas.count = grade > best ? 0 : fit.formulas.count;
         best = grade;
+        has_odd_base = base < 0;
+
         const char *words = arena_format(fitter->arena, "sinusoids of %s", rulers[i].words);
         PUSH(fitter->arena, fit.formulas,
              (TableFormula){levels,
                             base > 0 ? arena_format(fitter->arena, "%s, base %.0f", words, base) : words});
     }
-    fit.doubt = best ? NULL : "its frequencies may have been worked out from the old size";
+    /* Some models stretch the base with the length. */
+    fit.doubt = best && !has_odd_base ? NULL : "its frequencies may have been worked out from the old size";
     return fit;
 }
