@@ -104,13 +104,15 @@ void check_other_axes(Visit *visit)
     }
 }
 
-/* The changed length among these axes that used to be the number; or NULL. */
-static const Dim *length_that_was(Changes *changes, Shape shape, const Dim *number)
+/* The changed size among these axes that used to be the output's number; or NULL. */
+static const Dim *size_that_was(Search *search, Shape shape, ConstantOutput output)
 {
+    Changes *changes = search->changes;
+    const Dim *number = dim_constant(search->pool, output.number);
     for (int axis = 0; axis < shape.rank; axis++) {
         const Dim *size = shape.sizes[axis].dim;
         if (dim_old(changes, size) == number && dim_new(changes, size) != number &&
-            !dim_holds_batch(changes, size))
+            dim_holds_batch(changes, size) == output.is_first_axis)
             return size;
     }
     return NULL;
@@ -120,15 +122,16 @@ void list_constant_outputs(Search *search)
 {
     ValueInfos outputs = view_scope(search->declared, MAIN_SCOPE)->outputs;
     for (int i = 0; i < outputs.count; i++) {
+        const char *name = outputs.items[i].name;
         const Data *data = view_constant(search->declared, outputs.items[i].tensor);
-        const int64_t *numbers =
-            data && element_is_integer(data->element) && data->count > 0 && data->count <= MOST_NUMBERS
-                ? data_integers(search->arena, search->declared->model, data)
-                : NULL;
+        const int64_t *numbers = data && element_is_integer(data->element) && data->count <= MOST_NUMBERS
+                                     ? data_integers(search->arena, search->declared->model, data)
+                                     : NULL;
         for (int k = 0; numbers && k < data->count; k++)
             if (numbers[k] >= LEAST_TELLING_SIZE)
-                PUSH(search->arena, search->constant_outputs,
-                     (ConstantOutput){outputs.items[i].name, numbers[k]});
+                PUSH(search->arena, search->constant_outputs, (ConstantOutput){name, numbers[k]});
+        if (data && data->rank > 0)
+            PUSH(search->arena, search->constant_outputs, (ConstantOutput){name, data->dims[0], true});
     }
 }
 
@@ -137,17 +140,18 @@ void ask_about_constant_outputs(Visit *visit)
     Search *search = visit->search;
     for (int i = 0; !search->trials && i < search->constant_outputs.count; i++) {
         ConstantOutput output = search->constant_outputs.items[i];
-        const Dim *number = dim_constant(search->pool, output.number),
-                  *size = length_that_was(search->changes, operand_shape(&visit->site, 0), number);
-        size = size ? size : length_that_was(search->changes, result_shape(&visit->site, 0), number);
-        if (!size)
+        const Dim *size = size_that_was(search, operand_shape(&visit->site, 0), output);
+        size = size ? size : size_that_was(search, result_shape(&visit->site, 0), output);
+        if (!size || !change_in(search->changes, size)->edited)
             continue;
-        Fix fix = fix_for(visit, size, "length", dim_text(search->scratch, number));
+        Fix fix = fix_for(visit, size, "size", dim_text(search->scratch, dim_old(search->changes, size)));
         fix.problem = arena_format(search->scratch,
-                                   "the output %s is a constant that holds %s, which was a length here",
+                                   output.is_first_axis
+                                       ? "the output %s is a constant with a first axis of %s, the old batch"
+                                       : "the output %s is a constant that holds %s, which was a length here",
                                    output.name, fix.before);
         fix.doubt = "only a new export can make it follow the input";
-        ask_to_keep(visit, fix, "that output has nothing to do with the size");
+        ask_to_keep(visit, fix, "the outputs that are constants stay the same at every size");
         search->constant_outputs.count = 0;
     }
 }

@@ -12,7 +12,7 @@ void check_other_axes(Visit *visit);
  * its data. */
 void ask_about_old_sizes(Visit *visit);
 
-/* An output that is a constant has no node to ask at, so the first node with such a length is asked, once. */
+/* An output that is a constant has no node to ask at, so the first node with such a size is asked, once. */
 void list_constant_outputs(Search *search);
 void ask_about_constant_outputs(Visit *visit);
 

@@ -18,7 +18,7 @@ typedef struct {
     NodeId id;
     const Schema *schema; /* Or NULL. */
     Text before, after;
-    bool moved; /* The node was written for another opset. */
+    OtherOpsets written_for;
 } Mend;
 
 static const Node *node_of(const Mend *mend)
@@ -90,7 +90,7 @@ static void attribute_to_operand(Mend *mend, const Attribute *given)
     patch_set_input(mend->view, mend->id, index, build_constant(builder, name, data));
     patch_remove_attribute(mend->view, mend->id, given->name);
     tell(mend, given->name, "as an attribute", "an operand");
-    mend->moved = true;
+    mend->written_for.earlier = true;
 }
 
 static void integers_to_floats(Mend *mend, const Attribute *given, AttributeKind wanted)
@@ -182,7 +182,7 @@ static void operands_to_attributes(Mend *mend)
     if (!attributes.count)
         tell(mend, "empty operands", "beyond the last", "none");
     patch_node(mend->view, mend->id)->input_count = kept;
-    mend->moved = true;
+    mend->written_for.later |= attributes.count > 0;
 }
 
 /* Before opset 18, a Split without sizes made equal parts by itself. */
@@ -344,28 +344,24 @@ bool is_chosen(const RepairRequest *request, const char *key)
     return false;
 }
 
-static View *with_chosen(const Faults *faults, const Repairs *repairs, Notes *notes)
+static View *with_chosen(const Faults *faults, const Repairs *repairs, OtherOpsets *written_for)
 {
     View *view = NULL;
-    bool moved = false;
+
     for (int i = 0; i < repairs->count; i++) {
         if (!repairs->items[i].applied)
             continue;
         view = view ? view : view_copy(faults->declared->arena, faults->declared);
-        moved |= mend_node(faults, view, repairs->items[i].node).moved;
+        OtherOpsets own = mend_node(faults, view, repairs->items[i].node).written_for;
+        *written_for = (OtherOpsets){written_for->earlier || own.earlier, written_for->later || own.later};
     }
     if (view)
         patch_sweep(view);
-    if (moved)
-        PUSH(faults->declared->arena, *notes,
-             "some nodes were written for another opset. If the whole model was, an operator whose meaning "
-             "changed in between, as Softmax's did at 13, may compute something else: compare with `run "
-             "--expect`");
     return view;
 }
 
 View *mend_view(const View *declared, Analysis *analysis, const RepairRequest *request, Repairs *repairs,
-                Notes *notes)
+                OtherOpsets *written_for)
 {
     bool any = false;
     for (int i = 0; i < analysis->findings.count; i++)
@@ -383,7 +379,7 @@ View *mend_view(const View *declared, Analysis *analysis, const RepairRequest *r
     patch_settle(all);
     if (repairs->count)
         mark_repairable(scratch, analysis, all);
-    View *chosen = with_chosen(&faults, repairs, notes);
+    View *chosen = with_chosen(&faults, repairs, written_for);
     arena_destroy(scratch);
     return chosen;
 }

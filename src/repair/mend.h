@@ -17,12 +17,17 @@
 /* Whether the choices ask for the repair with that key, by name or with all the others. */
 bool is_chosen(const RepairRequest *request, const char *key);
 
+/* The opsets that the mended nodes were written for, beside the model's. */
+typedef struct {
+    bool earlier, later;
+} OtherOpsets;
+
 /*
  * Lists the cures for the findings of `analysis`, which is of `declared` or of a repaired copy, and marks
  * those findings as repairable. Returns a settled copy of `declared` with the chosen ones made; NULL if none
  * is.
  */
 View *mend_view(const View *declared, Analysis *analysis, const RepairRequest *request, Repairs *repairs,
-                Notes *notes);
+                OtherOpsets *written_for);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "graph/patch.h"
 #include "repair/blockers.h"
+#include "repair/changed_meanings.h"
 #include "repair/cut.h"
 #include "repair/mend.h"
 #include "repair/question.h"
@@ -181,7 +182,8 @@ static void check_mend_keys(const RepairRequest *request, const Repaired *result
     Arena *arena = result->view->arena;
     for (int i = 0; i < request->choices.count; i++) {
         const char *key = request->choices.items[i].key;
-        bool found = !key || !starts_with(key, MEND_KEY) || strcmp(key, IR_VERSION_KEY) == 0;
+        bool found = !key || !starts_with(key, MEND_KEY) || strcmp(key, IR_VERSION_KEY) == 0 ||
+                     strcmp(key, OPSET_KEY) == 0;
         for (int k = 0; !found && k < result->repairs.count; k++)
             found = strcmp(result->repairs.items[k].key, key) == 0;
         if (!found && !names_something(arena, result->view, key + strlen(MEND_KEY)))
@@ -199,11 +201,12 @@ Repaired repair_view(View *declared, const RepairRequest *request, Notes *notes)
     for (int i = 0; i < request->choices.count; i++)
         if (!request->choices.items[i].key || !starts_with(request->choices.items[i].key, MEND_KEY))
             PUSH(arena, of_sizes.choices, request->choices.items[i]);
+    OtherOpsets written_for = {0};
     for (Repairs repairs = {0};;) {
         Notes own = {0};
         Repairs mends = {0};
         Repaired result = repair_sizes(declared, &of_sizes, &own);
-        declared = mend_view(declared, result.analysis, request, &mends, notes);
+        declared = mend_view(declared, result.analysis, request, &mends, &written_for);
         for (int i = 0; i < mends.count; i++)
             if (mends.items[i].applied || !declared)
                 PUSH(arena, repairs, mends.items[i]);
@@ -214,6 +217,7 @@ Repaired repair_view(View *declared, const RepairRequest *request, Notes *notes)
         for (int i = 0; i < own.count; i++)
             PUSH(arena, *notes, own.items[i]);
         result.repairs = repairs;
+        ask_about_changed_meanings(&result, request, written_for);
         check_mend_keys(request, &result, notes);
         return result;
     }

@@ -95,8 +95,10 @@ static bool runtime_knows_result(const Site *second, const bool *is_folded)
     if (is_stated_as_fixed(second->analysis, node->outputs[0]))
         return true;
     TensorId list = node->input_count > 1 ? node->inputs[1] : NO_ID;
+    /* It follows some computed sizes, and which ones is hard to tell; a copy too many does no harm. */
     if (list != NO_ID && !is_folded[list])
-        return node_is(node, "Reshape") && is_all_positive(operand_fact(second, 1));
+        return node_is(node, "Reshape") && is_all_positive(operand_fact(second, 1)) &&
+               may_become_constant(second, is_folded);
 
     return is_stated_as_fixed(second->analysis, node->inputs[0]) ||
            (node_is(node, "Reshape") && is_all_positive(operand_fact(second, 1)));
@@ -171,7 +173,7 @@ static void report(Analysis *analysis, Pair pair)
         pair.operand ? "%s %s has a fixed result and gets its sizes from Reshape %s; ONNX Runtime's "
                        "optimiser refuses such a model"
                      : "%s %s has a fixed result and follows Reshape %s, whose target is computed; "
-                       "ONNX Runtime's optimiser refuses such a model",
+                       "ONNX Runtime's optimiser may refuse such a model",
         node->op_type, view_node_label(view, pair.second), view_node_label(view, pair.first));
     PUSH(analysis->arena, analysis->findings,
          (Finding){edited ? SEVERITY_ERROR : SEVERITY_WARNING, FINDING_OPTIMISER_FAULT, pair.second,

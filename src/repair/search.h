@@ -60,10 +60,11 @@ typedef struct {
     int faults, penalty;
 } Score;
 
-/* One number of an output that is a constant. */
+/* One value of an output that is a constant, or the size of its first axis. */
 typedef struct {
     const char *name;
     int64_t number;
+    bool is_first_axis;
 } ConstantOutput;
 
 typedef struct Search Search;

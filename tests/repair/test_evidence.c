@@ -295,6 +295,53 @@ static void shares_and_offsets_are_followed(void **state)
            "input [1,6,6] | repair", " ! baked-dim@y"});
 }
 
+#define PEAK_CENTRE(w, cell, half) \
+    "y = Add(Mul@m(Cast(ArgMax(f32[1," w "], axis=1), to=f32), " cell "), " half ")"
+#define ALIGNED_PEAK(w, ratio) \
+    "y = Mul(Cast(ArgMax(MaxPool(f32[1,1," w "], kernel_shape=[4], strides=[4]), axis=2), to=f32), " ratio ")"
+#define COUNTED_FRAMES(n, t, rows, count)                                                                   \
+    "Reshape(Add(Reshape(f32[" n "," t "], [" rows "]), Cast(Tile(" count ", [" n "]), to=f32)), [" n "," t \
+    "])"
+#define QUERIES "Einsum(f32[3,1,2]{1,2,3,4,5,6}, f32[1,2,4], equation=\"qbc,bcw->bqw\")"
+
+static void numbers_made_from_a_size_are_asked_about(void **state)
+{
+    CHECK({PEAK_CENTRE("16", "0.0625", "0.03125"), "input [1,20] | repair", "1/in0[1] ! baked-dim@y"},
+          {PEAK_CENTRE("16", "0.0625", "0.03125"),
+           "input [1,20] | repair | repair y=1",
+           "1/in0[1]; 0.5/in0[1] => f32[1, 1]",
+           {BY_TWIN(PEAK_CENTRE("20", "0.05", "0.025"))}},
+          {ALIGNED_PEAK("48", "4.2727275"),
+           "input [1,1,64] | repair y=1",
+           "(in0[2] - 1)/(in0[2]//4 - 1) => f32[1, 1, 1]",
+           {BY_TWIN(ALIGNED_PEAK("64", "4.2"))}},
+          {BEST("49", "35"), "input [1,25] | repair", " ! shape-conflict@y"},
+          /* log(2*30) */
+          {"y = Sub(f32[1,30], -4.0943446)", "input [1,48] | repair", " ! baked-dim@y"},
+          {"y = LessOrEqual(CumSum(f32[1,32], 1), 10.0)", "input [1,56] | repair", " ! baked-dim@y"},
+          {"y = LessOrEqual(CumSum(f32[1,32], 1), 0.9)",
+           "input [1,56] | repair",
+           " => bool[1, 56]",
+           {BY_TWIN("y = LessOrEqual(CumSum(f32[1,56], 1), 0.9)")}},
+          {"y = Concat(f32[1,16], Tile(Slice(in0, [-1], [" END "], [1]), [1,5]), axis=1)",
+           "input [1,24] | repair", " ! baked-dim@y"},
+          {"y = Neg(f32[1,16]); n = [16]; output y, n", "input [1,24] | repair", " ! baked-dim@y"},
+          {"y = Neg(f32[2,16]); n = [3,3]; output y, n", "input [5,16] | repair", " ! baked-dim@y"},
+          /* The weight has a row for each of the distances -2 to 2. */
+          {"y = Add(f32[3,3], Gather@g(weight f32[5], i64[3,3]{2,1,0,3,2,1,4,3,2}))", "input [3,2] | repair",
+           " ! shape-conflict@y"});
+}
+
+static void each_sample_gets_its_own_copy(void **state)
+{
+    CHECK(
+        {COUNTED_FRAMES("1", "4", "4", "[0,1,2,3]"),
+         "input [N,T] | repair",
+         "[-1]; [N*T] (positions in even steps); [N, -1] => f32[N, T]",
+         {BY_TWIN(COUNTED_FRAMES("3", "5", "15", "[0,1,2,3,4]"), COUNTED_FRAMES("2", "3", "6", "[0,1,2]"))}},
+        {QUERIES, "batch 2 | repair", "repeated to [3, 2, 2] => f32[2, 3, 4]", {BY_SAMPLE}});
+}
+
 static const char *first_message(Editing *editing, const char *commands)
 {
     assert_true(editing_apply(editing, commands));
@@ -438,6 +485,8 @@ int main(void)
         cmocka_unit_test(a_round_multiple_of_an_old_size_is_asked_about),
         cmocka_unit_test(resizes_and_padding_offer_what_real_networks_mean),
         cmocka_unit_test(shares_and_offsets_are_followed),
+        cmocka_unit_test(numbers_made_from_a_size_are_asked_about),
+        cmocka_unit_test(each_sample_gets_its_own_copy),
         cmocka_unit_test(a_refusal_names_its_cause_and_offers_no_wrong_reading),
         cmocka_unit_test(what_nothing_can_undo_is_refused),
         cmocka_unit_test(an_ordinary_network_gets_no_question),

@@ -115,6 +115,35 @@ static void a_conflict_in_an_undecided_branch_is_an_error_if_the_runtime_refuses
     }
 }
 
+/* The Unsqueeze shows that the opset was changed by hand, and the Softmax may mean what it did before. */
+static void an_operator_whose_meaning_changed_is_asked_about(void **state)
+{
+    static const struct {
+        const char *model;
+        int errors;
+    } cases[] = {
+        {"opset 13; " X "Softmax(Unsqueeze(x, axes=[0]))", 1},
+        {"opset 13; " X "LogSoftmax(Unsqueeze(x, axes=[0]), axis=1)", 1},
+        {"opset 11; " X "Softmax(Unsqueeze(x, [0]), axis=1)", 1},
+        {"opset 16; " X "RoiAlign(Unsqueeze(x, axes=[0,1]), f32[1,4], i64{0})", 1},
+        {"opset 20; input x f32[2,4,4]; DFT(Unsqueeze(x, axes=[3]))", 1},
+        {"opset 13; " X "Softmax(Unsqueeze(x, axes=[0]), axis=2)", 0},
+        {"opset 13; " X "Softmax(Unsqueeze(x, axes=[2]), axis=1)", 0},
+        {"opset 13; " X "Softmax(Unsqueeze(x, axes=[1]))", 0},
+        {"opset 12; " X "Softmax(Clip(Unsqueeze(x, axes=[0]), min=0.25))", 0},
+        {"opset 13; " X "Softmax(Elu(Unsqueeze(x, [0]), alpha=1), axis=1)", 0},
+    };
+    (void)state;
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Editing editing = editing_open(cases[i].model, false);
+        assert_true(editing_apply(&editing, "repair"));
+        assert_int_equal(state_blocking_errors(document_state(editing.document)), cases[i].errors);
+        assert_true(editing_apply(&editing, "repair form:opset=keep"));
+        assert_int_equal(state_blocking_errors(document_state(editing.document)), 0);
+        editing_close(&editing);
+    }
+}
+
 static void one_cure_can_be_chosen_by_its_key(void **state)
 {
     Editing editing = editing_open(X "Elu@b(Elu@a(x, alpha=1), alpha=2)", false);
@@ -219,6 +248,7 @@ int main(void)
         cmocka_unit_test(a_decided_if_that_would_give_wrong_numbers_is_an_error),
         cmocka_unit_test(an_if_that_loses_a_constant_once_an_input_is_bound_is_an_error),
         cmocka_unit_test(a_conflict_in_an_undecided_branch_is_an_error_if_the_runtime_refuses_it),
+        cmocka_unit_test(an_operator_whose_meaning_changed_is_asked_about),
         cmocka_unit_test(one_cure_can_be_chosen_by_its_key),
         cmocka_unit_test(the_ir_version_is_lowered_only_as_far_as_the_content_allows),
         cmocka_unit_test(a_cast_output_inside_a_gelu_is_foreseen),

@@ -202,6 +202,9 @@ static void reshapes_that_the_optimiser_would_merge_wrongly_are_kept_apart(void 
           NAMED("Unsqueeze(Reshape(x, sizes), [0])", " | repair", "a copy of it => f32[1, 2, 12]"),
           NAMED("Reshape(x, Reshape(sizes, [-1]))", "", " ! optimiser-fault@y+"),
           NAMED("Reshape(x, Reshape(sizes, [-1]))", " | repair", "a copy of it => f32[2, 12]"),
+          /* It follows the values of the second target. */
+          NAMED("Relu(Reshape(Reshape(x, sizes), Concat([2], Gather(Shape(w), [2]), axis=0)))", " | repair",
+                "a copy of it => f32[2, 12]"),
           NAMED("Reshape(Reshape(x, sizes, allowzero=1), [4,6])", "", " => f32[4, 6]"),
           /* The runtime does not know the size of the -1. */
           NAMED("Relu(Reshape(Reshape(x, sizes), [-1,6]))", "", " => f32[4, 6]"),
