@@ -23,9 +23,9 @@ static bool contradicts(const Type *type, const Fact *fact)
     if (type->rank != fact->shape.rank)
         return true;
     for (int i = 0; i < type->rank; i++) {
-        DeclaredDim dim = declared_dim_meaning(type->dims[i]);
+        DeclaredDim dim = type->dims[i];
         Size size = fact->shape.sizes[i];
-        if (dim.kind == DECLARED_FIXED && is_number(size) && number_of(size) != dim.size)
+        if (dim.kind == DECLARED_FIXED && dim.size >= 0 && is_number(size) && number_of(size) != dim.size)
             return true;
     }
     return false;

@@ -35,11 +35,24 @@ const char *identifier_like(Arena *arena, const char *name)
     return text_string(&text);
 }
 
+/* That one name equals another gives neither of them a number. */
+static bool only_equates_names(const Analysis *analysis)
+{
+    for (int i = 0; i < analysis->requirements.count; i++) {
+        const Requirement *requirement = &analysis->requirements.items[i];
+        const Dim *a = requirement->a.dim, *b = requirement->b.dim;
+        if (requirement->kind != REQUIRE_EQUAL || a->kind != DIM_SYMBOL || b->kind != DIM_SYMBOL ||
+            a->hidden || b->hidden)
+            return false;
+    }
+    return true;
+}
+
 Pins solve_pins(Arena *arena, const Analysis *analysis)
 {
     Pins pins = {0};
 
-    if (!analysis->requirements.count)
+    if (only_equates_names(analysis))
         return pins;
     Arena *scratch = arena_child(arena);
     System *system = system_solve(scratch, analysis);
