@@ -82,8 +82,38 @@ void ask_about_old_sizes(Visit *visit)
     }
 }
 
+/* The first changed size of the shape that is no batch, or NULL. */
+static const Dim *changed_length(Changes *changes, Shape shape)
+{
+    for (int axis = 0; axis < shape.rank; axis++) {
+        const Dim *size = shape.sizes[axis].dim;
+        if (dim_new(changes, size) != dim_old(changes, size) && !dim_holds_batch(changes, size))
+            return size;
+    }
+    return NULL;
+}
+
+void ask_about_canvas(Visit *visit)
+{
+    Search *search = visit->search;
+    const Site *site = &visit->site;
+    if (search->trials || visit->conflict ||
+        !(node_is(site->node, "ScatterND") || node_is(site->node, "ScatterElements")))
+        return;
+    const Dim *length = changed_length(search->changes, operand_shape(site, 2));
+    if (!length || tensor_notes(search, site_operand(site, 0)).from_inputs ||
+        tensor_notes(search, site_operand(site, 1)).from_inputs ||
+        changed_length(search->changes, operand_shape(site, 0)))
+        return;
+    Fix fix = operand_fix(visit, 0, length);
+    fix.doubt =
+        "more or less is written into it now, and its own size may have been worked out from the old one";
+    ask_to_keep(visit, fix, "it has that size whatever is written into it");
+}
+
 void check_other_axes(Visit *visit)
 {
+
     for (int i = 0; !visit->search->trials && !visit->conflict && i < visit->site.node->input_count; i++) {
         Shape shape = operand_shape(&visit->site, i);
         for (int axis = 0; axis < shape.rank; axis++) {

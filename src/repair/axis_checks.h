@@ -12,6 +12,9 @@ void check_other_axes(Visit *visit);
  * its data. */
 void ask_about_old_sizes(Visit *visit);
 
+/* For a scatter into a constant: zeros(2*T + 1) is a plain number in the file. */
+void ask_about_canvas(Visit *visit);
+
 /* An output that is a constant has no node to ask at, so the first node with such a size is asked, once. */
 void list_constant_outputs(Search *search);
 void ask_about_constant_outputs(Visit *visit);

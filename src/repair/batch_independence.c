@@ -228,7 +228,16 @@ static void check_output(const Visit *visit, const Tensor *tensor, Shape shape)
             (interleaved && !shared && axis + 1 < shape.rank && size_is(shape.sizes[axis + 1], 1));
         search->score.faults += own_axis_unused;
         search->score.penalty += moved + shared + 2 * interleaved;
+        /* A recurrent layer's state has that form of itself. */
+        if (own_axis_unused && !interleaved && axis - 1 == change->axis && !search->trials &&
+            !names_a_batch(visit->site.meaning)) {
+            Fix fix = fix_for(visit, shape.sizes[axis].dim, "result", shape_text(visit, shape));
+            fix.doubt = "the samples share an axis, and the exporter may have dropped a Reshape that gave "
+                        "them the one before";
+            ask_to_keep(visit, fix, "the samples follow each other in that axis");
+        }
         if (interleaved && !search->trials)
+
             warn(visit,
                  arena_format(
                      search->outcome->arena,

@@ -55,6 +55,9 @@ static Score run_trial(Visit *visit, const Candidate *candidate, int most_faults
     look_ahead(search, visit->site.id, most_faults);
     search->trials--;
     Score score = search->score;
+    /* Slices that have to fit each other are told apart by just those faults. */
+    if (score.guessed && !node_is(visit->site.node, "Slice"))
+        score.faults = score.sure_faults;
     search->score = outer;
     return score;
 }

@@ -33,8 +33,16 @@ static TensorNotes lineage_of(const Visit *visit)
     TensorNotes lineage = {.counts =
                                (has_graphs || site->meaning->result == RESULT_POSITIONS) && is_reached(visit),
                            .repeated = is_helper && node_is(site->node, "Tile")};
+    int indices = operand_with_role(site->meaning, ROLE_INDICES);
     for (int i = 0; i < site->node->input_count && !only_measures(site->meaning); i++)
-        add_lineage(search, &lineage, site->node->inputs[i]);
+        if (i != indices)
+            add_lineage(search, &lineage, site->node->inputs[i]);
+    /* What counted indices pick from an input, or put in place, is still that input's values. */
+    TensorNotes moved = lineage;
+    if (indices >= 0)
+        add_lineage(search, &lineage, site_operand(site, indices));
+    lineage.counts = moved.from_inputs ? moved.counts : lineage.counts;
+
     Ids captures = has_graphs ? view_captures(search->declared, site->id, search->scratch) : (Ids){0};
     for (int i = 0; i < captures.count; i++)
         add_lineage(search, &lineage, captures.items[i]);

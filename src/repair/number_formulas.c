@@ -175,6 +175,22 @@ static bool is_summed_next(const Visit *visit)
     return false;
 }
 
+/* The changed axis of the result that the next node sums over, as a product does; or NULL. */
+static const Dim *axis_summed_next(const Visit *visit)
+{
+    Search *search = visit->search;
+    TensorId result = site_result(&visit->site, 0);
+    Ids consumers = result == NO_ID ? (Ids){0} : view_consumers(search->declared, result);
+    Shape shape = result_shape(&visit->site, 0);
+    Site next = consumers.count ? visit_of(search, consumers.items[0]).site : visit->site;
+    int operand = site_operand(&next, 0) != result;
+    for (int axis = 0; consumers.count && next.meaning->multiply_adds && axis < shape.rank; axis++)
+        if (dim_varies(search->changes, shape.sizes[axis].dim) &&
+            axis_use_at_rank(&next, operand, axis, shape.rank) == AXIS_COMBINED)
+            return shape.sizes[axis].dim;
+    return NULL;
+}
+
 /* A mean may be divided before it is summed: by a changed axis of the values, or by all of them. */
 static void guess_from_own_axes(Guessing *guessing, Shape shape)
 {
@@ -341,6 +357,11 @@ static int guess_each(const Visit *visit, Numbers *numbers, TensorNotes other, b
             guess_from_sizes(&guessing, only_inputs);
         if (!guessing.guesses.count && scales && numbers->count == 1 && is_summed_next(visit))
             guess_from_own_axes(&guessing, result_shape(&visit->site, 0));
+        const Dim *summed =
+            !guessing.guesses.count && scales && numbers->count == 1 ? axis_summed_next(visit) : NULL;
+        if (summed && old_value(visit->search, summed) > 2)
+            guess(&guessing, 1, divides ? summed : constant(visit->search, 1),
+                  divides ? constant(visit->search, 1) : summed);
         if (!guessing.guesses.count && scales && !only_inputs)
             guess_ratio(&guessing);
         if (!guessing.guesses.count && numbers->count == 1)

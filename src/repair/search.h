@@ -58,6 +58,9 @@ typedef struct {
 /* What counts against a candidate: first its faults, and between equals how unusual its outputs are. */
 typedef struct {
     int faults, penalty;
+    bool guessed; /* The bounds of a later Slice were guessed, and the faults after it may be that guess's. */
+    int sure_faults; /* Those before it. */
+
 } Score;
 
 /* One value of an output that is a constant, or the size of its first axis. */

@@ -78,16 +78,16 @@ static const Dim *centred_bound(DimPool *pool, const Slicing *slicing, int side,
                    dim_constant(pool, side == END ? length : 0));
 }
 
-/* Whether another Slice cuts the same tensor, as the two halves of a roll or the chunks of an axis do. */
-static bool has_sibling(const Visit *visit)
+/* How many other Slices cut the same tensor, as the two halves of a roll or the chunks of an axis do. */
+static int count_siblings(const Visit *visit)
 {
     Ids consumers = view_consumers(visit->search->declared,
                                    view_node(visit->search->declared, visit->site.id)->inputs[0]);
-    for (int i = 0; i < consumers.count; i++)
-        if (consumers.items[i] != visit->site.id &&
-            node_is(view_node(visit->search->declared, consumers.items[i]), "Slice"))
-            return true;
-    return false;
+    int count = 0;
+    for (int i = 0; i < consumers.count && count < MOST_SIBLINGS; i++)
+        count += consumers.items[i] != visit->site.id &&
+                 node_is(view_node(visit->search->declared, consumers.items[i]), "Slice");
+    return count;
 }
 
 /* One bound of a varying axis that is a number: above 0, unless it is read as a fraction. */
@@ -263,7 +263,8 @@ bool repair_slice(Visit *visit)
         ask_about_old_sizes(visit);
         return false;
     }
-    slicing.has_sibling = has_sibling(visit);
+    int siblings = count_siblings(visit);
+    slicing.has_sibling = siblings > 0;
     slicing.sure = true;
     const Dim *size = NULL;
     bool writable = false;
@@ -289,8 +290,14 @@ bool repair_slice(Visit *visit)
     Fix fix = fix_for(visit, size, "range",
                       range_text(visit, list_text(visit, starts.count, starts.entries),
                                  list_text(visit, ends.count, ends.entries)));
-    if (!writable ||
-        !choose_repair(visit, fix, (Candidates){slicing.sure ? 1 : READINGS, apply_bounds, &slicing}))
+    if (!slicing.sure && siblings >= COMMON_PARTS)
+        fix.doubt = "so many Slices may be a loop over windows that the exporter unrolled";
+    Score *score = &visit->search->score;
+    if (!slicing.sure && visit->search->trials && !score->guessed)
+        *score = (Score){score->faults, score->penalty, true, score->faults};
+    if (!writable || !choose_repair(visit, fix,
+                                    (Candidates){slicing.sure ? 1 : READINGS, apply_bounds, &slicing,
+                                                 .unproven = fix.doubt != NULL}))
         refuse_unwritable(visit, fix, ends);
     return true;
 }

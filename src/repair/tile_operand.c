@@ -117,8 +117,11 @@ static bool numbers_samples(Search *search, TensorId tensor, int *budget)
             bool by_tuples = (node_is(site.node, "GatherND") || node_is(site.node, "ScatterND")) &&
                              !site_int(&site, "batch_dims", 0);
             Shape data = operand_shape(&site, 0);
+            /* A canvas of one sample is going to be repeated. */
             if (node_is(site.node, "RoiAlign") ||
-                (by_tuples && data.rank > 0 && dim_holds_batch(search->changes, data.sizes[0].dim)))
+                (by_tuples && data.rank > 0 &&
+                 (dim_holds_batch(search->changes, data.sizes[0].dim) ||
+                  (node_is(site.node, "ScatterND") && size_is(data.sizes[0], 1)))))
                 return true;
         } else if (site.meaning->result == RESULT_COPIED && site_operand(&site, 0) == tensor &&
                    numbers_samples(search, site_result(&site, 0), budget)) {

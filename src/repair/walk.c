@@ -100,6 +100,7 @@ static void check_and_repair(Visit *visit)
     }
     if (!dealt_with)
         check_any_operator(visit);
+    ask_about_canvas(visit);
     check_outputs(visit);
     ask_about_constant_outputs(visit);
     note_join(visit);

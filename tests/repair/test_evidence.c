@@ -332,9 +332,45 @@ static void numbers_made_from_a_size_are_asked_about(void **state)
            " ! shape-conflict@y"});
 }
 
+#define WINDOW(from, to) "Slice(x, [" from "], [" to "], [1])"
+#define TIED_ROWS(r, count) "Einsum(Div@y(f32[1," r ",2], " count "), in0, equation=\"nri,nrj->nij\")"
+#define NEIGHBOURS(t, n, after, last)                                                                        \
+    "b = Reshape(f32[1," t "], [1," n ",4]); p = Pad(b, [0,1,0,0,1,0]); c = Slice(p, [2], [" last "], [1]);" \
+    "y = Concat(Slice(p, [1], [" after "], [1]), Slice(p, [0], [" n "], [1]), c, axis=2)"
+
+static void a_structure_that_hides_a_size_is_asked_about(void **state)
+{
+    CHECK(
+        {"y = ScatterND(f32[9]{0}, i64[4,1]{1,3,5,7}, f32[4])", "input [3] | repair", " ! shape-conflict@y"},
+        {"input x f32[1,20]; y = Sum(" WINDOW("16", "20") "," WINDOW("12", "16") "," WINDOW(
+             "8", "12") "," WINDOW("4", "8") "," WINDOW("0", "4") ")",
+         "input [1,12] | repair", " ! baked-dim@t0 baked-dim@t1 baked-dim@t2"},
+        {TIED_ROWS("4", "4.0"),
+         "input [1,6,2] | repair y=1",
+         "in0[1] => f32[1, 2, 2]",
+         {BY_TWIN(TIED_ROWS("6", "6.0"))}},
+        /* With the 4 growing, no Slice would have to change. */
+        {NEIGHBOURS("20", "5", "6", "7"), "input [1,T] | repair", "[1] to [-1] ! pinned-dim@b"},
+        {"y = Relu(Transpose(Reshape(f32[1,5,4], [5,1,4]), perm=[1,0,2]))", "batch 3 | repair",
+         "[15, 1, 4] ! baked-dim@y"});
+}
+
+#define MARKED "ScatterND(f32[1,4]{0}, Concat(i64[1,1]{0}, ArgMax(f32[1,4], axis=1), axis=1), f32[1]{1})"
+#define REORDERED \
+    "i = ScatterND(i64[1,2]{0}, i64[1,1,2]{0,1}, ArgMax(f32[1,4], axis=1)); Gather(Reshape(in0, [4]), i)"
+
 static void each_sample_gets_its_own_copy(void **state)
 {
     CHECK(
+        {MARKED,
+         "batch 3 | repair",
+         "0, 1, ... in [3, 1]; repeated to [3] and repeated to [3, 4] => f32[3, 4]",
+         {BY_SAMPLE}},
+        {REORDERED,
+         "batch 3 | repair",
+         "the same indices in each sample and repeated to [3, 2]; [12]; positions within each sample => "
+         "f32[3, 2]",
+         {BY_SAMPLE}},
         {COUNTED_FRAMES("1", "4", "4", "[0,1,2,3]"),
          "input [N,T] | repair",
          "[-1]; [N*T] (positions in even steps); [N, -1] => f32[N, T]",
@@ -486,6 +522,7 @@ int main(void)
         cmocka_unit_test(resizes_and_padding_offer_what_real_networks_mean),
         cmocka_unit_test(shares_and_offsets_are_followed),
         cmocka_unit_test(numbers_made_from_a_size_are_asked_about),
+        cmocka_unit_test(a_structure_that_hides_a_size_is_asked_about),
         cmocka_unit_test(each_sample_gets_its_own_copy),
         cmocka_unit_test(a_refusal_names_its_cause_and_offers_no_wrong_reading),
         cmocka_unit_test(what_nothing_can_undo_is_refused),
