@@ -162,7 +162,10 @@ static bool ask_and_take(Visit *visit, Fix fix, Candidates candidates, Survivors
         const char *reading = describe_reading(visit, candidates, survivor.index);
         PUSH(visit->search->scratch, readings, reading);
     }
-    fix.waits = take_met_undecided(visit->search);
+    /* Which targets fit depends on the number of elements. */
+    fix.waits = take_met_undecided(visit->search) ||
+                (node_is(visit->site.node, "Reshape") &&
+                 has_undecided_size(visit->search, operand_shape(&visit->site, 0)));
     int answer = ask(visit, &fix, readings, candidates.own_question ? NULL : text_string(&kind));
     if (answer == ANSWER_KEEP) {
         fix.after = AS_IT_IS;

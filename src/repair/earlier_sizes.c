@@ -30,6 +30,17 @@ void mark_undecided(Search *search, Shape shape)
     }
 }
 
+bool has_undecided_size(Search *search, Shape shape)
+{
+    for (int i = 0; i < shape.rank; i++) {
+        const Dim *dim = shape.sizes[i].dim, *old = dim_old(search->changes, dim);
+        if (dim != old && dim->kind != DIM_SYMBOL &&
+            map_get_bytes(&earlier_sizes(search)->undecided, &old->id, sizeof old->id) != MAP_ABSENT)
+            return true;
+    }
+    return false;
+}
+
 bool take_met_undecided(Search *search)
 {
     bool met = earlier_sizes(search)->met_undecided;

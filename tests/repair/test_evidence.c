@@ -387,6 +387,18 @@ static const char *first_message(Editing *editing, const char *commands)
     return now->analysis->findings.items[0].message;
 }
 
+/* The readings of the Reshape would change with the answer about the padding. */
+static void a_question_waits_for_the_one_that_it_depends_on(void **state)
+{
+    Editing editing = editing_open("Reshape(Pad@pad(f32[1,21], [0,0,0,3]), [1,4,6])", false);
+    (void)state;
+    assert_true(editing_apply(&editing, "input [1,T] | repair"));
+    assert_int_equal(count_open_questions(document_state(editing.document)), 1);
+    assert_true(editing_apply(&editing, "repair pad=keep"));
+    assert_int_equal(count_open_questions(document_state(editing.document)), 1);
+    editing_close(&editing);
+}
+
 static void a_refusal_names_its_cause_and_offers_no_wrong_reading(void **state)
 {
     static const char *const cases[][3] = {
@@ -524,6 +536,7 @@ int main(void)
         cmocka_unit_test(numbers_made_from_a_size_are_asked_about),
         cmocka_unit_test(a_structure_that_hides_a_size_is_asked_about),
         cmocka_unit_test(each_sample_gets_its_own_copy),
+        cmocka_unit_test(a_question_waits_for_the_one_that_it_depends_on),
         cmocka_unit_test(a_refusal_names_its_cause_and_offers_no_wrong_reading),
         cmocka_unit_test(what_nothing_can_undo_is_refused),
         cmocka_unit_test(an_ordinary_network_gets_no_question),
