@@ -2,6 +2,7 @@
 #include "ui/change.h"
 
 #include "document/shape_counts.h"
+#include "report/info.h"
 #include "report/questions.h"
 #include "ui/graph/outline.h"
 #include "ui/marks.h"
@@ -59,11 +60,13 @@ void change_adopt(Editor *editor)
 static void add_interface_changes(Line *line, const State *before, const State *after)
 {
     const Interface *old = &before->interface, *now = &after->interface;
-    if (old->inputs.count != now->inputs.count || old->outputs.count != now->outputs.count ||
-        old->is_cut != now->is_cut)
-        line_format(line, INK_PLAIN, "Now %s, %s and %s · ", counted(line->arena, now->inputs.count, "input"),
-                    counted(line->arena, now->outputs.count, "output"),
-                    counted(line->arena, view_scope(after->view, MAIN_SCOPE)->nodes.count, "node"));
+    if (old->inputs.count == now->inputs.count && old->outputs.count == now->outputs.count &&
+        old->is_cut == now->is_cut)
+        return;
+    int nodes = 0;
+    info_count(line->arena, after->view, &nodes, &(int64_t){0});
+    line_format(line, INK_PLAIN, "Now %s, %s and %s · ", counted(line->arena, now->inputs.count, "input"),
+                counted(line->arena, now->outputs.count, "output"), counted(line->arena, nodes, "node"));
 }
 
 static void report(Editor *editor, const char *opening)

@@ -71,6 +71,14 @@ static void an_input_is_bound(void **state)
     console_expect(console, "2\r", "Now 1 input");
 }
 
+static void the_status_counts_nodes_as_the_title_does(void **state)
+{
+    Console *console = console_open_text(
+        state, "input c bool[], x f32[2]; If(c, then_branch={Neg(x)}, else_branch={Abs(x)})");
+    console_wait(console, "3 nodes");
+    console_expect(console, ":bind c=true\r", "Now 1 input, 1 output and 3 nodes");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -81,6 +89,7 @@ int main(void)
         CONSOLE_TEST(the_marks_become_a_cut),
         CONSOLE_TEST(two_remedies_are_one_step),
         CONSOLE_TEST(an_input_is_bound),
+        CONSOLE_TEST(the_status_counts_nodes_as_the_title_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
