@@ -210,7 +210,7 @@ static int likeness(const Pairing *pairing, const Node *a, const Node *b)
 /* The first few unpaired nodes that read a tensor of b. Returns how many there now are in `found`. */
 static int add_free_consumers(const Pairing *pairing, TensorId id, NodeId found[MOST_CANDIDATES], int count)
 {
-    Ids consumers = id == NO_ID ? (Ids){0} : view_consumers(pairing->b->view, id);
+    Ids consumers = view_consumers(pairing->b->view, id);
     if (!consumers.count)
         return count;
     int *skipped = &pairing->matching->skipped[id];

@@ -35,7 +35,7 @@ int listing_entry(const Listing *listing, Place place)
 
 ElementType listing_quantization(const Listing *listing, const Analysis *analysis, TensorId tensor)
 {
-    Ids readers = tensor == NO_ID ? (Ids){0} : view_consumers(analysis->view, tensor);
+    Ids readers = view_consumers(analysis->view, tensor);
     for (int i = 0; i < readers.count && listing->request.hiding; i++)
         if (listing->roles[readers.items[i]] == NODE_QUANTIZER)
             return analysis_fact(analysis, NULL, view_node(analysis->view, readers.items[i])->outputs[0])

@@ -102,7 +102,7 @@ const Type *view_original_type(const View *view, TensorId id)
 
 Ids view_consumers(const View *view, TensorId id)
 {
-    if (id >= view->indexed_tensors)
+    if (id == NO_ID || id >= view->indexed_tensors)
         return (Ids){0};
     return (Ids){view->first_consumer[id + 1] - view->first_consumer[id],
                  view->consumers + view->first_consumer[id]};

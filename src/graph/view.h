@@ -54,7 +54,7 @@ bool view_tensor_changed(const View *view, TensorId id);
  */
 const Type *view_original_type(const View *view, TensorId id);
 
-/* The nodes that have it as an operand, in subgraphs too, each once. */
+/* The nodes that have it as an operand, in subgraphs too, each once. None for NO_ID. */
 Ids view_consumers(const View *view, TensorId id);
 /* The subgraphs in the node's attributes. */
 Ids node_subgraphs(const Node *node, Arena *arena);

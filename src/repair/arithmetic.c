@@ -188,7 +188,7 @@ static void check_float_attributes(Visit *visit)
 static bool is_logarithm_of(Search *search, const Numbers *numbers, const Dim *count)
 {
     double old = old_value(search, count), value = fabs(numbers->values[0]);
-    return old >= LEAST_TELLING_SIZE && dim_new(search->changes, count) != dim_old(search->changes, count) &&
+    return old >= LEAST_TELLING_SIZE && dim_is_resized(search->changes, count) &&
            (is_close(numbers, value, log(old)) || is_close(numbers, value, log(2 * old)));
 }
 
@@ -215,8 +215,7 @@ static void check_logarithm(Visit *visit, const Numbers *numbers, const Reductio
 static void check_limit(Visit *visit, const Numbers *numbers, const Dim *totalled)
 {
     Changes *changes = visit->search->changes;
-    if (!totalled || visit->site.meaning->result != RESULT_COMPARED ||
-        dim_new(changes, totalled) == dim_old(changes, totalled) ||
+    if (!totalled || visit->site.meaning->result != RESULT_COMPARED || !dim_is_resized(changes, totalled) ||
         !(numbers->values[numbers->count - 1] > GREATEST_COMMON_NUMBER))
         return;
     Fix fix = operand_fix(visit, numbers->operand, totalled);
@@ -251,7 +250,6 @@ void check_arithmetic(Visit *visit)
             continue;
         if (is_count(&numbers) || !guess_numbers(visit, &numbers, data)) {
             check_limit(visit, &numbers, totalled);
-
             check_logarithm(visit, &numbers, data.reduction);
             continue;
         }

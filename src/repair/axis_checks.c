@@ -87,7 +87,7 @@ static const Dim *changed_length(Changes *changes, Shape shape)
 {
     for (int axis = 0; axis < shape.rank; axis++) {
         const Dim *size = shape.sizes[axis].dim;
-        if (dim_new(changes, size) != dim_old(changes, size) && !dim_holds_batch(changes, size))
+        if (dim_is_resized(changes, size) && !dim_holds_batch(changes, size))
             return size;
     }
     return NULL;
@@ -113,7 +113,6 @@ void ask_about_canvas(Visit *visit)
 
 void check_other_axes(Visit *visit)
 {
-
     for (int i = 0; !visit->search->trials && !visit->conflict && i < visit->site.node->input_count; i++) {
         Shape shape = operand_shape(&visit->site, i);
         for (int axis = 0; axis < shape.rank; axis++) {
@@ -141,7 +140,7 @@ static const Dim *size_that_was(Search *search, Shape shape, ConstantOutput outp
     const Dim *number = dim_constant(search->pool, output.number);
     for (int axis = 0; axis < shape.rank; axis++) {
         const Dim *size = shape.sizes[axis].dim;
-        if (dim_old(changes, size) == number && dim_new(changes, size) != number &&
+        if (dim_old(changes, size) == number && dim_is_resized(changes, size) &&
             dim_holds_batch(changes, size) == output.is_first_axis)
             return size;
     }

@@ -237,7 +237,6 @@ static void check_output(const Visit *visit, const Tensor *tensor, Shape shape)
             ask_to_keep(visit, fix, "the samples follow each other in that axis");
         }
         if (interleaved && !search->trials)
-
             warn(visit,
                  arena_format(
                      search->outcome->arena,

@@ -218,6 +218,11 @@ bool dim_varies(Changes *changes, const Dim *dim)
     return dim_old(changes, dim) != dim;
 }
 
+bool dim_is_resized(Changes *changes, const Dim *dim)
+{
+    return dim_new(changes, dim) != dim_old(changes, dim);
+}
+
 bool shape_varies(Changes *changes, Shape shape)
 {
     for (int i = 0; i < shape.rank; i++)

@@ -54,6 +54,8 @@ const Dim *dim_old(Changes *changes, const Dim *dim);
 const Dim *dim_new(Changes *changes, const Dim *dim);
 /* Whether it depends on a changed axis. */
 bool dim_varies(Changes *changes, const Dim *dim);
+/* Whether it is no longer what it was. One that varies may still be, as W//8 is after 32 became 33. */
+bool dim_is_resized(Changes *changes, const Dim *dim);
 bool shape_varies(Changes *changes, Shape shape);
 /* One change that the dim depends on, a batch if there is one; or NULL. */
 Change *change_in(Changes *changes, const Dim *dim);

@@ -39,8 +39,7 @@ static bool guess_formula(Guessing *guessing, double factor, Formula formula)
     const Dim *top = formula.top, *bottom = formula.bottom;
     Guesses *guesses = &guessing->guesses;
     if (!is_close(guessing->numbers, guessing->value, factor * formula_value(search, formula)) ||
-        (dim_new(search->changes, top) == dim_old(search->changes, top) &&
-         dim_new(search->changes, bottom) == dim_old(search->changes, bottom)))
+        (!dim_is_resized(search->changes, top) && !dim_is_resized(search->changes, bottom)))
         return false;
     for (int i = 0; i < guesses->count; i++)
         if (dim_new(search->changes, guesses->formulas[i].top) == dim_new(search->changes, top) &&
@@ -168,7 +167,7 @@ static bool is_summed_next(const Visit *visit)
 {
     const View *view = visit->search->declared;
     TensorId result = site_result(&visit->site, 0);
-    Ids consumers = result == NO_ID ? (Ids){0} : view_consumers(view, result);
+    Ids consumers = view_consumers(view, result);
     for (int i = 0; i < consumers.count; i++)
         if (node_is(view_node(view, consumers.items[i]), "ReduceSum"))
             return true;
@@ -180,7 +179,7 @@ static const Dim *axis_summed_next(const Visit *visit)
 {
     Search *search = visit->search;
     TensorId result = site_result(&visit->site, 0);
-    Ids consumers = result == NO_ID ? (Ids){0} : view_consumers(search->declared, result);
+    Ids consumers = view_consumers(search->declared, result);
     Shape shape = result_shape(&visit->site, 0);
     Site next = consumers.count ? visit_of(search, consumers.items[0]).site : visit->site;
     int operand = site_operand(&next, 0) != result;

@@ -210,7 +210,7 @@ static bool fill_axes(const Visit *visit, const Padding *padding, int reading, c
         if (dim_old(changes, begin) != padding->pads.entries[i] ||
             dim_old(changes, end) != padding->pads.entries[i + padding->count])
             return false;
-        any |= dim_new(changes, total) != dim_old(changes, total);
+        any |= dim_is_resized(changes, total);
     }
     return any;
 }
@@ -276,7 +276,7 @@ static const Dim *centred_axis(const Visit *visit, const Padding *padding)
                 end = padding->pads.entries[i + padding->count]->constant;
         bool is_round = (dim_old(changes, size)->constant % ROUND_SIZE + 2 * begin) % ROUND_SIZE == 0 &&
                         2 * begin % ROUND_SIZE;
-        if (makes_square || (dim_new(changes, size) != dim_old(changes, size) && (begin != end || is_round)))
+        if (makes_square || (dim_is_resized(changes, size) && (begin != end || is_round)))
             return size;
     }
     return NULL;
@@ -332,7 +332,7 @@ static bool is_repetition(const Visit *visit, int operand)
 static bool is_cut_next(const Visit *visit)
 {
     TensorId result = site_result(&visit->site, 0);
-    Ids readers = result == NO_ID ? (Ids){0} : view_consumers(visit->search->declared, result);
+    Ids readers = view_consumers(visit->search->declared, result);
     return readers.count && node_is(view_node(visit->search->declared, readers.items[0]), "Reshape");
 }
 
@@ -344,7 +344,7 @@ bool ask_about_joined_padding(Visit *visit)
     Shape first = operand_shape(&visit->site, 0), filler = operand_shape(&visit->site, last);
     int axis = axis_position(site_int(&visit->site, "axis", 0), first.rank);
     const Dim *size = axis < 0 || filler.rank != first.rank ? NULL : first.sizes[axis].dim;
-    if (!size || dim_new(changes, size) == dim_old(changes, size) || dim_holds_batch(changes, size))
+    if (!size || !dim_is_resized(changes, size) || dim_holds_batch(changes, size))
         return false;
     /* The last frame of T has the length min(T, 1). */
     int64_t added = filler.sizes[axis].dim->bounds[ALWAYS].high;

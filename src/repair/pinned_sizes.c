@@ -38,7 +38,7 @@ static int operand_with(const Visit *visit, Size size)
 /* Whether it is made of other sizes now, as H*W is when a landscape image has become a portrait. */
 static bool is_rearranged(Changes *changes, const Dim *dim)
 {
-    if (dim_new(changes, dim) != dim_old(changes, dim))
+    if (dim_is_resized(changes, dim))
         return true;
     for (int i = 0; (dim->kind == DIM_SUM || dim->kind == DIM_PRODUCT) && i < dim->count; i++)
         if (is_rearranged(changes, dim_part(dim, i)))
@@ -409,7 +409,6 @@ static void refuse_pin(Visit *visit, PinnedSize pin)
                     : "%s was worked out for that size, and only a new export can redo it",
                 name));
     } else if (!search->trials && pin.silent && pin.operand >= 0 && !is_from_input(search, pin.fixed)) {
-
         refuse(search, operand_fix(visit, pin.operand, pin.varying.dim), CANNOT_FOLLOW);
     } else if (!search->trials && is_hidden_by_broadcast(search, pin) && source &&
                source->kind == ORIGIN_INPUT) {

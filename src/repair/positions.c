@@ -34,7 +34,7 @@ bool refuse_unrolled_loop(Visit *visit, const Dim *size)
     const Node *node = view_node(search->declared, visit->site.id);
     Ids readers = view_consumers(search->declared, node->inputs[0]);
     if (!dim_is_constant(old) || old->constant < 2 || readers.count < old->constant ||
-        dim_new(search->changes, size) == old)
+        !dim_is_resized(search->changes, size))
         return false;
     /* The two positions of 2*N are halves, which grow. */
     if (dim_exact_quotient(search->pool, size, old))
@@ -151,7 +151,7 @@ static bool cover_again(Visit *visit, const Dim *size)
     TensorId tensor = site_operand(&visit->site, 1);
     Shape indices = operand_shape(&visit->site, 1);
     const Dim *old = dim_old(search->changes, size);
-    if (tensor_notes(search, tensor).from_inputs || dim_is(old, 1) || dim_new(search->changes, size) == old)
+    if (tensor_notes(search, tensor).from_inputs || dim_is(old, 1) || !dim_is_resized(search->changes, size))
         return false;
     for (int axis = 0; axis < indices.rank; axis++) {
         if (indices.sizes[axis].dim != old)
@@ -180,7 +180,7 @@ void repair_computed_positions(Visit *visit, Size size)
     TensorNotes notes = tensor_notes(search, site_operand(&visit->site, 1));
     if (!notes.from_inputs && !notes.counts &&
         shape_fixed_count(operand_shape(&visit->site, 1)) > GREATEST_COMMON_NUMBER &&
-        dim_new(search->changes, size.dim) != dim_old(search->changes, size.dim)) {
+        dim_is_resized(search->changes, size.dim)) {
         Fix fix = indices_fix(visit, size.dim);
         fix.doubt = "it is made from constants, which may have been worked out for that size";
         ask_to_keep(visit, fix, "the same positions at every size");

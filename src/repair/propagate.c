@@ -15,8 +15,7 @@ static void add_consumers(Search *search, Worklist *list, NodeId id, bool visite
 {
     const Node *node = view_node(search->declared, id);
     for (int i = 0; i < node->output_count; i++) {
-        Ids consumers =
-            node->outputs[i] == NO_ID ? (Ids){0} : view_consumers(search->declared, node->outputs[i]);
+        Ids consumers = view_consumers(search->declared, node->outputs[i]);
         for (int k = 0; k < consumers.count; k++) {
             NodeId found = NO_ID;
             for (NodeId at = consumers.items[k]; at != NO_ID; at = enclosing_node(search, at, node->scope))

@@ -125,7 +125,7 @@ static bool takes_another_axis(const Site *site, const View *view, TensorId tens
 /* Whether one more leading axis would go through all that follows the tensor unnoticed. */
 static bool may_gain_axis(Search *search, TensorId tensor, int *budget)
 {
-    Ids consumers = tensor == NO_ID ? (Ids){0} : view_consumers(search->declared, tensor);
+    Ids consumers = view_consumers(search->declared, tensor);
     for (int i = 0; i < consumers.count; i++) {
         Site site = visit_of(search, consumers.items[i]).site;
         if (--*budget < 0 || !takes_another_axis(&site, search->view, tensor) ||

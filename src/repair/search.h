@@ -45,7 +45,6 @@ typedef struct {
     const Reduction *reduction;            /* Or NULL. */
     const struct Coordinates *coordinates; /* Or NULL. */
     const Dim *totalled; /* Or NULL: the changed axis along which its values are a running total. */
-
 } TensorNotes;
 
 typedef struct {
@@ -60,7 +59,6 @@ typedef struct {
     int faults, penalty;
     bool guessed; /* The bounds of a later Slice were guessed, and the faults after it may be that guess's. */
     int sure_faults; /* Those before it. */
-
 } Score;
 
 /* One value of an output that is a constant, or the size of its first axis. */

@@ -146,8 +146,7 @@ static const Dim *bound_of_matched_length(Search *search, const Slicing *slicing
         return NULL;
     /* With as much left over as before, it is the same as counting from the end. */
     const Dim *left_over = dim_subtract(pool, bound.size, matches.dims[0]);
-    if (dim_new(search->changes, left_over) == dim_old(search->changes, left_over) &&
-        (centred || bound_from_end(search, slicing, bound)))
+    if (!dim_is_resized(search->changes, left_over) && (centred || bound_from_end(search, slicing, bound)))
         return NULL;
     start = centred ? dim_floor_divide(pool, left_over, dim_constant(pool, 2)) : start;
     return bound.side == START ? start : dim_add(pool, start, matches.dims[0]);
@@ -171,8 +170,7 @@ static const Dim *guessed_bound(Search *search, const Slicing *slicing, Bound bo
 {
     if (reading < UNCHANGED)
         return matched_bound(search, slicing, bound, reading);
-    if (dim_holds_batch(search->changes, bound.size) ||
-        dim_new(search->changes, bound.size) == dim_old(search->changes, bound.size))
+    if (dim_holds_batch(search->changes, bound.size) || !dim_is_resized(search->changes, bound.size))
         return NULL;
     return reading == FROM_END   ? bound_from_end(search, slicing, bound)
            : reading == FRACTION ? bound_at_fraction(search, slicing, bound)

@@ -76,8 +76,7 @@ static TensorId companion_of(const Visit *visit)
 {
     const View *view = visit->search->declared;
     TensorId product = site_result(&visit->site, 0);
-    Ids readers =
-        node_is(visit->site.node, "Mul") && product != NO_ID ? view_consumers(view, product) : (Ids){0};
+    Ids readers = node_is(visit->site.node, "Mul") ? view_consumers(view, product) : (Ids){0};
     const Node *sum = readers.count ? view_node(view, readers.items[0]) : NULL;
     TensorId other = sum && sum->input_count == 2 ? sum->inputs[sum->inputs[0] == product] : NO_ID;
     NodeId producer = other == NO_ID ? NO_ID : view_tensor(view, other)->producer;

@@ -110,7 +110,7 @@ static const Dim *new_stride(const Visit *visit, int64_t stride, const Dim *leng
 /* Whether the tensor's values, only moved about, come to number the samples that some node selects. */
 static bool numbers_samples(Search *search, TensorId tensor, int *budget)
 {
-    Ids consumers = tensor == NO_ID ? (Ids){0} : view_consumers(search->declared, tensor);
+    Ids consumers = view_consumers(search->declared, tensor);
     for (int i = 0; i < consumers.count && --*budget >= 0; i++) {
         Site site = visit_of(search, consumers.items[i]).site;
         if (site_operand(&site, operand_with_role(site.meaning, ROLE_INDICES)) == tensor) {
@@ -199,7 +199,7 @@ static bool count_along(Visit *visit, Wanted wanted, bool may_count)
 /* Whether numbers made from the tensor come to select from an input's data. */
 static bool selects_data(Search *search, TensorId tensor, int *budget)
 {
-    Ids consumers = tensor == NO_ID ? (Ids){0} : view_consumers(search->declared, tensor);
+    Ids consumers = view_consumers(search->declared, tensor);
     for (int i = 0; i < consumers.count && --*budget >= 0; i++) {
         Site site = visit_of(search, consumers.items[i]).site;
         if (site_operand(&site, operand_with_role(site.meaning, ROLE_INDICES)) == tensor

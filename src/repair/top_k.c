@@ -7,7 +7,7 @@ static bool ask_if_share(Visit *visit, List k, const Dim *size)
 {
     Search *search = visit->search;
     if (!dim_is_constant(k.entries[0]) || k.entries[0]->constant <= GREATEST_COMMON_NUMBER ||
-        dim_new(search->changes, size) == dim_old(search->changes, size))
+        !dim_is_resized(search->changes, size))
         return false;
     int64_t count = k.entries[0]->constant;
     const Dim *share = simple_share(search, size, count, COMMON_PARTS);

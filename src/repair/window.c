@@ -77,7 +77,7 @@ bool repair_whole_window(Visit *visit)
 /* The only node that reads the tensor's values; or NO_ID. */
 static NodeId only_reader(Search *search, TensorId tensor)
 {
-    Ids consumers = tensor == NO_ID ? (Ids){0} : view_consumers(search->declared, tensor);
+    Ids consumers = view_consumers(search->declared, tensor);
     NodeId reader = NO_ID;
     for (int i = 0; i < consumers.count; i++) {
         if (only_measures(visit_of(search, consumers.items[i]).site.meaning))

@@ -65,7 +65,7 @@ static bool only_numbers_are_used(const Site *site)
 {
     const View *view = site->analysis->view;
     TensorId result = site_result(site, 0);
-    Ids users = result == NO_ID ? (Ids){0} : view_consumers(view, result);
+    Ids users = view_consumers(view, result);
     for (int i = 0; i < users.count; i++) {
         Site user = site_at(site->analysis, NULL, users.items[i]);
         if (!is_all_numbers(analysis_fact(site->analysis, NULL, site_result(&user, 0))))

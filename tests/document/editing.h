@@ -33,4 +33,11 @@ typedef struct {
 void check_edit_cases(const EditCase *cases, int count, bool column_major);
 void assert_holds(const char *text, const char *part);
 
+/* A Progress's callback. */
+static inline bool cancel_at_once(void *context, int64_t done, int64_t total)
+{
+    (void)context, (void)done, (void)total;
+    return false;
+}
+
 #endif

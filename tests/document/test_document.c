@@ -33,12 +33,6 @@ static void undo_and_redo_move_by_steps(void **state)
 /* At least as many as inference runs without asking whether to go on. */
 enum { NODES_BETWEEN_REPORTS = 5000 };
 
-static bool stop(void *context, int64_t done, int64_t total)
-{
-    (void)context, (void)done, (void)total;
-    return false;
-}
-
 static void a_failed_or_cancelled_edit_changes_nothing(void **state)
 {
     (void)state;
@@ -53,21 +47,13 @@ static void a_failed_or_cancelled_edit_changes_nothing(void **state)
     assert_true(document_undo(editing.document, NULL, &editing.error));
     const State *before = document_state(editing.document);
     assert_false(editing_apply(&editing, "batch 2 | dim absent=1"));
-    assert_false(document_redo(editing.document, &(Progress){stop}, &editing.error));
+    assert_false(document_redo(editing.document, &(Progress){cancel_at_once}, &editing.error));
     assert_true(editing.error.cancelled);
     assert_ptr_equal(document_state(editing.document), before);
     assert_true(document_redo(editing.document, NULL, &editing.error));
     assert_string_equal(editing_inputs(&editing), "x f32[N, 3]");
     assert_ptr_equal(document_previous_state(editing.document), before);
     editing_close(&editing);
-}
-
-static bool refuse(void *context, int64_t done, int64_t total)
-{
-    (void)context;
-    (void)done;
-    (void)total;
-    return false;
 }
 
 /* The second edit would fail, so only the inference that looks for the batch can have been cancelled. */
@@ -80,7 +66,7 @@ static void the_search_for_the_batch_can_be_cancelled(void **state)
         text_append(&model, "; Relu(x)");
     Editing editing = editing_open(text_string(&model), false);
     Edit edits[] = {{.kind = EDIT_BATCH}, {.kind = EDIT_DIM, .name = "absent"}};
-    assert_false(document_apply(editing.document, edits, 2, &(Progress){refuse}, &editing.error));
+    assert_false(document_apply(editing.document, edits, 2, &(Progress){cancel_at_once}, &editing.error));
     assert_true(editing.error.cancelled);
     editing_close(&editing);
     arena_destroy(model.arena);

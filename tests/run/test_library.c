@@ -155,14 +155,6 @@ static void hears_python_through_its_chatter(void **state)
     assert_library(found(shell, inside(shell, "bin"), NULL), LIBRARY_FROM_PYTHON, "/site-packages/");
 }
 
-static bool stop(void *context, int64_t done, int64_t total)
-{
-    (void)context;
-    (void)done;
-    (void)total;
-    return false;
-}
-
 static void gives_up_on_a_python_that_fails_or_hangs(void **state)
 {
     const Shell *shell = *state;
@@ -174,7 +166,7 @@ static void gives_up_on_a_python_that_fails_or_hangs(void **state)
     write_python(shell, "#!/bin/sh\nsleep 600\n");
     assert_library(found(shell, path + strlen("PATH="), NULL), LIBRARY_FROM_SYSTEM,
                    "gave no answer in 10 seconds");
-    assert_false(search_with(&(Search){shell, "", &(Progress){stop}}, &path, 1, &error));
+    assert_false(search_with(&(Search){shell, "", &(Progress){cancel_at_once}}, &path, 1, &error));
     assert_true(error.cancelled);
     error_clear(&error);
 }
