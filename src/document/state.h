@@ -25,10 +25,13 @@ typedef struct State {
     Interface interface; /* How its inputs and outputs lead to the file's tensors. */
 
     const Analysis *inner; /* Of the graph without its adapters, from which the next state takes facts. */
-    struct State *earlier; /* Or NULL: the state whose facts and pool of dims this one shares. */
-    int holders;           /* Its creator, and each state that shares its facts. */
-    int64_t weight;        /* The memory of it and of its earlier states, in nodes inferred. */
-    int first_dim_count;   /* The size of the pool when the earliest of those states was complete. */
+    const SearchResult
+        *search; /* Or NULL. The next state takes it over if it has the same `searched_edits`. */
+    const char *searched_edits; /* The text of the edits that the search for repairs depends on. */
+    struct State *earlier;      /* Or NULL: the state whose facts and pool of dims this one shares. */
+    int holders;                /* Its creator, and each state that shares its facts. */
+    int64_t weight;             /* The memory of it and of its earlier states, in nodes inferred. */
+    int first_dim_count;        /* The size of the pool when the earliest of those states was complete. */
 } State;
 
 /* NULL, with the cause, if an edit does not fit the model, memory ran out or the work was cancelled. */

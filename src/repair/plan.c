@@ -210,41 +210,56 @@ static void note_outdated_metadata(Plan *plan)
     }
 }
 
-static Outcome search(Plan *plan, Arena *scratch, Changes *changes, const RepairRequest *request)
+static SearchResult *search(Arena *arena, Arena *scratch, const View *declared, Changes *changes,
+                            const RepairRequest *request)
 {
     Map answers = {.arena = scratch};
     for (int i = 0; i < request->choices.count; i++)
         if (request->choices.items[i].key && request->choices.items[i].reading)
             map_put(&answers, request->choices.items[i].key,
                     request->choices.items[i].reading == ANSWER_KEEP ? 0 : request->choices.items[i].reading);
-    Outcome outcome = {plan->arena};
+    SearchResult *result = NEW(arena, SearchResult);
+    *result = (SearchResult){view_copy(arena, declared), changes, {arena}};
+    search_for_repairs(scratch, declared, result->view, changes, &answers, &request->options,
+                       &result->outcome);
+    arena_reset(scratch);
+    return result;
+}
+
+static void find_changes_and_search(Plan *plan, Arena *scratch, View *declared, const Analysis *analysis,
+                                    const RepairRequest *request)
+{
+    const Analysis *pinning = pinning_analysis(scratch, declared, analysis, &request->options);
+    Changes *changes = changes_find(declared->arena, declared, pinning, request->batch, &request->options);
     plan->changes = changes;
-    plan->searched = view_copy(arena_child(plan->declared->arena), plan->declared);
-    search_for_repairs(scratch, plan->declared, plan->searched, changes, &answers, &request->options,
-                       &outcome);
-    return outcome;
+    if (!changes->list.count && analysis && !has_finding(analysis, FINDING_SHAPE_CONFLICT, "Gemm"))
+        return;
+    plan->search = search(arena_child(declared->arena), scratch, declared, changes, request);
+    /* A pinned dim that cannot be freed is left alone altogether. */
+    Changes *rest = changes_without_stuck(changes);
+    if (rest) {
+        arena_destroy(plan->search->view->arena);
+        plan->search = search(arena_child(declared->arena), scratch, declared, rest, request);
+    }
 }
 
 Plan *plan_make(Arena *arena, View *declared, const Analysis *analysis, const RepairRequest *request)
 {
     Plan *plan = NEW(arena, Plan);
+    *plan = (Plan){arena, declared, request->earlier_search, .blockers = {.arena = arena}};
+    /* The IR version says whether an initializer is a constant. */
+    if (plan->search && plan->search->view->model->ir_version != declared->model->ir_version)
+        plan->search = NULL;
     Arena *scratch = arena_child(arena);
-    const Analysis *pinning = pinning_analysis(scratch, declared, analysis, &request->options);
-    Changes *changes = changes_find(arena, declared, pinning, request->batch, &request->options);
-    *plan = (Plan){arena, declared, NULL, changes, .blockers = {.arena = arena}};
-
-    if (changes->list.count || !analysis || has_finding(analysis, FINDING_SHAPE_CONFLICT, "Gemm")) {
-        Outcome outcome = search(plan, scratch, changes, request);
-        /* A pinned dim that cannot be freed is left alone altogether. */
-        Changes *rest = changes_without_stuck(changes);
-        if (rest) {
-            arena_destroy(plan->searched->arena);
-            outcome = search(plan, scratch, rest, request);
-        }
-        arena_reset(scratch);
-        add_items(plan, scratch, outcome.fixes);
-        plan->notes = outcome.notes;
-        plan->warnings = outcome.warnings;
+    if (!plan->search)
+        find_changes_and_search(plan, scratch, declared, analysis, request);
+    if (plan->search) {
+        const Outcome *outcome = &plan->search->outcome;
+        plan->changes = plan->search->changes;
+        add_items(plan, scratch, outcome->fixes);
+        for (int i = 0; i < outcome->notes.count; i++)
+            PUSH(arena, plan->notes, outcome->notes.items[i]);
+        plan->warnings = outcome->warnings;
         note_traceless_sizes(plan);
         note_outdated_metadata(plan);
     }
@@ -261,7 +276,8 @@ View *plan_view(Arena *arena, const Plan *plan, bool all)
         if (item->fixes.count && !item->obstacle && (all || item->repair.applied))
             any = repaired[item->repair.node] = true;
     }
-    View *view = view_copy(arena, any ? plan->searched : declared);
+    View *view = view_copy(arena, any ? plan->search->view : declared);
+    view->model = declared->model; /* The metadata may have been edited since the search. */
     for (NodeId id = 0; any && id < declared->nodes.count; id++)
         if (!repaired[id] && view_node(view, id) != view_node(declared, id))
             patch_restore_node(view, declared, id);

@@ -11,7 +11,7 @@ struct Item {
     Repair repair;
     bool automatic; /* Known to be right, so that --repair applies it. */
 
-    /* For what the search found. Its patch is in Plan.searched. */
+    /* For what the search found. Its patch is in Plan.search. */
     Fixes fixes;
     const Fix *obstacle; /* Or NULL. With one there is no repair. */
 
@@ -28,11 +28,17 @@ struct Item {
     unsigned lists; /* The operands that become scalars, as bits. */
 };
 
+struct SearchResult {
+    View *view; /* With the repair of every node. All of the result is in its arena. */
+    const Changes *changes;
+    Outcome outcome;
+};
+
 typedef struct {
     Arena *arena; /* Goes when the repairs are done. What a patch refers to is in a child of the declared
                      view's. */
     const View *declared;
-    View *searched; /* With the repair of every node; NULL if there was no search. */
+    const SearchResult *search; /* Or NULL. */
     const Changes *changes;
     VECTOR(Item) items;
     Map blockers; /* What the items for findings are about, so that each is listed once. */

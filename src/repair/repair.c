@@ -156,6 +156,7 @@ static Repaired repair_sizes(View *declared, const RepairRequest *request, Notes
     if (!is_resized_static_model(declared))
         examine_again(&result, &request->options);
     Plan *plan = plan_make(arena_child(arena), declared, result.analysis, request);
+    result.search = plan->search;
     apply_chosen(&result, plan, request);
     for (int i = 0; i < plan->notes.count; i++)
         PUSH(arena, *notes, arena_string(arena, plan->notes.items[i]));
@@ -197,7 +198,12 @@ static void check_mend_keys(const RepairRequest *request, const Repaired *result
 Repaired repair_view(View *declared, const RepairRequest *request, Notes *notes)
 {
     Arena *arena = declared->arena;
-    RepairRequest of_sizes = {.batch = request->batch, .fold = request->fold, .options = request->options};
+    const View *unmended = declared;
+    const SearchResult *first_search = NULL;
+    RepairRequest of_sizes = {.batch = request->batch,
+                              .fold = request->fold,
+                              .options = request->options,
+                              .earlier_search = request->earlier_search};
     for (int i = 0; i < request->choices.count; i++)
         if (!request->choices.items[i].key || !starts_with(request->choices.items[i].key, MEND_KEY))
             PUSH(arena, of_sizes.choices, request->choices.items[i]);
@@ -206,6 +212,9 @@ Repaired repair_view(View *declared, const RepairRequest *request, Notes *notes)
         Notes own = {0};
         Repairs mends = {0};
         Repaired result = repair_sizes(declared, &of_sizes, &own);
+        first_search = declared == unmended ? result.search : first_search;
+        result.search = first_search;
+        of_sizes.earlier_search = NULL;
         declared = mend_view(declared, result.analysis, request, &mends, &written_for);
         for (int i = 0; i < mends.count; i++)
             if (mends.items[i].applied || !declared)

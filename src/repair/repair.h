@@ -27,11 +27,16 @@ typedef struct {
     int reading;     /* From 1, or ANSWER_KEEP; 0 if none was given. */
 } RepairChoice;
 
+/* What the search for repairs found. It does not depend on which of them are applied. */
+typedef struct SearchResult SearchResult;
+
 typedef struct {
     VECTOR(RepairChoice) choices;
     BatchAxes batch; /* What --batch chose, if it was given. */
     bool fold;       /* After the repairs. */
     InferOptions options;
+    /* Optional: from a request with the same graph, declarations and answers. It has to live on. */
+    const SearchResult *earlier_search;
 } RepairRequest;
 
 typedef struct {
@@ -40,6 +45,7 @@ typedef struct {
                            silently. */
     Repairs repairs;    /* Those of form, and then the others; each in graph order. */
     Ids cut;            /* If something is refused: where the part that can be saved ends. Else none. */
+    const SearchResult *search; /* For a later request; NULL if no search was needed. */
 } Repaired;
 
 /* `declared` is a settled view that has only had declarations changed. Runs under a guard. */

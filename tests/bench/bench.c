@@ -11,6 +11,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "document/document.h"
+#include "file/load.h"
 #include "file/save.h"
 #include "tests/bench/families.h"
 #include "tests/support/notation.h"
@@ -134,9 +136,49 @@ static void print_copy(Arena *arena, Cost ours)
     printf("   %.2f times a synced copy", ours.seconds / copy.seconds);
 }
 
+/* One "VERB ARGUMENT", from parsing it to the new state. */
+static double time_edit(Arena *arena, Document *document, const char *command)
+{
+    size_t length = strcspn(command, " ");
+    Edit edit;
+    Error error = {0};
+    double start = now();
+    if (!edit_parse(arena, document_state(document)->view, arena_substring(arena, command, length),
+                    command + length + (command[length] != 0), false, &edit, &error) ||
+        !document_apply(document, &edit, 1, NULL, &error))
+        guard_pass_on(&error);
+    return now() - start;
+}
+
+static void measure_edits(Order order)
+{
+    const char *const *commands = order.family->command;
+    Cost costs[MOST_WORDS][RUNS];
+    generate(order);
+    for (int run = 0; run < RUNS; run++) {
+        Error error = {0};
+        Model *model = model_open(MODEL, &error);
+        Document *document = model ? document_create(model, (Settings){0}, &error) : NULL;
+        if (!document || !document_infer(document, NULL, &error))
+            guard_pass_on(&error);
+        for (int i = 0; commands[i]; i++)
+            costs[i][run].seconds = time_edit(order.arena, document, commands[i]);
+        document_close(document);
+    }
+    for (int i = 0; commands[i]; i++) {
+        qsort(costs[i], RUNS, sizeof(Cost), by_seconds);
+        printf("%-14s %8d nodes %9.1f ms   :%s\n", order.family->name, order.size,
+               costs[i][RUNS / 2].seconds * 1000, commands[i]);
+    }
+}
+
 static Cost measure(const char *program, Order order, Cost before)
 {
     const Family *family = order.family;
+    if (family->is_edited) {
+        measure_edits(order);
+        return before;
+    }
     const char *words[MOST_WORDS + 3] = {program};
     int count = 1;
     for (; family->command[count - 1]; count++)

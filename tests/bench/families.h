@@ -13,8 +13,9 @@ typedef struct {
     bool heavy;
     const char *command[MOST_WORDS]; /* What is timed; the model's path follows. */
     int status;                      /* What it exits with. */
-    bool costly;   /* It needs so much memory for a node that it runs at a tenth of the usual sizes. */
-    bool is_table; /* Its size counts the cells of a table. */
+    bool costly;    /* It needs so much memory for a node that it runs at a tenth of the usual sizes. */
+    bool is_table;  /* Its size counts the cells of a table. */
+    bool is_edited; /* `command` holds the editor's commands, each of which is timed in one document. */
 } Family;
 
 /* NULL after the last. */

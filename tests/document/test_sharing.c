@@ -18,7 +18,9 @@ static const char *const EDITS[] = {
     "input a=[N,1,H]", "input a=[N,1,3]",      "input a=[2,1,W]", "input b=[N,H]",
     "input b=[N,2]",   "input c=[1,6]",        "input c=[N,6]",   "input c=[3,6]",
     "input c=[1,8]",   "input d=[?,4]",        "input d=[5,4]",   "input e=[S]",
-    "input e=[12]",    "declare s=float32[7]", "repair",          "fold"};
+    "input e=[12]",    "declare s=float32[7]", "repair",          "fold",
+    "cast c=f16",      "cast w=f16",           "metadata note=6", "batch B",
+    "rename d=data",   "add-output q"};
 
 static const char *describe(Arena *arena, const State *state)
 {
@@ -85,8 +87,33 @@ static void rules_run_only_where_an_edit_reaches(void **state)
     assert_true(editing_apply(&editing, "dim M=3"));
     assert_int_equal(document_state(editing.document)->analysis->rules_run, 2);
     assert_true(editing_apply(&editing, "dim N=3"));
-    assert_int_equal(document_state(editing.document)->analysis->rules_run, 100);
+    assert_int_equal(document_state(editing.document)->analysis->rules_run, 102);
     editing_close(&editing);
+}
+
+static void edits_after_the_search_neither_search_nor_infer_again(void **state)
+{
+    (void)state;
+    Arena *arena = arena_create();
+    Text text = {.arena = arena};
+    text_append(&text, "input y0 f32[1,6]\n");
+    for (int i = 0; i < 20; i++)
+        text_format(&text, "y%d = Relu(Reshape(y%d, %s))\n", i + 1, i, i % 2 ? "[1,6]" : "[1,2,3]");
+    Editing editing = editing_open(text_string(&text), false);
+    assert_true(editing_apply(&editing, "batch N | repair"));
+    const SearchResult *search = document_state(editing.document)->search;
+    assert_non_null(search);
+    for (int i = 0; i < 20; i++) {
+        assert_true(editing_apply(&editing, arena_format(arena, "metadata step=%d", i)));
+        const State *now = document_state(editing.document);
+        assert_ptr_equal(now->search, search);
+        assert_int_equal(now->analysis->rules_run, 0);
+        assert_string_equal(now->view->model->metadata.items[0].value, arena_format(arena, "%d", i));
+    }
+    assert_true(editing_apply(&editing, "batch 3"));
+    assert_ptr_not_equal(document_state(editing.document)->search, search);
+    editing_close(&editing);
+    arena_destroy(arena);
 }
 
 static void a_long_history_keeps_few_states(void **state)
@@ -179,6 +206,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_history_gives_the_state_of_its_edits),
         cmocka_unit_test(rules_run_only_where_an_edit_reaches),
+        cmocka_unit_test(edits_after_the_search_neither_search_nor_infer_again),
         cmocka_unit_test(a_long_history_keeps_few_states),
         cmocka_unit_test(a_long_history_keeps_few_dims),
         cmocka_unit_test(shapes_compare_across_any_history),
