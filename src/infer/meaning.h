@@ -41,6 +41,7 @@ typedef enum {
     RESULT_COMPUTED,
     RESULT_COPIED,    /* They are its elements, moved or converted to another type. */
     RESULT_COMPARED,  /* They depend only on the order or the equality of its elements. */
+    RESULT_SUMMED,    /* They are totals, which grow with the size of the combined axes. */
     RESULT_POSITIONS, /* They number positions, or add up along an axis: Range, NonZero, CumSum. */
     RESULT_RANDOM,
     RESULT_CONSTANT, /* They stand in the node itself. */

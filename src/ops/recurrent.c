@@ -83,6 +83,11 @@ static void recurrent(Op *op, int gate_count, int gate_axis)
 {
     Recurrence layer = read_recurrence(op, gate_count, 3 - gate_axis);
     require_weights(op, &layer, layer.features, gate_axis);
+    /* ONNX Runtime aborts the whole process there. An input's own batch is taken to be at least 1. */
+    if (gate_count > 1 && layer.batch.dim->bounds[USUALLY].low < 1 && !layer.batch.dim->hidden) {
+        because(op, "the batch must not be empty");
+        require_at_most(op, number(op, 1), layer.batch);
+    }
     recur(op, &layer);
 }
 

@@ -175,10 +175,10 @@ static void top_k(Op *op)
 }
 
 /* The axes are an attribute at first, and an operand from that opset on. */
-#define REDUCTION(name, opset, rule)               \
-    {name, 1, "T > T", rule, &REDUCING},           \
-    {                                              \
-        name, opset, "T i64? > T", rule, &REDUCING \
+#define REDUCTION(name, opset, rule, meaning)       \
+    {name, 1, "T > T", rule, &(meaning)},           \
+    {                                               \
+        name, opset, "T i64? > T", rule, &(meaning) \
     }
 
 static AxisUse searched_axis(const Site *site, int operand, int axis, int rank)
@@ -195,22 +195,23 @@ static AxisUse reduced_axis(const Site *site, int operand, int axis, int rank)
 }
 
 const Meaning REDUCING = {"data:f* axes", reduced_axis};
+static const Meaning SUMMING = {"data:f* axes", reduced_axis, .result = RESULT_SUMMED};
 static const Meaning EXTREME_POSITION = {"data:f*", searched_axis, .result = RESULT_COMPARED};
 static const Meaning RANKING = {"data:f* sizes", combines_along_axis};
 
 static const Rule RULES[] = {
     {"ArgMax", 1, "T > i64", arg_extreme, &EXTREME_POSITION},
     {"ArgMin", 1, "T > i64", arg_extreme, &EXTREME_POSITION},
-    REDUCTION("ReduceL1", 18, reduce),
-    REDUCTION("ReduceL2", 18, reduce),
-    REDUCTION("ReduceLogSum", 18, reduce),
-    REDUCTION("ReduceLogSumExp", 18, reduce),
-    REDUCTION("ReduceMax", 18, reduce_max),
-    REDUCTION("ReduceMean", 18, reduce),
-    REDUCTION("ReduceMin", 18, reduce_min),
-    REDUCTION("ReduceProd", 18, reduce_product),
-    REDUCTION("ReduceSum", 13, reduce_sum),
-    REDUCTION("ReduceSumSquare", 18, reduce),
+    REDUCTION("ReduceL1", 18, reduce, SUMMING),
+    REDUCTION("ReduceL2", 18, reduce, REDUCING),
+    REDUCTION("ReduceLogSum", 18, reduce, REDUCING),
+    REDUCTION("ReduceLogSumExp", 18, reduce, REDUCING),
+    REDUCTION("ReduceMax", 18, reduce_max, REDUCING),
+    REDUCTION("ReduceMean", 18, reduce, REDUCING),
+    REDUCTION("ReduceMin", 18, reduce_min, REDUCING),
+    REDUCTION("ReduceProd", 18, reduce_product, REDUCING),
+    REDUCTION("ReduceSum", 13, reduce_sum, SUMMING),
+    REDUCTION("ReduceSumSquare", 18, reduce, SUMMING),
     {"TopK", 1, "T > T i64", top_k, &RANKING},
     {"TopK", 10, "T i64 > T i64", top_k, &RANKING},
 };

@@ -223,6 +223,17 @@ static void check_limit(Visit *visit, const Numbers *numbers, const Dim *totalle
     ask_to_keep(visit, fix, "the limit is the same at every length");
 }
 
+/*
+ * Arithmetic on constants makes tables, or numbers that are looked at where they meet the data. The exception
+ * is a number that comes from weights, such as a flow's H*W*sum(log(scales)).
+ */
+static bool makes_unknown_number(const Visit *visit)
+{
+    const Fact *result = engine_fact(visit->search->engine, site_result(&visit->site, 0));
+    return shape_fixed_count(result->shape) == 1 && element_is_float(result->element) &&
+           (!result->reals || result->reals[0].kind != REAL_NUMBER);
+}
+
 void check_arithmetic(Visit *visit)
 {
     Search *search = visit->search;
@@ -234,13 +245,12 @@ void check_arithmetic(Visit *visit)
     for (int i = 0; i < site->node->input_count; i++) {
         TensorNotes notes = tensor_notes(search, site_operand(site, i));
         totalled = totalled ? totalled : notes.totalled;
-
         data =
             !data.reduction && !data.coordinates && (notes.from_inputs || notes.counts || notes.coordinates)
                 ? notes
                 : data;
     }
-    if (!(data.from_inputs || data.counts || data.coordinates) ||
+    if (!(data.from_inputs || data.counts || data.coordinates || makes_unknown_number(visit)) ||
         (!data.reduction && !earlier_lengths(search).count))
         return;
     check_float_attributes(visit);

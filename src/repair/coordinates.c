@@ -83,7 +83,7 @@ const Coordinates *passed_coordinates(const Visit *visit, int result)
         /* A product with the table itself is an expected position; with anything else it is a layer. */
         bool in_place = node_is(node, "Add") || node_is(node, "Sub") || node_is(node, "Mul") ||
                         node_is(node, "Clip") || node_is(node, "Cast");
-        if (!in_place && site->meaning->result != RESULT_COPIED && !node_is(node, "ReduceSum") &&
+        if (!in_place && site->meaning->result != RESULT_COPIED && site->meaning->result != RESULT_SUMMED &&
             !(site->meaning->multiply_adds && site->meaning->any_rank && !notes.from_inputs))
             return NULL;
         int64_t channel = i ? -1 : picked_channel(visit, notes.coordinates, result);

@@ -150,12 +150,13 @@ static bool add_offsets(Visit *visit, const Indexing *indexing)
 {
     Search *search = visit->search;
     Shape indices = indexing->indices;
-
+    bool may_be_negative =
+        !are_found_positions(search, view_node(search->declared, visit->site.id)->inputs[1]);
     BatchPlace place;
     if (indexing->batch->old > 1 || indices.rank < 1 || indices.rank > 2 ||
         (indices.rank == 2 && !size_is(indices.sizes[1], 1)) ||
-        !are_found_positions(search, view_node(search->declared, visit->site.id)->inputs[1]) ||
-        site_int(&visit->site, "batch_dims", 0) ||
+        operand_fact(&visit->site, 1)->element != ELEMENT_INT64 ||
+        (may_be_negative && visit->site.opset < OPSET_MOD) || site_int(&visit->site, "batch_dims", 0) ||
         !batch_leads(search, indexing->data.sizes[indexing->axis], &place) ||
         !batch_leads(search, indices.sizes[0], &place))
         return false;
@@ -168,8 +169,14 @@ static bool add_offsets(Visit *visit, const Indexing *indexing)
         return false;
     TensorId each = build_reshaped_operand(visit, 1, 2, (const Dim *[]){batch, picks});
     TensorId offsets = build_count(&helpers, helper_name(visit, 1, "offsets"), batch, rows, 0, 2);
-    if (each == NO_ID || offsets == NO_ID)
+    TensorId length =
+        may_be_negative ? build_size_scalar(&helpers, helper_name(visit, 0, "rows"), rows) : each;
+    if (each == NO_ID || offsets == NO_ID || length == NO_ID)
         return false;
+    /* -1 means the last row of the sample, not of the one before it. */
+    if (may_be_negative)
+        each = build_node(helpers.builder, "Mod", helper_name(visit, 1, "from_start"), OPERANDS(each, length),
+                          NULL);
     TensorId moved = build_node(helpers.builder, "Add", helper_name(visit, 1, "each_sample"),
                                 OPERANDS(each, offsets), NULL);
     moved = build_reshape(&helpers, helper_name(visit, 1, "flat"), moved, indices.rank, flat);

@@ -84,9 +84,15 @@ static const Reduction *passed_reduction(const Visit *visit)
     for (int i = 0; passes && i < site->node->input_count && (!i || site->meaning->any_rank); i++) {
         const Reduction *reduction = tensor_notes(visit->search, site_operand(site, i)).reduction;
         /* x - mean(x) has the axes again, and is no mean. */
-        if (reduction && (reduction->indexed.dim ||
-                          !has_axis_of(visit->search->changes, result_shape(site, 0), reduction->count)))
+        if (!reduction || (!reduction->indexed.dim &&
+                           has_axis_of(visit->search->changes, result_shape(site, 0), reduction->count)))
+            continue;
+        if (!reduction->is_total || site->meaning->result == RESULT_COPIED || node_is(site->node, "Add") ||
+            node_is(site->node, "Sub") || node_is(site->node, "Neg"))
             return reduction;
+        Reduction *scaled = COPY_ARRAY(visit->search->arena, Reduction, reduction, 1);
+        scaled->is_total = false;
+        return scaled;
     }
     return NULL;
 }
@@ -106,6 +112,7 @@ static const Reduction *reduction_of(const Visit *visit, int result)
     Reduction reduction =
         earlier && !earlier->indexed.dim ? *earlier : (Reduction){dim_constant(search->pool, 1), .fixed = 1};
     int known = reduction.axis_count;
+    reduction.is_total |= site->meaning->result == RESULT_SUMMED;
     for (int axis = 0; axis < from.rank; axis++) {
         const Dim *dim = from.sizes[axis].dim;
         if (dim_is_constant(dim) && __builtin_mul_overflow(reduction.fixed, dim->constant, &reduction.fixed))

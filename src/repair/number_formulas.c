@@ -6,6 +6,12 @@
 #include "repair/coordinates.h"
 #include "repair/earlier_sizes.h"
 #include "repair/factor_order.h"
+#include "repair/positions.h"
+
+/* A number that a person wrote has no more significant digits as a rule. */
+enum { ROUND_DIGITS = 2 };
+/* What is added to keep a sum from being 0 is less. */
+#define GREATEST_EPSILON 1e-3
 
 double old_value(Search *search, const Dim *dim)
 {
@@ -28,7 +34,12 @@ bool is_close(const Numbers *numbers, double value, double wanted)
 typedef struct {
     Search *search;
     const Numbers *numbers;
+    int index; /* Of the number. */
     double value;
+    const Visit *visit;
+    TensorNotes other;    /* Of the operand that the number is applied to. */
+    bool divides, scales; /* It is a divisor; a divisor or a factor. */
+    bool only_inputs;     /* The sizes of inner tensors do not count. */
     Guesses guesses;
 } Guessing;
 
@@ -83,9 +94,13 @@ static void guess_count(Guessing *guessing, const Dim *count, bool divides)
 
 /* A factor of values that were reduced over changed axes: the count of all or one of them, or that times
  * fixed sizes. */
-static void guess_from_reduction(Guessing *guessing, const Reduction *reduction, bool divides)
+static void guess_from_reduction(Guessing *guessing)
 {
     Search *search = guessing->search;
+    const Reduction *reduction = guessing->other.reduction;
+    bool divides = guessing->divides;
+    if (!reduction || reduction->indexed.dim || !guessing->scales || !guessing->numbers->is_single)
+        return;
     guess_count(guessing, reduction->count, divides);
     for (int i = 0; reduction->axis_count > 1 && i < reduction->axis_count; i++)
         guess_count(guessing, reduction->axes[i], divides);
@@ -105,9 +120,12 @@ static void guess_from_reduction(Guessing *guessing, const Reduction *reduction,
 
 /* Indices into [channels*H*W] are taken apart with W and H*W, and each row of a flattened batch starts at a
  * multiple of all. */
-static void guess_from_indices(Guessing *guessing, Size axis, bool is_offset)
+static void guess_from_indices(Guessing *guessing)
 {
     Search *search = guessing->search;
+    Size axis = guessing->other.reduction ? guessing->other.reduction->indexed : (Size){0};
+    if (!axis.dim)
+        return;
     Factors factors = factors_of(search, axis);
     const Dim *one = constant(search, 1), *inner = one;
     for (int i = factors.count - 1; i >= 0 && !guessing->guesses.count; i--) {
@@ -117,15 +135,34 @@ static void guess_from_indices(Guessing *guessing, Size axis, bool is_offset)
             guess(guessing, 1, one, inner);
     }
     double old = old_value(search, axis.dim);
-    if (!guessing->guesses.count && is_offset && old > 1)
+    if (!guessing->guesses.count && node_is(guessing->visit->site.node, "Add") && old > 1)
         guess(guessing, round(guessing->value / old), axis.dim, one);
     guessing->guesses.proven = guessing->guesses.count == 1;
 }
 
+/* Whether the number turns cells of the result's last changed axis into the input's pixels. */
+static bool is_stride(const Visit *visit, double number, bool on_coordinates)
+{
+    Changes *changes = visit->search->changes;
+    Shape shape = result_shape(&visit->site, 0);
+    for (int i = shape.rank - 1; i >= 0; i--) {
+        const Change *change = change_in(changes, shape.sizes[i].dim);
+        double cells = old_value(visit->search, shape.sizes[i].dim);
+        if (change && !change->batch)
+            return change->windowed && number * cells == (double)change->old && cells > 1 &&
+                   (on_coordinates || number != cells);
+    }
+    return false;
+}
+
 /* Any tensor's size, or that less one. For an input's, also what turns pixels into [0, 1] or [-1, 1]. */
-static void guess_from_sizes(Guessing *guessing, bool only_inputs)
+static void guess_from_sizes(Guessing *guessing)
 {
     Search *search = guessing->search;
+    bool only_inputs = guessing->only_inputs;
+    if (node_is(guessing->visit->site.node, "Mul") && guessing->numbers->is_single &&
+        is_stride(guessing->visit, guessing->value, guessing->other.coordinates))
+        return;
     const Dim *one = constant(search, 1);
     /* Of two sizes that were equal, the later axis is the width. */
     Dims sizes = earlier_lengths(search);
@@ -150,11 +187,24 @@ static void guess_from_sizes(Guessing *guessing, bool only_inputs)
     }
 }
 
-/* In coordinates from 0 to 1, a cell is 1/n wide and its centre is half of that from its edge. */
-static void guess_cell(Guessing *guessing, const Reduction *reduction)
+/* The number of an image's pixels, though no tensor has an axis of that size. */
+static void guess_area(Guessing *guessing)
 {
     Search *search = guessing->search;
-    Factors factors = factors_of(search, reduction->indexed);
+    Dims sizes = earlier_lengths(search);
+    for (int i = 1; i < sizes.count && sizes.items[i]->kind == DIM_SYMBOL; i++)
+        if (old_value(search, sizes.items[i - 1]) >= LEAST_TELLING_SIZE &&
+            old_value(search, sizes.items[i]) >= LEAST_TELLING_SIZE)
+            guess_count(guessing, dim_multiply(search->pool, sizes.items[i - 1], sizes.items[i]), false);
+}
+
+/* In coordinates from 0 to 1, a cell is 1/n wide and its centre is half of that from its edge. */
+static void guess_cell(Guessing *guessing)
+{
+    Search *search = guessing->search;
+    const Reduction *reduction = guessing->other.reduction;
+    Factors factors =
+        reduction && reduction->indexed.dim ? factors_of(search, reduction->indexed) : (Factors){0};
     for (int i = factors.count - 1; i >= 0; i--) {
         const Dim *size = factors.items[i].dim, *one = constant(search, 1);
         if (size && old_value(search, size) >= LEAST_TELLING_SIZE && !guess(guessing, 1, one, size))
@@ -169,7 +219,7 @@ static bool is_summed_next(const Visit *visit)
     TensorId result = site_result(&visit->site, 0);
     Ids consumers = view_consumers(view, result);
     for (int i = 0; i < consumers.count; i++)
-        if (node_is(view_node(view, consumers.items[i]), "ReduceSum"))
+        if (visit_of(visit->search, consumers.items[i]).site.meaning->result == RESULT_SUMMED)
             return true;
     return false;
 }
@@ -191,9 +241,12 @@ static const Dim *axis_summed_next(const Visit *visit)
 }
 
 /* A mean may be divided before it is summed: by a changed axis of the values, or by all of them. */
-static void guess_from_own_axes(Guessing *guessing, Shape shape)
+static void guess_from_own_axes(Guessing *guessing)
 {
     Search *search = guessing->search;
+    if (!guessing->scales || !guessing->numbers->is_single || !is_summed_next(guessing->visit))
+        return;
+    Shape shape = result_shape(&guessing->visit->site, 0);
     const Dim *all = constant(search, 1);
     for (int i = shape.rank - 1; i >= 0 && !guessing->guesses.count; i--) {
         const Dim *size = shape.sizes[i].dim;
@@ -205,13 +258,26 @@ static void guess_from_own_axes(Guessing *guessing, Shape shape)
     }
 }
 
+/* The same before a product that sums over an axis. */
+static void guess_from_next_product(Guessing *guessing)
+{
+    const Dim *summed =
+                  guessing->scales && guessing->numbers->is_single ? axis_summed_next(guessing->visit) : NULL,
+              *one = constant(guessing->search, 1);
+    if (summed && old_value(guessing->search, summed) > 2)
+        guess(guessing, 1, guessing->divides ? summed : one, guessing->divides ? one : summed);
+}
+
 /* Coordinates are normalised by the size of the axis that they count, or by that less one, or half of either.
  */
-static void guess_from_coordinates(Guessing *guessing, const Coordinates *coordinates, int index,
-                                   bool divides)
+static void guess_from_coordinates(Guessing *guessing)
 {
     Search *search = guessing->search;
     const Numbers *numbers = guessing->numbers;
+    const Coordinates *coordinates = guessing->other.coordinates;
+    bool divides = guessing->divides;
+    if (!coordinates || !guessing->scales)
+        return;
     Shape shape = numbers->fact->shape;
     int axis = shape.rank - coordinates->channel_axis;
     bool by_channel = coordinates->channel_axis && axis >= 0 && numbers->count == coordinates->count &&
@@ -221,7 +287,8 @@ static void guess_from_coordinates(Guessing *guessing, const Coordinates *coordi
     for (int i = 0; i < coordinates->count; i++) {
         const Dim *size = coordinates->sizes[i];
         /* Halving and doubling are everywhere. */
-        if (!size || (by_channel && i != index) || !(divides ? guessing->value > 2 : guessing->value < 0.5))
+        if (!size || (by_channel && i != guessing->index) ||
+            !(divides ? guessing->value > 2 : guessing->value < 0.5))
             continue;
         least = fmin(least, old_value(search, size));
         for (int form = 0; form < 4; form++) {
@@ -261,7 +328,7 @@ static bool is_whole_or_reciprocal(double number, double limit)
  */
 static void guess_round_factor(Guessing *guessing, const Dim *size, bool root)
 {
-    enum { ROUND_DIGITS = 2, DIGITS_SAVED = 2, LARGEST_IMAGE = 4096 };
+    enum { DIGITS_SAVED = 2, LARGEST_IMAGE = 4096 };
     const Dim *one = constant(guessing->search, 1);
     int own_digits = digits_needed(guessing->value);
     for (int divides = 0; divides < 2 && old_value(guessing->search, size) >= LEAST_TELLING_SIZE; divides++) {
@@ -276,9 +343,12 @@ static void guess_round_factor(Guessing *guessing, const Dim *size, bool root)
 }
 
 /* A round factor times an input's size or the count of what was reduced, or times the root of that count. */
-static void guess_scaled_size(Guessing *guessing, const Reduction *reduction)
+static void guess_scaled_size(Guessing *guessing)
 {
     Search *search = guessing->search;
+    const Reduction *reduction = guessing->other.reduction;
+    if (!guessing->numbers->is_single)
+        return;
     const Dim *count = reduction && !reduction->indexed.dim ? reduction->count : NULL,
               *one = constant(search, 1);
     if (count && old_value(search, count) >= LEAST_TELLING_SIZE) {
@@ -307,7 +377,8 @@ static void guess_ratio(Guessing *guessing)
 {
     Search *search = guessing->search;
     double value = guessing->value;
-    Dims sizes = value != 1 ? earlier_lengths(search) : (Dims){0};
+    Dims sizes =
+        value != 1 && guessing->scales && !guessing->only_inputs ? earlier_lengths(search) : (Dims){0};
     for (int i = 0; i < sizes.count; i++) {
         const Dim *size = sizes.items[i], *input = change_in(search->changes, size)->symbol;
         if (value > 0.5 && value < 2 && (guess(guessing, 1, input, size) || guess(guessing, 1, size, input)))
@@ -318,20 +389,42 @@ static void guess_ratio(Guessing *guessing)
     }
 }
 
-/* Whether the number turns cells of the result's last changed axis into the input's pixels. */
-static bool is_stride(const Visit *visit, double number, bool on_coordinates)
+/*
+ * A total grows with the number of positions, so an odd number that is applied to it may well do so too: with
+ * that count, with the pixels that it came from, or as the sum of the weights 1, 2, ..., n.
+ */
+static void guess_from_total(Guessing *guessing)
 {
-    Changes *changes = visit->search->changes;
-    Shape shape = result_shape(&visit->site, 0);
-    for (int i = shape.rank - 1; i >= 0; i--) {
-        const Change *change = change_in(changes, shape.sizes[i].dim);
-        double cells = old_value(visit->search, shape.sizes[i].dim);
-        if (change && !change->batch)
-            return change->windowed && number * cells == (double)change->old && cells > 1 &&
-                   (on_coordinates || number != cells);
+    Search *search = guessing->search;
+    const Reduction *reduction = guessing->other.reduction;
+    double size = fabs(guessing->value);
+    if (!reduction || !reduction->is_total || !guessing->numbers->is_single || !isnormal(size) ||
+        dim_holds_batch(search->changes, reduction->count))
+        return;
+    const Dim *one = constant(search, 1), *count = reduction->count, *pixels = one;
+    const Dim *triangle = dim_multiply(search->pool, count, dim_add(search->pool, count, one));
+    if (guessing->scales && old_value(search, count) > GREATEST_COMMON_NUMBER &&
+        (guess(guessing, 0.5, triangle, one) || guess(guessing, 2, one, triangle)))
+        return;
+    bool has_digits = element_bits(guessing->numbers->fact->element) > 16 || size == round(size);
+    if (!has_digits || digits_needed(size) <= ROUND_DIGITS || (!guessing->scales && size < GREATEST_EPSILON))
+        return;
+    Dims sizes = earlier_lengths(search);
+    for (int i = 0; i < sizes.count; i++)
+        if (sizes.items[i]->kind == DIM_SYMBOL && dim_mentions(count, sizes.items[i]))
+            pixels = dim_multiply(search->pool, pixels, sizes.items[i]);
+    for (int i = 0; i < 2; i++) {
+        Formula formula = guessing->scales && !guessing->divides ? (Formula){one, i ? pixels : count}
+                                                                 : (Formula){i ? pixels : count, one};
+        guess_formula(guessing, guessing->value / formula_value(search, formula), formula);
     }
-    return false;
 }
+
+/* The surest first. The first that finds a formula decides. */
+static void (*const GUESSES[])(Guessing *guessing) = {
+    guess_from_coordinates, guess_from_indices,      guess_from_reduction, guess_cell, guess_from_sizes,
+    guess_from_own_axes,    guess_from_next_product, guess_ratio,          guess_area, guess_scaled_size,
+    guess_from_total};
 
 /* Returns how many numbers may be old sizes. `other` is the operand that they are applied to. */
 static int guess_each(const Visit *visit, Numbers *numbers, TensorNotes other, bool only_inputs)
@@ -342,29 +435,10 @@ static int guess_each(const Visit *visit, Numbers *numbers, TensorNotes other, b
     numbers->proven = true;
     numbers->ambiguous = false;
     for (int i = 0; i < numbers->count; i++) {
-        Guessing guessing = {visit->search, numbers, numbers->values[i]};
-        if (other.coordinates && scales)
-            guess_from_coordinates(&guessing, other.coordinates, i, divides);
-        if (!guessing.guesses.count && other.reduction && other.reduction->indexed.dim)
-            guess_from_indices(&guessing, other.reduction->indexed, node_is(node, "Add"));
-        else if (!guessing.guesses.count && other.reduction && scales && numbers->count == 1)
-            guess_from_reduction(&guessing, other.reduction, divides);
-        if (!guessing.guesses.count && other.reduction && other.reduction->indexed.dim)
-            guess_cell(&guessing, other.reduction);
-        if (!guessing.guesses.count && !(node_is(node, "Mul") && numbers->count == 1 &&
-                                         is_stride(visit, guessing.value, other.coordinates)))
-            guess_from_sizes(&guessing, only_inputs);
-        if (!guessing.guesses.count && scales && numbers->count == 1 && is_summed_next(visit))
-            guess_from_own_axes(&guessing, result_shape(&visit->site, 0));
-        const Dim *summed =
-            !guessing.guesses.count && scales && numbers->count == 1 ? axis_summed_next(visit) : NULL;
-        if (summed && old_value(visit->search, summed) > 2)
-            guess(&guessing, 1, divides ? summed : constant(visit->search, 1),
-                  divides ? constant(visit->search, 1) : summed);
-        if (!guessing.guesses.count && scales && !only_inputs)
-            guess_ratio(&guessing);
-        if (!guessing.guesses.count && numbers->count == 1)
-            guess_scaled_size(&guessing, other.reduction);
+        Guessing guessing = {visit->search, numbers, i,      numbers->values[i], visit,
+                             other,         divides, scales, only_inputs};
+        for (int k = 0; k < COUNT_OF(GUESSES) && !guessing.guesses.count; k++)
+            GUESSES[k](&guessing);
         numbers->guesses[i] = guessing.guesses;
         found += guessing.guesses.count > 0;
         numbers->proven &= !guessing.guesses.count || guessing.guesses.proven;
@@ -402,6 +476,9 @@ static bool is_root_of_width(const Visit *visit, const Numbers *numbers)
  */
 bool guess_numbers(const Visit *visit, Numbers *numbers, TensorNotes other)
 {
+    numbers->is_single = true;
+    for (int i = 1; i < numbers->count; i++)
+        numbers->is_single &= numbers->values[i] == numbers->values[0];
     int found = guess_each(visit, numbers, other, false), telling = 0;
     for (int i = 0; i < numbers->count; i++)
         telling += numbers->values[i] != 0 && fabs(numbers->values[i]) != 1;

@@ -28,6 +28,7 @@ typedef struct {
     const Fact *fact;
     double values[MOST_NUMBERS];
     Guesses guesses[MOST_NUMBERS];
+    bool is_single; /* They are all the same. */
     bool proven, ambiguous;
 } Numbers;
 

@@ -135,7 +135,11 @@ static NewPadding new_padding(const Visit *visit, const Padding *padding, int re
         const Dim *size = operand_shape(&visit->site, 0).sizes[padding->first + i].dim;
         const Dim *before = padding->pads.entries[i], *after = padding->pads.entries[i + padding->count];
         int64_t begin = before->constant, end = after->constant;
-        bool is_trace = dim_is_constant(before) && dim_is_constant(after) && begin >= 0 && end <= INT32_MAX &&
+        /* Padding that makes up for a cut, as in a shift by one token, gives the input's size at any size. */
+        bool makes_up = !padding->empty && padding->is_pad &&
+                        result_shape(&visit->site, 0).sizes[i].dim->kind == DIM_SYMBOL;
+        bool is_trace = !makes_up && dim_is_constant(before) && dim_is_constant(after) && begin >= 0 &&
+                        end <= INT32_MAX &&
                         (end != begin || (padding->empty && !dim_holds_batch(changes, size)));
         Windows windows = !is_trace         ? NO_WINDOWS
                           : multiple        ? (begin ? NO_WINDOWS : (Windows){multiple, multiple})

@@ -222,7 +222,6 @@ static SearchResult *search(Arena *arena, Arena *scratch, const View *declared, 
     *result = (SearchResult){view_copy(arena, declared), changes, {arena}};
     search_for_repairs(scratch, declared, result->view, changes, &answers, &request->options,
                        &result->outcome);
-    arena_reset(scratch);
     return result;
 }
 
@@ -241,6 +240,7 @@ static void find_changes_and_search(Plan *plan, Arena *scratch, View *declared, 
         arena_destroy(plan->search->view->arena);
         plan->search = search(arena_child(declared->arena), scratch, declared, rest, request);
     }
+    arena_reset(scratch);
 }
 
 Plan *plan_make(Arena *arena, View *declared, const Analysis *analysis, const RepairRequest *request)

@@ -29,8 +29,8 @@ struct Item {
 };
 
 struct SearchResult {
-    View *view; /* With the repair of every node. All of the result is in its arena. */
-    const Changes *changes;
+    View *view;             /* With the repair of every node. All of the result is in its arena. */
+    const Changes *changes; /* Their dims went with the search's pool. */
     Outcome outcome;
 };
 

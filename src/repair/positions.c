@@ -153,11 +153,19 @@ static bool cover_again(Visit *visit, const Dim *size)
     const Dim *old = dim_old(search->changes, size);
     if (tensor_notes(search, tensor).from_inputs || dim_is(old, 1) || !dim_is_resized(search->changes, size))
         return false;
+    bool follows = false;
+    for (int axis = 0; axis < indices.rank; axis++)
+        follows |= dims_share_change(search->changes, indices.sizes[axis].dim, size);
     for (int axis = 0; axis < indices.rank; axis++) {
         if (indices.sizes[axis].dim != old)
             continue;
-        if (repair_size_source(visit, (Wanted){1, axis, made_size(visit, size), visit->site.id}) &&
-            tensor_notes(search, tensor).counts)
+        /* Another axis counts windows already, so this one is the width of a window. */
+        if (follows) {
+            Fix fix = indices_fix(visit, size);
+            fix.doubt = "it reads windows as wide as the axis was, and only a new export can widen them";
+            ask_to_keep(visit, fix, "the windows have this width at every size");
+        } else if (repair_size_source(visit, (Wanted){1, axis, made_size(visit, size), visit->site.id}) &&
+                   tensor_notes(search, tensor).counts)
             infer_node(visit);
         else
             refuse_indices(visit, size);

@@ -217,8 +217,11 @@ static void find_options(const Scale *scale, Piece *piece)
     for (int i = 0; i < count; i++)
         if (near[i] == scale->rest)
             add_option(piece, near[i]);
-    for (int i = 0; i < count && (!piece->option_count || piece->options[0] != scale->rest); i++)
+    bool has_rest = piece->option_count > 0;
+    for (int i = 0; i < count && (!has_rest || piece->batch); i++)
         add_option(piece, near[i]);
+    /* But view(B, -1) gives the batch an entry of its own, which shows when the -1 would mix samples. */
+    piece->sure_count = has_rest ? piece->option_count : 0;
 }
 
 static const Dim *between(const Scale *scale, Mark start, Mark end)

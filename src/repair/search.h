@@ -29,6 +29,7 @@ typedef struct {
     const Dim *count; /* The product of `axes`. */
     int axis_count;
     const Dim *axes[MOST_REDUCED_AXES];
+    bool is_total; /* They are plain sums, which nothing has scaled since. */
     int64_t fixed; /* The product of the fixed sizes of what was reduced. */
     Size indexed;  /* If the values are positions, as from ArgMax: the axis that they point into. Else no dim.
                     */

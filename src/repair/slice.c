@@ -16,13 +16,15 @@ enum {
     BEFORE_PADDING,
     MATCHED_LENGTH,
     CENTRED_MATCH,
+    WHOLE_PARTS,
     READINGS
 };
 
 typedef struct {
     Shape from;
     List bounds[SIDES];
-    int axes[LIMIT_RANK]; /* Of each entry. */
+    int axes[LIMIT_RANK];             /* Of each entry. */
+    int64_t part_lengths[LIMIT_RANK]; /* Of each entry; see part_length. */
     bool has_sibling, sure;
 } Slicing;
 
@@ -35,6 +37,31 @@ typedef struct {
     bool guessed;    /* Some bound is more than a plain "to the end". */
     const Dim *size; /* Of an axis whose bounds change; NULL if there is none. */
 } NewBounds;
+
+/* If a Reshape after the Slice cuts that axis into parts, their length: 2 for [.., 22] to [.., 11, 2]. Else
+ * 0. */
+static int64_t part_length(const Visit *visit, int axis)
+{
+    Search *search = visit->search;
+    Ids readers = view_consumers(search->declared, site_result(&visit->site, 0));
+    Visit next = readers.count ? visit_of(search, readers.items[0]) : *visit;
+    List target = node_is(next.site.node, "Reshape") ? read_list(&next, "shape", 1) : (List){0};
+    Shape from = operand_shape(&visit->site, 0);
+    const Dim *inner = dim_constant(search->pool, 1), *product = inner;
+    for (int i = axis + 1; i < from.rank; i++)
+        inner = dim_multiply(search->pool, inner, dim_old(search->changes, from.sizes[i].dim));
+    const Dim *whole = dim_multiply(search->pool, inner, dim_old(search->changes, from.sizes[axis].dim));
+    for (int i = target.count - 1; i >= 0 && target.entries[i]->bounds[ALWAYS].low > 0; i--) {
+        const Dim *more = dim_multiply(search->pool, product, target.entries[i]);
+        if (!dim_less(search->pool, more, whole, ALWAYS))
+            break;
+        product = more;
+    }
+    const Dim *length = dim_exact_quotient(search->pool, product, inner);
+    return length && dim_is_constant(length) && dim_exact_quotient(search->pool, whole, product)
+               ? length->constant
+               : 0;
+}
 
 static bool read_slicing(const Visit *visit, Slicing *slicing)
 {
@@ -58,6 +85,7 @@ static bool read_slicing(const Visit *visit, Slicing *slicing)
         if (slicing->axes[i] < 0 ||
             (has_steps && (!dim_is_constant(steps.entries[i]) || steps.entries[i]->constant < 1)))
             return false;
+        slicing->part_lengths[i] = part_length(visit, slicing->axes[i]);
     }
     return true;
 }
@@ -165,6 +193,17 @@ static const Dim *bound_before_padding(Search *search, Bound bound)
     return NULL;
 }
 
+/* x[:T//2*2] takes the whole axis where T is even. */
+static const Dim *bound_of_whole_parts(Search *search, const Slicing *slicing, Bound bound)
+{
+    const Dim *length = dim_constant(search->pool, slicing->part_lengths[bound.index]);
+    if (bound.side != END || bound.value != bound.old || length->constant < 2 ||
+        !dim_is(slicing->bounds[START].entries[bound.index], 0))
+        return NULL;
+    const Dim *end = dim_multiply(search->pool, dim_floor_divide(search->pool, bound.size, length), length);
+    return dim_new(search->changes, end) != dim_new(search->changes, bound.size) ? end : NULL;
+}
+
 /* What the bound is in that reading, unless that is only "the end"; or NULL. */
 static const Dim *guessed_bound(Search *search, const Slicing *slicing, Bound bound, int reading)
 {
@@ -172,8 +211,9 @@ static const Dim *guessed_bound(Search *search, const Slicing *slicing, Bound bo
         return matched_bound(search, slicing, bound, reading);
     if (dim_holds_batch(search->changes, bound.size) || !dim_is_resized(search->changes, bound.size))
         return NULL;
-    return reading == FROM_END   ? bound_from_end(search, slicing, bound)
-           : reading == FRACTION ? bound_at_fraction(search, slicing, bound)
+    return reading == FROM_END      ? bound_from_end(search, slicing, bound)
+           : reading == FRACTION    ? bound_at_fraction(search, slicing, bound)
+           : reading == WHOLE_PARTS ? bound_of_whole_parts(search, slicing, bound)
            : reading == BEFORE_PADDING
                ? bound_before_padding(search, bound)
                : bound_of_matched_length(search, slicing, bound, reading == CENTRED_MATCH);
@@ -229,7 +269,8 @@ static bool apply_bounds(Visit *visit, const void *context, int index, Candidate
         [FRACTION] = "the same share of the axis",
         [BEFORE_PADDING] = "back to the size before padding",
         [MATCHED_LENGTH] = "from the same start, as long as an earlier tensor",
-        [CENTRED_MATCH] = "from the middle, as long as an earlier tensor"};
+        [CENTRED_MATCH] = "from the middle, as long as an earlier tensor",
+        [WHOLE_PARTS] = "as many whole parts as the next Reshape can make"};
     const Slicing *slicing = context;
     if (index == UNCHANGED) {
         candidate->text = AS_IT_IS;

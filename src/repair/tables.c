@@ -263,6 +263,48 @@ static const char *doubt_about(const Visit *visit, const Fitted *fitted, WantedT
                                       : "more than one formula gives its values";
 }
 
+/*
+ * A table of distances between positions is square, though a node may need only one of its axes. This is it
+ * with the other grown too; `fitted` is NULL if it is no such table.
+ */
+static Replacement square_table(const Visit *visit, WantedTable wanted)
+{
+    Shape old = operand_shape(&visit->site, wanted.operand), shape = wanted.shape;
+    for (int i = 1; shape.rank == old.rank && i < old.rank; i++) {
+        bool first = shape.sizes[i - 1].dim != old.sizes[i - 1].dim,
+             second = shape.sizes[i].dim != old.sizes[i].dim;
+        Size size = shape.sizes[first ? i - 1 : i];
+        if (first == second || old.sizes[i - 1].dim != old.sizes[i].dim ||
+            dim_holds_batch(visit->search->changes, size.dim))
+            continue;
+        Shape square = shape_with(visit, shape, first ? i : i - 1, size);
+        const Fitted *fitted = fitted_table(visit, wanted.operand, square);
+        if (fitted->table && (fitted->fit.by_distance || fills_a_weight(visit, wanted)) && !fitted->uniform)
+            return (Replacement){wanted.operand, square, fitted};
+    }
+    return (Replacement){0};
+}
+
+/* The formulas of the first replacement, and then those of the second. */
+static bool apply_either(Visit *visit, const void *context, int index, Candidate *candidate)
+{
+    const Replacement *both = context;
+    int count = both[0].fitted->fit.formulas.count;
+    return apply_formula(visit, &both[index >= count], index < count ? index : index - count, candidate);
+}
+
+/* Only the whole table can be meant if it has a weight's rows for distances, and that only if they suffice.
+ */
+static bool repair_indices_of_distances(Visit *visit, Fix fix, Replacement square, const Dim *length)
+{
+    Search *search = visit->search;
+    if (dim_less(search->pool, dim_old(search->changes, length), dim_new(search->changes, length), ALWAYS))
+        return false;
+    return choose_repair(visit, fix,
+                         (Candidates){square.fitted->fit.formulas.count, apply_formula, &square,
+                                      .unproven = true, .same_shapes = true});
+}
+
 bool repair_table(Visit *visit, WantedTable wanted)
 {
     Search *search = visit->search;
@@ -272,18 +314,25 @@ bool repair_table(Visit *visit, WantedTable wanted)
     bool needs_formula = view_constant(search->view, fitted->tensor)
                              ? !fitted->uniform
                              : fitted->starts_from_table && fitted->fit.varies;
-    if (!fitted->table || (wanted.before_rest && !needs_formula) ||
-        (wanted.is_weight && (!fit_is_sure(fitted->fit) || !fitted->fit.varies)))
+    if (!fitted->table || (wanted.before_rest && !needs_formula))
+        return false;
+    /* The square comes last, so that a later node which needs it settles the question. */
+    Replacement both[] = {{wanted.operand, wanted.shape, fitted}, square_table(visit, wanted)};
+    const Fitted *square = both[1].fitted;
+    if (wanted.is_weight && !square && (!fit_is_sure(fitted->fit) || !fitted->fit.varies))
         return false;
     Fix fix = table_fix(visit, wanted.operand, new_length(visit, wanted));
     fix.demand = wanted.demand;
     fix.doubt = doubt_about(visit, fitted, wanted);
+    if (square && fills_a_weight(visit, wanted))
+        return repair_indices_of_distances(visit, fix, both[1], new_length(visit, wanted));
+    if (square && !fix.doubt)
+        fix.doubt = "both of its axes had that length, and this node needs only one to change";
     if (fitted->fit.formulas.count == 1)
         fix.before =
             arena_format(search->scratch, "%s (%s)", fix.before, fitted->fit.formulas.items[0].words);
-    Candidates candidates = {fitted->fit.formulas.count, apply_formula,
-                             &(Replacement){wanted.operand, wanted.shape, fitted},
-                             .unproven = fix.doubt != NULL, .same_shapes = true};
+    Candidates candidates = {fitted->fit.formulas.count + (square ? square->fit.formulas.count : 0),
+                             apply_either, both, .unproven = fix.doubt != NULL, .same_shapes = true};
     return choose_repair(visit, fix, candidates);
 }
 

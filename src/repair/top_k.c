@@ -3,6 +3,18 @@
 #include "repair/positions.h"
 #include "repair/repairs.h"
 
+/* The brightest hundredth of the pixels, and the like; or NULL. */
+static const Dim *small_share(Search *search, const Dim *size, int64_t count)
+{
+    static const int PARTS[] = {20, 50, 100, 1000};
+    for (int i = 0; i < COUNT_OF(PARTS); i++) {
+        const Dim *share = dim_floor_divide(search->pool, size, dim_constant(search->pool, PARTS[i]));
+        if (dim_is(dim_old(search->changes, share), count))
+            return share;
+    }
+    return NULL;
+}
+
 static bool ask_if_share(Visit *visit, List k, const Dim *size)
 {
     Search *search = visit->search;
@@ -15,6 +27,10 @@ static bool ask_if_share(Visit *visit, List k, const Dim *size)
     if (!share && count > MOST_PARTS) {
         share = simple_share(search, size, count, MOST_PARTS);
         fix.doubt = "it may be a share of the axis, and more than one share comes to that number";
+    }
+    if (!share) {
+        share = small_share(search, size, count);
+        fix.doubt = "it may be a share of the axis";
     }
     return share && choose_list_or_keep(visit, fix, k, &share, "the same share of the axis");
 }

@@ -9,6 +9,7 @@
 #include "repair/joins.h"
 #include "repair/pinned_sizes.h"
 #include "repair/repairs.h"
+#include "repair/spreading.h"
 #include "rewrite/worklist.h"
 
 /*
@@ -26,6 +27,7 @@ static const struct {
     {"Concat", ask_about_joined_padding},
     {"Conv", refuse_sample_groups},
     {"Conv", repair_uneven_padding},
+    {"Conv", ask_about_long_kernel},
     {"Expand", repair_expand},
     {"Flatten", repair_flatten},
     {"Gather", repair_first_sample},
@@ -147,8 +149,10 @@ static void visit_node(Search *search, NodeId id, bool may_look_ahead)
         if (is_checked && visit.conflict && node_is(visit.site.node, "Gemm"))
             repair_gemm(&visit);
     }
-    if (is_checked)
+    if (is_checked) {
         check_arithmetic(&visit);
+        ask_about_spreading(&visit);
+    }
     set_visited(search, id, true);
 }
 

@@ -1,6 +1,8 @@
-/* Pools whose windows were fitted to the old feature map, as adaptive pools are when they are exported. */
+/* Windows that were fitted to the old feature map, as those of adaptive pools are when they are exported. */
 #include "base/limits.h"
 #include "repair/choose.h"
+#include "repair/earlier_sizes.h"
+#include "repair/number_formulas.h"
 #include "repair/repairs.h"
 
 /* In an image of [N, C, spatial...]. */
@@ -178,4 +180,23 @@ bool repair_adaptive_pool(Visit *visit)
     else
         ask_to_keep(visit, fix, "the window stays, and the number of bins changes");
     return true;
+}
+
+/* A kernel as long as the sequence, as in S4 or Hyena, is computed for each length. */
+bool ask_about_long_kernel(Visit *visit)
+{
+    Search *search = visit->search;
+    Shape from = operand_shape(&visit->site, 0), kernel = operand_shape(&visit->site, 1);
+    for (int axis = FIRST_SPATIAL_AXIS; kernel.rank == from.rank && axis < from.rank; axis++) {
+        const Dim *size = from.sizes[axis].dim, *length = kernel.sizes[axis].dim;
+        if (!dim_is_constant(length) || length->constant < LEAST_TELLING_SIZE ||
+            !dim_is_resized(search->changes, size) ||
+            !match_earlier_sizes(search, length, size, axis, from.rank).count)
+            continue;
+        Fix fix = operand_fix(visit, 1, size);
+        fix.doubt = "the kernel is as long as the axis was, and only a new export can change that";
+        ask_to_keep(visit, fix, "the kernel has this size whatever the input's");
+        break;
+    }
+    return false;
 }

@@ -296,10 +296,15 @@ static int grade_of(const Waves *waves, Ruler ruler)
         fastest = wave.frequency > fastest.frequency ? wave : fastest;
         slowest = wave.axis >= 0 && wave.frequency < slowest.frequency ? wave : slowest;
     }
+    /* A lone wave that is scaled oddly may have been divided by its own sum or mean. */
+    double amplitude = waves->amplitude;
+    bool is_scaled_oddly = same_frequency(fastest, slowest) && !snap_to_round(&amplitude, 1e-3 * amplitude);
     bool is_round =
         snap_to_round(&fastest.frequency, 4 * fastest.uncertainty + ANGLE_ROUNDING * fastest.frequency);
     snap_to_round(&slowest.frequency,
                   fmin(4 * slowest.uncertainty, 0.01) + ANGLE_ROUNDING * slowest.frequency);
+    if (is_scaled_oddly)
+        return 0;
     if (fastest.frequency == 1 ||
         (ruler_divides(ruler) && (fastest.frequency == PI || fastest.frequency == 2 * PI ||
                                   slowest.frequency == PI || slowest.frequency == 2 * PI)))

@@ -40,6 +40,7 @@ static const RuleCase CASES[] = {
      "f32[B, S, 2, 4]; f32[B, 2, 4]"},
     {"_, _, c = LSTM(f32[S,B,3], f32[1,8,3], f32[1,8,2], f32[1,16], _, f32[1,1,2]); output c", "f32[1, B, 2]",
      "1 == B"},
+    {"LSTM(f32[5,0,3], f32[1,8,3], f32[1,8,2])", "shape-conflict: must not be empty"},
     {"LSTM(f32[5,1,4], f32[1,8,3], f32[1,8,2], hidden_size=2)", "shape-conflict: features"},
     {"LSTM(f32[5,1,3], f32[1,8,3], f32[1,8,2], direction=bidirectional)", "shape-conflict: each direction"},
     {"LSTM(f32[5,2,3], f32[1,8,3], f32[1,8,2], _, _, _, f32[1,1,2])", "shape-conflict: input's batch"},

@@ -355,6 +355,78 @@ static void a_structure_that_hides_a_size_is_asked_about(void **state)
          "[15, 1, 4] ! baked-dim@y"});
 }
 
+#define BITS(h, w, divisor) \
+    "y = Div(ReduceSum(MaxPool(f32[1,1," h "," w "], kernel_shape=[2,2], strides=[2,2]), [2,3]), " divisor ")"
+#define BY_POSITION(t, weights, total) "y = Div(ReduceSum(Mul(f32[1," t "], " weights "), [1]), " total ")"
+#define LOG_DETERMINANT(h, w, pixels)                                                                      \
+    "y = Mul(" pixels ", ReduceSum(Log(Abs(weight f32[4])), keepdims=0)); Add(y, ReduceSum(f32[1," h "," w \
+    "], [1,2]))"
+
+static void a_number_that_goes_with_a_total_is_asked_about(void **state)
+{
+    /* -ln(2)*H*W, where the sum has a quarter as many terms. */
+    CHECK({BITS("10", "12", "-83.17766"), "input [1,1,15,9] | repair", " ! baked-dim@y"},
+          {BITS("10", "12", "-83.17766"),
+           "input [1,1,H,W] | repair y=2",
+           "-0.693147*(H*W) => f32[1, 1, 1, 1]",
+           {BY_TWIN(BITS("15", "9", "-93.57487"), BITS("4", "6", "-16.635532"))}},
+          {BY_POSITION("5", "[1.0,2.0,3.0,4.0,5.0]", "15.0"),
+           "input [1,3] | repair | repair y=1",
+           "[3] (positions in even steps); 0.5*(in0[1]*in0[1] + in0[1]) => f32[1, 1]",
+           {BY_TWIN(BY_POSITION("3", "[1.0,2.0,3.0]", "6.0"))}},
+          {LOG_DETERMINANT("10", "14", "140.0"),
+           "input [1,6,8] | repair y=1",
+           "in0[1]*in0[2] => f32[1, 1, 1]",
+           {BY_TWIN(LOG_DETERMINANT("6", "8", "48.0"))}},
+          {"y = Add(ReduceSum(f32[1,20], [1]), 0.00001234)",
+           "input [1,30]",
+           " => f32[1, 1]",
+           {BY_TWIN("y = Add(ReduceSum(f32[1,30], [1]), 0.00001234)")}},
+          {"y = Mul(ReduceMean(f32[1,20], [1]), 83.17766)",
+           "input [1,30]",
+           " => f32[1, 1]",
+           {BY_TWIN("y = Mul(ReduceMean(f32[1,30], [1]), 83.17766)")}});
+}
+
+#define SPREAD(h, w) "y = Tile(ReduceMean(f32[1," h "," w "], [1,2]), [1," h "," w "])"
+#define EVEN_PART(t, end, pairs) "y = Slice(f32[1," t "], [0], [" end "], [1]); Reshape(y, [1," pairs ",2])"
+#define LONG_FILTER(t) "y = Conv(Pad(f32[1,1," t "], [0,0,9,0,0,0]), weight f32[1,1,10])"
+#define RUNNING_SUM(t, ones) "y = MatMul(f32[1," t "], f32[" t "," t "]{" ones "})"
+#define NEXT_TOKEN(t) "Pad(Slice(f32[1," t "], [1], [" END "], [1]), [0,0,0,1])"
+
+static void a_size_that_no_later_node_checks_is_asked_about(void **state)
+{
+    CHECK({SPREAD("10", "14"), "input [1,15,17] | repair", " ! baked-dim@y"},
+          {SPREAD("10", "14"),
+           "input [1,H,W] | repair y=1",
+           "[1, H, W] => f32[1, H, W]",
+           {BY_TWIN(SPREAD("15", "17"), SPREAD("3", "2"))}},
+          {SPREAD("12", "12"),
+           "input [1,5,7] | repair y=1",
+           "[1, 5, 7] => f32[1, 5, 7]",
+           {BY_TWIN(SPREAD("5", "7"))}},
+          {SPREAD("10", "14") "; Add(y, in0)",
+           "input [1,5,7] | repair",
+           "[1, 5, 7] => f32[1, 5, 7]",
+           {BY_TWIN(SPREAD("5", "7") "; Add(y, in0)")}},
+          {EVEN_PART("22", "22", "11"), "input [1,T] | repair", " ! baked-dim@y baked-dim@out0"},
+          {EVEN_PART("22", "22", "-1"),
+           "input [1,T] | repair y=3",
+           "[0] to [2*(T//2)] => f32[1, T//2, 2]",
+           {BY_TWIN(EVEN_PART("35", "34", "17"), EVEN_PART("8", "8", "4"))}},
+          {BEST("720", "7"), "input [1,320] | repair y=1", "[3] => f32[1, 3]", {BY_TWIN(BEST("320", "3"))}},
+          {LONG_FILTER("10"), "input [1,1,16] | repair", " ! baked-dim@y"},
+          {LONG_FILTER("30"), "input [1,1,16]", " => f32[1, 1, 16]", {BY_TWIN(LONG_FILTER("16"))}},
+          {RUNNING_SUM("4", "1,1,1,1,0,1,1,1,0,0,1,1,0,0,0,1"),
+           "input [1,3] | repair y=3",
+           "[3, 3] (causal mask) => f32[1, 3]",
+           {BY_TWIN(RUNNING_SUM("3", "1,1,1,0,1,1,0,0,1"))}},
+          /* Windows as wide as the old axis: their number follows it already. */
+          {"y = Gather(f32[6], Add(Range(0, Sub(Size(in0), 5), 1), i64[6,1]{0,1,2,3,4,5}))",
+           "input [9] | repair", " ! baked-dim@y"},
+          {NEXT_TOKEN("20"), "input [1,T]", " => f32[1, T]", {BY_TWIN(NEXT_TOKEN("33"), NEXT_TOKEN("9"))}});
+}
+
 #define MARKED "ScatterND(f32[1,4]{0}, Concat(i64[1,1]{0}, ArgMax(f32[1,4], axis=1), axis=1), f32[1]{1})"
 #define REORDERED \
     "i = ScatterND(i64[1,2]{0}, i64[1,1,2]{0,1}, ArgMax(f32[1,4], axis=1)); Gather(Reshape(in0, [4]), i)"
@@ -375,6 +447,16 @@ static void each_sample_gets_its_own_copy(void **state)
          "input [N,T] | repair",
          "[-1]; [N*T] (positions in even steps); [N, -1] => f32[N, T]",
          {BY_TWIN(COUNTED_FRAMES("3", "5", "15", "[0,1,2,3,4]"), COUNTED_FRAMES("2", "3", "6", "[0,1,2]"))}},
+        /* Some of these positions count from the end. */
+        {"i = Sub(ArgMax(f32[1,3,4], axis=2), 2); Gather(Reshape(f32[1,5,2], [5,2]), Reshape(i, [3]))",
+         "batch 3 | repair",
+         "[15, 2]; [9]; positions within each sample => f32[9, 2]",
+         {BY_SAMPLE}},
+        /* The Tile hides that the axis of 4*N is N by 4. */
+        {"s = Tile(Reshape(f32[1,4,2], [-1,2]), [1,3]); Softmax(Reshape(s, [1,-1,6]), axis=1)",
+         "batch N | repair",
+         "[-1, 4, 6] => f32[N, 4, 6]",
+         {BY_SAMPLE}},
         {QUERIES, "batch 2 | repair", "repeated to [3, 2, 2] => f32[2, 3, 4]", {BY_SAMPLE}});
 }
 
@@ -405,8 +487,8 @@ static void a_refusal_names_its_cause_and_offers_no_wrong_reading(void **state)
         {"input x f32[1,3]; Sum(Gather(x, 0, axis=1), Gather(x, 1, axis=1), Gather(x, 2, axis=1))",
          "input [1,5] | repair", "each of the 3 positions of x has such a node of its own; that is a loop"},
         {"input x f32[1,16], mask f32[1,16]; Mul(x, mask)", "input x=1,T | repair", "so change mask[1] too"},
-        /* N*T and 16*N. */
-        {"input x f32[1,16], c f32[1,1]; Mul(Reshape(x, [-1]), Reshape(Tile(c, [1,16]), [-1]))",
+        /* N*T and 8*N. */
+        {"input x f32[1,8], c f32[1,1]; Mul(Reshape(x, [-1]), Reshape(Tile(c, [1,8]), [-1]))",
          "input x=N,T | input c=N,1 | repair", "cannot be given the new size"},
         /* The 9 elements of a sample make no rows of 6, though those of two samples would. */
         {"Reshape(f32[1,12], [1,-1,6])", "input [2,9] | repair", "divide evenly"},
@@ -535,6 +617,8 @@ int main(void)
         cmocka_unit_test(shares_and_offsets_are_followed),
         cmocka_unit_test(numbers_made_from_a_size_are_asked_about),
         cmocka_unit_test(a_structure_that_hides_a_size_is_asked_about),
+        cmocka_unit_test(a_number_that_goes_with_a_total_is_asked_about),
+        cmocka_unit_test(a_size_that_no_later_node_checks_is_asked_about),
         cmocka_unit_test(each_sample_gets_its_own_copy),
         cmocka_unit_test(a_question_waits_for_the_one_that_it_depends_on),
         cmocka_unit_test(a_refusal_names_its_cause_and_offers_no_wrong_reading),

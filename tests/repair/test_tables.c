@@ -264,6 +264,8 @@ FORMULA(fixed_tenths, at.column / 10)
 FORMULA(priors, at.channel < 2 ? (i + 0.5) / n : 3 / n)
 FORMULA(one_wave, sin(2 * PI * at.row / at.rows))
 FORMULA(quarter_wave, sin(PI / 2 * (at.row + 1) / at.rows))
+/* A half wave over the axis, divided by its mean. */
+FORMULA(even_weights, sin(PI *at.row / (at.rows - 1)) * at.rows * tan(PI / 2 / (at.rows - 1)))
 FORMULA(stretched_base, sin(at.row / pow(251.98421, fmod(at.column, 4) / 4)))
 FORMULA(wide_window, fabs(distance) > 8 ? -1e4 : 0)
 FORMULA(by_length, fabs(distance) / at.rows)
@@ -290,7 +292,8 @@ static void where_two_formulas_fit_the_user_is_asked(void **state)
         {boxes, priors, 4, "(grid at cell centres, divided by the size; its constants follow the size)",
          "y=2"},
         {sequence, one_wave, 1, "! baked-dim@y"}, {sequence, quarter_wave, 1, "! baked-dim@y"},
-        {sequence, stretched_base, 1, "! baked-dim@y"}, {attention, wide_window, 1, "! baked-dim@t2"},
+        {sequence, even_weights, 1, "! baked-dim@y"}, {sequence, stretched_base, 1, "! baked-dim@y"},
+        {attention, wide_window, 1, "! baked-dim@t2"},
         {attention, wide_window, 1, "(window of 17 positions)", "t2=1"},
         {attention, by_length, 1, "! baked-dim@t2"});
 }

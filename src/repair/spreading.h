@@ -1,0 +1,10 @@
+/* A Tile, Expand or Resize that gives a tensor an axis of an old size, which its operand does not have. */
+#ifndef ONNXED_REPAIR_SPREADING_H
+#define ONNXED_REPAIR_SPREADING_H
+
+#include "repair/search.h"
+
+/* For any node that has just been inferred. It does not ask if a later node will have the size repaired. */
+void ask_about_spreading(Visit *visit);
+
+#endif
