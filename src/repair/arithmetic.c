@@ -38,6 +38,15 @@ static bool is_count(const Numbers *numbers)
     return counts;
 }
 
+/* A camera's or an affine transform's is small and has zeros, unlike a weight. */
+static bool is_written_matrix(const Numbers *numbers)
+{
+    int zeros = 0;
+    for (int i = 0; i < numbers->count; i++)
+        zeros += numbers->values[i] == 0;
+    return zeros > 1 && numbers->count <= MOST_WRITTEN_NUMBERS;
+}
+
 /* The ways to give numbers that may each be a width or a height their axes. */
 enum { WIDTH_FIRST, HEIGHT_FIRST, ALL_WIDTHS, ALL_HEIGHTS, PATTERNS };
 
@@ -238,7 +247,7 @@ void check_arithmetic(Visit *visit)
 {
     Search *search = visit->search;
     const Site *site = &visit->site;
-    if (search->trials || !site->meaning->any_rank || site->meaning->multiply_adds)
+    if (search->trials || !site->meaning->any_rank)
         return;
     TensorNotes data = {0};
     const Dim *totalled = NULL;
@@ -256,7 +265,8 @@ void check_arithmetic(Visit *visit)
     check_float_attributes(visit);
     for (int i = 0; i < site->node->input_count; i++) {
         Numbers numbers;
-        if (!read_numbers(visit, i, &numbers))
+        if (!read_numbers(visit, i, &numbers) ||
+            (site->meaning->multiply_adds && !is_written_matrix(&numbers)))
             continue;
         if (is_count(&numbers) || !guess_numbers(visit, &numbers, data)) {
             check_limit(visit, &numbers, totalled);

@@ -58,6 +58,38 @@ static bool ask_about_length_one(Visit *visit, int operand, int axis, const Chan
     return true;
 }
 
+/* Whether the input has another axis of size 1, such as the length of a single token. */
+static bool has_other_one(const Search *search, const Change *change)
+{
+    Shape input = engine_fact(search->engine, change->input)->shape;
+    for (int axis = 0; axis < input.rank; axis++)
+        if (axis != change->axis && dim_is(dim_old(search->changes, input.sizes[axis].dim), 1))
+            return true;
+    return false;
+}
+
+bool ask_about_lone_score(Visit *visit)
+{
+    Changes *changes = visit->search->changes;
+    Shape shape = operand_shape(&visit->site, 0);
+    if (shape.rank < 3 || !size_is(shape.sizes[shape.rank - 1], 1) ||
+        !size_is(shape.sizes[shape.rank - 2], 1) ||
+        axis_use(&visit->site, 0, shape.rank - 1) != AXIS_COMBINED)
+        return false;
+    for (int axis = 0; axis < shape.rank; axis++) {
+        const Change *change = change_in(changes, shape.sizes[axis].dim);
+        if (!change || !change->batch || change->old != 1 || !change->edited ||
+            has_other_one(visit->search, change))
+            continue;
+        Fix fix = operand_fix(visit, 0, shape.sizes[axis].dim);
+        fix.doubt =
+            "attention among one position does nothing, so the network may attend across the batch here";
+        ask_to_keep(visit, fix, "each sample is computed by itself");
+        break;
+    }
+    return false;
+}
+
 void ask_about_old_sizes(Visit *visit)
 {
     Changes *changes = visit->search->changes;

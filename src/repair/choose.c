@@ -181,6 +181,7 @@ static bool ask_and_take(Visit *visit, Fix fix, Candidates candidates, Survivors
 bool choose_repair(Visit *visit, Fix fix, Candidates candidates)
 {
     Search *search = visit->search;
+    candidates.unproven |= fix.doubt != NULL;
     if (candidates.count < 2 && !candidates.unproven)
         return candidates.count && take(visit, fix, candidates, 0, NULL);
     uint64_t key = choice_key(visit);
@@ -221,7 +222,5 @@ static bool change_or_keep(Visit *visit, const void *context, int index, Candida
 bool choose_list_or_keep(Visit *visit, Fix fix, List list, const Dim *const *changed, const char *words)
 {
     return can_write_list(visit, list, changed) &&
-           choose_repair(visit, fix,
-                         (Candidates){2, change_or_keep, &(ListChange){list, changed, words},
-                                      .unproven = fix.doubt != NULL});
+           choose_repair(visit, fix, (Candidates){2, change_or_keep, &(ListChange){list, changed, words}});
 }

@@ -22,7 +22,7 @@ typedef struct {
     /* Patches the node as that candidate says, the likeliest being 0. False if it cannot be written. */
     bool (*apply)(Visit *visit, const void *context, int index, Candidate *candidate);
     const void *context;
-    bool unproven;     /* Ask even if only one remains. */
+    bool unproven;     /* Ask even if only one remains, as a fix with a doubt does. */
     bool same_shapes;  /* They differ only in their numbers, so trials cannot tell them apart. */
     bool own_question; /* Nodes that look alike may need other answers. */
 } Candidates;

@@ -6,6 +6,7 @@
 #include "repair/index_tables.h"
 
 #include "base/limits.h"
+#include "repair/factor_order.h"
 #include "repair/tables.h"
 
 /* The indices into one axis of the data: every `width`-th number, from `column` on. */
@@ -107,6 +108,20 @@ static Growths growths_of_tuples(const Visit *visit, Column column)
     return growths;
 }
 
+/* Whether the indexed axis is a flattened matrix, whose rows have changed their length. */
+static bool has_resized_rows(const Visit *visit, const Dim *size)
+{
+    Shape data = operand_shape(&visit->site, 0);
+    for (int axis = 0; axis < data.rank; axis++) {
+        Factors factors =
+            data.sizes[axis].dim == size ? factors_of(visit->search, data.sizes[axis]) : (Factors){0};
+        for (int i = 1; i < factors.count; i++)
+            if (factors.items[i].dim && dim_is_resized(visit->search->changes, factors.items[i].dim))
+                return true;
+    }
+    return false;
+}
+
 bool repair_index_table(Visit *visit, const Dim *size, const int64_t *numbers)
 {
     const Fact *indices = operand_fact(&visit->site, 1);
@@ -120,7 +135,8 @@ bool repair_index_table(Visit *visit, const Dim *size, const int64_t *numbers)
     bool is_list = growths.count && column.count == number_of(column.shape.sizes[growths.axes[0]]) &&
                    step_along(column, growths.axes[0]) > 1;
     Fix fix = table_fix(visit, 1, size);
-    fix.doubt = is_list ? "its step may have been worked out from the old size" : NULL;
-    return choose_repair(visit, fix,
-                         (Candidates){growths.count, apply_growth, &growths, .unproven = is_list});
+    fix.doubt = is_list || has_resized_rows(visit, size)
+                    ? "its step may have been worked out from the old size"
+                    : NULL;
+    return choose_repair(visit, fix, (Candidates){growths.count, apply_growth, &growths});
 }

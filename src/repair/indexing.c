@@ -4,6 +4,8 @@
 #include "repair/factor_order.h"
 #include "repair/pinned_sizes.h"
 #include "repair/positions.h"
+#include "repair/propagate.h"
+#include "repair/question.h"
 #include "repair/repairs.h"
 #include "repair/reshape_target.h"
 #include "repair/size_source.h"
@@ -300,6 +302,36 @@ static const Dim *scattered_batch(const Visit *visit, Shape data)
     return alike ? updates.sizes[0].dim : NULL;
 }
 
+/* Constant indices that now pick from each sample were still worked out for the old size of any other axis.
+ */
+static void ask_about_other_axes(Visit *visit, const Dim *length)
+{
+    Search *search = visit->search;
+    if (!length || search->trials || !visit->may_look_ahead ||
+        is_resized_for_later_node(search, visit->site.id))
+        return;
+    Fix fix = indices_fix(visit, length);
+    fix.doubt = "it is made from constants, which may have been worked out for that size";
+    ask_to_keep(visit, fix, "the same positions at every size");
+}
+
+/* A changed height, width or length among the factors of the axes that the indices select from; or NULL. */
+static const Dim *indexed_length(const Visit *visit, Shape data)
+{
+    Changes *changes = visit->search->changes;
+    for (int i = 0; i < data.rank; i++) {
+        Factors factors = axis_use(&visit->site, 0, i) == AXIS_SELECTED
+                              ? factors_of(visit->search, data.sizes[i])
+                              : (Factors){0};
+        for (int k = 0; k < factors.count; k++) {
+            const Dim *size = factors.items[k].dim;
+            if (size && dim_is_resized(changes, size) && !dim_holds_batch(changes, size))
+                return size;
+        }
+    }
+    return NULL;
+}
+
 bool repair_indices(Visit *visit)
 {
     Search *search = visit->search;
@@ -322,9 +354,12 @@ bool repair_indices(Visit *visit)
 
     /* Indices that the caller feeds may name any sample, unless there was only one to name. */
     TensorNotes notes = tensor_notes(search, site_operand(&visit->site, 1));
+    const Dim *length = notes.from_inputs || notes.counts ? NULL : indexed_length(visit, indexing.data);
     if (!indexing.numbers && (notes.counts || (indexing.batch->old > 1 && notes.from_inputs)))
         unpin_sizes(visit);
-    else if (!index_each_sample(visit, &indexing, size))
+    else if (index_each_sample(visit, &indexing, size))
+        ask_about_other_axes(visit, length);
+    else
         refuse(search, indices_fix(visit, size),
                "the indices name the samples of the old batch, and only a new export can redo them");
     return true;

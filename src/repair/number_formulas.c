@@ -347,9 +347,10 @@ static void guess_scaled_size(Guessing *guessing)
 {
     Search *search = guessing->search;
     const Reduction *reduction = guessing->other.reduction;
-    if (!guessing->numbers->is_single)
+    bool is_single = guessing->numbers->is_single;
+    if (!is_single && guessing->numbers->count > MOST_WRITTEN_NUMBERS)
         return;
-    const Dim *count = reduction && !reduction->indexed.dim ? reduction->count : NULL,
+    const Dim *count = is_single && reduction && !reduction->indexed.dim ? reduction->count : NULL,
               *one = constant(search, 1);
     if (count && old_value(search, count) >= LEAST_TELLING_SIZE) {
         guess_formula(guessing, 1, (Formula){count, one, true});

@@ -6,6 +6,8 @@
 
 /* A box has 4 numbers and a pose a few dozen; a longer constant is a table or a weight. */
 enum { MOST_NUMBERS = 64, MOST_GUESSES = 2 };
+/* A matrix that a person wrote out, as of a camera, has at most 4 by 4. */
+enum { MOST_WRITTEN_NUMBERS = 16 };
 /* A smaller number stands in a network for other reasons too often: the 6 of ReLU6, the 8 of an attention
  * head. */
 enum { LEAST_TELLING_SIZE = 9 };

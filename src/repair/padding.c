@@ -385,8 +385,8 @@ bool repair_uneven_padding(Visit *visit)
     unpin_sizes(visit);
     Fix fix = list_fix(visit, size, "padding", padding.pads);
     /* If no other padding can be written, keeping this one is still a guess. */
-    bool unproven = centred || (padding.pads.attribute &&
-                                !dim_is_constant(dim_new(visit->search->changes, size)) && !padding.empty);
+    bool unproven =
+        (padding.pads.attribute && !dim_is_constant(dim_new(visit->search->changes, size)) && !padding.empty);
     if (centred)
         fix.doubt = "it may centre the input in a fixed size, in a multiple of one, or in a square";
     choose_repair(visit, fix, (Candidates){readings, apply_padding, &padding, unproven});

@@ -3,7 +3,7 @@
 #include "infer/describe.h"
 #include "ops/einsum.h"
 #include "repair/earlier_sizes.h"
-#include "repair/node_edit.h"
+#include "repair/question.h"
 #include "repair/size_source.h"
 #include "repair/tables.h"
 
@@ -101,6 +101,11 @@ static bool is_doubtful(Search *search, const Requirement *requirement)
         return dim_less(search->pool, b, a, ALWAYS);
     if (requirement->kind == REQUIRE_MULTIPLE)
         return dim_is_constant(a) && dim_is_constant(b) && !dim_exact_quotient(search->pool, a, b);
+    /* The last of T positions has the length min(T, 1), and broadcasts as it did. */
+    for (int i = 0;
+         i < (requirement->kind == REQUIRE_BROADCAST ? 2 : requirement->kind == REQUIRE_BROADCAST_TO); i++)
+        if ((i ? requirement->b : requirement->a).dim->bounds[ALWAYS].high == 1)
+            return false;
     return a != b && (dim_is_constant(a) || dim_is_constant(b) ||
                       (dims_share_change(search->changes, requirement->a.dim, requirement->b.dim) &&
                        !agree_at_multiples(search->changes, requirement->a.dim, requirement->b.dim)));
@@ -372,20 +377,29 @@ static bool is_hidden_by_broadcast(Search *search, PinnedSize pin)
 
 /*
  * Two varying sizes that agreed only at the old sizes, as N*T and 16*N do. Inference would take that for a
- * condition on the named dims. A true condition, such as an odd height, holds again a common multiple of
- * the strides further on.
+ * condition on the named dims. A true condition holds again a common multiple of the strides further on. As a
+ * rule it asks for such a multiple, or for one more; any other remainder may be that of the old size.
  */
-static void refuse_chance_agreement(Visit *visit, const Requirement *requirement)
+static void check_chance_agreement(Visit *visit, const Requirement *requirement)
 {
     enum { COMMON_STRIDE = 1024 * 9 * 25 * 7 };
     Changes *changes = visit->search->changes;
     const Dim *a = requirement->a.dim, *b = requirement->b.dim;
     int operand = operand_with(visit, requirement->b);
-    if (is_equality(requirement) && operand >= 0 && is_doubtful(visit->search, requirement) &&
-        dims_share_change(changes, a, b) &&
-        !(dim_is_constant(dim_new(changes, a)) && dim_is_constant(dim_new(changes, b))) &&
-        agree_at((OtherSizes){changes, 1}, a, b) && !agree_at((OtherSizes){changes, 1, COMMON_STRIDE}, a, b))
-        refuse(visit->search, operand_fix(visit, operand, a), CANNOT_FOLLOW);
+    if (!is_equality(requirement) || operand < 0 || !is_doubtful(visit->search, requirement) ||
+        !dims_share_change(changes, a, b) ||
+        (dim_is_constant(dim_new(changes, a)) && dim_is_constant(dim_new(changes, b))) ||
+        !agree_at((OtherSizes){changes, 1}, a, b))
+        return;
+    Fix fix = operand_fix(visit, operand, a);
+    if (!agree_at((OtherSizes){changes, 1, COMMON_STRIDE}, a, b)) {
+        refuse(visit->search, fix, CANNOT_FOLLOW);
+    } else if (!agree_at((OtherSizes){changes, 0, COMMON_STRIDE}, a, b) &&
+               !agree_at((OtherSizes){changes, 0, COMMON_STRIDE + 1}, a, b)) {
+        fix.doubt =
+            "it fits only at sizes that leave the same remainder, and the network may have worked that out";
+        ask_to_keep(visit, fix, "the model runs only at such sizes");
+    }
 }
 
 static void refuse_pin(Visit *visit, PinnedSize pin)
@@ -539,6 +553,6 @@ void unpin_sizes(Visit *visit)
             return;
         }
         if (!search->trials)
-            refuse_chance_agreement(visit, &visit->requirements.items[i]);
+            check_chance_agreement(visit, &visit->requirements.items[i]);
     }
 }

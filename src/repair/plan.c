@@ -109,6 +109,11 @@ static const char *joined(Arena *arena, const char *first, const char *second)
     return first ? arena_format(arena, "%s and %s", first, second) : second;
 }
 
+static bool is_same_part(const Fix *a, const Fix *b)
+{
+    return a->before && b->before && strcmp(a->part, b->part) == 0 && strcmp(a->before, b->before) == 0;
+}
+
 static void describe(Arena *arena, const View *view, Item *item)
 {
     NodeId node = item->fixes.items[0].node;
@@ -118,8 +123,10 @@ static void describe(Arena *arena, const View *view, Item *item)
     for (int i = 0; i < item->fixes.count; i++) {
         const Fix *fix = &item->fixes.items[i];
         item->obstacle = fix->obstacle ? fix : item->obstacle;
-        parts = joined(arena, parts, fix->part);
-        repair->before = joined(arena, repair->before, fix->before);
+        if (!i || !is_same_part(fix - 1, fix)) {
+            parts = joined(arena, parts, fix->part);
+            repair->before = joined(arena, repair->before, fix->before);
+        }
         repair->after = joined(arena, repair->after, fix->after);
         if (fix->readings.count > repair->reading_count) {
             item->question = fix;

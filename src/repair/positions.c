@@ -2,6 +2,7 @@
 
 #include "repair/choose.h"
 #include "repair/index_tables.h"
+#include "repair/number_formulas.h"
 #include "repair/size_source.h"
 
 /* Where an axis has no exact middle, the indices 0, 1 and 2 are too common to mean that. */
@@ -66,6 +67,15 @@ static void refuse_indices(Visit *visit, const Dim *size)
            "the indices were worked out for that size, and only a new export can redo them");
 }
 
+bool ask_if_far_position(const Visit *visit, Fix fix, int64_t position)
+{
+    if (position < LEAST_TELLING_SIZE)
+        return false;
+    fix.doubt = "a position so far from the start may have been worked out from the length";
+    ask_to_keep(visit, fix, "the same positions at every size");
+    return true;
+}
+
 /* An index that was the last may have meant the last. */
 static bool ask_if_last(Visit *visit, const Dim *size)
 {
@@ -117,7 +127,7 @@ static int64_t largest_step(Shape shape, const int64_t *numbers)
 
 /*
  * Indices depend on the size if they reach the end of the axis, or if one more of their steps would pass it.
- * Those that stop short for no such reason are meant as they are. Two numbers make no pattern of steps.
+ * Those that stay near the start are meant as they are. Two numbers make no pattern of steps.
  */
 bool repair_constant_positions(Visit *visit, const Dim *size, const int64_t *numbers)
 {
@@ -131,8 +141,12 @@ bool repair_constant_positions(Visit *visit, const Dim *size, const int64_t *num
     bool is_gather = node_is(visit->site.node, "Gather");
     if (!dim_is_constant(old) || dim_new(changes, size) == old)
         return false;
-    if (old->constant - greatest > (step ? step : 1))
-        return is_gather && ask_if_middle(visit, size, old->constant);
+    if (old->constant - greatest > (step ? step : 1)) {
+        if (is_gather && ask_if_middle(visit, size, old->constant))
+            return true;
+        ask_if_far_position(visit, indices_fix(visit, size), greatest);
+        return false;
+    }
     /* Of a single position, index 0 is both the first and the last. */
     if (old->constant < 2 && count < 2)
         return is_gather && !numbers[0] && !dim_holds_batch(changes, size) && ask_if_last(visit, size);

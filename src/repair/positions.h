@@ -2,6 +2,7 @@
 #ifndef ONNXED_REPAIR_POSITIONS_H
 #define ONNXED_REPAIR_POSITIONS_H
 
+#include "repair/fix.h"
 #include "repair/search.h"
 
 /* Numbers up to this are in most lists of steps, pads and repeats. */
@@ -15,6 +16,9 @@ const Dim *simple_share(Search *search, const Dim *size, int64_t count, int most
 /* For a node that picks one position of an axis of that size: refuses if there is such a node for every
  * position. */
 bool refuse_unrolled_loop(Visit *visit, const Dim *size);
+
+/* The first few positions are class tokens and the like. Asks about any other that no formula explains. */
+bool ask_if_far_position(const Visit *visit, Fix fix, int64_t position);
 
 /* The second operand holds the indices, and `size` is that of the axis that they select from. */
 bool repair_constant_positions(Visit *visit, const Dim *size, const int64_t *numbers);

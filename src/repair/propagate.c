@@ -81,6 +81,21 @@ void look_ahead(Search *search, NodeId node, int most_faults)
     }
 }
 
+bool is_resized_for_later_node(Search *search, NodeId node)
+{
+    TensorId result = view_node(search->view, node)->outputs[0];
+    const Fact *before = engine_fact(search->engine, result);
+    Checkpoint checkpoint = search_checkpoint(search);
+    Score score = search->score;
+    search->trials++;
+    look_ahead(search, node, INT32_MAX);
+    search->trials--;
+    search->score = score;
+    bool resized = !facts_have_same_sizes(before, engine_fact(search->engine, result));
+    search_rollback(search, checkpoint);
+    return resized;
+}
+
 void revisit_from(Search *search, NodeId node, bool itself_too)
 {
     search->nested_sources++;

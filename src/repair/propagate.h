@@ -10,6 +10,8 @@
  * search->score has more than `most_faults`. The caller rolls all of it back.
  */
 void look_ahead(Search *search, NodeId node, int most_faults);
+/* Tries whether a later node will need another shape of the first result, and so get this node repaired. */
+bool is_resized_for_later_node(Search *search, NodeId node);
 /* After an earlier node has changed: visits again the nodes that were visited after it, until facts stop
  * changing. */
 void revisit_from(Search *search, NodeId node, bool itself_too);

@@ -262,6 +262,14 @@ static const char *range_text(const Visit *visit, const char *starts, const char
     return arena_format(visit->search->scratch, "%s to %s", starts, ends);
 }
 
+static Fix range_fix(const Visit *visit, const Slicing *slicing, const Dim *size)
+{
+    List starts = slicing->bounds[START], ends = slicing->bounds[END];
+    return fix_for(visit, size, "range",
+                   range_text(visit, list_text(visit, starts.count, starts.entries),
+                              list_text(visit, ends.count, ends.entries)));
+}
+
 static bool apply_bounds(Visit *visit, const void *context, int index, Candidate *candidate)
 {
     static const char *const words[READINGS] = {
@@ -295,6 +303,20 @@ static bool apply_bounds(Visit *visit, const void *context, int index, Candidate
     return true;
 }
 
+/* For bounds that no reading explains. */
+static void ask_about_far_bounds(const Visit *visit, const Slicing *slicing)
+{
+    Changes *changes = visit->search->changes;
+    for (int i = 0; i < SIDES * slicing->bounds[START].count; i++) {
+        const Dim *size = slicing->from.sizes[slicing->axes[i / SIDES]].dim,
+                  *bound = slicing->bounds[i % SIDES].entries[i / SIDES];
+        if (dim_is_resized(changes, size) && !dim_holds_batch(changes, size) && dim_is_constant(bound) &&
+            dim_less(visit->search->pool, bound, dim_old(changes, size), ALWAYS) &&
+            ask_if_far_position(visit, range_fix(visit, slicing, size), bound->constant))
+            return;
+    }
+}
+
 bool repair_slice(Visit *visit)
 {
     Slicing slicing;
@@ -318,6 +340,8 @@ bool repair_slice(Visit *visit)
              (!bounds.any[START] || can_write_list(visit, slicing.bounds[START], bounds.changed[START])) &&
              (!bounds.any[END] || can_write_list(visit, slicing.bounds[END], bounds.changed[END])));
     }
+    if (slicing.sure)
+        ask_about_far_bounds(visit, &slicing);
     if (!size)
         return false;
     if (slicing.bounds[START].count == 1 &&
@@ -325,18 +349,14 @@ bool repair_slice(Visit *visit)
                1) &&
         refuse_unrolled_loop(visit, size))
         return true;
-    List starts = slicing.bounds[START], ends = slicing.bounds[END];
-    Fix fix = fix_for(visit, size, "range",
-                      range_text(visit, list_text(visit, starts.count, starts.entries),
-                                 list_text(visit, ends.count, ends.entries)));
+    Fix fix = range_fix(visit, &slicing, size);
     if (!slicing.sure && siblings >= COMMON_PARTS)
         fix.doubt = "so many Slices may be a loop over windows that the exporter unrolled";
     Score *score = &visit->search->score;
     if (!slicing.sure && visit->search->trials && !score->guessed)
         *score = (Score){score->faults, score->penalty, true, score->faults};
-    if (!writable || !choose_repair(visit, fix,
-                                    (Candidates){slicing.sure ? 1 : READINGS, apply_bounds, &slicing,
-                                                 .unproven = fix.doubt != NULL}))
-        refuse_unwritable(visit, fix, ends);
+    if (!writable ||
+        !choose_repair(visit, fix, (Candidates){slicing.sure ? 1 : READINGS, apply_bounds, &slicing}))
+        refuse_unwritable(visit, fix, slicing.bounds[END]);
     return true;
 }

@@ -30,20 +30,6 @@ static const Dim *length_that_was(Search *search, const Dim *old, const Dim *con
     return found;
 }
 
-static bool is_repaired_for_later_node(const Visit *visit)
-{
-    Search *search = visit->search;
-    Checkpoint checkpoint = search_checkpoint(search);
-    Score score = search->score;
-    search->trials++;
-    look_ahead(search, visit->site.id, INT32_MAX);
-    search->trials--;
-    search->score = score;
-    bool repaired = view_node(search->view, visit->site.id) != visit->site.node;
-    search_rollback(search, checkpoint);
-    return repaired;
-}
-
 void ask_about_spreading(Visit *visit)
 {
     Search *search = visit->search;
@@ -67,7 +53,7 @@ void ask_about_spreading(Visit *visit)
         changed[list.count - back] = length_that_was(search, entry, changed, list.count);
         size = size ? size : changed[list.count - back];
     }
-    if (!size || is_repaired_for_later_node(visit))
+    if (!size || is_resized_for_later_node(search, site->id))
         return;
     Fix fix = list_fix(visit, size, "list of sizes", list);
     fix.doubt =

@@ -300,9 +300,9 @@ static bool repair_indices_of_distances(Visit *visit, Fix fix, Replacement squar
     Search *search = visit->search;
     if (dim_less(search->pool, dim_old(search->changes, length), dim_new(search->changes, length), ALWAYS))
         return false;
-    return choose_repair(visit, fix,
-                         (Candidates){square.fitted->fit.formulas.count, apply_formula, &square,
-                                      .unproven = true, .same_shapes = true});
+    return choose_repair(
+        visit, fix,
+        (Candidates){square.fitted->fit.formulas.count, apply_formula, &square, .same_shapes = true});
 }
 
 bool repair_table(Visit *visit, WantedTable wanted)
@@ -332,7 +332,7 @@ bool repair_table(Visit *visit, WantedTable wanted)
         fix.before =
             arena_format(search->scratch, "%s (%s)", fix.before, fitted->fit.formulas.items[0].words);
     Candidates candidates = {fitted->fit.formulas.count + (square ? square->fit.formulas.count : 0),
-                             apply_either, both, .unproven = fix.doubt != NULL, .same_shapes = true};
+                             apply_either, both, .same_shapes = true};
     return choose_repair(visit, fix, candidates);
 }
 

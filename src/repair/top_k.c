@@ -15,6 +15,26 @@ static const Dim *small_share(Search *search, const Dim *size, int64_t count)
     return NULL;
 }
 
+/* The share rounded down, the number itself, and the share rounded up. */
+static bool apply_share(Visit *visit, const void *context, int index, Candidate *candidate)
+{
+    Search *search = visit->search;
+    const Dim *share = context, *minus = dim_constant(search->pool, -1);
+    if (index == 1 || (index && share->kind != DIM_FLOOR)) {
+        candidate->text = AS_IT_IS;
+        return true;
+    }
+    List k = read_list(visit, "k", 1);
+    if (index)
+        share =
+            dim_multiply(search->pool, minus,
+                         dim_floor_divide(search->pool, dim_multiply(search->pool, minus, share->operands[0]),
+                                          share->operands[1]));
+    candidate->text = dim_old(search->changes, share) == k.entries[0] ? write_list(visit, k, &share) : NULL;
+    candidate->words = index ? "the same share of the axis, rounded up" : "the same share of the axis";
+    return candidate->text;
+}
+
 static bool ask_if_share(Visit *visit, List k, const Dim *size)
 {
     Search *search = visit->search;
@@ -24,15 +44,10 @@ static bool ask_if_share(Visit *visit, List k, const Dim *size)
     int64_t count = k.entries[0]->constant;
     const Dim *share = simple_share(search, size, count, COMMON_PARTS);
     Fix fix = list_fix(visit, size, "k", k);
-    if (!share && count > MOST_PARTS) {
-        share = simple_share(search, size, count, MOST_PARTS);
-        fix.doubt = "it may be a share of the axis, and more than one share comes to that number";
-    }
-    if (!share) {
-        share = small_share(search, size, count);
-        fix.doubt = "it may be a share of the axis";
-    }
-    return share && choose_list_or_keep(visit, fix, k, &share, "the same share of the axis");
+    fix.doubt = "it may be a share of the axis";
+    share = share || count <= MOST_PARTS ? share : simple_share(search, size, count, MOST_PARTS);
+    share = share ? share : small_share(search, size, count);
+    return share && choose_repair(visit, fix, (Candidates){3, apply_share, share});
 }
 
 bool repair_top_k(Visit *visit)

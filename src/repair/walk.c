@@ -44,6 +44,7 @@ static const struct {
     {"RoiAlign", refuse_region_images},
     {"ScatterND", repair_indices},
     {"Slice", repair_slice},
+    {"Softmax", ask_about_lone_score},
     {"Split", repair_split},
     {"Squeeze", repair_squeeze},
     {"TopK", repair_top_k},

@@ -173,7 +173,7 @@ bool repair_adaptive_pool(Visit *visit)
     Fix fix = list_fix(visit, baked, "window", kernel);
     fix.doubt =
         "it looks like an adaptive pool, which keeps its number of bins only at sizes that they divide";
-    if (divides && choose_repair(visit, fix, (Candidates){2, apply_bins, window, .unproven = true}))
+    if (divides && choose_repair(visit, fix, (Candidates){2, apply_bins, window}))
         return true;
     if (is_tied)
         refuse(search, fix, fix.doubt);

@@ -78,8 +78,29 @@ typedef struct {
     int64_t stepping;                  /* Channels that step. */
     int64_t constants, sizes, strides; /* The others that are not 0 or 1; and which of them look like what. */
     int axes;                          /* In use. */
+    bool odd_start; /* Each axis has one start, unlike the sides of anchors, and some start is not the first
+                       cell's. */
     bool centres, has_three, size_steps; /* `has_three`: some axis in use has three cells or more. */
 } Census;
+
+static bool has_odd_start(const Line *line)
+{
+    double starts[MOST_LEVEL_AXES];
+    AxisSet seen = 0;
+    bool odd = false;
+    for (int64_t i = 0; i < line->offsets->count; i++) {
+        int axis = line_axis_of(line, i);
+        double offset = line->offsets->items[i];
+        if (axis < 0)
+            continue;
+        if (has_axis(seen, axis) && starts[axis] != offset)
+            return false;
+        seen |= 1U << axis;
+        starts[axis] = offset;
+        odd |= fabs(offset) > fabs(line->steps[axis]->items[i]);
+    }
+    return odd;
+}
 
 static Census take_census(const Fitter *fitter, const Table *table, const Line *lines)
 {
@@ -105,6 +126,7 @@ static Census take_census(const Fitter *fitter, const Table *table, const Line *
                 census.strides += offset == stride;
             }
         }
+        census.odd_start |= has_odd_start(line);
         census.size_steps |= size_steps || size_offsets;
     }
     return census;
@@ -207,7 +229,9 @@ static void add_reading(const Fitter *fitter, const Table *table, Measure measur
         words = arena_format(fitter->arena, "%s; its constants %s", words,
                              with_size ? "follow the size" : "stay as they are");
         fit->doubt = "its constants, such as the sizes of boxes, may have been worked out from the old size";
-    } else if (census.size_steps || measured.grade == GRADE_FITS) {
+    } else if (census.size_steps || measured.grade == GRADE_FITS ||
+               (measured.grade == GRADE_ROUND && census.odd_start) ||
+               (measured.grade == GRADE_SIZE && ruler_is_shifted(measured.ruler) && census.axes > 1)) {
         fit->doubt = "its step or its start may have been worked out from the old size";
     }
     bool in_cells = table->level_count == 1 && measured.ruler.unit == UNIT_CELL;

@@ -427,6 +427,40 @@ static void a_size_that_no_later_node_checks_is_asked_about(void **state)
           {NEXT_TOKEN("20"), "input [1,T]", " => f32[1, T]", {BY_TWIN(NEXT_TOKEN("33"), NEXT_TOKEN("9"))}});
 }
 
+#define MEDIAN(t, k) \
+    "y, i = TopK(f32[1," t "], [" k "]); z = Sub(in0, Slice(y, [-1], [" END "], [1])); output z"
+#define CAMERA(h, w, matrix) \
+    "y = MatMul(ReduceMean(f32[1,3," h "," w "], [2,3], keepdims=0), f32[3,3]{" matrix "})"
+#define DIAGONAL(n) "y = Gather(Reshape(f32[" n ",4,4], [-1]), i64[1,2,2]{0,1,14,15})"
+
+static void a_position_or_remainder_that_nothing_explains_is_asked_about(void **state)
+{
+    CHECK({PICK("324", "306"), "input [1,624] | repair", " ! baked-dim@y"},
+          {PICK("324", "4"), "input [1,624]", " => f32[1]", {BY_TWIN(PICK("624", "4"))}},
+          {TAIL("197", "13"), "input [1,300] | repair", " ! baked-dim@y"},
+          {TAIL("197", "5"), "input [1,300]", " => f32[1, 295]", {BY_TWIN(TAIL("300", "5"))}},
+          {MEDIAN("130", "65"), "input [1,270] | repair", " ! baked-dim@y"},
+          {MEDIAN("130", "65"),
+           "input [1,T] | repair y=3",
+           "[(T + 1)//2] => f32[1, T]",
+           {BY_TWIN(MEDIAN("63", "32"), MEDIAN("8", "4"))}},
+          /* The inverse of the focal lengths 0.58*W and 1.92*H. */
+          {CAMERA("20", "36", "0.04789272,0,0,0,0.026041667,0,0,0,1"), "input [1,3,28,48] | repair",
+           " ! baked-dim@y"},
+          /* T is 2 more than a multiple of 4. */
+          {"p = MaxPool(f32[1,1,22], kernel_shape=[4], strides=[4]); y = Add(in0, Pad(Resize(p, _, "
+           "[1.0,1.0,4.0]), [0,0,2,0,0,0]))",
+           "input [1,1,T] | repair", " ! baked-dim@y"},
+          {DIAGONAL("1"), "input [1,6,6] | repair", " ! baked-dim@y"},
+          {DIAGONAL("1"), "input [2,6,6] | repair", " ! baked-dim@y"},
+          {"q = Reshape(f32[1,3,4], [1,1,12]); y = Softmax(MatMul(q, Transpose(q, perm=[0,2,1])))",
+           "batch 2 | repair", "[2, 1, 12] ! baked-dim@y"},
+          {"y = Softmax(MatMul(f32[1,1,4], Transpose(in0, perm=[0,2,1])))",
+           "batch 2",
+           " => f32[2, 1, 1]",
+           {BY_SAMPLE}});
+}
+
 #define MARKED "ScatterND(f32[1,4]{0}, Concat(i64[1,1]{0}, ArgMax(f32[1,4], axis=1), axis=1), f32[1]{1})"
 #define REORDERED \
     "i = ScatterND(i64[1,2]{0}, i64[1,1,2]{0,1}, ArgMax(f32[1,4], axis=1)); Gather(Reshape(in0, [4]), i)"
@@ -619,6 +653,7 @@ int main(void)
         cmocka_unit_test(a_structure_that_hides_a_size_is_asked_about),
         cmocka_unit_test(a_number_that_goes_with_a_total_is_asked_about),
         cmocka_unit_test(a_size_that_no_later_node_checks_is_asked_about),
+        cmocka_unit_test(a_position_or_remainder_that_nothing_explains_is_asked_about),
         cmocka_unit_test(each_sample_gets_its_own_copy),
         cmocka_unit_test(a_question_waits_for_the_one_that_it_depends_on),
         cmocka_unit_test(a_refusal_names_its_cause_and_offers_no_wrong_reading),

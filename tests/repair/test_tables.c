@@ -262,6 +262,8 @@ static void positions_go_on(void **state)
 FORMULA(tenths, at.column / at.columns)
 FORMULA(fixed_tenths, at.column / 10)
 FORMULA(priors, at.channel < 2 ? (i + 0.5) / n : 3 / n)
+FORMULA(inset, 4 * i + 5)
+FORMULA(around_centre, (i - (n - 1) / 2) / 10)
 FORMULA(one_wave, sin(2 * PI * at.row / at.rows))
 FORMULA(quarter_wave, sin(PI / 2 * (at.row + 1) / at.rows))
 /* A half wave over the axis, divided by its mean. */
@@ -291,6 +293,7 @@ static void where_two_formulas_fit_the_user_is_asked(void **state)
         {image, tenths, 1, "(positions divided by the size)", "y=2"}, {boxes, priors, 4, "! baked-dim@y"},
         {boxes, priors, 4, "(grid at cell centres, divided by the size; its constants follow the size)",
          "y=2"},
+        {image, inset, 2, "! baked-dim@y"}, {image, around_centre, 2, "! baked-dim@y"},
         {sequence, one_wave, 1, "! baked-dim@y"}, {sequence, quarter_wave, 1, "! baked-dim@y"},
         {sequence, even_weights, 1, "! baked-dim@y"}, {sequence, stretched_base, 1, "! baked-dim@y"},
         {attention, wide_window, 1, "! baked-dim@t2"},
