@@ -7,10 +7,23 @@
 #include "repair/number_formulas.h"
 #include "repair/positions.h"
 
+/* The operand as the model has it, if a repair has only repeated it for each sample since; else as it is now.
+ */
+static TensorId own_operand(const Visit *visit, int operand)
+{
+    Search *search = visit->search;
+    const Node *old = view_node(search->declared, visit->site.id);
+    TensorId tensor = site_operand(&visit->site, operand);
+    TensorNotes notes = tensor_notes(search, tensor);
+    bool is_repeated = tensor >= search->declared->tensors.count && !notes.is_table && !notes.counts &&
+                       operand < old->input_count && node_is(old, visit->site.node->op_type);
+    return is_repeated ? old->inputs[operand] : tensor;
+}
+
 static bool read_numbers(const Visit *visit, int operand, Numbers *numbers)
 {
-    TensorId tensor = site_operand(&visit->site, operand);
-    int64_t count = shape_fixed_count(operand_shape(&visit->site, operand));
+    TensorId tensor = own_operand(visit, operand);
+    int64_t count = shape_fixed_count(engine_fact(visit->search->engine, tensor)->shape);
     if (count < 1 || count > MOST_NUMBERS || tensor_notes(visit->search, tensor).from_inputs ||
         tensor >= visit->search->declared->tensors.count)
         return false;
@@ -193,12 +206,18 @@ static void check_float_attributes(Visit *visit)
     }
 }
 
-/* Whether the number is the logarithm of the old count, or of twice that, as of two sets of equal size. */
+/* Whether the number is the logarithm of the old count, also to a base such as 512; or of twice that count,
+ * as of two sets of equal size. */
 static bool is_logarithm_of(Search *search, const Numbers *numbers, const Dim *count)
 {
+    /* With any number of bits in the base, every tiny number would be one. */
+    enum { MOST_BASE_BITS = 16 };
     double old = old_value(search, count), value = fabs(numbers->values[0]);
+    double bits = log2(old), base_bits = round(bits / value);
     return old >= LEAST_TELLING_SIZE && dim_is_resized(search->changes, count) &&
-           (is_close(numbers, value, log(old)) || is_close(numbers, value, log(2 * old)));
+           (is_close(numbers, value, log(old)) || is_close(numbers, value, log(2 * old)) ||
+            (bits != round(bits) && base_bits >= 1 && base_bits <= MOST_BASE_BITS &&
+             is_close(numbers, value, bits / base_bits)));
 }
 
 /* No formula here stands for the logarithm of a count, as in log-mean-exp. */
@@ -220,7 +239,8 @@ static void check_logarithm(Visit *visit, const Numbers *numbers, const Reductio
     ask_to_keep(visit, fix, "it has nothing to do with the size");
 }
 
-/* A running total grows with the length, so a limit on it often does too: an expert's capacity, for one. */
+/* A total, running or not, grows with the length, so a limit on it often does too: an expert's capacity, for
+ * one. */
 static void check_limit(Visit *visit, const Numbers *numbers, const Dim *totalled)
 {
     Changes *changes = visit->search->changes;
@@ -228,7 +248,7 @@ static void check_limit(Visit *visit, const Numbers *numbers, const Dim *totalle
         !(numbers->values[numbers->count - 1] > GREATEST_COMMON_NUMBER))
         return;
     Fix fix = operand_fix(visit, numbers->operand, totalled);
-    fix.doubt = "it limits a running total along that axis, and may have been worked out from its length";
+    fix.doubt = "it limits a total along that axis, and may have been worked out from its length";
     ask_to_keep(visit, fix, "the limit is the same at every length");
 }
 
@@ -243,11 +263,29 @@ static bool makes_unknown_number(const Visit *visit)
            (!result->reals || result->reals[0].kind != REAL_NUMBER);
 }
 
+/* Whether it resizes by factors, which are float sizes. */
+static bool is_scaled(const Site *site)
+{
+    for (int i = 1; i < site->node->input_count; i++)
+        if (operand_role(site->meaning, i) == ROLE_SIZES && element_is_float(operand_fact(site, i)->element))
+            return true;
+    return false;
+}
+
+/* Outside arithmetic, the numbers that a node joins to the data or writes into it count, and its factors. */
+static bool holds_values(const Site *site, int operand)
+{
+    Role role = operand_role(site->meaning, operand);
+    return site->meaning->any_rank || role == ROLE_DATA ||
+           (role == ROLE_SIZES && element_is_float(operand_fact(site, operand)->element));
+}
+
 void check_arithmetic(Visit *visit)
 {
     Search *search = visit->search;
     const Site *site = &visit->site;
-    if (search->trials || !site->meaning->any_rank)
+    if (search->trials ||
+        (!site->meaning->any_rank && operand_role(site->meaning, 1) != ROLE_DATA && !is_scaled(site)))
         return;
     TensorNotes data = {0};
     const Dim *totalled = NULL;
@@ -259,13 +297,17 @@ void check_arithmetic(Visit *visit)
                 ? notes
                 : data;
     }
+    if (!totalled && data.reduction && data.reduction->is_total &&
+        !dim_holds_batch(search->changes, data.reduction->count))
+        totalled = data.reduction->count;
     if (!(data.from_inputs || data.counts || data.coordinates || makes_unknown_number(visit)) ||
         (!data.reduction && !earlier_lengths(search).count))
         return;
-    check_float_attributes(visit);
+    if (site->meaning->any_rank)
+        check_float_attributes(visit);
     for (int i = 0; i < site->node->input_count; i++) {
         Numbers numbers;
-        if (!read_numbers(visit, i, &numbers) ||
+        if (!holds_values(site, i) || !read_numbers(visit, i, &numbers) ||
             (site->meaning->multiply_adds && !is_written_matrix(&numbers)))
             continue;
         if (is_count(&numbers) || !guess_numbers(visit, &numbers, data)) {
@@ -276,6 +318,11 @@ void check_arithmetic(Visit *visit)
         Fix fix =
             fix_for(visit, a_size_in(visit, &numbers), "constant", numbers_text(search, &numbers, NULL));
         fix.slot = NUMBER_SLOT - i;
+        if (own_operand(visit, i) != site_operand(site, i)) {
+            fix.doubt = "only a new export can make it follow both that size and the batch";
+            ask_to_keep(visit, fix, "it has nothing to do with the size");
+            continue;
+        }
         /* The numbers of a box's two axes look alike, and need different answers. */
         Candidates candidates = {numbers.proven ? 1 : PATTERNS + 1,
                                  apply_pattern,

@@ -187,6 +187,36 @@ static void guess_from_sizes(Guessing *guessing)
     }
 }
 
+/* The root of an input's length, unless that is a whole number. */
+static void guess_root(Guessing *guessing)
+{
+    Search *search = guessing->search;
+    const Dim *one = constant(search, 1);
+    Dims sizes = guessing->scales && guessing->numbers->is_single ? earlier_lengths(search) : (Dims){0};
+    for (int i = 0; i < sizes.count && sizes.items[i]->kind == DIM_SYMBOL; i++) {
+        double root = sqrt(old_value(search, sizes.items[i]));
+        if (root * root >= LEAST_TELLING_SIZE && root != round(root)) {
+            guess_formula(guessing, 1, (Formula){sizes.items[i], one, true});
+            guess_formula(guessing, 1, (Formula){one, sizes.items[i], true});
+        }
+    }
+}
+
+/* A Resize by 1.6 brings 40 to 64, and may do so for every size. Nobody means that by 2, 1/3 or 1.25. */
+static void guess_resizing_factor(Guessing *guessing)
+{
+    Search *search = guessing->search;
+    const Site *site = &guessing->visit->site;
+    Shape from = operand_shape(site, 0);
+    if (operand_role(site->meaning, guessing->numbers->operand) != ROLE_SIZES ||
+        guessing->numbers->count != from.rank)
+        return;
+    const Dim *size = from.sizes[guessing->index].dim;
+    double quarters = guessing->value * COMMON_PARTS, reciprocal = 1 / guessing->value;
+    if (quarters != round(quarters) && !is_close(guessing->numbers, reciprocal, round(reciprocal)))
+        guess(guessing, round(guessing->value * old_value(search, size)), constant(search, 1), size);
+}
+
 /* The number of an image's pixels, though no tensor has an axis of that size. */
 static void guess_area(Guessing *guessing)
 {
@@ -422,10 +452,19 @@ static void guess_from_total(Guessing *guessing)
 }
 
 /* The surest first. The first that finds a formula decides. */
-static void (*const GUESSES[])(Guessing *guessing) = {
-    guess_from_coordinates, guess_from_indices,      guess_from_reduction, guess_cell, guess_from_sizes,
-    guess_from_own_axes,    guess_from_next_product, guess_ratio,          guess_area, guess_scaled_size,
-    guess_from_total};
+static void (*const GUESSES[])(Guessing *guessing) = {guess_resizing_factor,
+                                                      guess_from_coordinates,
+                                                      guess_from_indices,
+                                                      guess_from_reduction,
+                                                      guess_cell,
+                                                      guess_from_sizes,
+                                                      guess_from_own_axes,
+                                                      guess_from_next_product,
+                                                      guess_ratio,
+                                                      guess_area,
+                                                      guess_scaled_size,
+                                                      guess_root,
+                                                      guess_from_total};
 
 /* Returns how many numbers may be old sizes. `other` is the operand that they are applied to. */
 static int guess_each(const Visit *visit, Numbers *numbers, TensorNotes other, bool only_inputs)

@@ -6,10 +6,8 @@
 #include "repair/choose.h"
 #include "repair/pinned_sizes.h"
 #include "repair/repairs.h"
-#include "repair/tile_operand.h"
+#include "repair/window.h"
 
-/* In an image of [N, C, spatial...]. */
-enum { FIRST_SPATIAL_AXIS = 2 };
 /* Padding to a multiple is looked for among the powers of two in this range. */
 enum { LEAST_MULTIPLE = 4, GREATEST_MULTIPLE = 128 };
 /* Padding for a window seldom ends on a multiple of this by chance. */
@@ -38,17 +36,9 @@ static const Windows NO_WINDOWS = {1, 1};
 
 static Windows windows_of(const Visit *visit, int axis)
 {
-    List kernel = read_list(visit, "kernel_shape", -1), strides = read_list(visit, "strides", -1);
-    List dilations = read_list(visit, "dilations", -1);
-    Shape weights = operand_shape(&visit->site, operand_with_role(visit->site.meaning, ROLE_WEIGHT));
-    int at = axis - FIRST_SPATIAL_AXIS;
-    if (at < 0 || at >= strides.count || (at < dilations.count && !dim_is(dilations.entries[at], 1)))
-        return NO_WINDOWS;
-    const Dim *width = at < kernel.count     ? kernel.entries[at]
-                       : axis < weights.rank ? weights.sizes[axis].dim
-                                             : NULL;
-    return width && dim_is_constant(width) ? (Windows){width->constant, strides.entries[at]->constant}
-                                           : NO_WINDOWS;
+    Window window = window_along(visit, axis);
+    return window.width && window.stride && window.dilation == 1 ? (Windows){window.width, window.stride}
+                                                                 : NO_WINDOWS;
 }
 
 typedef struct {
@@ -284,83 +274,6 @@ static const Dim *centred_axis(const Visit *visit, const Padding *padding)
             return size;
     }
     return NULL;
-}
-
-static bool is_filler(const Visit *visit, int operand, int axis)
-{
-    const View *view = visit->search->view;
-    TensorId tensor = site_operand(&visit->site, operand);
-    NodeId producer = view_tensor(view, tensor)->producer;
-    const Node *node = producer == NO_ID ? NULL : view_node(view, producer);
-    if (node && node_is(node, "Expand") && node->input_count && node->inputs[0] != NO_ID)
-        return !tensor_notes(visit->search, tensor).from_inputs &&
-               shape_fixed_count(engine_fact(visit->search->engine, node->inputs[0])->shape) == 1;
-    return (node && node_is(node, "ConstantOfShape")) ||
-           is_uniform_along(visit->search, operand_fact(&visit->site, operand), axis);
-}
-
-/* The operand that the tensor's values are only copied from, or NO_ID. */
-static TensorId copied_from(Search *search, TensorId tensor)
-{
-    NodeId producer = tensor == NO_ID ? NO_ID : view_tensor(search->view, tensor)->producer;
-    if (producer == NO_ID)
-        return NO_ID;
-    Site site = visit_of(search, producer).site;
-    return site.meaning->result == RESULT_COPIED ? site_operand(&site, 0) : NO_ID;
-}
-
-/* Whether the operand is only copies of a part of the first, as of its last frame. */
-static bool repeats_own_end(const Visit *visit, int operand)
-{
-    TensorId whole = site_operand(&visit->site, 0);
-    for (int i = 0; i < MOST_NODES_BETWEEN && whole != NO_ID;
-         i++, whole = copied_from(visit->search, whole)) {
-        TensorId part = site_operand(&visit->site, operand);
-        for (int k = 0; k < MOST_NODES_BETWEEN && part != NO_ID; k++, part = copied_from(visit->search, part))
-            if (part == whole)
-                return true;
-    }
-    return false;
-}
-
-/* Whether a Tile or an Expand makes the operand. */
-static bool is_repetition(const Visit *visit, int operand)
-{
-    const View *view = visit->search->view;
-    NodeId producer = view_tensor(view, site_operand(&visit->site, operand))->producer;
-    return producer != NO_ID &&
-           (node_is(view_node(view, producer), "Tile") || node_is(view_node(view, producer), "Expand"));
-}
-
-/* Whether a Reshape takes the result, which may need a multiple of some length. */
-static bool is_cut_next(const Visit *visit)
-{
-    TensorId result = site_result(&visit->site, 0);
-    Ids readers = view_consumers(visit->search->declared, result);
-    return readers.count && node_is(view_node(visit->search->declared, readers.items[0]), "Reshape");
-}
-
-/* Zeros that are joined to the end of an axis are padding too. */
-bool ask_about_joined_padding(Visit *visit)
-{
-    Changes *changes = visit->search->changes;
-    int last = visit->site.node->input_count - 1;
-    Shape first = operand_shape(&visit->site, 0), filler = operand_shape(&visit->site, last);
-    int axis = axis_position(site_int(&visit->site, "axis", 0), first.rank);
-    const Dim *size = axis < 0 || filler.rank != first.rank ? NULL : first.sizes[axis].dim;
-    if (!size || !dim_is_resized(changes, size) || dim_holds_batch(changes, size))
-        return false;
-    /* The last frame of T has the length min(T, 1). */
-    int64_t added = filler.sizes[axis].dim->bounds[ALWAYS].high;
-    if (added < INT32_MAX &&
-        (is_cut_next(visit) ? is_filler(visit, last, axis) || repeats_own_end(visit, last)
-                            : added > 1 && (is_filler(visit, last, axis) ||
-                                            (is_repetition(visit, last) && repeats_own_end(visit, last))))) {
-        Fix fix = operand_fix(visit, last, size);
-        fix.doubt = "it may fill the axis up to a fixed length, or to a multiple of one";
-        ask_to_keep(visit, fix, "as much is added at every length");
-    }
-    return false;
 }
 
 bool repair_uneven_padding(Visit *visit)

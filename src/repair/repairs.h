@@ -22,7 +22,8 @@ bool repair_whole_window(Visit *visit);      /* window.c */
 bool repair_uneven_padding(Visit *visit);    /* padding.c */
 bool repair_adaptive_pool(Visit *visit);     /* window.c */
 bool ask_about_long_kernel(Visit *visit);    /* window.c */
-bool ask_about_joined_padding(Visit *visit); /* padding.c */
+bool ask_about_joined_padding(Visit *visit); /* filling.c */
+bool ask_about_wide_padding(Visit *visit);   /* filling.c */
 bool repair_diagonal(Visit *visit);          /* triangle.c */
 bool repair_top_k(Visit *visit);             /* top_k.c */
 bool refuse_region_images(Visit *visit);     /* refusals.c */

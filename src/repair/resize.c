@@ -184,6 +184,23 @@ static void offer_multiples(Resizing *resizing)
     }
 }
 
+static bool keeps_a_side(const Resizing *resizing)
+{
+    for (int i = 0; i < resizing->sizes.count; i++)
+        if (is_length(resizing, i) && !resizing->open[i])
+            return true;
+    return false;
+}
+
+/* If one side keeps its size and another does not, that may be chance: [22, 26] to [26, 26]. */
+static void offer_fixed_sides(Resizing *resizing)
+{
+    const Dim *fixed[LIMIT_RANK] = {0};
+    for (int i = 0; i < resizing->sizes.count; i++)
+        fixed[i] = is_length(resizing, i) ? resizing->sizes.entries[i] : NULL;
+    offer(resizing, fixed, false, "every side always to this size");
+}
+
 static bool apply_sizes(Visit *visit, const void *context, int index, Candidate *candidate)
 {
     const Resizing *resizing = context;
@@ -252,13 +269,17 @@ bool repair_resize(Visit *visit)
         offer(&resizing, NULL, false, "the size stays the operand's");
     for (int i = 0; is_idle && i < resizing.sizes.count; i++)
         fixed[i] = dim_holds_batch(changes, resizing.from[i]) ? NULL : resizing.sizes.entries[i];
-    offer(&resizing, fixed, false, "always to this size");
+    offer(&resizing, fixed, false,
+          !is_idle && keeps_a_side(&resizing) ? "only the sides that it changed get this size"
+                                              : "always to this size");
     if (is_input_image && any_open) {
         offer_proportions(&resizing);
         offer_simple_ratios(&resizing);
     }
     if (is_input_image)
         offer_multiples(&resizing);
+    if (any_open && keeps_a_side(&resizing))
+        offer_fixed_sides(&resizing);
     Fix fix = list_fix(visit, baked, "list of sizes", resizing.sizes);
     if (!choose_repair(visit, fix, (Candidates){resizing.readings.count, apply_sizes, &resizing}))
         refuse_unwritable(visit, fix, resizing.sizes);

@@ -17,6 +17,7 @@ enum {
     MATCHED_LENGTH,
     CENTRED_MATCH,
     WHOLE_PARTS,
+    MATCHED_FROM_END,
     READINGS
 };
 
@@ -193,6 +194,16 @@ static const Dim *bound_before_padding(Search *search, Bound bound)
     return NULL;
 }
 
+/* x[-T:] takes what came after a prefix or a cache. */
+static const Dim *bound_matched_from_end(Search *search, Bound bound)
+{
+    Matches matches =
+        bound.value < -GREATEST_COMMON_NUMBER
+            ? match_earlier_sizes(search, dim_constant(search->pool, -bound.value), bound.size, -1, 0)
+            : (Matches){0};
+    return matches.count ? dim_multiply(search->pool, matches.dims[0], dim_constant(search->pool, -1)) : NULL;
+}
+
 /* x[:T//2*2] takes the whole axis where T is even. */
 static const Dim *bound_of_whole_parts(Search *search, const Slicing *slicing, Bound bound)
 {
@@ -211,12 +222,20 @@ static const Dim *guessed_bound(Search *search, const Slicing *slicing, Bound bo
         return matched_bound(search, slicing, bound, reading);
     if (dim_holds_batch(search->changes, bound.size) || !dim_is_resized(search->changes, bound.size))
         return NULL;
-    return reading == FROM_END      ? bound_from_end(search, slicing, bound)
-           : reading == FRACTION    ? bound_at_fraction(search, slicing, bound)
-           : reading == WHOLE_PARTS ? bound_of_whole_parts(search, slicing, bound)
-           : reading == BEFORE_PADDING
-               ? bound_before_padding(search, bound)
-               : bound_of_matched_length(search, slicing, bound, reading == CENTRED_MATCH);
+    switch (reading) {
+    case FROM_END:
+        return bound_from_end(search, slicing, bound);
+    case FRACTION:
+        return bound_at_fraction(search, slicing, bound);
+    case BEFORE_PADDING:
+        return bound_before_padding(search, bound);
+    case WHOLE_PARTS:
+        return bound_of_whole_parts(search, slicing, bound);
+    case MATCHED_FROM_END:
+        return bound_matched_from_end(search, bound);
+    default:
+        return bound_of_matched_length(search, slicing, bound, reading == CENTRED_MATCH);
+    }
 }
 
 /* An exporter writes "to the end" as the axis's size, or as the number of all elements. */
@@ -236,7 +255,7 @@ static NewBounds new_bounds(Search *search, const Slicing *slicing, int reading)
         const Dim *size = slicing->from.sizes[slicing->axes[index]].dim,
                   *number = slicing->bounds[side].entries[index], *old = dim_old(search->changes, size);
         if (!dim_varies(search->changes, size) || !dim_is_constant(number) || number->constant < -INT32_MAX ||
-            (number->constant <= 0 && reading != FRACTION))
+            (number->constant <= 0 && reading != FRACTION && reading != MATCHED_FROM_END))
             continue;
         Bound bound = {
             side, index, size, number, number->constant, dim_is_constant(old) ? old->constant : -1};
@@ -278,7 +297,8 @@ static bool apply_bounds(Visit *visit, const void *context, int index, Candidate
         [BEFORE_PADDING] = "back to the size before padding",
         [MATCHED_LENGTH] = "from the same start, as long as an earlier tensor",
         [CENTRED_MATCH] = "from the middle, as long as an earlier tensor",
-        [WHOLE_PARTS] = "as many whole parts as the next Reshape can make"};
+        [WHOLE_PARTS] = "as many whole parts as the next Reshape can make",
+        [MATCHED_FROM_END] = "counted from the end, by the length of an earlier tensor"};
     const Slicing *slicing = context;
     if (index == UNCHANGED) {
         candidate->text = AS_IT_IS;

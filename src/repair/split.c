@@ -1,9 +1,11 @@
 /* A Split whose parts add up to the old size. */
 #include "repair/choose.h"
 #include "repair/earlier_sizes.h"
+#include "repair/positions.h"
 #include "repair/repairs.h"
 
-/* The candidates, in order. From FIRST_GROWS on, that part takes what the others leave. */
+/* The candidates, in order. From FIRST_GROWS on, that part takes what the others leave. Last come the same
+ * shares. */
 enum { EARLIER_SIZES, EQUAL_PARTS, FIRST_GROWS };
 
 typedef struct {
@@ -64,10 +66,27 @@ static const char *grow_part(Visit *visit, const Splitting *splitting, int growi
     return write_list(visit, splitting->parts, changed);
 }
 
+/* For two parts of which the first was a simple share, such as 3/4; else NULL. */
+static const char *keep_shares(Visit *visit, const Splitting *splitting)
+{
+    const Dim *first = splitting->parts.entries[0];
+    first = splitting->parts.count == 2 && dim_is_constant(first) && first->constant > GREATEST_COMMON_NUMBER
+                ? simple_share(visit->search, splitting->whole, first->constant, MOST_PARTS)
+                : NULL;
+    return first ? write_list(
+                       visit, splitting->parts,
+                       (const Dim *[]){first, dim_subtract(visit->search->pool, splitting->whole, first)})
+                 : NULL;
+}
+
 static bool apply_parts(Visit *visit, const void *context, int index, Candidate *candidate)
 {
     const Splitting *splitting = context;
     const Dim *parts[MOST_SPLIT_PARTS];
+    if (index == FIRST_GROWS + splitting->parts.count) {
+        *candidate = (Candidate){keep_shares(visit, splitting), .words = "the same shares of the axis"};
+        return candidate->text;
+    }
     candidate->sure = index < FIRST_GROWS;
     candidate->words = index == EARLIER_SIZES ? "each part is as long as what it was joined from"
                        : index == EQUAL_PARTS
@@ -148,8 +167,8 @@ bool repair_split(Visit *visit)
         return true;
     }
     if (choose_repair(visit, fix,
-                      (Candidates){FIRST_GROWS + (joined || equal ? 0 : parts.count), apply_parts, &splitting,
-                                   unproven}))
+                      (Candidates){FIRST_GROWS + (joined || equal ? 0 : parts.count + 1), apply_parts,
+                                   &splitting, unproven}))
         return true;
     if (dim_is(parts.entries[0], 1))
         refuse(search, fix, UNROLLED);

@@ -1,4 +1,4 @@
-/* A Tile, Expand or Resize that gives a tensor an axis of an old size, which its operand does not have. */
+/* A node whose result gets an axis of an old size from a constant, and not from a changed axis. */
 #ifndef ONNXED_REPAIR_SPREADING_H
 #define ONNXED_REPAIR_SPREADING_H
 

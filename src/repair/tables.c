@@ -252,6 +252,8 @@ static bool fills_a_weight(const Visit *visit, WantedTable wanted)
 static const char *doubt_about(const Visit *visit, const Fitted *fitted, WantedTable wanted)
 {
     ElementType element = fitted->table->element;
+    if (wanted.doubt)
+        return wanted.doubt;
     if (fitted->uniform && (element_is_float(element) || element == ELEMENT_BOOL))
         return "it is the same all along that axis, but a mask or table may not go on so";
     if (wanted.past_numbers && !fitted->fit.by_distance)

@@ -12,6 +12,7 @@ typedef struct {
     bool is_weight;    /* The node sums over it, so only a sure formula tells it from what was learned. */
     bool before_rest;  /* The other repairs have not been tried yet, so leave them what they can do. */
     bool past_numbers; /* On the way to `demand`, nodes apply numbers to it that no formula has explained. */
+    const char *doubt; /* Or NULL: why even a sure formula is a question. */
 } WantedTable;
 
 /* Patches the node, infers it and reports the fix or the question; or returns false and leaves it as it is.

@@ -40,6 +40,7 @@ static const struct {
     {"MaxPool", repair_adaptive_pool},
     {"MaxPool", repair_uneven_padding},
     {"Pad", repair_uneven_padding},
+    {"Pad", ask_about_wide_padding},
     {"Resize", repair_resize},
     {"RoiAlign", refuse_region_images},
     {"ScatterND", repair_indices},

@@ -1,14 +1,30 @@
 /* Windows that were fitted to the old feature map, as those of adaptive pools are when they are exported. */
+#include "repair/window.h"
+
 #include "base/limits.h"
 #include "repair/choose.h"
 #include "repair/earlier_sizes.h"
 #include "repair/number_formulas.h"
 #include "repair/repairs.h"
 
-/* In an image of [N, C, spatial...]. */
-enum { FIRST_SPATIAL_AXIS = 2 };
 /* The finest level of a pooling pyramid has 6 or 8 bins. */
 enum { MOST_BINS = 8 };
+
+static int64_t entry_or(const Visit *visit, const char *attribute, int at, int64_t absent)
+{
+    List list = read_list(visit, attribute, -1);
+    return at >= 0 && at < list.count ? list.entries[at]->constant : absent;
+}
+
+Window window_along(const Visit *visit, int axis)
+{
+    Shape weights = operand_shape(&visit->site, operand_with_role(visit->site.meaning, ROLE_WEIGHT));
+    int at = axis - FIRST_SPATIAL_AXIS;
+    int64_t width =
+        at >= 0 && axis < weights.rank && is_number(weights.sizes[axis]) ? number_of(weights.sizes[axis]) : 0;
+    return (Window){entry_or(visit, "kernel_shape", at, width), entry_or(visit, "strides", at, 0),
+                    entry_or(visit, "dilations", at, 1)};
+}
 
 /* The window of a pool without padding; `count` is -1 for any other. */
 static List read_window(const Visit *visit)
@@ -142,15 +158,17 @@ static bool apply_bins(Visit *visit, const void *context, int index, Candidate *
     return candidate->text && write_list(visit, read_list(visit, "strides", -1), window);
 }
 
-/* A pool to a few bins may fix their number: if they are resized back, as in pyramid pooling, or go to a
- * classifier. */
+/* A pool to a few bins may fix their number: if its window is wide, if they are resized back as in pyramid
+ * pooling, or if they go to a classifier. */
 bool repair_adaptive_pool(Visit *visit)
 {
     Search *search = visit->search;
     Shape from = operand_shape(&visit->site, 0), result = result_shape(&visit->site, 0);
     List kernel = read_window(visit), strides = read_list(visit, "strides", -1);
-    if (kernel.count < 0 || strides.count != kernel.count ||
-        (node_is(visit->site.node, "MaxPool") && !has_sibling_pool(visit)))
+    if (kernel.count < 0 || strides.count != kernel.count)
+        return false;
+    bool is_wide = kernel.entries[kernel.count - 1]->constant >= LEAST_TELLING_SIZE;
+    if (!is_wide && node_is(visit->site.node, "MaxPool") && !has_sibling_pool(visit))
         return false;
     const Dim *window[LIMIT_RANK], *baked = NULL;
     bool divides = true, same_bins = true;
@@ -168,7 +186,7 @@ bool repair_adaptive_pool(Visit *visit)
     }
     TensorId pooled = site_result(&visit->site, 0);
     bool is_tied = baked && !same_bins && feeds_dense_layer(search, pooled);
-    if (!is_tied && !(baked && is_resized_back(search, pooled, from.rank)))
+    if (!is_tied && !(baked && (is_wide || is_resized_back(search, pooled, from.rank))))
         return false;
     Fix fix = list_fix(visit, baked, "window", kernel);
     fix.doubt =
