@@ -52,6 +52,13 @@ char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
              ? (vector).items                                            \
              : arena_grow(arena, (vector).items, &(vector).capacity, needed, sizeof *(vector).items))
 
+/*
+ * Adds an item and gives its address. It is zero, unless the vector was once longer. Filling a large item in
+ * place is faster than a copy, which has to wait for the writes to its source.
+ */
+#define PUSH_EMPTY(arena, vector) \
+    (RESERVE(arena, vector, (vector).count + 1), &(vector).items[(vector).count++])
+
 /* The value must not itself push to the same vector. */
 #define PUSH(arena, vector, ...)                        \
     do {                                                \

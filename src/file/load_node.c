@@ -168,7 +168,8 @@ void scan_node(Loader *loader, ScopeId scope, Span span, NodeFields *fields)
 /* Stands before the first field of that number, if there is one. */
 static Wire wire_at(const Loader *loader, const NodeFields *fields, uint32_t number)
 {
-    return (Wire){loader->model->bytes, fields->starts[number], fields->span.offset + fields->span.length};
+    uint32_t end = fields->span.offset + fields->span.length;
+    return (Wire){loader->model->bytes, fields->counts[number] ? fields->starts[number] : end, end};
 }
 
 static inline bool next_of(Wire *wire, uint32_t number, Span *body)
@@ -210,29 +211,28 @@ static void load_operands(Loader *loader, NodeId id, const NodeFields *fields)
             names_use(loader, loader_bytes(loader, name),
                       (Use){.place = place, .scope = node->scope, .node = id});
     }
-    Tensor made = {.scope = node->scope, .producer = id};
     wire = wire_at(loader, fields, IN_NODE_OUTPUT);
     for (Span name; node->output_count < output_count && next_of(&wire, IN_NODE_OUTPUT, &name);)
         outputs[node->output_count++] =
-            name.length ? names_define(loader, loader_bytes(loader, name), made) : NO_ID;
+            name.length ? names_define(loader, node->scope, loader_bytes(loader, name), id, NULL) : NO_ID;
 }
 
 NodeId load_node(Loader *loader, ScopeId scope, const NodeFields *fields)
 {
-    Node node = {.name = loader_string(loader, loader_bytes(loader, fields->last[IN_NODE_NAME])),
-                 .op_type = loader_shared_string(loader, loader_bytes(loader, fields->last[IN_NODE_OP_TYPE])),
-                 .domain = loader_domain(loader, loader_bytes(loader, fields->last[IN_NODE_DOMAIN])),
-                 .scope = scope,
-                 .function = NO_ID,
-                 .span = fields->span};
+    NodeId id = loader->model->nodes.count;
+    Node *node = PUSH_EMPTY(loader->arena, loader->model->nodes);
+    node->name = loader_string(loader, loader_bytes(loader, fields->last[IN_NODE_NAME]));
+    node->op_type = loader_shared_string(loader, loader_bytes(loader, fields->last[IN_NODE_OP_TYPE]));
+    node->domain = loader_domain(loader, loader_bytes(loader, fields->last[IN_NODE_DOMAIN]));
+    node->scope = scope;
+    node->function = NO_ID;
+    node->span = fields->span;
     if (loader->functions.entries.count) {
         FunctionKey key = {
-            node.domain, node.op_type,
+            node->domain, node->op_type,
             loader_shared_string(loader, loader_bytes(loader, fields->last[IN_NODE_OVERLOAD]))};
-        node.function = map_get_bytes(&loader->functions, &key, sizeof key);
+        node->function = map_get_bytes(&loader->functions, &key, sizeof key);
     }
-    NodeId id = loader->model->nodes.count;
-    PUSH(loader->arena, loader->model->nodes, node);
     /* Subgraphs come first: they do not see what their own node makes. */
     if (fields->counts[IN_NODE_ATTRIBUTE])
         load_attributes(loader, scope, id, fields);

@@ -1,6 +1,4 @@
 /* From a GraphProto or FunctionProto to a Scope. */
-#include <string.h>
-
 #include "file/loader.h"
 
 static Scope *scope_at(const Loader *loader, ScopeId id)
@@ -11,23 +9,24 @@ static Scope *scope_at(const Loader *loader, ScopeId id)
 ScopeId loader_add_scope(Loader *loader, ScopeKind kind, ScopeId parent, Span span)
 {
     ScopeId id = loader->model->scopes.count;
-    Scope scope = {.kind = kind, .parent = parent, .owner = NO_ID, .span = span};
-    scope.name = scope.attribute = scope.domain = scope.overload = "";
-    scope.root = parent == NO_ID ? id : scope_at(loader, parent)->root;
-    scope.names.arena = loader->names;
-    PUSH(loader->arena, loader->model->scopes, scope);
+    Scope *scope = PUSH_EMPTY(loader->arena, loader->model->scopes);
+    scope->kind = kind;
+    scope->name = scope->attribute = scope->domain = scope->overload = "";
+    scope->parent = parent;
+    scope->root = parent == NO_ID ? id : scope_at(loader, parent)->root;
+    scope->owner = NO_ID;
+    scope->names.arena = loader->names;
+    scope->span = span;
     return id;
 }
 
-/* A function's inputs and outputs are bare names. */
-static ValueInfo read_info(Loader *loader, ScopeId scope, Span span, bool bare, ProtobufCBinaryData *name)
+/* Fills in the span and the type, and gives the name. A function's inputs and outputs are `bare` names. */
+static ProtobufCBinaryData read_info(Loader *loader, ScopeId scope, Span span, bool bare, ValueInfo *info)
 {
-    ValueInfo info = {.span = span};
+    info->span = span;
     source_visit(loader->model->source, span.offset);
-    if (bare) {
-        *name = loader_bytes(loader, span);
-        return info;
-    }
+    if (bare)
+        return loader_bytes(loader, span);
     Field field, named = {.type = WIRE_BYTES};
     Span type = {0};
     for (Wire wire = wire_open(loader->model->bytes, span); wire_next(&wire, &field);) {
@@ -36,21 +35,24 @@ static ValueInfo read_info(Loader *loader, ScopeId scope, Span span, bool bare, 
         else if (field.number == IN_VALUE_INFO_TYPE)
             type = field_only(&field, type);
     }
-    *name = loader_bytes(loader, field_body(&named));
-    names_expect(loader, scope, *name);
-    info.type = load_type(loader, type);
-    return info;
+    ProtobufCBinaryData name = loader_bytes(loader, field_body(&named));
+    names_expect(loader, scope, name);
+    info->type = load_type(loader, type);
+    return name;
 }
 
 static void load_inputs(Loader *loader, ScopeId id, Spans spans)
 {
     ValueInfo *infos = NEW_ARRAY(loader->infos, ValueInfo, spans.count);
+    bool bare = scope_at(loader, id)->kind == SCOPE_FUNCTION;
     for (int i = 0; i < spans.count; i++) {
-        ProtobufCBinaryData name;
-        infos[i] = read_info(loader, id, spans.items[i], scope_at(loader, id)->kind == SCOPE_FUNCTION, &name);
-        Tensor tensor = {.scope = id, .producer = NO_ID, .is_input = true, .declared = infos[i].type};
-        infos[i].tensor = names_define(loader, name, tensor);
-        infos[i].name = loader->model->tensors.items[infos[i].tensor].name;
+        ValueInfo *info = &infos[i];
+        info->tensor =
+            names_define(loader, id, read_info(loader, id, spans.items[i], bare, info), NO_ID, NULL);
+        Tensor *tensor = &loader->model->tensors.items[info->tensor];
+        tensor->is_input = true;
+        tensor->declared = info->type;
+        info->name = tensor->name;
     }
     scope_at(loader, id)->inputs = (ValueInfos){spans.count, infos};
 }
@@ -64,7 +66,7 @@ static TensorId load_initializer(Loader *loader, ScopeId scope, Span span, bool 
     if (id != NO_ID && !loader->model->tensors.items[id].data)
         loader->model->tensors.items[id].data = data;
     else
-        id = names_define(loader, name, (Tensor){.scope = scope, .producer = NO_ID, .data = data});
+        id = names_define(loader, scope, name, NO_ID, data);
     if (!sound)
         loader_flaw(loader, (Flaw){FLAW_BAD_DATA, scope, NO_ID, id, loader->model->tensors.items[id].name});
     return id;
@@ -114,15 +116,15 @@ static void load_nodes(Loader *loader, ScopeId scope, Spans spans)
 {
     NodeId *ids = NEW_ARRAY(loader->arena, NodeId, spans.count);
     uint32_t *hashes = NEW_ARRAY(loader->scratch, uint32_t, spans.count);
-    NodeFields fields[2] = {0};
+    NodeFields fields[2];
     if (spans.count)
         scan_node(loader, scope, spans.items[0], &fields[0]);
     for (int i = 0; i < spans.count; i++) {
         if (i + 1 < spans.count)
             scan_node(loader, scope, spans.items[i + 1], &fields[(i + 1) % 2]);
         ids[i] = load_node(loader, scope, &fields[i % 2]);
-        const char *name = loader->model->nodes.items[ids[i]].name;
-        hashes[i] = *name ? hash_bytes(name, strlen(name)) | 1U << 31 : 0;
+        ProtobufCBinaryData name = loader_bytes(loader, fields[i % 2].last[IN_NODE_NAME]);
+        hashes[i] = name.len ? hash_bytes(name.data, name.len) | 1U << 31 : 0;
     }
     scope_at(loader, scope)->nodes = scope_at(loader, scope)->order = (Ids){spans.count, ids};
     /* A runtime names a function's nodes anew for each call. */
@@ -136,9 +138,8 @@ static ValueInfos load_references(Loader *loader, ScopeId scope, Spans spans, bo
     ValueInfo *infos = NEW_ARRAY(loader->infos, ValueInfo, spans.count);
     bool bare = !is_value_info && scope_at(loader, scope)->kind == SCOPE_FUNCTION;
     for (int i = 0; i < spans.count; i++) {
-        ProtobufCBinaryData name;
         ValueInfo *info = &infos[i];
-        *info = read_info(loader, scope, spans.items[i], bare, &name);
+        ProtobufCBinaryData name = read_info(loader, scope, spans.items[i], bare, info);
         info->name = names_use(loader, name, (Use){NULL, &info->tensor, scope, NO_ID, is_value_info});
         Tensor *tensor = info->tensor == NO_ID ? NULL : &loader->model->tensors.items[info->tensor];
         if (tensor && tensor->scope == scope && !tensor->declared)

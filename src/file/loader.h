@@ -122,8 +122,9 @@ TensorId names_find(Loader *loader, ScopeId scope, ProtobufCBinaryData name);
 /* Says that the name is soon to be defined or used, so that its place in the scope's map is fetched
  * meanwhile. */
 void names_expect(const Loader *loader, ScopeId scope, ProtobufCBinaryData name);
-/* Adds a tensor, which from now on is what its name means. `tensor` needs no name and no slot. */
-TensorId names_define(Loader *loader, ProtobufCBinaryData name, Tensor tensor);
+/* Adds a tensor, which from now on is what its name means. It may lack a `producer`, `data` or both. */
+TensorId names_define(Loader *loader, ScopeId scope, ProtobufCBinaryData name, NodeId producer,
+                      const Data *data);
 /* Fills use.place, now or when the name is defined. Returns the name. */
 const char *names_use(Loader *loader, ProtobufCBinaryData name, Use use);
 /* Settles the uses from `first` on, at the end of a scope. */

@@ -55,25 +55,31 @@ static bool same_constant(Loader *loader, const Tensor *a, const Tensor *b)
            data_equal(loader->scratch, model, first, model, second, NULL);
 }
 
-static TensorId add_tensor(Loader *loader, Tensor tensor)
+static void note_redefinition(Loader *loader, TensorId earlier_id, TensorId id)
+{
+    const Model *model = loader->model;
+    const Tensor *earlier = &model->tensors.items[earlier_id], *tensor = &model->tensors.items[id];
+    Flaw flaw = {FLAW_REDEFINED, tensor->scope, tensor->producer, id, tensor->name};
+    if (is_constant(model, earlier) && is_constant(model, tensor)) {
+        flaw.kind = FLAW_REPEATED_CONSTANT;
+        flaw.differs = !same_constant(loader, earlier, tensor);
+        loader->repeated_constants = true;
+    }
+    loader_flaw(loader, flaw);
+}
+
+/* The bytes of `name` are a string that lasts as long as the model. */
+static TensorId add_tensor(Loader *loader, ScopeId scope, MapKey name, NodeId producer, const Data *data)
 {
     Model *model = loader->model;
-    Scope *scope = &model->scopes.items[tensor.scope];
+    Scope *scopes = model->scopes.items;
     TensorId id = model->tensors.count;
-    tensor.slot = model->scopes.items[scope->root].slot_count++;
-    PUSH(loader->arena, model->tensors, tensor);
-    loader->last_name_length = strlen(tensor.name);
-    MapEntry *entry = map_entry(&scope->names, tensor.name, loader->last_name_length);
-    if (entry->value != MAP_ABSENT) {
-        const Tensor *earlier = &model->tensors.items[entry->value];
-        Flaw flaw = {FLAW_REDEFINED, tensor.scope, tensor.producer, id, tensor.name};
-        if (is_constant(model, earlier) && is_constant(model, &tensor)) {
-            flaw.kind = FLAW_REPEATED_CONSTANT;
-            flaw.differs = !same_constant(loader, earlier, &tensor);
-            loader->repeated_constants = true;
-        }
-        loader_flaw(loader, flaw);
-    }
+    int slot = scopes[scopes[scope].root].slot_count++;
+    PUSH(loader->arena, model->tensors, (Tensor){name.bytes, scope, slot, producer, .data = data});
+    loader->last_name_length = name.length;
+    MapEntry *entry = map_key_entry(&scopes[scope].names, name);
+    if (entry->value != MAP_ABSENT)
+        note_redefinition(loader, entry->value, id);
     return entry->value = id;
 }
 
@@ -84,6 +90,14 @@ static void settle(Loader *loader, const Use *use, TensorId id)
         loader->model->tensors.items[id].is_output = true;
 }
 
+static TensorId look_outward(const Model *model, ScopeId scope, MapKey key)
+{
+    TensorId id = NO_ID;
+    for (; id == NO_ID && scope != NO_ID; scope = model->scopes.items[scope].parent)
+        id = map_get_key(&model->scopes.items[scope].names, key);
+    return id;
+}
+
 static TensorId look_up(const Loader *loader, ScopeId scope, ProtobufCBinaryData key)
 {
     const Model *model = loader->model;
@@ -92,25 +106,25 @@ static TensorId look_up(const Loader *loader, ScopeId scope, ProtobufCBinaryData
     if (id >= 0 && key.len == loader->last_name_length && model->tensors.items[id].scope == scope &&
         memcmp(model->tensors.items[id].name, key.data, key.len) == 0)
         return id;
-    MapKey hashed = map_key(key.data, key.len);
-    for (id = NO_ID; id == NO_ID && scope != NO_ID; scope = model->scopes.items[scope].parent)
-        id = map_get_key(&model->scopes.items[scope].names, hashed);
-    return id;
+    return look_outward(model, scope, map_key(key.data, key.len));
 }
 
-TensorId names_define(Loader *loader, ProtobufCBinaryData name, Tensor tensor)
+TensorId names_define(Loader *loader, ScopeId scope, ProtobufCBinaryData name, NodeId producer,
+                      const Data *data)
 {
-    tensor.name = loader_string(loader, name);
-    /* A subgraph's inputs and initializers may hide an outer name, but its nodes may not.
-     */
-    ScopeId parent = loader->model->scopes.items[tensor.scope].parent;
-    bool hides = parent != NO_ID && tensor.producer != NO_ID &&
-                 names_find(loader, tensor.scope, name) == NO_ID &&
-                 look_up(loader, parent, key_of(loader, name)) != NO_ID;
-    TensorId id = add_tensor(loader, tensor);
-    if (hides)
-        loader_flaw(loader, (Flaw){FLAW_REDEFINED, tensor.scope, tensor.producer, id, tensor.name});
-    loader->escaped_names |= loader->last_name_length != name.len;
+    const Model *model = loader->model;
+    const char *string = loader_string(loader, name);
+    /* Escaping makes a string longer. The file's bytes are read faster than a copy that was just written. */
+    bool escaped = string[name.len];
+    MapKey key = escaped ? map_key(string, strlen(string)) : map_key(name.data, name.len);
+    key.bytes = string;
+    loader->escaped_names |= escaped;
+    /* A subgraph's inputs and initializers may hide an outer name, but its nodes may not. */
+    bool may_hide = producer != NO_ID && model->scopes.items[scope].parent != NO_ID;
+    TensorId known = may_hide ? look_outward(model, scope, key) : NO_ID;
+    TensorId id = add_tensor(loader, scope, key, producer, data);
+    if (known != NO_ID && model->tensors.items[known].scope != scope)
+        loader_flaw(loader, (Flaw){FLAW_REDEFINED, scope, producer, id, string});
     return id;
 }
 
@@ -135,8 +149,8 @@ static void settle_undefined(Loader *loader, ScopeId root, const Use *use)
         return;
     }
     if (id == MAP_ABSENT) {
-        id = add_tensor(loader,
-                        (Tensor){.name = use->name, .scope = root, .producer = NO_ID, .undefined = true});
+        id = add_tensor(loader, root, map_key(use->name, strlen(use->name)), NO_ID, NULL);
+        loader->model->tensors.items[id].undefined = true;
         loader_flaw(loader, (Flaw){FLAW_UNDEFINED, use->scope, use->node, id, use->name});
     }
     settle(loader, use, id);
