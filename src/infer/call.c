@@ -85,6 +85,7 @@ const Fact *const *run_subgraph(Op *op, ScopeId id, const Fact *const *inputs, i
     engine->uncertain += !surely_runs;
     const Fact *const *outputs = run_body(op, id);
     engine->uncertain -= !surely_runs;
+    engine_check_subgraph(engine, id);
     return outputs;
 }
 

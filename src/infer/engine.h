@@ -40,6 +40,7 @@ struct Engine {
     VECTOR(const Fact **) loop_states; /* By node: the state that a Loop last found, or NULL. */
     Map bound_places;                  /* A dim's id, to the place of its latest lower bound. */
     VECTOR(LowerBound) lower_bounds;
+    VECTOR(bool) sound_scopes; /* By scope: see engine_check_subgraph. */
     bool side_effects; /* The running rule has done more than give facts; see Analysis.self_contained. */
     int open_checkpoints;
     VECTOR(OldFact) old_facts; /* Kept only while a checkpoint is open. */

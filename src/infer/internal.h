@@ -69,6 +69,17 @@ const Fact *engine_reuse_if_same(const Engine *engine, TensorId tensor, const Fa
 /* value_info.c */
 /* Fills in what the user asserts of a node's output. */
 void engine_assert(Engine *engine, TensorId tensor, Fact *fact);
+/*
+ * Notes in `sound_scopes` whether a subgraph that has just run declares only its own tensors, and all of them
+ * rightly. The checks after inference skip such a scope, whose facts have by then left the processor's cache.
+ */
+void engine_check_subgraph(Engine *engine, ScopeId scope);
+
+static inline bool engine_scope_is_sound(const Engine *engine, ScopeId scope)
+{
+    return scope < engine->sound_scopes.count && engine->sound_scopes.items[scope];
+}
+
 void engine_check_value_info(Engine *engine);
 
 /* survey.c: the findings that need no inference. */

@@ -63,6 +63,8 @@ static void report_outer_results(Engine *engine)
 {
     const View *view = engine->view;
     for (ScopeId id = 0; id < view->scopes.count; id++) {
+        if (engine_scope_is_sound(engine, id))
+            continue;
         const Scope *scope = view_scope(view, id);
         for (int i = 0; scope->owner != NO_ID && !scope->removed && i < scope->outputs.count; i++) {
             TensorId result = scope->outputs.items[i].tensor;

@@ -99,7 +99,7 @@ static bool note_all_claims(Engine *engine, Claim *claims)
     bool any = false;
     for (ScopeId id = 0; id < engine->view->scopes.count; id++) {
         const Scope *scope = view_scope(engine->view, id);
-        if (scope->root != MAIN_SCOPE || scope->removed)
+        if ((!claims && engine_scope_is_sound(engine, id)) || scope->root != MAIN_SCOPE || scope->removed)
             continue;
         any |= note_claims(engine, claims, scope->inputs);
         any |= note_claims(engine, claims, scope->value_info);
@@ -171,6 +171,8 @@ static void report_fixed_sizes(Engine *engine)
     const ValueInfo *first = NULL;
     int count = 0;
     for (ScopeId id = 0; id < engine->view->scopes.count; id++) {
+        if (engine_scope_is_sound(engine, id))
+            continue;
         const Scope *scope = view_scope(engine->view, id);
         for (int i = 0; scope->root == MAIN_SCOPE && !scope->removed && i < scope->value_info.count; i++) {
             const ValueInfo *info = &scope->value_info.items[i];
@@ -190,6 +192,41 @@ static void report_fixed_sizes(Engine *engine)
         engine->arena,
         "%s%s; ONNX Runtime's optimiser believes such a record, and may fail or compute wrongly",
         finding->message, count > 1 ? arena_format(engine->arena, " (%d more are like it)", count - 1) : "");
+}
+
+static bool are_own(const View *view, ScopeId scope, ValueInfos infos)
+{
+    for (int i = 0; i < infos.count; i++) {
+        TensorId id = infos.items[i].tensor;
+        if (id == NO_ID || view_tensor(view, id)->scope != scope || view_tensor(view, id)->removed)
+            return false;
+    }
+    return true;
+}
+
+static bool any_is_doubtful(Engine *engine, ValueInfos infos, bool is_value_info)
+{
+    for (int i = 0; i < infos.count; i++) {
+        const Type *type = infos.items[i].type;
+        const Fact *fact = engine_operand(engine, infos.items[i].tensor);
+        if (contradicts(type, fact) || (is_value_info && fixes_a_free_size(type, fact)))
+            return true;
+    }
+    return false;
+}
+
+void engine_check_subgraph(Engine *engine, ScopeId id)
+{
+    /* A visitor may still patch the subgraph. */
+    if (engine->options.visit)
+        return;
+    const Scope *scope = view_scope(engine->view, id);
+    RESERVE(engine->arena, engine->sound_scopes, engine->view->scopes.count);
+    engine->sound_scopes.count = engine->view->scopes.count;
+    engine->sound_scopes.items[id] =
+        are_own(engine->view, id, scope->outputs) && are_own(engine->view, id, scope->value_info) &&
+        !any_is_doubtful(engine, scope->inputs, false) && !any_is_doubtful(engine, scope->outputs, false) &&
+        !any_is_doubtful(engine, scope->value_info, true);
 }
 
 void engine_check_value_info(Engine *engine)
