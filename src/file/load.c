@@ -73,6 +73,7 @@ static void load_model(void *context)
                      .arena = model->arena,
                      .names = arena_child(model->arena),
                      .infos = arena_child(model->arena),
+                     .operands = arena_child(model->arena),
                      .scratch = scratch,
                      .message = arena_child(scratch)};
     loader.buffer.arena = loader.strings.arena = loader.functions.arena = scratch;

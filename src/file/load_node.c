@@ -199,7 +199,7 @@ static void load_operands(Loader *loader, NodeId id, const NodeFields *fields)
 {
     int input_count = fields->counts[IN_NODE_INPUT], output_count = fields->counts[IN_NODE_OUTPUT];
     Node *node = &loader->model->nodes.items[id];
-    TensorId *inputs = NEW_ARRAY(loader->arena, TensorId, input_count + output_count),
+    TensorId *inputs = NEW_ARRAY(loader->operands, TensorId, input_count + output_count),
              *outputs = inputs + input_count;
     node->inputs = inputs;
     node->outputs = outputs;

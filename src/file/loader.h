@@ -36,7 +36,7 @@ typedef struct {
     Arena *arena; /* The model's. */
     /* Parts of it. A pass over the nodes, or over the ValueInfos, then reads memory that holds little else.
      */
-    Arena *names, *infos;
+    Arena *names, *infos, *operands;
     Arena *scratch; /* Lasts as long as the load. */
     Arena *message; /* Lasts until the next loader_decode. */
     Text buffer;
