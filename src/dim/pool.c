@@ -24,9 +24,8 @@ int64_t dim_pool_assumptions(const DimPool *pool)
     return pool->assumptions;
 }
 
-static Dim *add(DimPool *pool, Dim draft)
+static Dim *add(DimPool *pool, Dim *dim)
 {
-    Dim *dim = COPY_ARRAY(pool->arena, Dim, &draft, 1);
     dim->id = pool->dims.count;
     PUSH(pool->arena, pool->dims, dim);
     return dim;
@@ -34,11 +33,13 @@ static Dim *add(DimPool *pool, Dim draft)
 
 static Dim *add_symbol(DimPool *pool, const char *name, Bounds usually, Bounds always)
 {
-    return add(pool, (Dim){.kind = DIM_SYMBOL,
-                           .weight = 1,
-                           .hidden = !name,
-                           .name = name,
-                           .bounds = {[USUALLY] = usually, [ALWAYS] = always}});
+    Dim *symbol = NEW(pool->arena, Dim);
+    *symbol = (Dim){.kind = DIM_SYMBOL,
+                    .weight = 1,
+                    .hidden = !name,
+                    .name = name,
+                    .bounds = {[USUALLY] = usually, [ALWAYS] = always}};
+    return add(pool, symbol);
 }
 
 const Dim *dim_symbol(DimPool *pool, const char *name)
@@ -111,7 +112,7 @@ static const Dim *intern(DimPool *pool, Dim draft)
     else if (draft.count)
         draft.operands = COPY_ARRAY(pool->arena, const Dim *, draft.operands, draft.count);
 
-    const Dim *dim = add(pool, draft);
+    const Dim *dim = add(pool, COPY_ARRAY(pool->arena, Dim, &draft, 1));
     hashed.bytes = COPY_ARRAY(pool->arena, int64_t, key, length);
     map_key_entry(&pool->by_structure, hashed)->value = dim->id;
     return dim;

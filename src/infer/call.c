@@ -37,7 +37,8 @@ static void pass_in(const Op *op, TensorId tensor, const Fact *fact)
     if (tensor == NO_ID)
         return;
     Fact *copy = NEW(engine->arena, Fact);
-    *copy = engine_relabel(engine, fact, tensor, 0);
+    *copy = *fact;
+    engine_relabel(engine, copy, tensor, 0);
     copy->after_error |= op->after_error;
     copy->after_edit |= op->after_edit;
     if (view_tensor(engine->view, tensor)->asserted)

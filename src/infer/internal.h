@@ -43,8 +43,8 @@ Fact engine_constant_fact(Engine *engine, TensorId tensor, const Data *data);
 /* `kind` is ORIGIN_INPUT or ORIGIN_VALUE_INFO. Names mean what they do among the inputs. */
 Fact engine_declared_fact(Engine *engine, TensorId tensor, const Type *type, OriginKind kind);
 void engine_declare_inputs(Engine *engine);
-/* A copy whose sizes say that they are part of `tensor`, and have passed `hops` more nodes. */
-Fact engine_relabel(Engine *engine, const Fact *fact, TensorId tensor, int hops);
+/* Gives the fact new sizes, which say that they are part of `tensor` and have passed `hops` more nodes. */
+void engine_relabel(Engine *engine, Fact *fact, TensorId tensor, int hops);
 const Size *engine_relabel_sizes(Engine *engine, const Size *sizes, int count, TensorId tensor, bool elements,
                                  int hops);
 

@@ -138,7 +138,8 @@ void set_output_fact(Op *op, int index, const Fact *fact)
     if (!has_output(op, index))
         return;
     ElementType known = op->outputs[index].element;
-    op->outputs[index] = engine_relabel(op->engine, fact, op->node->outputs[index], 1);
+    op->outputs[index] = *fact;
+    engine_relabel(op->engine, &op->outputs[index], op->node->outputs[index], 1);
     op->outputs[index].basis = BASIS_INFERRED;
     if (!fact->element && !fact->contents && known)
         set_output_type(op, index, known);

@@ -76,15 +76,13 @@ const Size *engine_relabel_sizes(Engine *engine, const Size *sizes, int count, T
     return copy;
 }
 
-Fact engine_relabel(Engine *engine, const Fact *fact, TensorId tensor, int hops)
+void engine_relabel(Engine *engine, Fact *fact, TensorId tensor, int hops)
 {
-    Fact copy = *fact;
     if (has_rank(fact->shape))
-        copy.shape.sizes =
+        fact->shape.sizes =
             engine_relabel_sizes(engine, fact->shape.sizes, fact->shape.rank, tensor, false, hops);
     if (fact->integers)
-        copy.integers = engine_relabel_sizes(engine, fact->integers, fact->value_count, tensor, true, hops);
-    return copy;
+        fact->integers = engine_relabel_sizes(engine, fact->integers, fact->value_count, tensor, true, hops);
 }
 
 typedef struct {
