@@ -11,7 +11,7 @@ static uint64_t mix(uint64_t hash, uint64_t word)
 }
 
 /* The bytes after the last whole word, as a big-endian number. Reads may overlap, which saves a loop. */
-static uint64_t last_bytes(const uint8_t *bytes, size_t length)
+static inline uint64_t last_bytes(const uint8_t *bytes, size_t length)
 {
     uint64_t word = 0;
     uint32_t first, last;
@@ -27,6 +27,25 @@ static uint64_t last_bytes(const uint8_t *bytes, size_t length)
     for (size_t i = 0; i < length; i++)
         word = word << 8 | bytes[i];
     return word;
+}
+
+static uint64_t word_at(const uint8_t *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/* Keys are short, so that calling memcmp would cost more than comparing them. */
+static inline bool same_bytes(const uint8_t *a, const uint8_t *b, size_t length)
+{
+    enum { WORD = sizeof(uint64_t) };
+    if (length < WORD)
+        return last_bytes(a, length) == last_bytes(b, length);
+    uint64_t differences = word_at(a + length - WORD) ^ word_at(b + length - WORD);
+    for (size_t i = 0; i + WORD < length; i += WORD)
+        differences |= word_at(a + i) ^ word_at(b + i);
+    return !differences;
 }
 
 uint64_t hash_bytes(const void *bytes, size_t length)
@@ -49,7 +68,7 @@ static inline MapSlot *find(const Map *map, MapKey key)
         if (slot->hash != key.hash)
             continue;
         const MapEntry *entry = &map->entries.items[slot->entry - 1];
-        if (entry->length == key.length && (!key.length || memcmp(entry->key, key.bytes, key.length) == 0))
+        if (entry->length == key.length && same_bytes(entry->key, key.bytes, key.length))
             return slot;
     }
 }
@@ -82,19 +101,29 @@ int32_t map_get_key(const Map *map, MapKey key)
     return slot && slot->entry ? map->entries.items[slot->entry - 1].value : MAP_ABSENT;
 }
 
+static MapEntry *add_entry(Map *map, MapSlot *slot, MapKey key)
+{
+    MapEntry *entry = &map->entries.items[map->entries.count];
+    *entry = (MapEntry){key.bytes, key.length, MAP_ABSENT};
+    *slot = (MapSlot){key.hash, ++map->entries.count};
+    return entry;
+}
+
+/* Apart from map_key_entry, so that the usual cases there need no stack frame. */
+__attribute__((noinline)) static MapEntry *grow_and_add(Map *map, MapKey key)
+{
+    map_reserve(map, map->entries.count + 1);
+    return add_entry(map, find(map, key), key);
+}
+
 MapEntry *map_key_entry(Map *map, MapKey key)
 {
     MapSlot *slot = map->slots ? find(map, key) : NULL;
     if (slot && slot->entry)
         return &map->entries.items[slot->entry - 1];
     int count = map->entries.count;
-    if (!slot || count == map->entries.capacity || (uint32_t)count >= map->slot_count / 4 * 3) {
-        map_reserve(map, count + 1);
-        slot = find(map, key);
-    }
-    map->entries.items[count] = (MapEntry){key.bytes, key.length, MAP_ABSENT};
-    *slot = (MapSlot){key.hash, ++map->entries.count};
-    return &map->entries.items[count];
+    bool is_full = !slot || count == map->entries.capacity || (uint32_t)count >= map->slot_count / 4 * 3;
+    return is_full ? grow_and_add(map, key) : add_entry(map, slot, key);
 }
 
 int32_t map_get_bytes(const Map *map, const void *key, size_t length)
