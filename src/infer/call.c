@@ -65,10 +65,32 @@ static const Fact *const *run_body(Op *op, ScopeId id)
     return facts;
 }
 
+/*
+ * Starts to fetch what the subgraphs after this one will read first, since they usually run in the order of
+ * their ids. Each step follows pointers that the step above it has fetched some calls ago. Unless it is
+ * inlined, gcc takes such a function to have no effect, and drops the call.
+ */
+__attribute__((always_inline)) static inline void fetch_ahead(const View *view, ScopeId id)
+{
+    enum { STEP = 4 };
+    if (id + 3 * STEP >= view->scopes.count)
+        return;
+    __builtin_prefetch(&view_scope(view, id + 3 * STEP)->inputs);
+    __builtin_prefetch(&view_scope(view, id + 3 * STEP)->order);
+    const Scope *scope = view_scope(view, id + 2 * STEP);
+    __builtin_prefetch(scope->inputs.items);
+    __builtin_prefetch(scope->outputs.items);
+    scope = view_scope(view, id + STEP);
+    for (int i = 0; i < scope->outputs.count; i++)
+        if (scope->outputs.items[i].tensor != NO_ID)
+            __builtin_prefetch(view_tensor(view, scope->outputs.items[i].tensor));
+}
+
 const Fact *const *run_subgraph(Op *op, ScopeId id, const Fact *const *inputs, int count, bool surely_runs)
 {
     Engine *engine = op->engine;
     const Scope *scope = view_scope(engine->view, id);
+    fetch_ahead(engine->view, id);
     bool fits = count <= scope->inputs.count;
     for (int i = count; i < scope->inputs.count; i++)
         fits &= scope->inputs.items[i].tensor != NO_ID &&
