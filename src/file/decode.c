@@ -80,32 +80,48 @@ static const void *unpack(Loader *loader, Arena *arena, const ProtobufCMessageDe
     return message;
 }
 
-/* Without their payloads, most tensors and attributes are one of a few short messages. Those are kept. */
 const void *loader_decode(Loader *loader, const ProtobufCMessageDescriptor *descriptor, Span span,
                           FieldSet kept)
 {
-    enum { SHORT_BYTES = 24, MOST_KEPT = 1024 };
     size_t length;
     const uint8_t *bytes = gather(loader, span, kept, &length);
-    if (length <= SHORT_BYTES) {
-        struct {
-            const ProtobufCMessageDescriptor *descriptor;
-            uint8_t bytes[SHORT_BYTES];
-        } key = {descriptor};
-        memcpy(key.bytes, bytes, length);
-        size_t key_length = sizeof key - SHORT_BYTES + length;
-        int known = map_get_bytes(&loader->message_numbers, &key, key_length);
-        if (known == MAP_ABSENT && loader->messages.count < MOST_KEPT) {
-            known = loader->messages.count;
-            PUSH(loader->scratch, loader->messages,
-                 unpack(loader, loader->scratch, descriptor, span, kept, bytes, length));
-            map_put_bytes(&loader->message_numbers, &key, key_length, known);
-        }
-        if (known != MAP_ABSENT)
-            return loader->messages.items[known];
-    }
     arena_reset(loader->message);
     return unpack(loader, loader->message, descriptor, span, kept, bytes, length);
+}
+
+static void clear_cache(MessageCache *cache)
+{
+    Arena *arena = cache->places.arena;
+    arena_reset(arena);
+    *cache = (MessageCache){{.arena = arena}};
+}
+
+const void *loader_decode_cached(Loader *loader, const ProtobufCMessageDescriptor *descriptor, Span span,
+                                 FieldSet kept)
+{
+    enum { SHORT_BYTES = 64, MOST_KEPT = 1024 };
+    size_t length;
+    const uint8_t *bytes = gather(loader, span, kept, &length);
+    if (length > SHORT_BYTES) {
+        arena_reset(loader->message);
+        return unpack(loader, loader->message, descriptor, span, kept, bytes, length);
+    }
+    struct {
+        const ProtobufCMessageDescriptor *descriptor;
+        uint8_t bytes[SHORT_BYTES];
+    } key = {descriptor};
+    memcpy(key.bytes, bytes, length);
+    size_t key_length = sizeof key - SHORT_BYTES + length;
+    MessageCache *cache = &loader->cache;
+    int known = map_get_bytes(&cache->places, &key, key_length);
+    if (known != MAP_ABSENT)
+        return cache->messages.items[known];
+    if (cache->messages.count == MOST_KEPT)
+        clear_cache(cache);
+    const void *message = unpack(loader, cache->places.arena, descriptor, span, kept, bytes, length);
+    map_put_bytes(&cache->places, &key, key_length, cache->messages.count);
+    PUSH(cache->places.arena, cache->messages, message);
+    return message;
 }
 
 const char *loader_string(Loader *loader, ProtobufCBinaryData bytes)

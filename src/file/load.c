@@ -77,7 +77,8 @@ static void load_model(void *context)
                      .scratch = scratch,
                      .message = arena_child(scratch)};
     loader.buffer.arena = loader.strings.arena = loader.functions.arena = scratch;
-    loader.type_numbers.arena = loader.attribute_numbers.arena = loader.message_numbers.arena = scratch;
+    loader.type_numbers.arena = scratch;
+    loader.cache.places.arena = arena_child(scratch);
 
     Span whole = {0, model->size};
     Spans graphs = loader_collect(&loader, whole, IN_MODEL_GRAPH);

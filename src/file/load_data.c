@@ -74,7 +74,8 @@ bool load_data(Loader *loader, Span span, Data *data, ProtobufCBinaryData *name)
                            FIELD(IN_TENSOR_LOCATION);
     source_visit(loader->model->source, span.offset);
     source_visit(loader->model->source, span.offset + span.length);
-    const Onnx__TensorProto *proto = loader_decode(loader, &onnx__tensor_proto__descriptor, span, light);
+    const Onnx__TensorProto *proto =
+        loader_decode_cached(loader, &onnx__tensor_proto__descriptor, span, light);
     *data = (Data){.place = DATA_IN_FILE, .element = proto->data_type, .span = span};
     *name = loader_bytes(loader, name_of(loader, span));
     set_dims(loader, data, proto->dims, proto->n_dims);

@@ -3,8 +3,6 @@
 #include "base/limits.h"
 #include "file/loader.h"
 
-enum { SHARED_BYTES = 64 };
-
 static const FieldSet LIGHT_ATTRIBUTE_FIELDS =
     FIELD(IN_ATTRIBUTE_NAME) | FIELD(IN_ATTRIBUTE_FLOAT) | FIELD(IN_ATTRIBUTE_INT) |
     FIELD(IN_ATTRIBUTE_STRING) | FIELD(IN_ATTRIBUTE_FLOATS) | FIELD(IN_ATTRIBUTE_INTS) |
@@ -112,37 +110,20 @@ static void load_message_values(Loader *loader, ScopeId scope, NodeId owner, Att
         attribute->tensors = load_tensors(loader, scope, owner, attribute, spans.items);
 }
 
-static Attribute decode_attribute(Loader *loader, ScopeId scope, NodeId owner, Span span)
+void load_attribute(Loader *loader, ScopeId scope, NodeId owner, Span span, Attribute *attribute)
 {
     const Onnx__AttributeProto *proto =
-        loader_decode(loader, &onnx__attribute_proto__descriptor, span, LIGHT_ATTRIBUTE_FIELDS);
-    Attribute attribute = {.name = loader_shared_string(loader, proto->name), .span = span};
+        loader_decode_cached(loader, &onnx__attribute_proto__descriptor, span, LIGHT_ATTRIBUTE_FIELDS);
+    attribute->name = loader_shared_string(loader, proto->name);
+    attribute->span = span;
     if (!proto->type)
-        attribute.kind = deduce_kind(loader, span);
+        attribute->kind = deduce_kind(loader, span);
     else if (proto->type > 0 && proto->type <= ATTRIBUTE_TYPES)
-        attribute.kind = proto->type;
+        attribute->kind = proto->type;
     if (proto->ref_attr_name.len)
-        attribute.reference = loader_shared_string(loader, proto->ref_attr_name);
-    else if (!load_plain_values(loader, proto, &attribute))
-        load_message_values(loader, scope, owner, &attribute);
-    return attribute;
-}
-
-/* Models repeat a few attributes many times, so equal bytes share their numbers and strings. */
-Attribute load_attribute(Loader *loader, ScopeId scope, NodeId owner, Span span)
-{
-    const uint8_t *bytes = loader->model->bytes + span.offset;
-    int known = span.length > SHARED_BYTES ? MAP_ABSENT
-                                           : map_get_bytes(&loader->attribute_numbers, bytes, span.length);
-    Attribute attribute =
-        known == MAP_ABSENT ? decode_attribute(loader, scope, owner, span) : loader->attributes.items[known];
-    attribute.span = span;
-    if (known == MAP_ABSENT && span.length <= SHARED_BYTES &&
-        (attribute.ints || attribute.floats || attribute.strings)) {
-        map_entry(&loader->attribute_numbers, bytes, span.length)->value = loader->attributes.count;
-        PUSH(loader->scratch, loader->attributes, attribute);
-    }
-    return attribute;
+        attribute->reference = loader_shared_string(loader, proto->ref_attr_name);
+    else if (!load_plain_values(loader, proto, attribute))
+        load_message_values(loader, scope, owner, attribute);
 }
 
 /* All else in a node is text, which is read where it lies. */
@@ -190,7 +171,7 @@ static void load_attributes(Loader *loader, ScopeId scope, NodeId id, const Node
     Wire wire = wire_at(loader, fields, IN_NODE_ATTRIBUTE);
     int loaded = 0;
     for (Span body; loaded < count && next_of(&wire, IN_NODE_ATTRIBUTE, &body);)
-        attributes[loaded++] = load_attribute(loader, scope, id, body);
+        load_attribute(loader, scope, id, body, &attributes[loaded++]);
     loader->model->nodes.items[id].attributes = attributes;
     loader->model->nodes.items[id].attribute_count = loaded;
 }

@@ -214,7 +214,7 @@ void load_function(Loader *loader, ScopeId id)
     Spans spans = loader_collect(loader, span, IN_FUNCTION_DEFAULT);
     Attribute *defaults = NEW_ARRAY(loader->arena, Attribute, spans.count);
     for (int i = 0; i < spans.count; i++)
-        defaults[i] = load_attribute(loader, id, NO_ID, spans.items[i]);
+        load_attribute(loader, id, NO_ID, spans.items[i], &defaults[i]);
     scope_at(loader, id)->defaults = defaults;
     scope_at(loader, id)->default_count = spans.count;
 }

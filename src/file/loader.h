@@ -31,6 +31,12 @@ typedef struct {
     bool is_value_info; /* In value_info, where it need not be defined. */
 } Use;
 
+/* Short messages, decoded. It has an arena of its own, and starts afresh when it is full. */
+typedef struct {
+    Map places; /* By a message's type and bytes, a place in `messages`. */
+    VECTOR(const void *) messages;
+} MessageCache;
+
 typedef struct {
     Model *model;
     Arena *arena; /* The model's. */
@@ -45,10 +51,7 @@ typedef struct {
     Map functions;    /* By FunctionKey, their scopes. */
     Map type_numbers; /* By its bytes, a place in `types`. */
     VECTOR(const Type *) types;
-    Map attribute_numbers; /* The same for `attributes`. */
-    VECTOR(Attribute) attributes;
-    Map message_numbers; /* The same for `messages`, which loader_decode has given. */
-    VECTOR(const void *) messages;
+    MessageCache cache;
     VECTOR(Use) uses;
     bool escaped_names;      /* Some tensor's name is not its bytes. */
     size_t last_name_length; /* Of the tensor defined last. */
@@ -68,6 +71,9 @@ static inline ProtobufCBinaryData loader_bytes(const Loader *loader, Span span)
 /* The message with only the `kept` fields; valid until the next call. */
 const void *loader_decode(Loader *loader, const ProtobufCMessageDescriptor *descriptor, Span span,
                           FieldSet kept);
+/* The same for tensors and attributes: without their payloads, most are one of a few short messages. */
+const void *loader_decode_cached(Loader *loader, const ProtobufCMessageDescriptor *descriptor, Span span,
+                                 FieldSet kept);
 const char *loader_string(Loader *loader, ProtobufCBinaryData bytes);
 /* The same pointer for equal strings. */
 const char *loader_shared_string(Loader *loader, ProtobufCBinaryData bytes);
@@ -105,8 +111,8 @@ typedef struct {
 /* Best called a node ahead of load_node: see names_expect. */
 void scan_node(Loader *loader, ScopeId scope, Span span, NodeFields *fields);
 NodeId load_node(Loader *loader, ScopeId scope, const NodeFields *fields);
-/* `owner` is NO_ID for a function's default. */
-Attribute load_attribute(Loader *loader, ScopeId scope, NodeId owner, Span span);
+/* Fills in an attribute that is zero. `owner` is NO_ID for a function's default. */
+void load_attribute(Loader *loader, ScopeId scope, NodeId owner, Span span, Attribute *attribute);
 
 /* load_scope.c */
 
