@@ -190,7 +190,7 @@ static void load_operands(Loader *loader, NodeId id, const NodeFields *fields)
         *place = NO_ID;
         if (name.length)
             names_use(loader, loader_bytes(loader, name),
-                      (Use){.place = place, .scope = node->scope, .node = id});
+                      &(Use){.place = place, .scope = node->scope, .node = id});
     }
     wire = wire_at(loader, fields, IN_NODE_OUTPUT);
     for (Span name; node->output_count < output_count && next_of(&wire, IN_NODE_OUTPUT, &name);)

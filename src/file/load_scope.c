@@ -140,7 +140,7 @@ static ValueInfos load_references(Loader *loader, ScopeId scope, Spans spans, bo
     for (int i = 0; i < spans.count; i++) {
         ValueInfo *info = &infos[i];
         ProtobufCBinaryData name = read_info(loader, scope, spans.items[i], bare, info);
-        info->name = names_use(loader, name, (Use){NULL, &info->tensor, scope, NO_ID, is_value_info});
+        info->name = names_use(loader, name, &(Use){NULL, &info->tensor, scope, NO_ID, is_value_info});
         Tensor *tensor = info->tensor == NO_ID ? NULL : &loader->model->tensors.items[info->tensor];
         if (tensor && tensor->scope == scope && !tensor->declared)
             tensor->declared = info->type;
@@ -174,28 +174,41 @@ static void fetch_ahead(const Wire *wire, const Field *last)
         __builtin_prefetch(wire->bytes + ahead);
 }
 
+/* NULL for a field that is no part. */
+static Spans *list_for(Parts *parts, uint32_t number)
+{
+    switch (number) {
+    case IN_GRAPH_NODE:
+        return &parts->nodes;
+    case IN_GRAPH_INITIALIZER:
+        return &parts->dense;
+    case IN_GRAPH_INPUT:
+        return &parts->inputs;
+    case IN_GRAPH_OUTPUT:
+        return &parts->outputs;
+    case IN_GRAPH_VALUE_INFO:
+        return &parts->value_info;
+    case IN_GRAPH_SPARSE:
+        return &parts->sparse;
+    default:
+        return NULL;
+    }
+}
+
 void load_graph(Loader *loader, ScopeId id)
 {
     Parts *parts = &loader->parts[loader->depth];
-    Spans *const lists[] = {
-        [IN_GRAPH_NODE] = &parts->nodes,
-        [IN_GRAPH_INITIALIZER] = &parts->dense,
-        [IN_GRAPH_INPUT] = &parts->inputs,
-        [IN_GRAPH_OUTPUT] = &parts->outputs,
-        [IN_GRAPH_VALUE_INFO] = &parts->value_info,
-        [IN_GRAPH_SPARSE] = &parts->sparse,
-    };
-    for (int i = 0; i < COUNT_OF(lists); i++)
-        if (lists[i])
-            lists[i]->count = 0;
+    parts->nodes.count = parts->inputs.count = parts->outputs.count = parts->value_info.count = 0;
+    parts->dense.count = parts->sparse.count = 0;
     Field field;
     for (Wire wire = wire_open(loader->model->bytes, scope_at(loader, id)->span); wire_next(&wire, &field);) {
         source_visit(loader->model->source, field.start);
         fetch_ahead(&wire, &field);
+        Spans *list = list_for(parts, field.number);
         if (field.number == IN_GRAPH_NAME)
             scope_at(loader, id)->name = loader_string(loader, loader_bytes(loader, field_body(&field)));
-        else if (field.number <= IN_GRAPH_SPARSE && lists[field.number])
-            PUSH(loader->scratch, *lists[field.number], field_body(&field));
+        else if (list)
+            PUSH(loader->scratch, *list, field_body(&field));
     }
     load_parts(loader, id, parts);
 }

@@ -131,8 +131,8 @@ void names_expect(const Loader *loader, ScopeId scope, ProtobufCBinaryData name)
 /* Adds a tensor, which from now on is what its name means. It may lack a `producer`, `data` or both. */
 TensorId names_define(Loader *loader, ScopeId scope, ProtobufCBinaryData name, NodeId producer,
                       const Data *data);
-/* Fills use.place, now or when the name is defined. Returns the name. */
-const char *names_use(Loader *loader, ProtobufCBinaryData name, Use use);
+/* Fills use->place, now or when the name is defined. Returns the name. */
+const char *names_use(Loader *loader, ProtobufCBinaryData name, const Use *use);
 /* Settles the uses from `first` on, at the end of a scope. */
 void names_close(Loader *loader, ScopeId scope, int first);
 /* Once all is loaded: settles repeated constants, and sorts the scopes that need it. */

@@ -128,17 +128,16 @@ TensorId names_define(Loader *loader, ScopeId scope, ProtobufCBinaryData name, N
     return id;
 }
 
-const char *names_use(Loader *loader, ProtobufCBinaryData name, Use use)
+const char *names_use(Loader *loader, ProtobufCBinaryData name, const Use *use)
 {
-    TensorId id = look_up(loader, use.scope, key_of(loader, name));
+    TensorId id = look_up(loader, use->scope, key_of(loader, name));
     if (id != NO_ID) {
-        settle(loader, &use, id);
+        settle(loader, use, id);
         return loader->model->tensors.items[id].name;
     }
-    *use.place = NO_ID;
-    use.name = loader_string(loader, name);
-    PUSH(loader->scratch, loader->uses, use);
-    return use.name;
+    *use->place = NO_ID;
+    PUSH(loader->scratch, loader->uses, *use);
+    return loader->uses.items[loader->uses.count - 1].name = loader_string(loader, name);
 }
 
 static void settle_undefined(Loader *loader, ScopeId root, const Use *use)
