@@ -58,17 +58,17 @@ static bool set_external(Loader *loader, Data *data, const Onnx__TensorProto *pr
     return sound && (data->length <= 0 || payload_size(data) < 0 || data->length == payload_size(data));
 }
 
-static Span name_of(const Loader *loader, Span tensor)
+ProtobufCBinaryData loader_tensor_name(const Loader *loader, Span tensor)
 {
     Span name = {0};
     Field field;
     for (Wire wire = wire_open(loader->model->bytes, tensor); wire_next(&wire, &field);)
         if (field.number == IN_TENSOR_NAME && field.type == WIRE_BYTES)
             name = field.body;
-    return name;
+    return loader_bytes(loader, name);
 }
 
-bool load_data(Loader *loader, Span span, Data *data, ProtobufCBinaryData *name)
+bool load_data(Loader *loader, Span span, Data *data)
 {
     const FieldSet light = FIELD(IN_TENSOR_DIMS) | FIELD(IN_TENSOR_ELEMENT) | FIELD(IN_TENSOR_EXTERNAL) |
                            FIELD(IN_TENSOR_LOCATION);
@@ -77,13 +77,12 @@ bool load_data(Loader *loader, Span span, Data *data, ProtobufCBinaryData *name)
     const Onnx__TensorProto *proto =
         loader_decode_cached(loader, &onnx__tensor_proto__descriptor, span, light);
     *data = (Data){.place = DATA_IN_FILE, .element = proto->data_type, .span = span};
-    *name = loader_bytes(loader, name_of(loader, span));
     set_dims(loader, data, proto->dims, proto->n_dims);
     bool sound = proto->data_location != LOCATION_EXTERNAL || set_external(loader, data, proto);
     return sound && payload_fits(loader->model->bytes, data);
 }
 
-bool load_sparse_data(Loader *loader, Span span, Data *data, ProtobufCBinaryData *name)
+bool load_sparse_data(Loader *loader, Span span, Data *data)
 {
     const uint8_t *bytes = loader->model->bytes;
     const Onnx__SparseTensorProto *proto =
@@ -91,9 +90,8 @@ bool load_sparse_data(Loader *loader, Span span, Data *data, ProtobufCBinaryData
     Data *values = NEW(loader->arena, Data), *indices = NEW(loader->arena, Data);
     *data = (Data){.place = DATA_SPARSE, .span = span, .values = values, .indices = indices};
     set_dims(loader, data, proto->dims, proto->n_dims);
-    /* The values come last, since their name is the tensor's. */
-    bool indices_sound = load_data(loader, wire_only(bytes, span, IN_SPARSE_INDICES), indices, name);
-    bool values_sound = load_data(loader, wire_only(bytes, span, IN_SPARSE_VALUES), values, name);
+    bool indices_sound = load_data(loader, wire_only(bytes, span, IN_SPARSE_INDICES), indices);
+    bool values_sound = load_data(loader, wire_only(bytes, span, IN_SPARSE_VALUES), values);
     data->element = values->element;
     if (!values_sound || data->count < 0)
         return false;

@@ -57,9 +57,8 @@ static const Data *load_tensors(Loader *loader, ScopeId scope, NodeId owner, con
 {
     bool dense = attribute->kind == ATTRIBUTE_TENSOR || attribute->kind == ATTRIBUTE_TENSORS, sound = true;
     Data *tensors = NEW_ARRAY(loader->arena, Data, attribute->count);
-    ProtobufCBinaryData name;
     for (int i = 0; i < attribute->count; i++)
-        sound &= (dense ? load_data : load_sparse_data)(loader, spans[i], &tensors[i], &name);
+        sound &= (dense ? load_data : load_sparse_data)(loader, spans[i], &tensors[i]);
     if (!sound)
         loader_flaw(loader, (Flaw){FLAW_BAD_DATA, scope, owner, NO_ID, attribute->name});
     return tensors;

@@ -59,9 +59,11 @@ static void load_inputs(Loader *loader, ScopeId id, Spans spans)
 
 static TensorId load_initializer(Loader *loader, ScopeId scope, Span span, bool dense)
 {
-    ProtobufCBinaryData name;
+    Span named = dense ? span : wire_only(loader->model->bytes, span, IN_SPARSE_VALUES);
+    ProtobufCBinaryData name = loader_tensor_name(loader, named);
+    names_expect(loader, scope, name);
     Data *data = NEW(loader->arena, Data);
-    bool sound = (dense ? load_data : load_sparse_data)(loader, span, data, &name);
+    bool sound = (dense ? load_data : load_sparse_data)(loader, span, data);
     TensorId id = names_find(loader, scope, name);
     if (id != NO_ID && !loader->model->tensors.items[id].data)
         loader->model->tensors.items[id].data = data;

@@ -89,9 +89,11 @@ const Type *load_type(Loader *loader, Span span);
 
 /* load_data.c */
 
-/* Both give the tensor's name, and return whether its payload fits its dims. */
-bool load_data(Loader *loader, Span span, Data *data, ProtobufCBinaryData *name);
-bool load_sparse_data(Loader *loader, Span span, Data *data, ProtobufCBinaryData *name);
+/* Both return whether the payload fits the dims. */
+bool load_data(Loader *loader, Span span, Data *data);
+bool load_sparse_data(Loader *loader, Span span, Data *data);
+/* Of a TensorProto. A sparse tensor has the name of its values. */
+ProtobufCBinaryData loader_tensor_name(const Loader *loader, Span tensor);
 
 /* load_node.c */
 
