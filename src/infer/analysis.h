@@ -13,7 +13,8 @@ struct Frame {
     NodeId call;                /* NO_ID for the main graph. */
     const Frame *caller;        /* Or NULL. */
     VECTOR(const Fact *) facts; /* By the tensors' slots; NULL where inference did not come. */
-    int earlier; /* The index of the frame that the same call had before this one, or MAP_ABSENT. */
+    int earlier;           /* The index of the frame that the same call had before this one, or MAP_ABSENT. */
+    uint32_t direct_slots; /* A tensor with a lower id is this frame's, and has its id for a slot. */
 };
 
 typedef struct {

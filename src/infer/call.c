@@ -13,6 +13,9 @@ Frame *engine_open_frame(Engine *engine, ScopeId root, NodeId call)
         CallSite site = {engine->frame->index, call};
         frame->earlier = map_get_bytes(&analysis->callees, &site, sizeof site);
         map_put_bytes(&analysis->callees, &site, sizeof site, frame->index);
+    } else {
+        /* The main graph's tensors are loaded first. */
+        frame->direct_slots = engine->view->model->scopes.items[MAIN_SCOPE].slot_count;
     }
     engine->frame = frame;
     return frame;
@@ -41,7 +44,7 @@ static void pass_in(const Op *op, TensorId tensor, const Fact *fact)
     engine_relabel(engine, copy, tensor, 0);
     copy->after_error |= op->after_error;
     copy->after_edit |= op->after_edit;
-    if (view_tensor(engine->view, tensor)->asserted)
+    if (engine_is_asserted(engine, tensor))
         engine_assert(engine, tensor, copy);
     engine_set_fact(engine, tensor, fact == &OMITTED_FACT ? fact : copy);
 }

@@ -20,6 +20,10 @@ static Frame *frame_for(const Engine *engine, const Tensor *tensor)
 
 void engine_set_fact(Engine *engine, TensorId id, const Fact *fact)
 {
+    if ((uint32_t)id < engine->frame->direct_slots && !engine->open_checkpoints) {
+        engine->frame->facts.items[id] = fact;
+        return;
+    }
     const Tensor *tensor = view_tensor(engine->view, id);
     Frame *frame = frame_for(engine, tensor);
     if (!frame)
@@ -122,7 +126,7 @@ static void infer_outputs(Engine *engine, NodeId id, bool unchanged)
         fact->after_error = op.after_error || !succeeded;
         fact->after_edit = op.after_edit;
         fact->from_values |= op_depends_on_values(&op);
-        if (view_tensor(engine->view, tensor)->asserted)
+        if (engine_is_asserted(engine, tensor))
             engine_assert(engine, tensor, fact);
         engine_set_fact(engine, tensor, unchanged ? engine_reuse_if_same(engine, tensor, fact) : fact);
     }

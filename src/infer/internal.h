@@ -25,8 +25,7 @@ void conformance_check_outputs(Op *op, const Binding *binding);
 static inline const Fact *engine_operand(Engine *engine, TensorId id)
 {
     const Frame *frame = engine->frame;
-    int slot = id == NO_ID || frame->caller ? -1 : view_tensor(engine->view, id)->slot;
-    const Fact *fact = slot >= 0 && slot < frame->facts.count ? frame->facts.items[slot] : NULL;
+    const Fact *fact = (uint32_t)id < frame->direct_slots ? frame->facts.items[id] : NULL;
     return fact ? fact : engine_fact(engine, id);
 }
 
@@ -67,6 +66,12 @@ bool engine_node_is_unchanged(Engine *engine, NodeId node);
 const Fact *engine_reuse_if_same(const Engine *engine, TensorId tensor, const Fact *fact);
 
 /* value_info.c */
+/* Only an edit asserts, so without one the tensor need not be fetched. */
+static inline bool engine_is_asserted(const Engine *engine, TensorId tensor)
+{
+    return engine->view->patch && view_tensor(engine->view, tensor)->asserted;
+}
+
 /* Fills in what the user asserts of a node's output. */
 void engine_assert(Engine *engine, TensorId tensor, Fact *fact);
 /*

@@ -51,7 +51,7 @@ static const Real *read_reals(Engine *engine, TensorId tensor, const Data *data)
 
 const Fact *engine_fact_with_values(Engine *engine, TensorId tensor)
 {
-    const Fact *fact = engine_fact(engine, tensor);
+    const Fact *fact = engine_operand(engine, tensor);
     if (!fact->data || fact->integers || fact->reals || fact->data->count > LIMIT_KNOWN_VALUES)
         return fact;
     Fact *read = COPY_ARRAY(engine->arena, Fact, fact, 1);
