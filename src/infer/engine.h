@@ -37,8 +37,8 @@ struct Engine {
     Map input_names; /* The dim names of the main graph's inputs; without an arena until needed. */
     Map required;    /* Each requirement, to its place in the analysis. */
     int repeating;   /* Open loops that are inferring their bodies again. */
-    VECTOR(const Fact **) loop_states; /* By node: the state that a Loop last found, or NULL. */
-    Map bound_places;                  /* A dim's id, to the place of its latest lower bound. */
+    VECTOR(const Fact *) loop_states; /* By node: the state that a Loop last found, or NULL. */
+    Map bound_places;                 /* A dim's id, to the place of its latest lower bound. */
     VECTOR(LowerBound) lower_bounds;
     VECTOR(bool) sound_scopes; /* By scope: see engine_check_subgraph. */
     bool side_effects; /* The running rule has done more than give facts; see Analysis.self_contained. */

@@ -248,8 +248,8 @@ static void read_operands(Loop *loop)
         if (!size_is(limit, INT64_MAX))
             loop->limit = maximum(op, limit, number(op, 0));
     }
-    loop->initial = NEW_ARRAY(op_arena(op), const Fact *, loop->carried);
-    loop->state = NEW_ARRAY(op_arena(op), const Fact *, loop->carried);
+    loop->initial = NEW_ARRAY(op_scratch(op), const Fact *, loop->carried);
+    loop->state = NEW_ARRAY(op_scratch(op), const Fact *, loop->carried);
     for (int i = 0; i < loop->carried; i++)
         loop->initial[i] = input_with_values(op, 2 + i);
     loop->first_dim = dim_pool_count(op_pool(op));

@@ -57,13 +57,20 @@ bool passes_through(const Loop *loop, int index)
     return false;
 }
 
-/* The same type and shape, with an unknown for each of a few integers. */
+/* The type and shape alone. It lasts only until the node has run. */
+static Fact *without_values(Op *op, const Fact *fact)
+{
+    Fact *copy = NEW(op_scratch(op), Fact);
+    *copy = (Fact){TYPE_TENSOR, fact->element, fact->shape};
+    return copy;
+}
+
+/* The same, with an unknown for each of a few integers. */
 static const Fact *with_unknown_values(Op *op, const Fact *fact)
 {
     if (fact->contents || fact->kind == TYPE_UNKNOWN)
         return fact;
-    Fact *copy = new_fact(op, fact->element, UNKNOWN_SHAPE);
-    copy->shape = fact->shape;
+    Fact *copy = without_values(op, fact);
     int64_t count = element_is_integer(fact->element) ? shape_fixed_count(fact->shape) : 0;
     if (count > 0 && count <= MOST_COUNTERS) {
         Size *values = NEW_ARRAY(op_arena(op), Size, count);
@@ -81,7 +88,7 @@ static bool widen(Loop *loop, int index, const Fact *other)
     const Fact *state = loop->state[index];
     if (passes_through(loop, index))
         return false;
-    const Fact *bare = state->integers ? new_fact(loop->op, state->element, state->shape) : state;
+    const Fact *bare = state->integers ? without_values(loop->op, state) : state;
     const Fact *joined = join_facts(loop->op, bare, other);
     if (joined != bare)
         loop->state[index] = with_unknown_values(loop->op, joined);
@@ -95,15 +102,30 @@ static bool widen(Loop *loop, int index, const Fact *other)
  */
 static void start_state(Loop *loop)
 {
-    Engine *engine = loop->op->engine;
-    const Fact **last = RESERVE(engine->arena, engine->loop_states, loop->op->id + 1)[loop->op->id];
+    const Engine *engine = loop->op->engine;
+    NodeId id = loop->op->id;
+    const Fact *last =
+        engine->repeating && id < engine->loop_states.capacity ? engine->loop_states.items[id] : NULL;
     for (int i = 0; i < loop->carried; i++) {
         loop->state[i] =
             passes_through(loop, i) ? loop->initial[i] : with_unknown_values(loop->op, loop->initial[i]);
-        if (engine->repeating && last && !fact_is_known(last[i]))
-            widen(loop, i, last[i]);
+        if (last && !fact_is_known(&last[i]))
+            widen(loop, i, &last[i]);
     }
-    engine->loop_states.items[loop->op->id] = loop->state;
+}
+
+/* Keeps the state for start_state, which has no use for one that is all known. */
+static void remember_state(const Loop *loop)
+{
+    Engine *engine = loop->op->engine;
+    bool is_known = true;
+    for (int i = 0; i < loop->carried; i++)
+        is_known &= fact_is_known(loop->state[i]);
+    Fact *kept = is_known ? NULL : NEW_ARRAY(engine->arena, Fact, loop->carried);
+    for (int i = 0; kept && i < loop->carried; i++)
+        kept[i] = *loop->state[i];
+    if (kept || loop->op->id < engine->loop_states.capacity)
+        RESERVE(engine->arena, engine->loop_states, loop->op->id + 1)[loop->op->id] = kept;
 }
 
 static bool widen_all(Loop *loop, int round)
@@ -117,11 +139,10 @@ static bool widen_all(Loop *loop, int round)
 }
 
 /* Only the first turn may be sure to run, so only what it requires is kept. */
-bool find_fixed_point(Loop *loop)
+static bool widen_until_stable(Loop *loop)
 {
     Engine *engine = loop->op->engine;
     EngineMark mark = engine_mark(engine);
-    start_state(loop);
     loop->next = run_turn(loop, loop->turn, loop->state, loop->reach == RUNS_SURELY);
     mark.requirements = engine_mark(engine).requirements;
     for (int round = 0; !has_conflict(loop->op, mark.findings, engine_mark(engine).findings); round++) {
@@ -134,4 +155,12 @@ bool find_fixed_point(Loop *loop)
     }
     excuse_conflicts(loop->op, mark.findings, engine_mark(engine).findings, loop->body, loop->reach);
     return false;
+}
+
+bool find_fixed_point(Loop *loop)
+{
+    start_state(loop);
+    bool found = widen_until_stable(loop);
+    remember_state(loop);
+    return found;
 }
