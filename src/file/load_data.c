@@ -58,14 +58,14 @@ static bool set_external(Loader *loader, Data *data, const Onnx__TensorProto *pr
     return sound && (data->length <= 0 || payload_size(data) < 0 || data->length == payload_size(data));
 }
 
-ProtobufCBinaryData loader_tensor_name(const Loader *loader, Span tensor)
+Span loader_tensor_name(const Loader *loader, Span tensor)
 {
     Span name = {0};
     Field field;
     for (Wire wire = wire_open(loader->model->bytes, tensor); wire_next(&wire, &field);)
         if (field.number == IN_TENSOR_NAME && field.type == WIRE_BYTES)
             name = field.body;
-    return loader_bytes(loader, name);
+    return name;
 }
 
 bool load_data(Loader *loader, Span span, Data *data)

@@ -141,8 +141,8 @@ void scan_node(Loader *loader, ScopeId scope, Span span, NodeFields *fields)
         fields->last[field.number] = field.body;
     }
     /* The outputs of a subgraph's nodes are looked for in the root too, whose map is the large one. */
-    names_expect(loader, loader->model->scopes.items[scope].root,
-                 loader_bytes(loader, fields->last[IN_NODE_OUTPUT]));
+    fields->last_output =
+        names_expect(loader, loader->model->scopes.items[scope].root, fields->last[IN_NODE_OUTPUT]);
 }
 
 /* Stands before the first field of that number, if there is one. */
@@ -175,6 +175,11 @@ static void load_attributes(Loader *loader, ScopeId scope, NodeId id, const Node
     loader->model->nodes.items[id].attribute_count = loaded;
 }
 
+static TensorId define_output(Loader *loader, NodeId id, MapKey name)
+{
+    return name.length ? names_define(loader, loader->model->nodes.items[id].scope, name, id, NULL) : NO_ID;
+}
+
 static void load_operands(Loader *loader, NodeId id, const NodeFields *fields)
 {
     int input_count = fields->counts[IN_NODE_INPUT], output_count = fields->counts[IN_NODE_OUTPUT];
@@ -186,15 +191,15 @@ static void load_operands(Loader *loader, NodeId id, const NodeFields *fields)
     Wire wire = wire_at(loader, fields, IN_NODE_INPUT);
     for (Span name; node->input_count < input_count && next_of(&wire, IN_NODE_INPUT, &name);) {
         TensorId *place = &inputs[node->input_count++];
-        *place = NO_ID;
-        if (name.length)
-            names_use(loader, loader_bytes(loader, name),
-                      &(Use){.place = place, .scope = node->scope, .node = id});
+        *place = name.length ? names_find_latest(loader, node->scope, name) : NO_ID;
+        if (name.length && *place == NO_ID)
+            names_use(loader, names_expect(loader, node->scope, name), &(Use){NULL, place, node->scope, id});
     }
     wire = wire_at(loader, fields, IN_NODE_OUTPUT);
-    for (Span name; node->output_count < output_count && next_of(&wire, IN_NODE_OUTPUT, &name);)
-        outputs[node->output_count++] =
-            name.length ? names_define(loader, node->scope, loader_bytes(loader, name), id, NULL) : NO_ID;
+    for (Span name; node->output_count < output_count - 1 && next_of(&wire, IN_NODE_OUTPUT, &name);)
+        outputs[node->output_count++] = define_output(loader, id, names_expect(loader, node->scope, name));
+    if (output_count)
+        outputs[node->output_count++] = define_output(loader, id, fields->last_output);
 }
 
 NodeId load_node(Loader *loader, ScopeId scope, const NodeFields *fields)

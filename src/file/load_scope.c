@@ -21,12 +21,12 @@ ScopeId loader_add_scope(Loader *loader, ScopeKind kind, ScopeId parent, Span sp
 }
 
 /* Fills in the span and the type, and gives the name. A function's inputs and outputs are `bare` names. */
-static ProtobufCBinaryData read_info(Loader *loader, ScopeId scope, Span span, bool bare, ValueInfo *info)
+static MapKey read_info(Loader *loader, ScopeId scope, Span span, bool bare, ValueInfo *info)
 {
     info->span = span;
     source_visit(loader->model->source, span.offset);
     if (bare)
-        return loader_bytes(loader, span);
+        return names_expect(loader, scope, span);
     Field field, named = {.type = WIRE_BYTES};
     Span type = {0};
     for (Wire wire = wire_open(loader->model->bytes, span); wire_next(&wire, &field);) {
@@ -35,8 +35,7 @@ static ProtobufCBinaryData read_info(Loader *loader, ScopeId scope, Span span, b
         else if (field.number == IN_VALUE_INFO_TYPE)
             type = field_only(&field, type);
     }
-    ProtobufCBinaryData name = loader_bytes(loader, field_body(&named));
-    names_expect(loader, scope, name);
+    MapKey name = names_expect(loader, scope, field_body(&named));
     info->type = load_type(loader, type);
     return name;
 }
@@ -60,8 +59,7 @@ static void load_inputs(Loader *loader, ScopeId id, Spans spans)
 static TensorId load_initializer(Loader *loader, ScopeId scope, Span span, bool dense)
 {
     Span named = dense ? span : wire_only(loader->model->bytes, span, IN_SPARSE_VALUES);
-    ProtobufCBinaryData name = loader_tensor_name(loader, named);
-    names_expect(loader, scope, name);
+    MapKey name = names_expect(loader, scope, loader_tensor_name(loader, named));
     Data *data = NEW(loader->arena, Data);
     bool sound = (dense ? load_data : load_sparse_data)(loader, span, data);
     TensorId id = names_find(loader, scope, name);
@@ -141,7 +139,7 @@ static ValueInfos load_references(Loader *loader, ScopeId scope, Spans spans, bo
     bool bare = !is_value_info && scope_at(loader, scope)->kind == SCOPE_FUNCTION;
     for (int i = 0; i < spans.count; i++) {
         ValueInfo *info = &infos[i];
-        ProtobufCBinaryData name = read_info(loader, scope, spans.items[i], bare, info);
+        MapKey name = read_info(loader, scope, spans.items[i], bare, info);
         info->name = names_use(loader, name, &(Use){NULL, &info->tensor, scope, NO_ID, is_value_info});
         Tensor *tensor = info->tensor == NO_ID ? NULL : &loader->model->tensors.items[info->tensor];
         if (tensor && tensor->scope == scope && !tensor->declared)

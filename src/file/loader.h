@@ -93,7 +93,7 @@ const Type *load_type(Loader *loader, Span span);
 bool load_data(Loader *loader, Span span, Data *data);
 bool load_sparse_data(Loader *loader, Span span, Data *data);
 /* Of a TensorProto. A sparse tensor has the name of its values. */
-ProtobufCBinaryData loader_tensor_name(const Loader *loader, Span tensor);
+Span loader_tensor_name(const Loader *loader, Span tensor);
 
 /* load_node.c */
 
@@ -108,6 +108,7 @@ typedef struct {
     int counts[IN_NODE_OVERLOAD + 1];
     uint32_t starts[IN_NODE_OVERLOAD + 1]; /* Of the first such field. */
     Span last[IN_NODE_OVERLOAD + 1];
+    MapKey last_output;
 } NodeFields;
 
 /* Best called a node ahead of load_node: see names_expect. */
@@ -125,16 +126,16 @@ void load_function(Loader *loader, ScopeId scope);
 
 /* names.c */
 
+/* The name in that span, hashed. Its place in the scope's map is fetched meanwhile, so call this early. */
+MapKey names_expect(const Loader *loader, ScopeId scope, Span span);
 /* The tensor that the scope itself has defined under that name so far, or NO_ID. */
-TensorId names_find(Loader *loader, ScopeId scope, ProtobufCBinaryData name);
-/* Says that the name is soon to be defined or used, so that its place in the scope's map is fetched
- * meanwhile. */
-void names_expect(const Loader *loader, ScopeId scope, ProtobufCBinaryData name);
+TensorId names_find(Loader *loader, ScopeId scope, MapKey name);
+/* The same, but only if it is the tensor defined last, which is what most nodes read. It needs no hash. */
+TensorId names_find_latest(const Loader *loader, ScopeId scope, Span name);
 /* Adds a tensor, which from now on is what its name means. It may lack a `producer`, `data` or both. */
-TensorId names_define(Loader *loader, ScopeId scope, ProtobufCBinaryData name, NodeId producer,
-                      const Data *data);
+TensorId names_define(Loader *loader, ScopeId scope, MapKey name, NodeId producer, const Data *data);
 /* Fills use->place, now or when the name is defined. Returns the name. */
-const char *names_use(Loader *loader, ProtobufCBinaryData name, const Use *use);
+const char *names_use(Loader *loader, MapKey name, const Use *use);
 /* Settles the uses from `first` on, at the end of a scope. */
 void names_close(Loader *loader, ScopeId scope, int first);
 /* Once all is loaded: settles repeated constants, and sorts the scopes that need it. */

@@ -9,26 +9,34 @@
 #include "file/loader.h"
 
 /* The name as the maps hold it (base/escape.h); nearly always the bytes themselves. */
-static ProtobufCBinaryData key_of(Loader *loader, ProtobufCBinaryData name)
+static MapKey key_of(Loader *loader, MapKey name)
 {
     if (!loader->escaped_names)
         return name;
-    char *string = string_from_bytes(loader->scratch, name.data, name.len);
-    return (ProtobufCBinaryData){strlen(string), (uint8_t *)string};
+    const char *string = string_from_bytes(loader->scratch, name.bytes, name.length);
+    return map_key(string, strlen(string));
 }
 
-TensorId names_find(Loader *loader, ScopeId scope, ProtobufCBinaryData name)
+MapKey names_expect(const Loader *loader, ScopeId scope, Span span)
 {
-    ProtobufCBinaryData key = key_of(loader, name);
-    return map_get_bytes(&loader->model->scopes.items[scope].names, key.data, key.len);
+    MapKey name = map_key(loader->model->bytes + span.offset, span.length);
+    map_prefetch(&loader->model->scopes.items[scope].names, name);
+    return name;
 }
 
-void names_expect(const Loader *loader, ScopeId scope, ProtobufCBinaryData name)
+TensorId names_find(Loader *loader, ScopeId scope, MapKey name)
 {
-    enum { CACHED_SLOTS = 4096 };
-    const Map *names = &loader->model->scopes.items[scope].names;
-    if (names->slot_count > CACHED_SLOTS)
-        map_prefetch(names, map_key(name.data, name.len));
+    return map_get_key(&loader->model->scopes.items[scope].names, key_of(loader, name));
+}
+
+TensorId names_find_latest(const Loader *loader, ScopeId scope, Span name)
+{
+    const Model *model = loader->model;
+    TensorId id = model->tensors.count - 1;
+    bool same = id >= 0 && name.length == loader->last_name_length && !loader->escaped_names &&
+                model->tensors.items[id].scope == scope &&
+                memcmp(model->tensors.items[id].name, model->bytes + name.offset, name.length) == 0;
+    return same ? id : NO_ID;
 }
 
 /* The attribute that holds the value, if a Constant node makes the tensor. */
@@ -90,7 +98,7 @@ static void settle(Loader *loader, const Use *use, TensorId id)
         loader->model->tensors.items[id].is_output = true;
 }
 
-static TensorId look_outward(const Model *model, ScopeId scope, MapKey key)
+static TensorId look_up(const Model *model, ScopeId scope, MapKey key)
 {
     TensorId id = NO_ID;
     for (; id == NO_ID && scope != NO_ID; scope = model->scopes.items[scope].parent)
@@ -98,46 +106,34 @@ static TensorId look_outward(const Model *model, ScopeId scope, MapKey key)
     return id;
 }
 
-static TensorId look_up(const Loader *loader, ScopeId scope, ProtobufCBinaryData key)
+TensorId names_define(Loader *loader, ScopeId scope, MapKey name, NodeId producer, const Data *data)
 {
     const Model *model = loader->model;
-    /* Most nodes read what the node before them made. */
-    TensorId id = model->tensors.count - 1;
-    if (id >= 0 && key.len == loader->last_name_length && model->tensors.items[id].scope == scope &&
-        memcmp(model->tensors.items[id].name, key.data, key.len) == 0)
-        return id;
-    return look_outward(model, scope, map_key(key.data, key.len));
-}
-
-TensorId names_define(Loader *loader, ScopeId scope, ProtobufCBinaryData name, NodeId producer,
-                      const Data *data)
-{
-    const Model *model = loader->model;
-    const char *string = loader_string(loader, name);
-    /* Escaping makes a string longer. The file's bytes are read faster than a copy that was just written. */
-    bool escaped = string[name.len];
-    MapKey key = escaped ? map_key(string, strlen(string)) : map_key(name.data, name.len);
-    key.bytes = string;
+    const char *string = string_from_bytes(loader->names, name.bytes, name.length);
+    /* Escaping makes a string longer. */
+    bool escaped = string[name.length];
+    MapKey key = escaped ? map_key(string, strlen(string)) : (MapKey){string, name.length, name.hash};
     loader->escaped_names |= escaped;
     /* A subgraph's inputs and initializers may hide an outer name, but its nodes may not. */
     bool may_hide = producer != NO_ID && model->scopes.items[scope].parent != NO_ID;
-    TensorId known = may_hide ? look_outward(model, scope, key) : NO_ID;
+    TensorId known = may_hide ? look_up(model, scope, key) : NO_ID;
     TensorId id = add_tensor(loader, scope, key, producer, data);
     if (known != NO_ID && model->tensors.items[known].scope != scope)
         loader_flaw(loader, (Flaw){FLAW_REDEFINED, scope, producer, id, string});
     return id;
 }
 
-const char *names_use(Loader *loader, ProtobufCBinaryData name, const Use *use)
+const char *names_use(Loader *loader, MapKey name, const Use *use)
 {
-    TensorId id = look_up(loader, use->scope, key_of(loader, name));
+    TensorId id = look_up(loader->model, use->scope, key_of(loader, name));
     if (id != NO_ID) {
         settle(loader, use, id);
         return loader->model->tensors.items[id].name;
     }
     *use->place = NO_ID;
     PUSH(loader->scratch, loader->uses, *use);
-    return loader->uses.items[loader->uses.count - 1].name = loader_string(loader, name);
+    return loader->uses.items[loader->uses.count - 1].name =
+               string_from_bytes(loader->names, name.bytes, name.length);
 }
 
 static void settle_undefined(Loader *loader, ScopeId root, const Use *use)
