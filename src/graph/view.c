@@ -5,7 +5,8 @@
 #include "graph/overlay.h"
 
 /* Calls `use` once for each pair of a live node and a tensor that it reads. */
-static void each_use(View *view, void (*use)(View *view, NodeId node, TensorId tensor), NodeId *last_user)
+static inline void each_use(View *view, void (*use)(View *view, NodeId node, TensorId tensor),
+                            NodeId *last_user)
 {
     memset(last_user, 0, view->tensors.count * sizeof *last_user);
     for (NodeId id = view->nodes.count - 1; id >= 0; id--) {
