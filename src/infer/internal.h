@@ -42,6 +42,14 @@ Fact engine_constant_fact(Engine *engine, TensorId tensor, const Data *data);
 /* `kind` is ORIGIN_INPUT or ORIGIN_VALUE_INFO. Names mean what they do among the inputs. */
 Fact engine_declared_fact(Engine *engine, TensorId tensor, const Type *type, OriginKind kind);
 void engine_declare_inputs(Engine *engine);
+
+/* The size at that Size.index of `tensor`, after `hops` more nodes. */
+static inline Size size_relabelled(const Size *size, TensorId tensor, int index, int hops)
+{
+    int passed = size->hops + (size->tensor == NO_ID ? 0 : hops);
+    return (Size){size->dim, size->origin, tensor, index, passed < UINT16_MAX ? passed : UINT16_MAX};
+}
+
 /* Gives the fact new sizes, which say that they are part of `tensor` and have passed `hops` more nodes. */
 void engine_relabel(Engine *engine, Fact *fact, TensorId tensor, int hops);
 const Size *engine_relabel_sizes(Engine *engine, const Size *sizes, int count, TensorId tensor, bool elements,

@@ -43,17 +43,22 @@ void set_output(Op *op, int index, Shape shape)
         return;
     if (shape.rank > LIMIT_RANK)
         new_sizes(op, shape.rank);
-    Size sizes[LIMIT_RANK];
+    Size *sizes = NEW_ARRAY(op->engine->arena, Size, shape.rank);
     bool fixed = true;
     for (int i = 0; i < shape.rank; i++) {
-        check_size(op, shape.sizes[i]);
-        sizes[i] = mark_from_values(op, size_as_decided(op, size_simplified(op, shape.sizes[i])));
+        const Size *size = &shape.sizes[i];
+        check_size(op, *size);
+        /* Most sizes are handed on from an operand's shape, and need none of these steps. */
+        if (!size->origin || size->dim->has_extreme || size->index < 0) {
+            sizes[i] = mark_from_values(op, size_as_decided(op, size_simplified(op, *size)));
+            size = &sizes[i];
+        }
+        sizes[i] = size_relabelled(size, op->node->outputs[index], i, 1);
         fixed &= is_number(sizes[i]) && !size_is(sizes[i], 0);
     }
     if (fixed && shape_fixed_count((Shape){shape.rank, sizes}) < 0)
         conflict(op, "the element count of its output overflows 64 bits");
-    fact->shape = (Shape){
-        shape.rank, engine_relabel_sizes(op->engine, sizes, shape.rank, op->node->outputs[index], false, 1)};
+    fact->shape = (Shape){shape.rank, sizes};
 }
 
 void set_output_type(Op *op, int index, int64_t element)

@@ -68,11 +68,8 @@ const Size *engine_relabel_sizes(Engine *engine, const Size *sizes, int count, T
                                  int hops)
 {
     Size *copy = NEW_ARRAY(engine->arena, Size, count);
-    for (int i = 0; i < count; i++) {
-        int passed = sizes[i].hops + (sizes[i].tensor == NO_ID ? 0 : hops);
-        copy[i] = (Size){sizes[i].dim, sizes[i].origin, tensor, elements ? -1 - i : i,
-                         passed < UINT16_MAX ? passed : UINT16_MAX};
-    }
+    for (int i = 0; i < count; i++)
+        copy[i] = size_relabelled(&sizes[i], tensor, elements ? -1 - i : i, hops);
     return copy;
 }
 
