@@ -9,11 +9,12 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { HUGE_PAGE = 1 << 21 };
+/* Clearing a huge page takes about as long as faulting in an eighth of it by small pages. */
+enum { HUGE_PAGE = 1 << 21, LEAST_MAPPED = HUGE_PAGE / 8 };
 
 static bool is_mapped(size_t size)
 {
-    return !SANITIZED && size >= HUGE_PAGE / 2;
+    return !SANITIZED && size >= LEAST_MAPPED;
 }
 
 static size_t size_for(size_t bytes)
