@@ -125,102 +125,92 @@ void load_attribute(Loader *loader, ScopeId scope, NodeId owner, Span span, Attr
         load_message_values(loader, scope, owner, attribute);
 }
 
+static void note_field(Loader *loader, NodeFields *fields, uint32_t number, Span body)
+{
+    if (number == IN_NODE_INPUT)
+        PUSH(loader->scratch, fields->inputs, body);
+    else if (number == IN_NODE_OUTPUT)
+        PUSH(loader->scratch, fields->outputs, body);
+    else if (number == IN_NODE_NAME)
+        fields->name = body;
+    else if (number == IN_NODE_OP_TYPE)
+        fields->op_type = body;
+    else if (number == IN_NODE_ATTRIBUTE)
+        PUSH(loader->scratch, fields->attributes, body);
+    else if (number == IN_NODE_DOMAIN)
+        fields->domain = body;
+    else if (number == IN_NODE_OVERLOAD)
+        fields->overload = body;
+}
+
 /* All else in a node is text, which is read where it lies. */
 void scan_node(Loader *loader, ScopeId scope, Span span, NodeFields *fields)
 {
     source_visit(loader->model->source, span.offset);
     fields->span = span;
-    memset(fields->counts, 0, sizeof fields->counts);
-    memset(fields->last, 0, sizeof fields->last);
+    fields->name = fields->op_type = fields->domain = fields->overload = (Span){0};
+    fields->inputs.count = fields->outputs.count = fields->attributes.count = 0;
     Field field;
-    for (Wire wire = wire_open(loader->model->bytes, span); wire_next(&wire, &field);) {
-        if (field.number > IN_NODE_OVERLOAD || field.type != WIRE_BYTES)
-            continue;
-        if (!fields->counts[field.number]++)
-            fields->starts[field.number] = field.start;
-        fields->last[field.number] = field.body;
-    }
+    for (Wire wire = wire_open(loader->model->bytes, span); wire_next(&wire, &field);)
+        if (field.type == WIRE_BYTES)
+            note_field(loader, fields, field.number, field.body);
     /* The outputs of a subgraph's nodes are looked for in the root too, whose map is the large one. */
-    fields->last_output =
-        names_expect(loader, loader->model->scopes.items[scope].root, fields->last[IN_NODE_OUTPUT]);
+    if (fields->outputs.count)
+        fields->last_output = names_expect(loader, loader->model->scopes.items[scope].root,
+                                           fields->outputs.items[fields->outputs.count - 1]);
 }
 
-/* Stands before the first field of that number, if there is one. */
-static Wire wire_at(const Loader *loader, const NodeFields *fields, uint32_t number)
+static void load_attributes(Loader *loader, ScopeId scope, NodeId id, const Spans *spans)
 {
-    uint32_t end = fields->span.offset + fields->span.length;
-    return (Wire){loader->model->bytes, fields->counts[number] ? fields->starts[number] : end, end};
-}
-
-static inline bool next_of(Wire *wire, uint32_t number, Span *body)
-{
-    Field field;
-    while (wire_next(wire, &field)) {
-        *body = field.body;
-        if (field.number == number && field.type == WIRE_BYTES)
-            return true;
-    }
-    return false;
-}
-
-static void load_attributes(Loader *loader, ScopeId scope, NodeId id, const NodeFields *fields)
-{
-    int count = fields->counts[IN_NODE_ATTRIBUTE];
-    Attribute *attributes = NEW_ARRAY(loader->arena, Attribute, count);
-    Wire wire = wire_at(loader, fields, IN_NODE_ATTRIBUTE);
-    int loaded = 0;
-    for (Span body; loaded < count && next_of(&wire, IN_NODE_ATTRIBUTE, &body);)
-        load_attribute(loader, scope, id, body, &attributes[loaded++]);
+    Attribute *attributes = NEW_ARRAY(loader->arena, Attribute, spans->count);
+    for (int i = 0; i < spans->count; i++)
+        load_attribute(loader, scope, id, spans->items[i], &attributes[i]);
     loader->model->nodes.items[id].attributes = attributes;
-    loader->model->nodes.items[id].attribute_count = loaded;
-}
-
-static TensorId define_output(Loader *loader, NodeId id, MapKey name)
-{
-    return name.length ? names_define(loader, loader->model->nodes.items[id].scope, name, id, NULL) : NO_ID;
+    loader->model->nodes.items[id].attribute_count = spans->count;
 }
 
 static void load_operands(Loader *loader, NodeId id, const NodeFields *fields)
 {
-    int input_count = fields->counts[IN_NODE_INPUT], output_count = fields->counts[IN_NODE_OUTPUT];
     Node *node = &loader->model->nodes.items[id];
-    TensorId *inputs = NEW_ARRAY(loader->operands, TensorId, input_count + output_count),
-             *outputs = inputs + input_count;
+    node->input_count = fields->inputs.count;
+    node->output_count = fields->outputs.count;
+    TensorId *inputs = NEW_ARRAY(loader->operands, TensorId, node->input_count + node->output_count),
+             *outputs = inputs + node->input_count;
     node->inputs = inputs;
     node->outputs = outputs;
-    Wire wire = wire_at(loader, fields, IN_NODE_INPUT);
-    for (Span name; node->input_count < input_count && next_of(&wire, IN_NODE_INPUT, &name);) {
-        TensorId *place = &inputs[node->input_count++];
-        *place = name.length ? names_find_latest(loader, node->scope, name) : NO_ID;
-        if (name.length && *place == NO_ID)
-            names_use(loader, names_expect(loader, node->scope, name), &(Use){NULL, place, node->scope, id});
+    for (int i = 0; i < node->input_count; i++) {
+        Span name = fields->inputs.items[i];
+        inputs[i] = name.length ? names_find_latest(loader, node->scope, name) : NO_ID;
+        if (name.length && inputs[i] == NO_ID)
+            names_use(loader, names_expect(loader, node->scope, name),
+                      &(Use){NULL, &inputs[i], node->scope, id});
     }
-    wire = wire_at(loader, fields, IN_NODE_OUTPUT);
-    for (Span name; node->output_count < output_count - 1 && next_of(&wire, IN_NODE_OUTPUT, &name);)
-        outputs[node->output_count++] = define_output(loader, id, names_expect(loader, node->scope, name));
-    if (output_count)
-        outputs[node->output_count++] = define_output(loader, id, fields->last_output);
+    for (int i = 0; i < node->output_count; i++) {
+        MapKey name = i == node->output_count - 1
+                          ? fields->last_output
+                          : names_expect(loader, node->scope, fields->outputs.items[i]);
+        outputs[i] = name.length ? names_define(loader, node->scope, name, id, NULL) : NO_ID;
+    }
 }
 
 NodeId load_node(Loader *loader, ScopeId scope, const NodeFields *fields)
 {
     NodeId id = loader->model->nodes.count;
     Node *node = PUSH_EMPTY(loader->arena, loader->model->nodes);
-    node->name = loader_string(loader, loader_bytes(loader, fields->last[IN_NODE_NAME]));
-    node->op_type = loader_shared_string(loader, loader_bytes(loader, fields->last[IN_NODE_OP_TYPE]));
-    node->domain = loader_domain(loader, loader_bytes(loader, fields->last[IN_NODE_DOMAIN]));
+    node->name = loader_string(loader, loader_bytes(loader, fields->name));
+    node->op_type = loader_shared_string(loader, loader_bytes(loader, fields->op_type));
+    node->domain = loader_domain(loader, loader_bytes(loader, fields->domain));
     node->scope = scope;
     node->function = NO_ID;
     node->span = fields->span;
     if (loader->functions.entries.count) {
-        FunctionKey key = {
-            node->domain, node->op_type,
-            loader_shared_string(loader, loader_bytes(loader, fields->last[IN_NODE_OVERLOAD]))};
+        FunctionKey key = {node->domain, node->op_type,
+                           loader_shared_string(loader, loader_bytes(loader, fields->overload))};
         node->function = map_get_bytes(&loader->functions, &key, sizeof key);
     }
     /* Subgraphs come first: they do not see what their own node makes. */
-    if (fields->counts[IN_NODE_ATTRIBUTE])
-        load_attributes(loader, scope, id, fields);
+    if (fields->attributes.count)
+        load_attributes(loader, scope, id, &fields->attributes);
     load_operands(loader, id, fields);
     return id;
 }

@@ -112,21 +112,23 @@ static void note_repeated_names(Loader *loader, ScopeId scope, const uint32_t *h
     }
 }
 
-static void load_nodes(Loader *loader, ScopeId scope, Spans spans)
+static void load_nodes(Loader *loader, ScopeId scope, Parts *parts)
 {
+    Spans spans = parts->nodes;
     NodeId *ids = NEW_ARRAY(loader->arena, NodeId, spans.count);
+    scope_at(loader, scope)->nodes = (Ids){spans.count, ids};
+    scope_at(loader, scope)->order = (Ids){spans.count, ids};
     uint32_t *hashes = NEW_ARRAY(loader->scratch, uint32_t, spans.count);
-    NodeFields fields[2];
+    NodeFields *fields = parts->scanned;
     if (spans.count)
         scan_node(loader, scope, spans.items[0], &fields[0]);
     for (int i = 0; i < spans.count; i++) {
         if (i + 1 < spans.count)
             scan_node(loader, scope, spans.items[i + 1], &fields[(i + 1) % 2]);
         ids[i] = load_node(loader, scope, &fields[i % 2]);
-        ProtobufCBinaryData name = loader_bytes(loader, fields[i % 2].last[IN_NODE_NAME]);
+        ProtobufCBinaryData name = loader_bytes(loader, fields[i % 2].name);
         hashes[i] = name.len ? hash_bytes(name.data, name.len) | 1U << 31 : 0;
     }
-    scope_at(loader, scope)->nodes = scope_at(loader, scope)->order = (Ids){spans.count, ids};
     /* A runtime names a function's nodes anew for each call. */
     if (scope_at(loader, scope)->root == MAIN_SCOPE && spans.count > 1)
         note_repeated_names(loader, scope, hashes);
@@ -148,7 +150,7 @@ static ValueInfos load_references(Loader *loader, ScopeId scope, Spans spans, bo
     return (ValueInfos){spans.count, infos};
 }
 
-static void load_parts(Loader *loader, ScopeId id, const Parts *parts)
+static void load_parts(Loader *loader, ScopeId id, Parts *parts)
 {
     Model *model = loader->model;
     int first_use = loader->uses.count;
@@ -159,7 +161,7 @@ static void load_parts(Loader *loader, ScopeId id, const Parts *parts)
 
     load_inputs(loader, id, parts->inputs);
     load_initializers(loader, id, parts->dense, parts->sparse);
-    load_nodes(loader, id, parts->nodes);
+    load_nodes(loader, id, parts);
     scope_at(loader, id)->outputs = load_references(loader, id, parts->outputs, false);
     scope_at(loader, id)->value_info = load_references(loader, id, parts->value_info, true);
     names_close(loader, id, first_use);

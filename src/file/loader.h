@@ -17,9 +17,17 @@
 
 typedef VECTOR(Span) Spans;
 
+/* What one pass over a NodeProto finds. */
+typedef struct {
+    Span span, name, op_type, domain, overload;
+    Spans inputs, outputs, attributes;
+    MapKey last_output;
+} NodeFields;
+
 /* Where the parts of a graph or function lie. They may stand in any order. */
 typedef struct {
     Spans nodes, inputs, outputs, value_info, dense, sparse;
+    NodeFields scanned[2]; /* Of the node being loaded, and of the next. */
 } Parts;
 
 /* A name that was used before anything defined it. */
@@ -101,15 +109,6 @@ Span loader_tensor_name(const Loader *loader, Span tensor);
 typedef struct {
     const char *domain, *name, *overload;
 } FunctionKey;
-
-/* What one pass over a NodeProto finds, by field number. Only texts and messages count. */
-typedef struct {
-    Span span;
-    int counts[IN_NODE_OVERLOAD + 1];
-    uint32_t starts[IN_NODE_OVERLOAD + 1]; /* Of the first such field. */
-    Span last[IN_NODE_OVERLOAD + 1];
-    MapKey last_output;
-} NodeFields;
 
 /* Best called a node ahead of load_node: see names_expect. */
 void scan_node(Loader *loader, ScopeId scope, Span span, NodeFields *fields);
