@@ -145,18 +145,18 @@ typedef enum { SCOPE_MAIN, SCOPE_SUBGRAPH, SCOPE_FUNCTION } ScopeKind;
 /* The main graph, a subgraph or a local function. The first and the last are roots. */
 typedef struct {
     ScopeKind kind;
-    const char *name;
     ScopeId parent; /* NO_ID for a root. */
     ScopeId root;
     NodeId owner;          /* The node that holds a subgraph, else NO_ID. */
     const char *attribute; /* The owner's attribute that holds it, else "". */
-    bool removed;          /* By an edit. */
+    const char *name;
     ValueInfos inputs, outputs, value_info;
     Ids initializers;
     Ids nodes; /* In the file's order. */
     Ids order; /* Producers first, also of what subgraphs use; the nodes of a cycle come last. */
     Map names; /* The file's tensors that this scope itself defines. */
     Span span;
+    bool removed; /* By an edit. */
 
     /* Roots only. */
     int slot_count;
