@@ -132,6 +132,20 @@ static void attributes_of_every_kind_also_in_ir_1(void **state)
     }
 }
 
+static void more_distinct_attributes_than_are_cached(void **state)
+{
+    enum { NODES = 3000 };
+    Files *files = *state;
+    Text text = {.arena = files->arena};
+    for (int i = 0; i < NODES; i++)
+        text_format(&text, "v%d = Op(own=%d, common=7);", i, i);
+    const View *view = files_view(files, "m", text_string(&text));
+    for (int i = 0; i < NODES; i++) {
+        assert_int_equal(node_attribute(view_node(view, i), "own")->ints[0], i);
+        assert_int_equal(node_attribute(view_node(view, i), "common")->ints[0], 7);
+    }
+}
+
 static void types_are_kept_as_written(void **state)
 {
     Files *files = *state;
@@ -231,6 +245,7 @@ int main(void)
         FILES_TEST(names_resolve_through_scopes),
         FILES_TEST(functions_are_found_by_domain_name_and_overload),
         FILES_TEST(attributes_of_every_kind_also_in_ir_1),
+        FILES_TEST(more_distinct_attributes_than_are_cached),
         FILES_TEST(types_are_kept_as_written),
         FILES_TEST(names_may_hold_any_byte),
         FILES_TEST(a_field_of_the_wrong_wire_type_is_passed_over),

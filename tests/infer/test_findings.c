@@ -78,6 +78,21 @@ static void records_are_claims(void **state)
     check("y = Relu(f32[2,3]); output y f32[-1,3]", "", "");
 }
 
+static void records_in_a_subgraph_are_claims(void **state)
+{
+    (void)state;
+    check("Loop(i64[], _, f32[2], body={ input i i64[], go bool[], v f32[3]; w = Relu(v); output go, w })",
+          "error declared-mismatch", "v is declared");
+    check("Loop(i64[], _, f32[2], body={ input i i64[], go bool[], v; w = Relu(v); output go, w f32[3] })",
+          "error declared-mismatch", "w is declared");
+    check("If(bool[], then_branch={ a = Relu(x); value a f32[3]; Abs(a) }, else_branch={ Abs(x) }); input x "
+          "f32[2]",
+          "error declared-mismatch", "a is recorded");
+    check("If(bool[], then_branch={ a = Relu(x); value a f32[3]; Abs(a) }, else_branch={ Abs(x) }); input x "
+          "f32[N]",
+          "warning irregular-graph", "believes such a record");
+}
+
 static void broken_graphs_are_malformed(void **state)
 {
     (void)state;
@@ -163,6 +178,7 @@ int main(void)
         cmocka_unit_test(one_cause_gives_one_finding),
         cmocka_unit_test(independent_causes_are_all_reported),
         cmocka_unit_test(records_are_claims),
+        cmocka_unit_test(records_in_a_subgraph_are_claims),
         cmocka_unit_test(broken_graphs_are_malformed),
         cmocka_unit_test(what_a_runtime_accepts_is_irregular),
         cmocka_unit_test(dead_branches_are_errors_only_if_seen_on_loading),
