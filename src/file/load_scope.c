@@ -1,6 +1,4 @@
 /* From a GraphProto or FunctionProto to a Scope. */
-#include <string.h>
-
 #include "file/loader.h"
 
 static Scope *scope_at(const Loader *loader, ScopeId id)
@@ -11,23 +9,24 @@ static Scope *scope_at(const Loader *loader, ScopeId id)
 ScopeId loader_add_scope(Loader *loader, ScopeKind kind, ScopeId parent, Span span)
 {
     ScopeId id = loader->model->scopes.count;
-    Scope scope = {.kind = kind, .parent = parent, .owner = NO_ID, .span = span};
-    scope.name = scope.attribute = scope.domain = scope.overload = "";
-    scope.root = parent == NO_ID ? id : scope_at(loader, parent)->root;
-    scope.names.arena = loader->names;
-    PUSH(loader->arena, loader->model->scopes, scope);
+    Scope *scope = PUSH_EMPTY(loader->arena, loader->model->scopes);
+    scope->kind = kind;
+    scope->name = scope->attribute = scope->domain = scope->overload = "";
+    scope->parent = parent;
+    scope->root = parent == NO_ID ? id : scope_at(loader, parent)->root;
+    scope->owner = NO_ID;
+    scope->names.arena = loader->names;
+    scope->span = span;
     return id;
 }
 
-/* A function's inputs and outputs are bare names. */
-static ValueInfo read_info(Loader *loader, ScopeId scope, Span span, bool bare, ProtobufCBinaryData *name)
+/* Fills in the span and the type, and gives the name. A function's inputs and outputs are `bare` names. */
+static MapKey read_info(Loader *loader, ScopeId scope, Span span, bool bare, ValueInfo *info)
 {
-    ValueInfo info = {.span = span};
+    info->span = span;
     source_visit(loader->model->source, span.offset);
-    if (bare) {
-        *name = loader_bytes(loader, span);
-        return info;
-    }
+    if (bare)
+        return names_expect(loader, scope, span);
     Field field, named = {.type = WIRE_BYTES};
     Span type = {0};
     for (Wire wire = wire_open(loader->model->bytes, span); wire_next(&wire, &field);) {
@@ -36,35 +35,38 @@ static ValueInfo read_info(Loader *loader, ScopeId scope, Span span, bool bare, 
         else if (field.number == IN_VALUE_INFO_TYPE)
             type = field_only(&field, type);
     }
-    *name = loader_bytes(loader, field_body(&named));
-    names_expect(loader, scope, *name);
-    info.type = load_type(loader, type);
-    return info;
+    MapKey name = names_expect(loader, scope, field_body(&named));
+    info->type = load_type(loader, type);
+    return name;
 }
 
 static void load_inputs(Loader *loader, ScopeId id, Spans spans)
 {
     ValueInfo *infos = NEW_ARRAY(loader->infos, ValueInfo, spans.count);
+    bool bare = scope_at(loader, id)->kind == SCOPE_FUNCTION;
     for (int i = 0; i < spans.count; i++) {
-        ProtobufCBinaryData name;
-        infos[i] = read_info(loader, id, spans.items[i], scope_at(loader, id)->kind == SCOPE_FUNCTION, &name);
-        Tensor tensor = {.scope = id, .producer = NO_ID, .is_input = true, .declared = infos[i].type};
-        infos[i].tensor = names_define(loader, name, tensor);
-        infos[i].name = loader->model->tensors.items[infos[i].tensor].name;
+        ValueInfo *info = &infos[i];
+        info->tensor =
+            names_define(loader, id, read_info(loader, id, spans.items[i], bare, info), NO_ID, NULL);
+        Tensor *tensor = &loader->model->tensors.items[info->tensor];
+        tensor->is_input = true;
+        tensor->declared = info->type;
+        info->name = tensor->name;
     }
     scope_at(loader, id)->inputs = (ValueInfos){spans.count, infos};
 }
 
 static TensorId load_initializer(Loader *loader, ScopeId scope, Span span, bool dense)
 {
-    ProtobufCBinaryData name;
+    Span named = dense ? span : wire_only(loader->model->bytes, span, IN_SPARSE_VALUES);
+    MapKey name = names_expect(loader, scope, loader_tensor_name(loader, named));
     Data *data = NEW(loader->arena, Data);
-    bool sound = (dense ? load_data : load_sparse_data)(loader, span, data, &name);
+    bool sound = (dense ? load_data : load_sparse_data)(loader, span, data);
     TensorId id = names_find(loader, scope, name);
     if (id != NO_ID && !loader->model->tensors.items[id].data)
         loader->model->tensors.items[id].data = data;
     else
-        id = names_define(loader, name, (Tensor){.scope = scope, .producer = NO_ID, .data = data});
+        id = names_define(loader, scope, name, NO_ID, data);
     if (!sound)
         loader_flaw(loader, (Flaw){FLAW_BAD_DATA, scope, NO_ID, id, loader->model->tensors.items[id].name});
     return id;
@@ -110,21 +112,23 @@ static void note_repeated_names(Loader *loader, ScopeId scope, const uint32_t *h
     }
 }
 
-static void load_nodes(Loader *loader, ScopeId scope, Spans spans)
+static void load_nodes(Loader *loader, ScopeId scope, Parts *parts)
 {
+    Spans spans = parts->nodes;
     NodeId *ids = NEW_ARRAY(loader->arena, NodeId, spans.count);
+    scope_at(loader, scope)->nodes = (Ids){spans.count, ids};
+    scope_at(loader, scope)->order = (Ids){spans.count, ids};
     uint32_t *hashes = NEW_ARRAY(loader->scratch, uint32_t, spans.count);
-    NodeFields fields[2] = {0};
+    NodeFields *fields = parts->scanned;
     if (spans.count)
         scan_node(loader, scope, spans.items[0], &fields[0]);
     for (int i = 0; i < spans.count; i++) {
         if (i + 1 < spans.count)
             scan_node(loader, scope, spans.items[i + 1], &fields[(i + 1) % 2]);
         ids[i] = load_node(loader, scope, &fields[i % 2]);
-        const char *name = loader->model->nodes.items[ids[i]].name;
-        hashes[i] = *name ? hash_bytes(name, strlen(name)) | 1U << 31 : 0;
+        ProtobufCBinaryData name = loader_bytes(loader, fields[i % 2].name);
+        hashes[i] = name.len ? hash_bytes(name.data, name.len) | 1U << 31 : 0;
     }
-    scope_at(loader, scope)->nodes = scope_at(loader, scope)->order = (Ids){spans.count, ids};
     /* A runtime names a function's nodes anew for each call. */
     if (scope_at(loader, scope)->root == MAIN_SCOPE && spans.count > 1)
         note_repeated_names(loader, scope, hashes);
@@ -136,10 +140,9 @@ static ValueInfos load_references(Loader *loader, ScopeId scope, Spans spans, bo
     ValueInfo *infos = NEW_ARRAY(loader->infos, ValueInfo, spans.count);
     bool bare = !is_value_info && scope_at(loader, scope)->kind == SCOPE_FUNCTION;
     for (int i = 0; i < spans.count; i++) {
-        ProtobufCBinaryData name;
         ValueInfo *info = &infos[i];
-        *info = read_info(loader, scope, spans.items[i], bare, &name);
-        info->name = names_use(loader, name, (Use){NULL, &info->tensor, scope, NO_ID, is_value_info});
+        MapKey name = read_info(loader, scope, spans.items[i], bare, info);
+        info->name = names_use(loader, name, &(Use){NULL, &info->tensor, scope, NO_ID, is_value_info});
         Tensor *tensor = info->tensor == NO_ID ? NULL : &loader->model->tensors.items[info->tensor];
         if (tensor && tensor->scope == scope && !tensor->declared)
             tensor->declared = info->type;
@@ -147,7 +150,7 @@ static ValueInfos load_references(Loader *loader, ScopeId scope, Spans spans, bo
     return (ValueInfos){spans.count, infos};
 }
 
-static void load_parts(Loader *loader, ScopeId id, const Parts *parts)
+static void load_parts(Loader *loader, ScopeId id, Parts *parts)
 {
     Model *model = loader->model;
     int first_use = loader->uses.count;
@@ -158,7 +161,7 @@ static void load_parts(Loader *loader, ScopeId id, const Parts *parts)
 
     load_inputs(loader, id, parts->inputs);
     load_initializers(loader, id, parts->dense, parts->sparse);
-    load_nodes(loader, id, parts->nodes);
+    load_nodes(loader, id, parts);
     scope_at(loader, id)->outputs = load_references(loader, id, parts->outputs, false);
     scope_at(loader, id)->value_info = load_references(loader, id, parts->value_info, true);
     names_close(loader, id, first_use);
@@ -173,28 +176,41 @@ static void fetch_ahead(const Wire *wire, const Field *last)
         __builtin_prefetch(wire->bytes + ahead);
 }
 
+/* NULL for a field that is no part. */
+static Spans *list_for(Parts *parts, uint32_t number)
+{
+    switch (number) {
+    case IN_GRAPH_NODE:
+        return &parts->nodes;
+    case IN_GRAPH_INITIALIZER:
+        return &parts->dense;
+    case IN_GRAPH_INPUT:
+        return &parts->inputs;
+    case IN_GRAPH_OUTPUT:
+        return &parts->outputs;
+    case IN_GRAPH_VALUE_INFO:
+        return &parts->value_info;
+    case IN_GRAPH_SPARSE:
+        return &parts->sparse;
+    default:
+        return NULL;
+    }
+}
+
 void load_graph(Loader *loader, ScopeId id)
 {
     Parts *parts = &loader->parts[loader->depth];
-    Spans *const lists[] = {
-        [IN_GRAPH_NODE] = &parts->nodes,
-        [IN_GRAPH_INITIALIZER] = &parts->dense,
-        [IN_GRAPH_INPUT] = &parts->inputs,
-        [IN_GRAPH_OUTPUT] = &parts->outputs,
-        [IN_GRAPH_VALUE_INFO] = &parts->value_info,
-        [IN_GRAPH_SPARSE] = &parts->sparse,
-    };
-    for (int i = 0; i < COUNT_OF(lists); i++)
-        if (lists[i])
-            lists[i]->count = 0;
+    parts->nodes.count = parts->inputs.count = parts->outputs.count = parts->value_info.count = 0;
+    parts->dense.count = parts->sparse.count = 0;
     Field field;
     for (Wire wire = wire_open(loader->model->bytes, scope_at(loader, id)->span); wire_next(&wire, &field);) {
         source_visit(loader->model->source, field.start);
         fetch_ahead(&wire, &field);
+        Spans *list = list_for(parts, field.number);
         if (field.number == IN_GRAPH_NAME)
             scope_at(loader, id)->name = loader_string(loader, loader_bytes(loader, field_body(&field)));
-        else if (field.number <= IN_GRAPH_SPARSE && lists[field.number])
-            PUSH(loader->scratch, *lists[field.number], field_body(&field));
+        else if (list)
+            PUSH(loader->scratch, *list, field_body(&field));
     }
     load_parts(loader, id, parts);
 }
@@ -213,7 +229,7 @@ void load_function(Loader *loader, ScopeId id)
     Spans spans = loader_collect(loader, span, IN_FUNCTION_DEFAULT);
     Attribute *defaults = NEW_ARRAY(loader->arena, Attribute, spans.count);
     for (int i = 0; i < spans.count; i++)
-        defaults[i] = load_attribute(loader, id, NO_ID, spans.items[i]);
+        load_attribute(loader, id, NO_ID, spans.items[i], &defaults[i]);
     scope_at(loader, id)->defaults = defaults;
     scope_at(loader, id)->default_count = spans.count;
 }

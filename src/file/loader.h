@@ -17,9 +17,17 @@
 
 typedef VECTOR(Span) Spans;
 
+/* What one pass over a NodeProto finds. */
+typedef struct {
+    Span span, name, op_type, domain, overload;
+    Spans inputs, outputs, attributes;
+    MapKey last_output;
+} NodeFields;
+
 /* Where the parts of a graph or function lie. They may stand in any order. */
 typedef struct {
     Spans nodes, inputs, outputs, value_info, dense, sparse;
+    NodeFields scanned[2]; /* Of the node being loaded, and of the next. */
 } Parts;
 
 /* A name that was used before anything defined it. */
@@ -31,12 +39,18 @@ typedef struct {
     bool is_value_info; /* In value_info, where it need not be defined. */
 } Use;
 
+/* Short messages, decoded. It has an arena of its own, and starts afresh when it is full. */
+typedef struct {
+    Map places; /* By a message's type and bytes, a place in `messages`. */
+    VECTOR(const void *) messages;
+} MessageCache;
+
 typedef struct {
     Model *model;
     Arena *arena; /* The model's. */
     /* Parts of it. A pass over the nodes, or over the ValueInfos, then reads memory that holds little else.
      */
-    Arena *names, *infos;
+    Arena *names, *infos, *operands;
     Arena *scratch; /* Lasts as long as the load. */
     Arena *message; /* Lasts until the next loader_decode. */
     Text buffer;
@@ -45,10 +59,7 @@ typedef struct {
     Map functions;    /* By FunctionKey, their scopes. */
     Map type_numbers; /* By its bytes, a place in `types`. */
     VECTOR(const Type *) types;
-    Map attribute_numbers; /* The same for `attributes`. */
-    VECTOR(Attribute) attributes;
-    Map message_numbers; /* The same for `messages`, which loader_decode has given. */
-    VECTOR(const void *) messages;
+    MessageCache cache;
     VECTOR(Use) uses;
     bool escaped_names;      /* Some tensor's name is not its bytes. */
     size_t last_name_length; /* Of the tensor defined last. */
@@ -68,6 +79,9 @@ static inline ProtobufCBinaryData loader_bytes(const Loader *loader, Span span)
 /* The message with only the `kept` fields; valid until the next call. */
 const void *loader_decode(Loader *loader, const ProtobufCMessageDescriptor *descriptor, Span span,
                           FieldSet kept);
+/* The same for tensors and attributes: without their payloads, most are one of a few short messages. */
+const void *loader_decode_cached(Loader *loader, const ProtobufCMessageDescriptor *descriptor, Span span,
+                                 FieldSet kept);
 const char *loader_string(Loader *loader, ProtobufCBinaryData bytes);
 /* The same pointer for equal strings. */
 const char *loader_shared_string(Loader *loader, ProtobufCBinaryData bytes);
@@ -83,9 +97,11 @@ const Type *load_type(Loader *loader, Span span);
 
 /* load_data.c */
 
-/* Both give the tensor's name, and return whether its payload fits its dims. */
-bool load_data(Loader *loader, Span span, Data *data, ProtobufCBinaryData *name);
-bool load_sparse_data(Loader *loader, Span span, Data *data, ProtobufCBinaryData *name);
+/* Both return whether the payload fits the dims. */
+bool load_data(Loader *loader, Span span, Data *data);
+bool load_sparse_data(Loader *loader, Span span, Data *data);
+/* Of a TensorProto. A sparse tensor has the name of its values. */
+Span loader_tensor_name(const Loader *loader, Span tensor);
 
 /* load_node.c */
 
@@ -94,19 +110,11 @@ typedef struct {
     const char *domain, *name, *overload;
 } FunctionKey;
 
-/* What one pass over a NodeProto finds, by field number. Only texts and messages count. */
-typedef struct {
-    Span span;
-    int counts[IN_NODE_OVERLOAD + 1];
-    uint32_t starts[IN_NODE_OVERLOAD + 1]; /* Of the first such field. */
-    Span last[IN_NODE_OVERLOAD + 1];
-} NodeFields;
-
 /* Best called a node ahead of load_node: see names_expect. */
 void scan_node(Loader *loader, ScopeId scope, Span span, NodeFields *fields);
 NodeId load_node(Loader *loader, ScopeId scope, const NodeFields *fields);
-/* `owner` is NO_ID for a function's default. */
-Attribute load_attribute(Loader *loader, ScopeId scope, NodeId owner, Span span);
+/* Fills in an attribute that is zero. `owner` is NO_ID for a function's default. */
+void load_attribute(Loader *loader, ScopeId scope, NodeId owner, Span span, Attribute *attribute);
 
 /* load_scope.c */
 
@@ -117,15 +125,16 @@ void load_function(Loader *loader, ScopeId scope);
 
 /* names.c */
 
+/* The name in that span, hashed. Its place in the scope's map is fetched meanwhile, so call this early. */
+MapKey names_expect(const Loader *loader, ScopeId scope, Span span);
 /* The tensor that the scope itself has defined under that name so far, or NO_ID. */
-TensorId names_find(Loader *loader, ScopeId scope, ProtobufCBinaryData name);
-/* Says that the name is soon to be defined or used, so that its place in the scope's map is fetched
- * meanwhile. */
-void names_expect(const Loader *loader, ScopeId scope, ProtobufCBinaryData name);
-/* Adds a tensor, which from now on is what its name means. `tensor` needs no name and no slot. */
-TensorId names_define(Loader *loader, ProtobufCBinaryData name, Tensor tensor);
-/* Fills use.place, now or when the name is defined. Returns the name. */
-const char *names_use(Loader *loader, ProtobufCBinaryData name, Use use);
+TensorId names_find(Loader *loader, ScopeId scope, MapKey name);
+/* The same, but only if it is the tensor defined last, which is what most nodes read. It needs no hash. */
+TensorId names_find_latest(const Loader *loader, ScopeId scope, Span name);
+/* Adds a tensor, which from now on is what its name means. It may lack a `producer`, `data` or both. */
+TensorId names_define(Loader *loader, ScopeId scope, MapKey name, NodeId producer, const Data *data);
+/* Fills use->place, now or when the name is defined. Returns the name. */
+const char *names_use(Loader *loader, MapKey name, const Use *use);
 /* Settles the uses from `first` on, at the end of a scope. */
 void names_close(Loader *loader, ScopeId scope, int first);
 /* Once all is loaded: settles repeated constants, and sorts the scopes that need it. */

@@ -9,26 +9,34 @@
 #include "file/loader.h"
 
 /* The name as the maps hold it (base/escape.h); nearly always the bytes themselves. */
-static ProtobufCBinaryData key_of(Loader *loader, ProtobufCBinaryData name)
+static MapKey key_of(Loader *loader, MapKey name)
 {
     if (!loader->escaped_names)
         return name;
-    char *string = string_from_bytes(loader->scratch, name.data, name.len);
-    return (ProtobufCBinaryData){strlen(string), (uint8_t *)string};
+    const char *string = string_from_bytes(loader->scratch, name.bytes, name.length);
+    return map_key(string, strlen(string));
 }
 
-TensorId names_find(Loader *loader, ScopeId scope, ProtobufCBinaryData name)
+MapKey names_expect(const Loader *loader, ScopeId scope, Span span)
 {
-    ProtobufCBinaryData key = key_of(loader, name);
-    return map_get_bytes(&loader->model->scopes.items[scope].names, key.data, key.len);
+    MapKey name = map_key(loader->model->bytes + span.offset, span.length);
+    map_prefetch(&loader->model->scopes.items[scope].names, name);
+    return name;
 }
 
-void names_expect(const Loader *loader, ScopeId scope, ProtobufCBinaryData name)
+TensorId names_find(Loader *loader, ScopeId scope, MapKey name)
 {
-    enum { CACHED_SLOTS = 4096 };
-    const Map *names = &loader->model->scopes.items[scope].names;
-    if (names->slot_count > CACHED_SLOTS)
-        map_prefetch(names, map_key(name.data, name.len));
+    return map_get_key(&loader->model->scopes.items[scope].names, key_of(loader, name));
+}
+
+TensorId names_find_latest(const Loader *loader, ScopeId scope, Span name)
+{
+    const Model *model = loader->model;
+    TensorId id = model->tensors.count - 1;
+    bool same = id >= 0 && name.length == loader->last_name_length && !loader->escaped_names &&
+                model->tensors.items[id].scope == scope &&
+                memcmp(model->tensors.items[id].name, model->bytes + name.offset, name.length) == 0;
+    return same ? id : NO_ID;
 }
 
 /* The attribute that holds the value, if a Constant node makes the tensor. */
@@ -55,25 +63,31 @@ static bool same_constant(Loader *loader, const Tensor *a, const Tensor *b)
            data_equal(loader->scratch, model, first, model, second, NULL);
 }
 
-static TensorId add_tensor(Loader *loader, Tensor tensor)
+static void note_redefinition(Loader *loader, TensorId earlier_id, TensorId id)
+{
+    const Model *model = loader->model;
+    const Tensor *earlier = &model->tensors.items[earlier_id], *tensor = &model->tensors.items[id];
+    Flaw flaw = {FLAW_REDEFINED, tensor->scope, tensor->producer, id, tensor->name};
+    if (is_constant(model, earlier) && is_constant(model, tensor)) {
+        flaw.kind = FLAW_REPEATED_CONSTANT;
+        flaw.differs = !same_constant(loader, earlier, tensor);
+        loader->repeated_constants = true;
+    }
+    loader_flaw(loader, flaw);
+}
+
+/* The bytes of `name` are a string that lasts as long as the model. */
+static TensorId add_tensor(Loader *loader, ScopeId scope, MapKey name, NodeId producer, const Data *data)
 {
     Model *model = loader->model;
-    Scope *scope = &model->scopes.items[tensor.scope];
+    Scope *scopes = model->scopes.items;
     TensorId id = model->tensors.count;
-    tensor.slot = model->scopes.items[scope->root].slot_count++;
-    PUSH(loader->arena, model->tensors, tensor);
-    loader->last_name_length = strlen(tensor.name);
-    MapEntry *entry = map_entry(&scope->names, tensor.name, loader->last_name_length);
-    if (entry->value != MAP_ABSENT) {
-        const Tensor *earlier = &model->tensors.items[entry->value];
-        Flaw flaw = {FLAW_REDEFINED, tensor.scope, tensor.producer, id, tensor.name};
-        if (is_constant(model, earlier) && is_constant(model, &tensor)) {
-            flaw.kind = FLAW_REPEATED_CONSTANT;
-            flaw.differs = !same_constant(loader, earlier, &tensor);
-            loader->repeated_constants = true;
-        }
-        loader_flaw(loader, flaw);
-    }
+    int slot = scopes[scopes[scope].root].slot_count++;
+    PUSH(loader->arena, model->tensors, (Tensor){name.bytes, scope, slot, producer, .data = data});
+    loader->last_name_length = name.length;
+    MapEntry *entry = map_key_entry(&scopes[scope].names, name);
+    if (entry->value != MAP_ABSENT)
+        note_redefinition(loader, entry->value, id);
     return entry->value = id;
 }
 
@@ -84,47 +98,42 @@ static void settle(Loader *loader, const Use *use, TensorId id)
         loader->model->tensors.items[id].is_output = true;
 }
 
-static TensorId look_up(const Loader *loader, ScopeId scope, ProtobufCBinaryData key)
+static TensorId look_up(const Model *model, ScopeId scope, MapKey key)
+{
+    TensorId id = NO_ID;
+    for (; id == NO_ID && scope != NO_ID; scope = model->scopes.items[scope].parent)
+        id = map_get_key(&model->scopes.items[scope].names, key);
+    return id;
+}
+
+TensorId names_define(Loader *loader, ScopeId scope, MapKey name, NodeId producer, const Data *data)
 {
     const Model *model = loader->model;
-    /* Most nodes read what the node before them made. */
-    TensorId id = model->tensors.count - 1;
-    if (id >= 0 && key.len == loader->last_name_length && model->tensors.items[id].scope == scope &&
-        memcmp(model->tensors.items[id].name, key.data, key.len) == 0)
-        return id;
-    MapKey hashed = map_key(key.data, key.len);
-    for (id = NO_ID; id == NO_ID && scope != NO_ID; scope = model->scopes.items[scope].parent)
-        id = map_get_key(&model->scopes.items[scope].names, hashed);
+    const char *string = string_from_bytes(loader->names, name.bytes, name.length);
+    /* Escaping makes a string longer. */
+    bool escaped = string[name.length];
+    MapKey key = escaped ? map_key(string, strlen(string)) : (MapKey){string, name.length, name.hash};
+    loader->escaped_names |= escaped;
+    /* A subgraph's inputs and initializers may hide an outer name, but its nodes may not. */
+    bool may_hide = producer != NO_ID && model->scopes.items[scope].parent != NO_ID;
+    TensorId known = may_hide ? look_up(model, scope, key) : NO_ID;
+    TensorId id = add_tensor(loader, scope, key, producer, data);
+    if (known != NO_ID && model->tensors.items[known].scope != scope)
+        loader_flaw(loader, (Flaw){FLAW_REDEFINED, scope, producer, id, string});
     return id;
 }
 
-TensorId names_define(Loader *loader, ProtobufCBinaryData name, Tensor tensor)
+const char *names_use(Loader *loader, MapKey name, const Use *use)
 {
-    tensor.name = loader_string(loader, name);
-    /* A subgraph's inputs and initializers may hide an outer name, but its nodes may not.
-     */
-    ScopeId parent = loader->model->scopes.items[tensor.scope].parent;
-    bool hides = parent != NO_ID && tensor.producer != NO_ID &&
-                 names_find(loader, tensor.scope, name) == NO_ID &&
-                 look_up(loader, parent, key_of(loader, name)) != NO_ID;
-    TensorId id = add_tensor(loader, tensor);
-    if (hides)
-        loader_flaw(loader, (Flaw){FLAW_REDEFINED, tensor.scope, tensor.producer, id, tensor.name});
-    loader->escaped_names |= loader->last_name_length != name.len;
-    return id;
-}
-
-const char *names_use(Loader *loader, ProtobufCBinaryData name, Use use)
-{
-    TensorId id = look_up(loader, use.scope, key_of(loader, name));
+    TensorId id = look_up(loader->model, use->scope, key_of(loader, name));
     if (id != NO_ID) {
-        settle(loader, &use, id);
+        settle(loader, use, id);
         return loader->model->tensors.items[id].name;
     }
-    *use.place = NO_ID;
-    use.name = loader_string(loader, name);
-    PUSH(loader->scratch, loader->uses, use);
-    return use.name;
+    *use->place = NO_ID;
+    PUSH(loader->scratch, loader->uses, *use);
+    return loader->uses.items[loader->uses.count - 1].name =
+               string_from_bytes(loader->names, name.bytes, name.length);
 }
 
 static void settle_undefined(Loader *loader, ScopeId root, const Use *use)
@@ -135,8 +144,8 @@ static void settle_undefined(Loader *loader, ScopeId root, const Use *use)
         return;
     }
     if (id == MAP_ABSENT) {
-        id = add_tensor(loader,
-                        (Tensor){.name = use->name, .scope = root, .producer = NO_ID, .undefined = true});
+        id = add_tensor(loader, root, map_key(use->name, strlen(use->name)), NO_ID, NULL);
+        loader->model->tensors.items[id].undefined = true;
         loader_flaw(loader, (Flaw){FLAW_UNDEFINED, use->scope, use->node, id, use->name});
     }
     settle(loader, use, id);

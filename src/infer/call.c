@@ -13,6 +13,9 @@ Frame *engine_open_frame(Engine *engine, ScopeId root, NodeId call)
         CallSite site = {engine->frame->index, call};
         frame->earlier = map_get_bytes(&analysis->callees, &site, sizeof site);
         map_put_bytes(&analysis->callees, &site, sizeof site, frame->index);
+    } else {
+        /* The main graph's tensors are loaded first. */
+        frame->direct_slots = engine->view->model->scopes.items[MAIN_SCOPE].slot_count;
     }
     engine->frame = frame;
     return frame;
@@ -37,10 +40,11 @@ static void pass_in(const Op *op, TensorId tensor, const Fact *fact)
     if (tensor == NO_ID)
         return;
     Fact *copy = NEW(engine->arena, Fact);
-    *copy = engine_relabel(engine, fact, tensor, 0);
+    *copy = *fact;
+    engine_relabel(engine, copy, tensor, 0);
     copy->after_error |= op->after_error;
     copy->after_edit |= op->after_edit;
-    if (view_tensor(engine->view, tensor)->asserted)
+    if (engine_is_asserted(engine, tensor))
         engine_assert(engine, tensor, copy);
     engine_set_fact(engine, tensor, fact == &OMITTED_FACT ? fact : copy);
 }
@@ -64,10 +68,32 @@ static const Fact *const *run_body(Op *op, ScopeId id)
     return facts;
 }
 
+/*
+ * Starts to fetch what the subgraphs after this one will read first, since they usually run in the order of
+ * their ids. Each step follows pointers that the step above it has fetched some calls ago. Unless it is
+ * inlined, gcc takes such a function to have no effect, and drops the call.
+ */
+__attribute__((always_inline)) static inline void fetch_ahead(const View *view, ScopeId id)
+{
+    enum { STEP = 4 };
+    if (id + 3 * STEP >= view->scopes.count)
+        return;
+    __builtin_prefetch(&view_scope(view, id + 3 * STEP)->inputs);
+    __builtin_prefetch(&view_scope(view, id + 3 * STEP)->order);
+    const Scope *scope = view_scope(view, id + 2 * STEP);
+    __builtin_prefetch(scope->inputs.items);
+    __builtin_prefetch(scope->outputs.items);
+    scope = view_scope(view, id + STEP);
+    for (int i = 0; i < scope->outputs.count; i++)
+        if (scope->outputs.items[i].tensor != NO_ID)
+            __builtin_prefetch(view_tensor(view, scope->outputs.items[i].tensor));
+}
+
 const Fact *const *run_subgraph(Op *op, ScopeId id, const Fact *const *inputs, int count, bool surely_runs)
 {
     Engine *engine = op->engine;
     const Scope *scope = view_scope(engine->view, id);
+    fetch_ahead(engine->view, id);
     bool fits = count <= scope->inputs.count;
     for (int i = count; i < scope->inputs.count; i++)
         fits &= scope->inputs.items[i].tensor != NO_ID &&
@@ -85,6 +111,7 @@ const Fact *const *run_subgraph(Op *op, ScopeId id, const Fact *const *inputs, i
     engine->uncertain += !surely_runs;
     const Fact *const *outputs = run_body(op, id);
     engine->uncertain -= !surely_runs;
+    engine_check_subgraph(engine, id);
     return outputs;
 }
 

@@ -25,8 +25,7 @@ void conformance_check_outputs(Op *op, const Binding *binding);
 static inline const Fact *engine_operand(Engine *engine, TensorId id)
 {
     const Frame *frame = engine->frame;
-    int slot = id == NO_ID || frame->caller ? -1 : view_tensor(engine->view, id)->slot;
-    const Fact *fact = slot >= 0 && slot < frame->facts.count ? frame->facts.items[slot] : NULL;
+    const Fact *fact = (uint32_t)id < frame->direct_slots ? frame->facts.items[id] : NULL;
     return fact ? fact : engine_fact(engine, id);
 }
 
@@ -43,8 +42,16 @@ Fact engine_constant_fact(Engine *engine, TensorId tensor, const Data *data);
 /* `kind` is ORIGIN_INPUT or ORIGIN_VALUE_INFO. Names mean what they do among the inputs. */
 Fact engine_declared_fact(Engine *engine, TensorId tensor, const Type *type, OriginKind kind);
 void engine_declare_inputs(Engine *engine);
-/* A copy whose sizes say that they are part of `tensor`, and have passed `hops` more nodes. */
-Fact engine_relabel(Engine *engine, const Fact *fact, TensorId tensor, int hops);
+
+/* The size at that Size.index of `tensor`, after `hops` more nodes. */
+static inline Size size_relabelled(const Size *size, TensorId tensor, int index, int hops)
+{
+    int passed = size->hops + (size->tensor == NO_ID ? 0 : hops);
+    return (Size){size->dim, size->origin, tensor, index, passed < UINT16_MAX ? passed : UINT16_MAX};
+}
+
+/* Gives the fact new sizes, which say that they are part of `tensor` and have passed `hops` more nodes. */
+void engine_relabel(Engine *engine, Fact *fact, TensorId tensor, int hops);
 const Size *engine_relabel_sizes(Engine *engine, const Size *sizes, int count, TensorId tensor, bool elements,
                                  int hops);
 
@@ -67,8 +74,25 @@ bool engine_node_is_unchanged(Engine *engine, NodeId node);
 const Fact *engine_reuse_if_same(const Engine *engine, TensorId tensor, const Fact *fact);
 
 /* value_info.c */
+/* Only an edit asserts, so without one the tensor need not be fetched. */
+static inline bool engine_is_asserted(const Engine *engine, TensorId tensor)
+{
+    return engine->view->patch && view_tensor(engine->view, tensor)->asserted;
+}
+
 /* Fills in what the user asserts of a node's output. */
 void engine_assert(Engine *engine, TensorId tensor, Fact *fact);
+/*
+ * Notes in `sound_scopes` whether a subgraph that has just run declares only its own tensors, and all of them
+ * rightly. The checks after inference skip such a scope, whose facts have by then left the processor's cache.
+ */
+void engine_check_subgraph(Engine *engine, ScopeId scope);
+
+static inline bool engine_scope_is_sound(const Engine *engine, ScopeId scope)
+{
+    return scope < engine->sound_scopes.count && engine->sound_scopes.items[scope];
+}
+
 void engine_check_value_info(Engine *engine);
 
 /* survey.c: the findings that need no inference. */

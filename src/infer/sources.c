@@ -51,7 +51,7 @@ static const Real *read_reals(Engine *engine, TensorId tensor, const Data *data)
 
 const Fact *engine_fact_with_values(Engine *engine, TensorId tensor)
 {
-    const Fact *fact = engine_fact(engine, tensor);
+    const Fact *fact = engine_operand(engine, tensor);
     if (!fact->data || fact->integers || fact->reals || fact->data->count > LIMIT_KNOWN_VALUES)
         return fact;
     Fact *read = COPY_ARRAY(engine->arena, Fact, fact, 1);
@@ -68,23 +68,18 @@ const Size *engine_relabel_sizes(Engine *engine, const Size *sizes, int count, T
                                  int hops)
 {
     Size *copy = NEW_ARRAY(engine->arena, Size, count);
-    for (int i = 0; i < count; i++) {
-        int passed = sizes[i].hops + (sizes[i].tensor == NO_ID ? 0 : hops);
-        copy[i] = (Size){sizes[i].dim, sizes[i].origin, tensor, elements ? -1 - i : i,
-                         passed < UINT16_MAX ? passed : UINT16_MAX};
-    }
+    for (int i = 0; i < count; i++)
+        copy[i] = size_relabelled(&sizes[i], tensor, elements ? -1 - i : i, hops);
     return copy;
 }
 
-Fact engine_relabel(Engine *engine, const Fact *fact, TensorId tensor, int hops)
+void engine_relabel(Engine *engine, Fact *fact, TensorId tensor, int hops)
 {
-    Fact copy = *fact;
     if (has_rank(fact->shape))
-        copy.shape.sizes =
+        fact->shape.sizes =
             engine_relabel_sizes(engine, fact->shape.sizes, fact->shape.rank, tensor, false, hops);
     if (fact->integers)
-        copy.integers = engine_relabel_sizes(engine, fact->integers, fact->value_count, tensor, true, hops);
-    return copy;
+        fact->integers = engine_relabel_sizes(engine, fact->integers, fact->value_count, tensor, true, hops);
 }
 
 typedef struct {
