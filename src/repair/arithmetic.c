@@ -6,6 +6,7 @@
 #include "repair/earlier_sizes.h"
 #include "repair/number_formulas.h"
 #include "repair/positions.h"
+#include "repair/propagate.h"
 
 /* The operand as the model has it, if a repair has only repeated it for each sample since; else as it is now.
  */
@@ -280,6 +281,23 @@ static bool holds_values(const Site *site, int operand)
            (role == ROLE_SIZES && element_is_float(operand_fact(site, operand)->element));
 }
 
+/* Whether the node has no length of its own to go by, and a number or its reciprocal could be a smaller one.
+ */
+static bool may_hold_other_length(const Visit *visit, const Numbers *numbers)
+{
+    Search *search = visit->search;
+    Shape shape = result_shape(&visit->site, 0);
+    for (int i = 0; i < shape.rank; i++)
+        if (dim_varies(search->changes, shape.sizes[i].dim) &&
+            !dim_holds_batch(search->changes, shape.sizes[i].dim))
+            return false;
+    double value = fmax(numbers->values[0], 1 / numbers->values[0]), longest = 0;
+    Dims lengths = earlier_lengths(search);
+    for (int i = 0; i < lengths.count; i++)
+        longest = fmax(longest, old_value(search, lengths.items[i]));
+    return value >= LEAST_TELLING_SIZE && value < longest && is_close(numbers, value, round(value));
+}
+
 void check_arithmetic(Visit *visit)
 {
     Search *search = visit->search;
@@ -310,6 +328,8 @@ void check_arithmetic(Visit *visit)
         if (!holds_values(site, i) || !read_numbers(visit, i, &numbers) ||
             (site->meaning->multiply_adds && !is_written_matrix(&numbers)))
             continue;
+        if (may_hold_other_length(visit, &numbers))
+            remember_other_branches(visit);
         if (is_count(&numbers) || !guess_numbers(visit, &numbers, data)) {
             check_limit(visit, &numbers, totalled);
             check_logarithm(visit, &numbers, data.reduction);

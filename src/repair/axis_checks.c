@@ -4,6 +4,7 @@
 #include "repair/number_formulas.h"
 #include "repair/positions.h"
 #include "repair/question.h"
+#include "repair/window.h"
 
 static int axes_holding(Shape shape, const Change *change)
 {
@@ -76,6 +77,10 @@ bool ask_about_lone_score(Visit *visit)
         !size_is(shape.sizes[shape.rank - 2], 1) ||
         axis_use(&visit->site, 0, shape.rank - 1) != AXIS_COMBINED)
         return false;
+    /* Before opset 13 a Softmax over [N, classes, 1, 1] takes in the last axis too. */
+    for (int axis = 0; axis < shape.rank; axis++)
+        if (axis_use(&visit->site, 0, axis) == AXIS_COMBINED && !size_is(shape.sizes[axis], 1))
+            return false;
     for (int axis = 0; axis < shape.rank; axis++) {
         const Change *change = change_in(changes, shape.sizes[axis].dim);
         if (!change || !change->batch || change->old != 1 || !change->edited ||
@@ -86,6 +91,30 @@ bool ask_about_lone_score(Visit *visit)
             "attention among one position does nothing, so the network may attend across the batch here";
         ask_to_keep(visit, fix, "each sample is computed by itself");
         break;
+    }
+    return false;
+}
+
+/* A sampling grid of half the image's size, or twice, may be meant to keep that scale. */
+bool ask_about_scaled_grid(Visit *visit)
+{
+    Search *search = visit->search;
+    Shape image = operand_shape(&visit->site, 0), grid = operand_shape(&visit->site, 1);
+    const Dim *resized = NULL;
+    double scale = 0;
+    for (int i = FIRST_SPATIAL_AXIS; image.rank == grid.rank && i < image.rank; i++) {
+        if (!is_number(grid.sizes[i - 1]) || number_of(grid.sizes[i - 1]) < LEAST_TELLING_SIZE)
+            return false;
+        double own = (double)number_of(grid.sizes[i - 1]) / old_value(search, image.sizes[i].dim);
+        if (scale && own != scale)
+            return false;
+        scale = own;
+        resized = dim_is_resized(search->changes, image.sizes[i].dim) ? image.sizes[i].dim : resized;
+    }
+    if (resized && scale != 1) {
+        Fix fix = operand_fix(visit, 1, resized);
+        fix.doubt = "the grid has the proportions of the image, and may have been worked out from its size";
+        ask_to_keep(visit, fix, "the grid is the same at every size");
     }
     return false;
 }

@@ -15,6 +15,8 @@ void ask_about_old_sizes(Visit *visit);
 /* For a Softmax of scores [..., 1, 1], in a model whose batch was 1. It leaves the node to the other checks.
  */
 bool ask_about_lone_score(Visit *visit);
+/* For a GridSample. */
+bool ask_about_scaled_grid(Visit *visit);
 
 /* For a scatter into a constant: zeros(2*T + 1) is a plain number in the file. */
 void ask_about_canvas(Visit *visit);

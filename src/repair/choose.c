@@ -162,10 +162,11 @@ static bool ask_and_take(Visit *visit, Fix fix, Candidates candidates, Survivors
         const char *reading = describe_reading(visit, candidates, survivor.index);
         PUSH(visit->search->scratch, readings, reading);
     }
-    /* Which targets fit depends on the number of elements. */
+    /* Which candidates fit depends on the operand's sizes. A plain choice between two keeps its numbers. */
+    bool is_plain = candidates.same_shapes ||
+                    (survivors.items[survivors.count - 1].index < 2 && !node_is(visit->site.node, "Reshape"));
     fix.waits = take_met_undecided(visit->search) ||
-                (node_is(visit->site.node, "Reshape") &&
-                 has_undecided_size(visit->search, operand_shape(&visit->site, 0)));
+                (!is_plain && has_undecided_size(visit->search, operand_shape(&visit->site, 0)));
     int answer = ask(visit, &fix, readings, candidates.own_question ? NULL : text_string(&kind));
     if (answer == ANSWER_KEEP) {
         fix.after = AS_IT_IS;

@@ -51,7 +51,7 @@ bool take_met_undecided(Search *search)
 void remember_sizes(Search *search, Shape shape)
 {
     EarlierSizes *earlier = earlier_sizes(search);
-    for (int i = 0; !search->trials && i < shape.rank; i++) {
+    for (int i = 0; i < shape.rank; i++) {
         const Dim *dim = shape.sizes[i].dim;
         int32_t key[] = {dim->id, i, shape.rank};
         if (!dim_varies(search->changes, dim) ||

@@ -121,6 +121,11 @@ static NewPadding new_padding(const Visit *visit, const Padding *padding, int re
     int doublings = reading == REFITTED ? 0 : reading - UNCHANGED;
     int64_t multiple =
         reading >= OTHER_MULTIPLE ? other_multiple(visit, padding, reading - OTHER_MULTIPLE) : 0;
+    /* "Same" padding that is uneven on one axis was worked out for the others too. */
+    bool any_uneven = false;
+    for (int i = 0; i < padding->count; i++)
+        any_uneven |=
+            padding->pads.entries[i]->constant < padding->pads.entries[i + padding->count]->constant;
     for (int i = 0; i < padding->count; i++) {
         const Dim *size = operand_shape(&visit->site, 0).sizes[padding->first + i].dim;
         const Dim *before = padding->pads.entries[i], *after = padding->pads.entries[i + padding->count];
@@ -130,7 +135,7 @@ static NewPadding new_padding(const Visit *visit, const Padding *padding, int re
                         result_shape(&visit->site, 0).sizes[i].dim->kind == DIM_SYMBOL;
         bool is_trace = !makes_up && dim_is_constant(before) && dim_is_constant(after) && begin >= 0 &&
                         end <= INT32_MAX &&
-                        (end != begin || (padding->empty && !dim_holds_batch(changes, size)));
+                        (end != begin || ((padding->empty || any_uneven) && !dim_holds_batch(changes, size)));
         Windows windows = !is_trace         ? NO_WINDOWS
                           : multiple        ? (begin ? NO_WINDOWS : (Windows){multiple, multiple})
                           : padding->is_pad ? windows_after(visit, i, begin, end, doublings)

@@ -1,5 +1,6 @@
 #include "repair/propagate.h"
 
+#include "repair/earlier_sizes.h"
 #include "rewrite/worklist.h"
 
 /* The node whose subgraph holds this one, unless it stands in `scope` itself; or NO_ID. */
@@ -48,7 +49,7 @@ static int add_missing_producers(Search *search, Worklist *list, NodeId id)
  * Work is flagged if the candidate reaches it. The rest lies on other branches, and is visited only because a
  * node that is reached needs its result; its faults are not the candidate's.
  */
-void look_ahead(Search *search, NodeId node, int most_faults)
+static void follow(Search *search, NodeId node, int most_faults, bool remembers_others)
 {
     int varying_left = search->trials > 1 ? INNER_TRIAL_VARYING_NODES : TRIAL_VARYING_NODES;
     int reached_left = TRIAL_NODES, others_left = TRIAL_OTHER_NODES;
@@ -70,30 +71,49 @@ void look_ahead(Search *search, NodeId node, int most_faults)
         }
         Score before = search->score;
         search->visit(search, work.node, true);
+        Visit visited = visit_of(search, work.node);
         if (!work.flagged) {
             search->score = before;
+            if (remembers_others)
+                remember_sizes(search, result_shape(&visited.site, 0));
             continue;
         }
-        Visit visited = visit_of(search, work.node);
         reached_left--;
         varying_left -= shape_varies(search->changes, result_shape(&visited.site, 0));
         add_consumers(search, &list, work.node, false);
     }
 }
 
-bool is_resized_for_later_node(Search *search, NodeId node)
+void look_ahead(Search *search, NodeId node, int most_faults)
+{
+    follow(search, node, most_faults, false);
+}
+
+/* A trial of the node as it is. Returns whether it changed the shape of the first result. */
+static bool try_unchanged(Search *search, NodeId node, bool remembers_others)
 {
     TensorId result = view_node(search->view, node)->outputs[0];
     const Fact *before = engine_fact(search->engine, result);
     Checkpoint checkpoint = search_checkpoint(search);
     Score score = search->score;
     search->trials++;
-    look_ahead(search, node, INT32_MAX);
+    follow(search, node, INT32_MAX, remembers_others);
     search->trials--;
     search->score = score;
     bool resized = !facts_have_same_sizes(before, engine_fact(search->engine, result));
     search_rollback(search, checkpoint);
     return resized;
+}
+
+bool is_resized_for_later_node(Search *search, NodeId node)
+{
+    return try_unchanged(search, node, false);
+}
+
+void remember_other_branches(const Visit *visit)
+{
+    if (!visit->search->trials && visit->may_look_ahead && site_result(&visit->site, 0) != NO_ID)
+        try_unchanged(visit->search, visit->site.id, true);
 }
 
 void revisit_from(Search *search, NodeId node, bool itself_too)

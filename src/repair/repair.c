@@ -17,8 +17,9 @@ typedef struct {
     bool all;
     Map asked; /* A key, to the place of the last choice that has it. */
     Map found;
-    bool any_open; /* Some question so far has been put, and has no answer. */
-    int next_item; /* Those before it have been matched. */
+    bool any_open;     /* Some question so far has been put, and has no answer. */
+    bool any_answered; /* Some question so far has an answer, which may have altered the later ones. */
+    int next_item;     /* Those before it have been matched. */
 } Selection;
 
 static Selection selection_of(Arena *arena, const RepairRequest *request)
@@ -33,6 +34,43 @@ static Selection selection_of(Arena *arena, const RepairRequest *request)
     return selection;
 }
 
+static void check_reading(const Repair *repair, int reading)
+{
+    int count = repair->reading_count;
+    if (!count && reading == ANSWER_KEEP)
+        guard_fail("the repair '%s' is no question, so it cannot be answered with keep; --force saves "
+                   "without it",
+                   repair->key);
+    if (count == 1 && reading > 1)
+        guard_fail("the repair '%s' has one reading; answer it as '%s=1' or '%s=keep'", repair->key,
+                   repair->key, repair->key);
+    if (count > 1 && reading != ANSWER_KEEP && (reading < 1 || reading > count))
+        guard_fail("the repair '%s' has %d readings; choose one as '%s=N', with N from 1 to %d", repair->key,
+                   count, repair->key, count);
+}
+
+/* Whether the user has chosen the item. An answer that earlier ones have outdated leaves its question open.
+ */
+static bool take_choice(Selection *selection, Plan *plan, const Item *item)
+{
+    const Repair *repair = &item->repair;
+    int32_t place = item->obstacle ? MAP_ABSENT : map_get(&selection->asked, repair->key);
+    if (place == MAP_ABSENT)
+        return false;
+    map_put(&selection->found, repair->key, 1);
+    int reading = selection->request->choices.items[place].reading;
+    if (selection->any_answered && !item->leader && repair->reading_count &&
+        reading > repair->reading_count) {
+        PUSH(plan->arena, plan->notes,
+             arena_format(plan->arena, "with the answers before it, %s has no reading %d; answer it again",
+                          repair->key, reading));
+        return false;
+    }
+    check_reading(repair, reading);
+    selection->any_answered |= repair->reading_count > 0;
+    return true;
+}
+
 /* Marks which of the plan's new items are applied, and returns whether any is. */
 static bool select_new_items(Selection *selection, Plan *plan)
 {
@@ -40,27 +78,13 @@ static bool select_new_items(Selection *selection, Plan *plan)
     for (; selection->next_item < plan->items.count; selection->next_item++) {
         Item *item = &plan->items.items[selection->next_item];
         Repair *repair = &item->repair;
-        int32_t place = item->obstacle ? MAP_ABSENT : map_get(&selection->asked, repair->key);
         bool follows = item->leader && plan->items.items[item->leader - 1].repair.applied;
-        repair->applied = place != MAP_ABSENT || follows || (selection->all && item->automatic);
+        repair->applied =
+            take_choice(selection, plan, item) || follows || (selection->all && item->automatic);
         any |= repair->applied;
         const Fix *question = item->obstacle ? NULL : item->question;
         item->deferred = item->leader || (question && question->waits && selection->any_open);
         selection->any_open |= question && !repair->applied && question->change && question->change->edited;
-        if (place == MAP_ABSENT)
-            continue;
-        map_put(&selection->found, repair->key, 1);
-        int reading = selection->request->choices.items[place].reading, count = repair->reading_count;
-        if (!count && reading == ANSWER_KEEP)
-            guard_fail("the repair '%s' is no question, so it cannot be answered with keep; --force saves "
-                       "without it",
-                       repair->key);
-        if (count == 1 && reading > 1)
-            guard_fail("the repair '%s' has one reading; answer it as '%s=1' or '%s=keep'", repair->key,
-                       repair->key, repair->key);
-        if (count > 1 && reading != ANSWER_KEEP && (reading < 1 || reading > count))
-            guard_fail("the repair '%s' has %d readings; choose one as '%s=N', with N from 1 to %d",
-                       repair->key, count, repair->key, count);
     }
     return any;
 }

@@ -4,6 +4,7 @@
 #include "repair/choose.h"
 #include "repair/earlier_sizes.h"
 #include "repair/positions.h"
+#include "repair/propagate.h"
 #include "repair/repairs.h"
 
 enum { START, END, SIDES };
@@ -362,6 +363,8 @@ bool repair_slice(Visit *visit)
     }
     if (slicing.sure)
         ask_about_far_bounds(visit, &slicing);
+    else
+        remember_other_branches(visit);
     if (!size)
         return false;
     if (slicing.bounds[START].count == 1 &&

@@ -35,6 +35,7 @@ static const struct {
     {"GatherElements", repair_indices},
     {"GatherND", repair_indices},
     {"Gemm", repair_gemm},
+    {"GridSample", ask_about_scaled_grid},
     {"GroupQueryAttention", refuse_total_length, "com.microsoft"},
     {"MaxPool", repair_whole_window},
     {"MaxPool", repair_adaptive_pool},
@@ -109,7 +110,7 @@ static void check_and_repair(Visit *visit)
     ask_about_constant_outputs(visit);
     note_join(visit);
     recognise_parts(visit);
-    for (int i = 0; i < visit->site.node->output_count; i++)
+    for (int i = 0; !visit->search->trials && i < visit->site.node->output_count; i++)
         remember_sizes(visit->search, result_shape(&visit->site, i));
 }
 
