@@ -25,7 +25,8 @@ enum {
     FIXED_SIZE = OTHER_MULTIPLE + 3,
     SQUARE,
     CENTRED_MULTIPLE,
-    READINGS = CENTRED_MULTIPLE + 3
+    SMALLEST_MULTIPLE = CENTRED_MULTIPLE + 3, /* REFITTED is that too, unless a node with strides follows. */
+    READINGS
 };
 
 typedef struct {
@@ -76,8 +77,9 @@ static int64_t other_multiple(const Visit *visit, const Padding *padding, int ra
     return 1;
 }
 
-/* What a Pad pads for: the windows of the node after it, or else a multiple that exceeds its padding. */
-static Windows windows_after(const Visit *pad, int axis, int64_t begin, int64_t end, int doublings)
+/* What a Pad pads for: the windows of the node after it, or else a multiple that exceeds all of its padding.
+ */
+static Windows windows_after(const Visit *pad, const Padding *padding, int axis, int reading)
 {
     int rank = operand_shape(&pad->site, 0).rank;
     Ids consumers = site_result(&pad->site, 0) == NO_ID
@@ -86,13 +88,18 @@ static Windows windows_after(const Visit *pad, int axis, int64_t begin, int64_t 
     Visit next = consumers.count ? visit_of(pad->search, consumers.items[0]) : *pad;
     Windows windows =
         axis_use_at_rank(&next.site, 0, rank - 1, rank) == AXIS_WINDOW ? windows_of(&next, axis) : NO_WINDOWS;
-    if (windows.stride > 1 && !doublings)
+    if (windows.stride > 1 && reading == REFITTED)
         return windows;
     int64_t multiple = LEAST_MULTIPLE;
-    while (multiple <= end && multiple < GREATEST_MULTIPLE)
-        multiple *= 2;
-    multiple <<= doublings;
-    return begin || multiple > GREATEST_MULTIPLE ? NO_WINDOWS : (Windows){multiple, multiple};
+    for (int i = 0; i < padding->count; i++)
+        while (dim_varies(pad->search->changes, operand_shape(&pad->site, 0).sizes[i].dim) &&
+               multiple <= padding->pads.entries[i + padding->count]->constant &&
+               multiple < GREATEST_MULTIPLE)
+            multiple *= 2;
+    multiple <<= reading == REFITTED || reading == SMALLEST_MULTIPLE ? 0 : reading - UNCHANGED;
+    return padding->pads.entries[axis]->constant || multiple > GREATEST_MULTIPLE
+               ? NO_WINDOWS
+               : (Windows){multiple, multiple};
 }
 
 /* The least padding with which the windows cover all of the size and end at its edge. */
@@ -118,11 +125,12 @@ static NewPadding new_padding(const Visit *visit, const Padding *padding, int re
     Changes *changes = visit->search->changes;
     DimPool *pool = visit->search->pool;
     NewPadding result = {.complete = true};
-    int doublings = reading == REFITTED ? 0 : reading - UNCHANGED;
-    int64_t multiple =
-        reading >= OTHER_MULTIPLE ? other_multiple(visit, padding, reading - OTHER_MULTIPLE) : 0;
-    /* "Same" padding that is uneven on one axis was worked out for the others too. */
-    bool any_uneven = false;
+    int64_t multiple = reading >= OTHER_MULTIPLE && reading < FIXED_SIZE
+                           ? other_multiple(visit, padding, reading - OTHER_MULTIPLE)
+                           : 0;
+    /* Padding that is uneven on one axis was worked out for the others too, and "same" padding for all
+     * layers. */
+    bool any_uneven = visit->search->has_same_padding;
     for (int i = 0; i < padding->count; i++)
         any_uneven |=
             padding->pads.entries[i]->constant < padding->pads.entries[i + padding->count]->constant;
@@ -138,7 +146,7 @@ static NewPadding new_padding(const Visit *visit, const Padding *padding, int re
                         (end != begin || ((padding->empty || any_uneven) && !dim_holds_batch(changes, size)));
         Windows windows = !is_trace         ? NO_WINDOWS
                           : multiple        ? (begin ? NO_WINDOWS : (Windows){multiple, multiple})
-                          : padding->is_pad ? windows_after(visit, i, begin, end, doublings)
+                          : padding->is_pad ? windows_after(visit, padding, i, reading)
                                             : windows_of(visit, padding->first + i);
         const Dim *total =
             windows.stride > 1 && windows.width >= windows.stride ? padding_for(pool, size, windows) : NULL;
@@ -148,6 +156,11 @@ static NewPadding new_padding(const Visit *visit, const Padding *padding, int re
         bool explained = total && dim_is(dim_old(changes, total), begin + end) &&
                          (!causal || begin == windows.width - windows.stride);
         result.complete &= explained && !causal;
+        /* An image is not padded to a multiple on one side only. */
+        if (!explained && is_trace && end > begin && windows.stride > 1 && windows.width == windows.stride &&
+            dim_is_resized(changes, size))
+            return (NewPadding){0};
+        visit->search->has_same_padding |= explained && end > begin && windows.width > windows.stride;
         if (!explained || dim_is(dim_new(changes, total), begin + end))
             continue;
         result.size = size;
@@ -236,7 +249,7 @@ static bool apply_padding(Visit *visit, const void *context, int index, Candidat
         *candidate = (Candidate){AS_IT_IS, .words = "the same padding at every size"};
         return true;
     }
-    if (index >= FIXED_SIZE)
+    if (index >= FIXED_SIZE && index != SMALLEST_MULTIPLE)
         return apply_filling(visit, padding, index, candidate);
     NewPadding result = new_padding(visit, padding, index);
     if (!result.size)
@@ -281,6 +294,20 @@ static const Dim *centred_axis(const Visit *visit, const Padding *padding)
     return NULL;
 }
 
+bool has_uneven_padding(const View *view)
+{
+    for (NodeId id = 0; id < view->nodes.count; id++) {
+        const Node *node = view_node(view, id);
+        const Attribute *pads = node->removed ? NULL : node_attribute(node, "pads"),
+                        *strides = pads && pads->ints ? node_attribute(node, "strides") : NULL;
+        for (int i = 0; strides && strides->ints && pads->count == 2 * strides->count && i < strides->count;
+             i++)
+            if (strides->ints[i] > 1 && pads->ints[i] < pads->ints[i + strides->count])
+                return true;
+    }
+    return false;
+}
+
 bool repair_uneven_padding(Visit *visit)
 {
     bool is_pad = node_is(visit->site.node, "Pad");
@@ -294,8 +321,9 @@ bool repair_uneven_padding(Visit *visit)
         padding.empty &= dim_is(padding.pads.entries[i], 0);
     int readings = is_pad ? READINGS : LARGER_MULTIPLE;
     const Dim *size = NULL;
-    for (int reading = 0; !size && reading < readings && reading < FIXED_SIZE; reading++)
-        size = new_padding(visit, &padding, reading).size;
+    for (int reading = 0; !size && reading < readings; reading++)
+        if (reading != UNCHANGED && (reading < FIXED_SIZE || reading == SMALLEST_MULTIPLE))
+            size = new_padding(visit, &padding, reading).size;
     const Dim *centred = !size && is_pad ? centred_axis(visit, &padding) : NULL;
     size = size ? size : centred;
     if (!size)

@@ -31,4 +31,7 @@ bool refuse_sample_groups(Visit *visit);     /* refusals.c */
 bool repair_gemm(Visit *visit);              /* gemm.c */
 bool refuse_total_length(Visit *visit);      /* refusals.c */
 
+/* Whether an attribute gives some layer with strides more padding at its end. padding.c */
+bool has_uneven_padding(const View *view);
+
 #endif

@@ -99,6 +99,7 @@ struct Search {
     Score score; /* Of the innermost trial so far. */
     int64_t trial_budget, revisit_budget;
     int nested_sources;
+    bool has_same_padding;                   /* Some layer with strides has more padding at its end. */
     bool lost;                               /* A changed axis has gone where shapes are not known. */
     VECTOR(ConstantOutput) constant_outputs; /* Until they have been asked about. */
 

@@ -1,5 +1,8 @@
 /* A TopK that takes the whole axis is a sort, and one that takes half of it may always take half. */
+#include <math.h>
+
 #include "repair/choose.h"
+#include "repair/number_formulas.h"
 #include "repair/positions.h"
 #include "repair/repairs.h"
 
@@ -15,23 +18,42 @@ static const Dim *small_share(Search *search, const Dim *size, int64_t count)
     return NULL;
 }
 
-/* The share rounded down, the number itself, and the share rounded up. */
+/* The readings; recipes store their order. 22 of 32 is two thirds, but also 70%. */
+enum { SIMPLEST_SHARE, SAME_NUMBER, ROUNDED_UP, IN_TENTHS, READINGS };
+
+typedef struct {
+    const Dim *size, *share;
+} Sharing;
+
+static const Dim *share_in_tenths(Search *search, const Dim *size, int64_t count)
+{
+    double tenths = ceil((double)count * MOST_PARTS / old_value(search, size));
+    return dim_floor_divide(search->pool,
+                            dim_multiply(search->pool, size, dim_constant(search->pool, (int64_t)tenths)),
+                            dim_constant(search->pool, MOST_PARTS));
+}
+
 static bool apply_share(Visit *visit, const void *context, int index, Candidate *candidate)
 {
     Search *search = visit->search;
-    const Dim *share = context, *minus = dim_constant(search->pool, -1);
-    if (index == 1 || (index && share->kind != DIM_FLOOR)) {
+    const Sharing *sharing = context;
+    const Dim *share = sharing->share, *minus = dim_constant(search->pool, -1);
+    if (index == SAME_NUMBER || (index == ROUNDED_UP && share->kind != DIM_FLOOR)) {
         candidate->text = AS_IT_IS;
         return true;
     }
     List k = read_list(visit, "k", 1);
-    if (index)
+    if (index == IN_TENTHS)
+        share = share_in_tenths(search, sharing->size, k.entries[0]->constant);
+    else if (index == ROUNDED_UP)
         share =
             dim_multiply(search->pool, minus,
                          dim_floor_divide(search->pool, dim_multiply(search->pool, minus, share->operands[0]),
                                           share->operands[1]));
     candidate->text = dim_old(search->changes, share) == k.entries[0] ? write_list(visit, k, &share) : NULL;
-    candidate->words = index ? "the same share of the axis, rounded up" : "the same share of the axis";
+    candidate->words = index == ROUNDED_UP  ? "the same share of the axis, rounded up"
+                       : index == IN_TENTHS ? "the same share of the axis, in tenths"
+                                            : "the same share of the axis";
     return candidate->text;
 }
 
@@ -47,7 +69,7 @@ static bool ask_if_share(Visit *visit, List k, const Dim *size)
     fix.doubt = "it may be a share of the axis";
     share = share || count <= MOST_PARTS ? share : simple_share(search, size, count, MOST_PARTS);
     share = share ? share : small_share(search, size, count);
-    return share && choose_repair(visit, fix, (Candidates){3, apply_share, share});
+    return share && choose_repair(visit, fix, (Candidates){READINGS, apply_share, &(Sharing){size, share}});
 }
 
 bool repair_top_k(Visit *visit)

@@ -220,6 +220,7 @@ void search_for_repairs(Arena *arena, const View *declared, View *view, Changes 
         .trial_budget = budget,
         .revisit_budget = budget,
     };
+    search.has_same_padding = has_uneven_padding(declared);
     RESERVE(arena, search.nodes, view->nodes.count);
     list_constant_outputs(&search);
     infer(arena, view,

@@ -85,7 +85,7 @@ bool repair_whole_window(Visit *visit)
         finish_repair(visit, fix, global);
     } else if (rest_untouched) {
         finish_repair(visit, fix, become_reduction(visit, whole, whole_count));
-    } else {
+    } else if (!repair_adaptive_pool(visit)) {
         fix.doubt = "it may be meant to cover the whole axis, which only a new export can do";
         ask_to_keep(visit, fix, "the window has this size whatever the image's");
     }

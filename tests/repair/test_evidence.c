@@ -350,7 +350,8 @@ static void a_structure_that_hides_a_size_is_asked_about(void **state)
          "in0[1] => f32[1, 2, 2]",
          {BY_TWIN(TIED_ROWS("6", "6.0"))}},
         /* With the 4 growing, no Slice would have to change. */
-        {NEIGHBOURS("20", "5", "6", "7"), "input [1,T] | repair", "[1] to [-1] ! pinned-dim@b"},
+        {NEIGHBOURS("20", "5", "6", "7"), "input [1,T] | repair",
+         "[1] to [-1]; [0] to [T//4] ! pinned-dim@b"},
         {"y = Relu(Transpose(Reshape(f32[1,5,4], [5,1,4]), perm=[1,0,2]))", "batch 3 | repair",
          "[15, 1, 4] ! baked-dim@y"});
 }
@@ -515,6 +516,17 @@ static void a_question_waits_for_the_one_that_it_depends_on(void **state)
     editing_close(&editing);
 }
 
+static void an_answer_that_an_earlier_one_has_outdated_is_asked_for_again(void **state)
+{
+    Editing editing = editing_open("p = Pad(f32[1,38], [0,0,0,2]); y = Slice(Neg(p), [0], [38], [1])", false);
+    (void)state;
+    assert_true(editing_apply(&editing, "input [1,21] | repair"));
+    assert_int_equal(count_open_questions(document_state(editing.document)), 1);
+    assert_true(editing_apply(&editing, "repair p=1 | repair y=9"));
+    assert_string_equal(errors_of(editing.arena, document_state(editing.document)), "baked-dim@y");
+    editing_close(&editing);
+}
+
 static void a_refusal_names_its_cause_and_offers_no_wrong_reading(void **state)
 {
     static const char *const cases[][3] = {
@@ -656,6 +668,7 @@ int main(void)
         cmocka_unit_test(a_position_or_remainder_that_nothing_explains_is_asked_about),
         cmocka_unit_test(each_sample_gets_its_own_copy),
         cmocka_unit_test(a_question_waits_for_the_one_that_it_depends_on),
+        cmocka_unit_test(an_answer_that_an_earlier_one_has_outdated_is_asked_for_again),
         cmocka_unit_test(a_refusal_names_its_cause_and_offers_no_wrong_reading),
         cmocka_unit_test(what_nothing_can_undo_is_refused),
         cmocka_unit_test(an_ordinary_network_gets_no_question),

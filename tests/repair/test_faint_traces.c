@@ -107,6 +107,85 @@ static void an_axis_that_the_result_gets_from_a_constant_is_asked_about(void **s
            {BY_TWIN("y = MatMul(ReduceMean(f32[1,14], [1]), weight f32[1,12])")}});
 }
 
+#define STRIDED(name, operand, pads) \
+    name " = Conv(" operand ", weight f32[1,1,3], strides=[2], pads=[" pads "]);"
+#define SAME_TWICE(t, first, second) \
+    STRIDED("a", "f32[1,1," t "]", first) STRIDED("y", "a", second) "output y"
+#define SAME_IMAGE(h, w, pads) \
+    "y = Conv(f32[1,1," h "," w "], weight f32[1,1,3,3], strides=[2,2], pads=[" pads "])"
+#define TO_MULTIPLE(h, w, rows, columns) "y = Pad(f32[1,1," h "," w "], [0,0,0,0,0,0," rows "," columns "])"
+#define ENLARGED(t, pad, end)                                                                       \
+    "p = Pad(f32[1,1," t "], [0,0,0,0,0," pad                                                       \
+    "]); y = Slice(Resize(MaxPool(p, kernel_shape=[2], strides=[2]), _, [1.0,1.0,4.0]), [0], [" end \
+    "], [2])"
+
+static void padding_that_was_worked_out_in_one_place_was_so_in_all(void **state)
+{
+    CHECK({SAME_TWICE("15", "1,1", "0,1"), "input [1,1,16] | repair", " ! baked-dim@a"},
+          {SAME_TWICE("15", "1,1", "0,1"),
+           "input [1,1,16] | repair a=1",
+           "[0, 1] => f32[1, 1, 4]",
+           {BY_TWIN(SAME_TWICE("16", "0,1", "0,1"))}},
+          {SAME_TWICE("13", "1,1", "1,1"),
+           "input [1,1,16]",
+           " => f32[1, 1, 4]",
+           {BY_TWIN(SAME_TWICE("16", "1,1", "1,1"))}},
+          {SAME_IMAGE("8", "9", "0,1,1,1"),
+           "input [1,1,8,12] | repair y=1",
+           "[0, 0, 1, 1] => f32[1, 1, 4, 6]",
+           {BY_TWIN(SAME_IMAGE("8", "12", "0,0,1,1"))}},
+          {TO_MULTIPLE("19", "23", "5", "1"),
+           "input [1,1,26,10] | repair y=1",
+           "[0, 0, 0, 0, 0, 0, 6, 6] => f32[1, 1, 32, 16]",
+           {BY_TWIN(TO_MULTIPLE("26", "10", "6", "6"))}},
+          {ENLARGED("18", "2", "36"),
+           "input [1,1,T] | repair p=6 | repair y=4",
+           "[0, 0, 0, 0, 0, 4*((T + 3)//4) - T]; [0] to [2*T] => f32[1, 1, 2*T]",
+           {BY_TWIN(ENLARGED("25", "3", "50"), ENLARGED("12", "0", "24"))}});
+}
+
+#define HALVED "MaxPool(x, kernel_shape=[2], strides=[2])"
+#define OFFSETS(t, cells) \
+    "input x f32[1,1," t "], q f32[1,1,1]; y = Div(q, " cells "); Add(y, ReduceMax(" HALVED ", [2]))"
+#define SKIP(t, start, end)                                                                         \
+    "input x f32[1,1," t "]; y = Slice(x, [" start "], [" end "], [2]); Add(y, Resize(Conv(" HALVED \
+    ", weight f32[1,1,3]), _, [1.0,1.0,2.0]))"
+#define WARP(side, grid) "y = GridSample(f32[1,1," side "," side "], f32[1," grid "," grid ",2]{0})"
+#define BEST(t, k) "y, i = TopK(f32[1," t "], [" k "]); output y"
+#define STRIPES(h, w, window) \
+    "y = AveragePool(f32[1,1," h "," w "], kernel_shape=[" window "," w "], strides=[" window "," w "])"
+
+static void a_size_on_a_branch_that_comes_later_is_matched(void **state)
+{
+    CHECK({OFFSETS("24", "12.0"),
+           "input x=[1,1,T] | repair y=1",
+           "T//2 => f32[1, 1, 1]",
+           {BY_TWIN(OFFSETS("41", "20.0"), OFFSETS("8", "4.0"))}},
+          {SKIP("24", "2", "22"),
+           "input [1,1,31] | repair",
+           "[2] to [28] => f32[1, 1, 26]",
+           {BY_TWIN(SKIP("31", "2", "28"))}},
+          {SKIP("24", "2", "-2"),
+           "input [1,1,31] | repair",
+           "[2] to [28] => f32[1, 1, 26]",
+           {BY_TWIN(SKIP("31", "2", "28"))}});
+}
+
+static void a_share_has_each_likely_reading(void **state)
+{
+    CHECK({WARP("24", "12"), "input [1,1,32,32] | repair", " ! baked-dim@y"},
+          {BEST("32", "22"),
+           "input [1,T] | repair y=3",
+           "[(7*T)//10] => f32[1, (7*T)//10]",
+           {BY_TWIN(BEST("17", "11"), BEST("53", "37"))}},
+          {STRIPES("30", "14", "10"),
+           "input [1,1,36,20] | repair y=1",
+           "[12, 20] => f32[1, 1, 3, 1]",
+           {BY_TWIN(STRIPES("36", "20", "12"))}},
+          /* Before opset 13 this Softmax is over the classes. */
+          {"opset 11; y = Softmax(f32[1,5,1,1])", "batch 2", " => f32[2, 5, 1, 1]", {BY_SAMPLE}});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -114,6 +193,9 @@ int main(void)
         cmocka_unit_test(a_bound_or_window_that_may_follow_the_size_is_asked_about),
         cmocka_unit_test(a_number_that_may_come_from_the_size_is_asked_about),
         cmocka_unit_test(an_axis_that_the_result_gets_from_a_constant_is_asked_about),
+        cmocka_unit_test(padding_that_was_worked_out_in_one_place_was_so_in_all),
+        cmocka_unit_test(a_size_on_a_branch_that_comes_later_is_matched),
+        cmocka_unit_test(a_share_has_each_likely_reading),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
