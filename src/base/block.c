@@ -9,8 +9,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* Clearing a huge page takes about as long as faulting in an eighth of it by small pages. */
-enum { HUGE_PAGE = 1 << 21, LEAST_MAPPED = HUGE_PAGE / 8 };
+/* Mapping smaller blocks is a little faster, but a repair of a large graph then takes a quarter more memory. */
+enum { HUGE_PAGE = 1 << 21, LEAST_MAPPED = HUGE_PAGE / 2 };
 
 static bool is_mapped(size_t size)
 {
