@@ -13,6 +13,8 @@ static const Frame *frame_of_scope(const Analysis *analysis, const Frame *frame,
 
 const Fact *analysis_fact(const Analysis *analysis, const Frame *frame, TensorId id)
 {
+    if (frame && (uint32_t)id < frame->direct_slots && frame->facts.items[id])
+        return frame->facts.items[id];
     if (id < 0 || id >= analysis->view->tensors.count)
         return &UNKNOWN_FACT;
     const Tensor *tensor = view_tensor(analysis->view, id);

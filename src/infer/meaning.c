@@ -37,7 +37,8 @@ static Word word_of(const Meaning *meaning, int operand)
 static int role_of(Word word)
 {
     for (int role = 0; role < COUNT_OF(ROLE_NAMES); role++)
-        if (strncmp(ROLE_NAMES[role], word.role, word.role_length) == 0 &&
+        if (ROLE_NAMES[role][0] == word.role[0] &&
+            strncmp(ROLE_NAMES[role], word.role, word.role_length) == 0 &&
             !ROLE_NAMES[role][word.role_length])
             return role;
     return -1;

@@ -302,8 +302,7 @@ void check_arithmetic(Visit *visit)
 {
     Search *search = visit->search;
     const Site *site = &visit->site;
-    if (search->trials ||
-        (!site->meaning->any_rank && operand_role(site->meaning, 1) != ROLE_DATA && !is_scaled(site)))
+    if (search->trials)
         return;
     TensorNotes data = {0};
     const Dim *totalled = NULL;
@@ -319,7 +318,8 @@ void check_arithmetic(Visit *visit)
         !dim_holds_batch(search->changes, data.reduction->count))
         totalled = data.reduction->count;
     if (!(data.from_inputs || data.counts || data.coordinates || makes_unknown_number(visit)) ||
-        (!data.reduction && !earlier_lengths(search).count))
+        (!data.reduction && !earlier_lengths(search).count) ||
+        (!site->meaning->any_rank && operand_role(site->meaning, 1) != ROLE_DATA && !is_scaled(site)))
         return;
     if (site->meaning->any_rank)
         check_float_attributes(visit);

@@ -33,8 +33,9 @@ static TensorNotes lineage_of(const Visit *visit)
     TensorNotes lineage = {.counts =
                                (has_graphs || site->meaning->result == RESULT_POSITIONS) && is_reached(visit),
                            .repeated = is_helper && node_is(site->node, "Tile")};
-    int indices = operand_with_role(site->meaning, ROLE_INDICES);
-    for (int i = 0; i < site->node->input_count && !only_measures(site->meaning); i++)
+    int indices = site->node->input_count > 1 ? operand_with_role(site->meaning, ROLE_INDICES) : -1;
+    int used = only_measures(site->meaning) ? 0 : site->node->input_count;
+    for (int i = 0; i < used; i++)
         if (i != indices)
             add_lineage(search, &lineage, site->node->inputs[i]);
     /* What counted indices pick from an input, or put in place, is still that input's values. */
