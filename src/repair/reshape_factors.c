@@ -22,6 +22,14 @@ typedef struct {
     int entry; /* The one that it has in the grouping under way. */
 } Piece;
 
+/* Layers repeat, and so do their Reshapes: each is worked out once. */
+typedef struct KnownGroupings {
+    Map places; /* A key, to its place in `found`. */
+    VECTOR(Groupings) found;
+} KnownGroupings;
+
+typedef VECTOR(int) GroupingKey;
+
 typedef struct {
     Search *search;
     Shape from;
@@ -233,7 +241,7 @@ static const Dim *between(const Scale *scale, Mark start, Mark end)
  */
 static Factors factors_of_entry(const Scale *scale, int entry)
 {
-    Arena *scratch = scale->search->scratch;
+    Arena *arena = scale->search->arena;
     VECTOR(Factor) factors = {0};
     Mark at = scale->edges[entry];
     bool varies = false;
@@ -247,13 +255,13 @@ static Factors factors_of_entry(const Scale *scale, int entry)
         if ((!piece && !varies) || next.at < at.at || next.at % at.at)
             return (Factors){0};
         if (next.at > at.at)
-            PUSH(scratch, factors, (Factor){NULL, between(scale, at, next)});
+            PUSH(scale->search->scratch, factors, (Factor){NULL, between(scale, at, next)});
         if (piece)
-            PUSH(scratch, factors, (Factor){piece->dim, between(scale, next, piece->end)});
+            PUSH(scale->search->scratch, factors, (Factor){piece->dim, between(scale, next, piece->end)});
         varies = true;
         at = piece ? piece->end : next;
     }
-    return (Factors){factors.count, factors.items};
+    return (Factors){factors.count, COPY_ARRAY(arena, Factor, factors.items, factors.count)};
 }
 
 /* Each entry grows in proportion to the pieces that it was given. */
@@ -261,8 +269,8 @@ static Grouping current_grouping(const Scale *scale, bool sure)
 {
     Search *search = scale->search;
     DimPool *pool = search->pool;
-    Grouping grouping = {NEW_ARRAY(search->scratch, const Dim *, scale->rank),
-                         NEW_ARRAY(search->scratch, Factors, scale->rank), sure};
+    Grouping grouping = {NEW_ARRAY(search->arena, const Dim *, scale->rank),
+                         NEW_ARRAY(search->arena, Factors, scale->rank), sure};
     const Dim *one = dim_constant(pool, 1), *others = one, *total = one;
     for (int i = 0; i < scale->rank; i++) {
         grouping.factors[i] = factors_of_entry(scale, i);
@@ -308,7 +316,7 @@ static void add_groupings(Scale *scale, int index, int least, bool sure, int *tr
     if (index == scale->pieces.count) {
         Grouping grouping = current_grouping(scale, sure);
         if (!cuts_through_samples(scale, grouping))
-            PUSH(scale->search->scratch, scale->groupings, grouping);
+            PUSH(scale->search->arena, scale->groupings, grouping);
         return;
     }
     Piece *piece = &scale->pieces.items[index];
@@ -323,7 +331,7 @@ static void add_groupings(Scale *scale, int index, int least, bool sure, int *tr
     }
 }
 
-Groupings group_factors(Search *search, Shape from, int rank, const Dim *const *entries)
+static Groupings find_groupings(Search *search, Shape from, int rank, const Dim *const *entries)
 {
     Scale scale = {search, from, rank, -1, entries};
     for (int i = 0; i < rank; i++) {
@@ -339,4 +347,49 @@ Groupings group_factors(Search *search, Shape from, int rank, const Dim *const *
     int tries = MOST_RESHAPE_CANDIDATES * MOST_PIECES;
     add_groupings(&scale, 0, 0, true, &tries);
     return scale.groupings;
+}
+
+static int key_of_dim(const Dim *dim)
+{
+    return dim ? dim->id + 1 : 0;
+}
+
+/* All that the groupings depend on. An axis can stop counting as the batch during the search. */
+static GroupingKey grouping_key(Search *search, Shape from, int rank, const Dim *const *entries)
+{
+    GroupingKey key = {0};
+    RESERVE(search->scratch, key, 1 + rank + 5 * from.rank);
+    PUSH(search->scratch, key, rank);
+    for (int i = 0; i < rank; i++)
+        PUSH(search->scratch, key, key_of_dim(entries[i]));
+    for (int i = 0; i < from.rank; i++) {
+        Factors factors = factors_of(search, from.sizes[i]);
+        PUSH(search->scratch, key, key_of_dim(from.sizes[i].dim));
+        PUSH(search->scratch, key, factors.count);
+        for (int k = 0; k < factors.count; k++) {
+            Factor factor = factors.items[k];
+            PUSH(search->scratch, key, key_of_dim(factor.dim));
+            PUSH(search->scratch, key, key_of_dim(factor.old));
+            PUSH(search->scratch, key, factor.dim && dim_holds_batch(search->changes, factor.dim));
+        }
+    }
+    return key;
+}
+
+Groupings group_factors(Search *search, Shape from, int rank, const Dim *const *entries)
+{
+    if (!search->known_groupings) {
+        search->known_groupings = NEW(search->arena, KnownGroupings);
+        search->known_groupings->places.arena = search->arena;
+    }
+    KnownGroupings *known = search->known_groupings;
+    GroupingKey key = grouping_key(search, from, rank, entries);
+    size_t length = key.count * sizeof *key.items;
+    int32_t at = map_get_bytes(&known->places, key.items, length);
+    if (at != MAP_ABSENT)
+        return known->found.items[at];
+    Groupings groupings = find_groupings(search, from, rank, entries);
+    map_put_bytes(&known->places, key.items, length, known->found.count);
+    PUSH(search->arena, known->found, groupings);
+    return groupings;
 }

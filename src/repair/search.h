@@ -103,11 +103,12 @@ struct Search {
     bool lost;                               /* A changed axis has gone where shapes are not known. */
     VECTOR(ConstantOutput) constant_outputs; /* Until they have been asked about. */
 
-    struct FactorOrders *factor_orders; /* Each of these belongs to the file of its name. */
+    struct FactorOrders *factor_orders; /* Each of these is private to the file that defines it. */
     struct EarlierSizes *earlier_sizes;
     struct ChoiceCache *choice_cache;
     struct Joins *joins;
     struct FittedTables *fitted_tables;
+    struct KnownGroupings *known_groupings;
 };
 
 /* One node as it is being looked at. */
