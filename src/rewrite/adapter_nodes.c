@@ -305,6 +305,20 @@ static ValueInfos relisted(const Building *building, const Boundary *boundaries,
     return (ValueInfos){old.count, infos};
 }
 
+/* A constant may hide an earlier one of its name. That name must be free before an adapter's result gets it.
+ */
+static void rename_hidden_constants(const Building *building)
+{
+    const Model *model = building->view->model;
+    for (TensorId id = 0; model->flaws.count && id < model->tensors.count; id++) {
+        const Tensor *tensor = view_tensor(building->view, id);
+        TensorId last = map_get(&model->scopes.items[MAIN_SCOPE].names, model->tensors.items[id].name);
+        if (tensor->scope == MAIN_SCOPE && !tensor->removed && !tensor->is_input && last != MAP_ABSENT &&
+            last != id && building->places[last])
+            patch_rename_tensor(building->view, id, tensor->name);
+    }
+}
+
 void adapters_build(View *view, const Analysis *analysis, Endpoints inputs, Endpoints outputs)
 {
     /* A Cast that cancels has to come first. A new one comes last, so that axes move in the graph's own type.
@@ -321,6 +335,7 @@ void adapters_build(View *view, const Analysis *analysis, Endpoints inputs, Endp
              (Boundary){endpoint, i < inputs.count, analysis_fact(analysis, NULL, endpoint->inner)->element});
         building.places[endpoint->inner] = boundaries.count;
     }
+    rename_hidden_constants(&building);
     for (int round = 0; round < COUNT_OF(rounds); round++) {
         for (int i = 0; i < boundaries.count; i++)
             take_step(&building, &boundaries.items[i], rounds[round], round == 0);

@@ -418,6 +418,16 @@ static void only_a_zero_of_the_file_is_questioned(void **state)
     arena_destroy(arena);
 }
 
+static void an_adapter_takes_the_name_of_a_repeated_constant(void **state)
+{
+    (void)state;
+    Editing editing =
+        editing_open("k = Constant(value=f32[2]{1}); k = Constant(value=f32[2]{2}); output k f32[2]", false);
+    assert_true(editing_apply(&editing, "cast k=float64"));
+    assert_string_equal(saved_text(&editing), " > Constant Constant Cast > k f64[2]");
+    editing_close(&editing);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -433,6 +443,7 @@ int main(void)
         cmocka_unit_test(what_is_cut_away_needs_no_repair),
         cmocka_unit_test(a_cut_that_hides_an_old_size_is_refused),
         cmocka_unit_test(findings_point_to_the_edits),
+        cmocka_unit_test(an_adapter_takes_the_name_of_a_repeated_constant),
         cmocka_unit_test(only_a_zero_of_the_file_is_questioned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
