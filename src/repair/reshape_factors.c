@@ -250,16 +250,19 @@ static Factors factors_of_entry(const Scale *scale, int entry)
         if (piece && piece->entry != entry)
             continue;
         Mark end = scale->edges[entry + 1], next = piece ? piece->start : end;
-        if (piece && !piece->batch && !piece->computed && next.at < at.at && scale->pieces.count > 1)
+        bool may_be_split = piece && !piece->batch && !piece->computed && scale->pieces.count > 1;
+        if (may_be_split && next.at < at.at)
             next = at;
+        if (piece && !(may_be_split && next.at < end.at && end.at < piece->end.at))
+            end = piece->end;
         if ((!piece && !varies) || next.at < at.at || next.at % at.at)
             return (Factors){0};
         if (next.at > at.at)
             PUSH(scale->search->scratch, factors, (Factor){NULL, between(scale, at, next)});
         if (piece)
-            PUSH(scale->search->scratch, factors, (Factor){piece->dim, between(scale, next, piece->end)});
+            PUSH(scale->search->scratch, factors, (Factor){piece->dim, between(scale, next, end)});
         varies = true;
-        at = piece ? piece->end : next;
+        at = end;
     }
     return (Factors){factors.count, COPY_ARRAY(arena, Factor, factors.items, factors.count)};
 }

@@ -186,6 +186,20 @@ static void a_share_has_each_likely_reading(void **state)
           {"opset 11; y = Softmax(f32[1,5,1,1])", "batch 2", " => f32[2, 5, 1, 1]", {BY_SAMPLE}});
 }
 
+/* Patches of 2x2, whose rows are first merged with the batch and the channels. */
+#define PATCHES(n, h, rows, patches)                                                   \
+    "p = Transpose(Reshape(f32[" n ",3," h ",8], [" rows ",2,4,2]), perm=[0,2,1,3]); " \
+    "y = Softmax(Reshape(p, [" n ",3," patches ",4]), axis=2)"
+
+static void a_height_that_shares_an_entry_with_the_batch_keeps_that_reading(void **state)
+{
+    CHECK({PATCHES("1", "8", "12", "16"), "input [2,3,4,8] | repair", "[2, 3, 8, 4] ! baked-dim@t0"},
+          {PATCHES("1", "8", "12", "16"),
+           "input [2,3,6,8] | repair",
+           "[18, 2, 4, 2]; [2, 3, 12, 4] => f32[2, 3, 12, 4]",
+           {BY_TWIN(PATCHES("2", "6", "18", "12"))}});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -195,6 +209,7 @@ int main(void)
         cmocka_unit_test(an_axis_that_the_result_gets_from_a_constant_is_asked_about),
         cmocka_unit_test(padding_that_was_worked_out_in_one_place_was_so_in_all),
         cmocka_unit_test(a_size_on_a_branch_that_comes_later_is_matched),
+        cmocka_unit_test(a_height_that_shares_an_entry_with_the_batch_keeps_that_reading),
         cmocka_unit_test(a_share_has_each_likely_reading),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
