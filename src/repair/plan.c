@@ -109,9 +109,10 @@ static const char *joined(Arena *arena, const char *first, const char *second)
     return first ? arena_format(arena, "%s and %s", first, second) : second;
 }
 
+/* A second fix of a part starts from what the first made of it, which the file never held. */
 static bool is_same_part(const Fix *a, const Fix *b)
 {
-    return a->before && b->before && strcmp(a->part, b->part) == 0 && strcmp(a->before, b->before) == 0;
+    return a->before && b->before && strcmp(a->part, b->part) == 0;
 }
 
 static void describe(Arena *arena, const View *view, Item *item)

@@ -172,6 +172,16 @@ static void add_option(Piece *piece, int entry)
     piece->options[piece->option_count++] = entry;
 }
 
+/* Whether the entry ends inside one of the operand's axes, as the heads do within the channels. */
+static bool splits_an_axis(const Scale *scale, int entry)
+{
+    Search *search = scale->search;
+    const Dim *end = dim_constant(search->pool, 1);
+    for (int i = 0; i < scale->from.rank && end != scale->edges[entry + 1].dim; i++)
+        end = dim_multiply(search->pool, end, dim_old(search->changes, scale->from.sizes[i].dim));
+    return end != scale->edges[entry + 1].dim;
+}
+
 /* A piece that was 1 prefers an axis of its own: the one that keeps the order of the ones, then the -1. */
 static void find_options_of_one(const Scale *scale, Piece *piece, const int *near, int count)
 {
@@ -185,6 +195,9 @@ static void find_options_of_one(const Scale *scale, Piece *piece, const int *nea
         if (near[i] == scale->rest && (!one_count || entry_was_one(scale, near[i]) ||
                                        (one_count == 1 && piece->ones_before && !piece->batch)))
             add_option(piece, near[i]);
+    /* In [1, batch, 8] to [1, 2, 4], the 1 is likelier the length of one step, and the 2 batch*heads. */
+    if (piece->batch && one_count == 1 && piece->ones_before == 1 && splits_an_axis(scale, near[count - 1]))
+        add_option(piece, near[count - 1]);
     piece->sure_count = piece->option_count;
     for (int i = 0; i < one_count; i++)
         add_option(piece, ones[i]);
@@ -253,7 +266,9 @@ static Factors factors_of_entry(const Scale *scale, int entry)
         bool may_be_split = piece && !piece->batch && !piece->computed && scale->pieces.count > 1;
         if (may_be_split && next.at < at.at)
             next = at;
-        if (piece && !(may_be_split && next.at < end.at && end.at < piece->end.at))
+        /* Alone in its entry, the first share of a length needs no order, and the entry's own dim is more
+         * exact. */
+        if (piece && !(may_be_split && varies && next.at < end.at && end.at < piece->end.at))
             end = piece->end;
         if ((!piece && !varies) || next.at < at.at || next.at % at.at)
             return (Factors){0};

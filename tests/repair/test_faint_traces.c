@@ -200,6 +200,20 @@ static void a_height_that_shares_an_entry_with_the_batch_keeps_that_reading(void
            {BY_TWIN(PATCHES("2", "6", "18", "12"))}});
 }
 
+/* PyTorch's MultiheadAttention on one position: [time, batch, channels], and then batch*heads. */
+#define HEADS(x) "Reshape(Transpose(Reshape(" x ", [1,2,4]), perm=[1,0,2]), [1,2,1,4])"
+
+static void one_step_of_attention_takes_a_batch(void **state)
+{
+    CHECK({"x = Transpose(f32[1,1,8], perm=[1,0,2]); q = " HEADS("x") "; k = " HEADS("Neg(x)") "; v = " HEADS(
+               "Abs(x)") "; "
+                         "a = MatMul(Softmax(MatMul(q, Transpose(k, perm=[0,1,3,2]))), v); "
+                         "y = Gemm(Reshape(Transpose(a, perm=[2,0,1,3]), [1,8]), weight f32[8,3])",
+           "batch 3 | repair",
+           "[1, 6, 4]; [3, 2, 1, 4]; [1, 6, 4]; [3, 2, 1, 4]; [1, 6, 4]; [3, 2, 1, 4]; [3, 8] => f32[3, 3]",
+           {BY_SAMPLE}});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,6 +224,7 @@ int main(void)
         cmocka_unit_test(padding_that_was_worked_out_in_one_place_was_so_in_all),
         cmocka_unit_test(a_size_on_a_branch_that_comes_later_is_matched),
         cmocka_unit_test(a_height_that_shares_an_entry_with_the_batch_keeps_that_reading),
+        cmocka_unit_test(one_step_of_attention_takes_a_batch),
         cmocka_unit_test(a_share_has_each_likely_reading),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
