@@ -15,6 +15,8 @@ enum {
     BUDGET_BESIDES = 100000,
     /* A trial follows a candidate through so many nodes whose shape varies: about one transformer layer. */
     TRIAL_VARYING_NODES = 48,
+    /* A resized mask may go through a whole position encoding before it meets the map that it has to fit. */
+    RESIZE_TRIAL_VARYING_NODES = 192,
     /* The same for a choice that comes up during a trial. Trials nest no deeper than that. */
     INNER_TRIAL_VARYING_NODES = 16,
     TRIAL_DEPTH = 2,

@@ -51,7 +51,9 @@ static int add_missing_producers(Search *search, Worklist *list, NodeId id)
  */
 static void follow(Search *search, NodeId node, int most_faults, bool remembers_others)
 {
-    int varying_left = search->trials > 1 ? INNER_TRIAL_VARYING_NODES : TRIAL_VARYING_NODES;
+    int varying_left = search->trials > 1                                     ? INNER_TRIAL_VARYING_NODES
+                       : node_is(view_node(search->declared, node), "Resize") ? RESIZE_TRIAL_VARYING_NODES
+                                                                              : TRIAL_VARYING_NODES;
     int reached_left = TRIAL_NODES, others_left = TRIAL_OTHER_NODES;
     Worklist list = {search->scratch};
     set_visited(search, node, true);

@@ -214,6 +214,22 @@ static void one_step_of_attention_takes_a_batch(void **state)
            {BY_SAMPLE}});
 }
 
+#define FOUR_STEPS(x) "Neg(Abs(Neg(Sin(" x "))))"
+#define SIXTEEN_STEPS(x) FOUR_STEPS(FOUR_STEPS(FOUR_STEPS(FOUR_STEPS(x))))
+#define FAR_MASK(h, w, sizes)                                                         \
+    "map = MaxPool(f32[1,1," h "," w                                                  \
+    "], kernel_shape=[4,4], strides=[4,4]); m = Resize(in0, _, _, [1,1," sizes "]); " \
+    "a = " SIXTEEN_STEPS("m") "; b = " SIXTEEN_STEPS("a") "; c = " SIXTEEN_STEPS(     \
+        "b") "; y = Add(Flatten(map), Flatten(" SIXTEEN_STEPS("c") "))"
+
+static void a_resized_mask_is_followed_to_a_distant_map(void **state)
+{
+    CHECK({FAR_MASK("23", "43", "5,10"),
+           "input [1,1,40,28] | repair",
+           "[1, 1, 10, 7] => f32[1, 70]",
+           {BY_TWIN(FAR_MASK("40", "28", "10,7"))}});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -225,6 +241,7 @@ int main(void)
         cmocka_unit_test(a_size_on_a_branch_that_comes_later_is_matched),
         cmocka_unit_test(a_height_that_shares_an_entry_with_the_batch_keeps_that_reading),
         cmocka_unit_test(one_step_of_attention_takes_a_batch),
+        cmocka_unit_test(a_resized_mask_is_followed_to_a_distant_map),
         cmocka_unit_test(a_share_has_each_likely_reading),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
