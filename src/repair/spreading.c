@@ -91,7 +91,7 @@ static bool ask_about_list(Visit *visit, int operand)
 static bool ask_about_constant(Visit *visit, int operand)
 {
     Shape shape = operand_shape(&visit->site, operand);
-    const Dim *numbers[LIMIT_RANK], *lengths[LIMIT_RANK] = {0};
+    const Dim *numbers[LIMIT_RANK] = {0}, *lengths[LIMIT_RANK] = {0};
     for (int i = 0; i < shape.rank; i++)
         numbers[i] = shape.sizes[i].dim;
     const Dim *size = match_lengths(visit, shape.rank, numbers, lengths);
