@@ -9,8 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* Mapping smaller blocks is a little faster, but a repair of a large graph then takes a quarter more memory.
- */
+/* Mapping smaller blocks is a little faster, but a large repair then takes a quarter more memory. */
 enum { HUGE_PAGE = 1 << 21, LEAST_MAPPED = HUGE_PAGE / 2 };
 
 static bool is_mapped(size_t size)

@@ -95,12 +95,24 @@ static void what_cannot_be_repaired_or_checked_is_said(void **state)
     }
 }
 
+static void a_repair_that_would_fail_is_no_error_of_a_sound_model(void **state)
+{
+    (void)state;
+    Editing editing = editing_open("y = QuantizeLinear(f32[B,I,8], f32[3]{1}, i8[3])", false);
+    const Findings *findings = &document_state(editing.document)->analysis->findings;
+    assert_int_equal(findings->count, 1);
+    assert_int_equal(findings->items[0].severity, SEVERITY_WARNING);
+    assert_false(findings->items[0].repairable);
+    editing_close(&editing);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sizes_that_would_run_wrongly_are_errors),
         cmocka_unit_test(one_cause_gives_one_finding),
         cmocka_unit_test(a_graph_that_follows_its_input_raises_no_alarm),
+        cmocka_unit_test(a_repair_that_would_fail_is_no_error_of_a_sound_model),
         cmocka_unit_test(what_cannot_be_repaired_or_checked_is_said),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
