@@ -49,17 +49,17 @@ static bool exits_with(pid_t child, int wanted, struct rusage *usage)
            WEXITSTATUS(status) == wanted;
 }
 
-/* In a child, because a program that is started inherits its parent's peak of memory. */
-static void generate(Order order)
+/* Keeps this process small, because a program that is started inherits its parent's peak of memory. */
+static bool run_in_child(void (*work)(void *), Order order)
 {
     pid_t child = fork();
+    if (child)
+        return exits_with(child, 0, NULL);
     Error error = {0};
-    if (!child && !guard_run(write_model, &order, &error))
+    if (!guard_run(work, &order, &error))
         fprintf(stderr, "%s\n", error_message(&error));
-    if (!child)
-        _exit(error.message != NULL);
-    if (!exits_with(child, 0, NULL))
-        guard_fail("the model %s was not written", order.family->name);
+    fflush(stdout);
+    _exit(error.message != NULL);
 }
 
 static double now(void)
@@ -150,11 +150,11 @@ static double time_edit(Arena *arena, Document *document, const char *command)
     return now() - start;
 }
 
-static void measure_edits(Order order)
+static void measure_edits(void *context)
 {
-    const char *const *commands = order.family->command;
+    const Order *order = context;
+    const char *const *commands = order->family->command;
     Cost costs[MOST_WORDS][RUNS];
-    generate(order);
     for (int run = 0; run < RUNS; run++) {
         Error error = {0};
         Model *model = model_open(MODEL, &error);
@@ -162,12 +162,12 @@ static void measure_edits(Order order)
         if (!document || !document_infer(document, NULL, &error))
             guard_pass_on(&error);
         for (int i = 0; commands[i]; i++)
-            costs[i][run].seconds = time_edit(order.arena, document, commands[i]);
+            costs[i][run].seconds = time_edit(order->arena, document, commands[i]);
         document_close(document);
     }
     for (int i = 0; commands[i]; i++) {
         qsort(costs[i], RUNS, sizeof(Cost), by_seconds);
-        printf("%-14s %8d nodes %9.1f ms   :%s\n", order.family->name, order.size,
+        printf("%-14s %8d nodes %9.1f ms   :%s\n", order->family->name, order->size,
                costs[i][RUNS / 2].seconds * 1000, commands[i]);
     }
 }
@@ -175,8 +175,11 @@ static void measure_edits(Order order)
 static Cost measure(const char *program, Order order, Cost before)
 {
     const Family *family = order.family;
+    if (!run_in_child(write_model, order))
+        guard_fail("the model %s was not written", family->name);
     if (family->is_edited) {
-        measure_edits(order);
+        if (!run_in_child(measure_edits, order))
+            guard_fail("the edits of %s failed", family->name);
         return before;
     }
     const char *words[MOST_WORDS + 3] = {program};
@@ -184,7 +187,6 @@ static Cost measure(const char *program, Order order, Cost before)
     for (; family->command[count - 1]; count++)
         words[count] = family->command[count - 1];
     words[count] = MODEL;
-    generate(order);
     Cost cost = median(order.arena, words, family->status);
     printf("%-14s %8d %-5s %9.1f ms %7.1f MB", family->name, order.size,
            family->heavy      ? "MB"
