@@ -63,7 +63,7 @@ static bool gains_axis(const Visit *visit, const Dim *size)
 static const Dim *match_lengths(const Visit *visit, int count, const Dim *const *numbers, const Dim **lengths)
 {
     const Dim *found = NULL;
-    for (int i = count - 1; i >= 0; i--) {
+    for (int i = count; i-- > 0;) {
         const Dim *length = length_that_was(visit->search, numbers[i], lengths, count);
         lengths[i] = length && gains_axis(visit, numbers[i]) ? length : NULL;
         found = found ? found : lengths[i];
