@@ -78,7 +78,8 @@ static const Dim *bound_of_matched_length(Search *search, const Slicing *slicing
               *end = centred ? old_end(pool, slicing, bound.index, bound.old)
                              : slicing->bounds[END].entries[bound.index];
     if (!dim_is_constant(start) || !dim_is_constant(end) || start->constant < 1 ||
-        end->constant > bound.old || end->constant - start->constant <= GREATEST_COMMON_NUMBER ||
+        end->constant > bound.old || end->constant < start->constant ||
+        end->constant - start->constant <= GREATEST_COMMON_NUMBER ||
         (centred ? !centred_bound(pool, slicing, bound.side, bound.index, bound.old) : bound.side == START))
         return NULL;
     Matches matches = match_earlier_sizes(search, dim_subtract(pool, end, start), bound.size,

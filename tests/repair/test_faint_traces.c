@@ -230,6 +230,16 @@ static void a_resized_mask_is_followed_to_a_distant_map(void **state)
            {BY_TWIN(FAR_MASK("40", "28", "10,7"))}});
 }
 
+#define BACKWARDS(t) "y = Slice(f32[1," t "], [9], [-" END "], [1])"
+
+/* Its length, end - start, does not fit 64 bits. */
+static void a_range_that_ends_far_before_its_start_stays_empty(void **state)
+{
+    CHECK(
+        {BACKWARDS("10"), "input [1,14] | repair", " ! baked-dim@y"},
+        {BACKWARDS("10"), "input [1,14] | repair y=1", "as it is => f32[1, 0]", {BY_TWIN(BACKWARDS("14"))}});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -243,6 +253,7 @@ int main(void)
         cmocka_unit_test(one_step_of_attention_takes_a_batch),
         cmocka_unit_test(a_resized_mask_is_followed_to_a_distant_map),
         cmocka_unit_test(a_share_has_each_likely_reading),
+        cmocka_unit_test(a_range_that_ends_far_before_its_start_stays_empty),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
