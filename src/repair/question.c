@@ -73,9 +73,9 @@ static const Dim *example_size(void *context, const Dim *symbol)
     const Change *change = change_in(search->changes, symbol);
     if (!change || dim_is_constant(change->new_dim))
         return change ? change->new_dim : symbol;
-    int64_t size = change->batch             ? EXAMPLE_BATCH * change->old
-                   : change->old < INT32_MAX ? 2 * change->old + !change->divided
-                                             : change->old;
+    int64_t size = change->old >= INT32_MAX ? change->old
+                   : change->batch          ? EXAMPLE_BATCH * change->old
+                                            : 2 * change->old + !change->divided;
     if (map_get_bytes(&example->told, &symbol->id, sizeof symbol->id) == MAP_ABSENT) {
         map_put_bytes(&example->told, &symbol->id, sizeof symbol->id, 1);
         text_append(&example->sizes, example->sizes.count ? ", " : "");

@@ -586,6 +586,17 @@ static const Repairs *repairs_after(Editing *editing, const char *commands)
     return &document_state(editing->document)->repairs;
 }
 
+static void an_example_is_no_larger_than_a_vast_old_batch(void **state)
+{
+    (void)state;
+    Editing editing = editing_open("y = Slice(f32[4611686018427387904,12], [3], [7], [1])", false);
+    const Repairs *repairs = repairs_after(&editing, "batch N | input [N,16] | repair");
+    assert_int_equal(repairs->count, 1);
+    assert_holds(repairs->items[0].readings[0],
+                 "at N = 4611686018427387904 the result is [4611686018427387904, 4]");
+    editing_close(&editing);
+}
+
 static void layers_that_are_alike_share_a_question(void **state)
 {
     (void)state;
@@ -673,6 +684,7 @@ int main(void)
         cmocka_unit_test(what_nothing_can_undo_is_refused),
         cmocka_unit_test(an_ordinary_network_gets_no_question),
         cmocka_unit_test(layers_that_are_alike_share_a_question),
+        cmocka_unit_test(an_example_is_no_larger_than_a_vast_old_batch),
         cmocka_unit_test(a_question_whose_readings_depend_on_an_answer_waits_for_it),
         cmocka_unit_test(a_split_that_cannot_run_is_refused_and_not_asked_about),
         cmocka_unit_test(the_cause_comes_first_and_one_old_size_is_one_finding),
