@@ -128,8 +128,8 @@ static void count_errors(Extraction *extraction)
     const Findings *findings = &extraction->state->analysis->findings;
     for (int i = 0; i < findings->count; i++) {
         const Finding *finding = &findings->items[i];
-        extraction->excerpt->error_count += finding->severity == SEVERITY_ERROR &&
-                                            !finding->cured_by_saving && lies_in_part(extraction, finding);
+        extraction->excerpt->error_count +=
+            finding_blocks_saving(finding) && lies_in_part(extraction, finding);
     }
 }
 

@@ -21,15 +21,6 @@ static bool has_adapters(Endpoints endpoints)
     return false;
 }
 
-static bool has_errors(const Analysis *analysis)
-{
-    for (int i = 0; i < analysis->findings.count; i++)
-        if (analysis->findings.items[i].severity == SEVERITY_ERROR &&
-            !analysis->findings.items[i].cured_by_saving)
-            return true;
-    return false;
-}
-
 /* The search speaks of inner axes, so such an input gets its inner name first: "frame/NCHW[2] is 8". */
 static void name_inner_inputs(Applying *applying)
 {
@@ -76,7 +67,7 @@ static void check_output(Applying *applying, const Analysis *analysis, const End
     const Adapter *adapter = &output->adapter;
     if (fact->contents)
         guard_fail("%s is no plain tensor, so it has no element type or axes to change", output->name);
-    if (!adapter->axes || has_errors(analysis))
+    if (!adapter->axes || analysis_blocks_saving(analysis))
         return;
     const Type *declared = view_tensor(analysis->view, output->inner)->declared;
     int rank = has_rank(fact->shape) || !declared ? fact->shape.rank : declared->rank;
@@ -160,9 +151,9 @@ static void carry_findings(Analysis *last, const Analysis *inner, bool has_new_c
             finding.frame = last->frames.items[finding.frame->index];
         PUSH(last->arena, last->findings, finding);
     }
-    bool is_blocked = has_errors(inner);
+    bool is_blocked = analysis_blocks_saving(inner);
     for (int i = 0; !is_blocked && i < own.count; i++)
-        if (own.items[i].severity == SEVERITY_ERROR && !own.items[i].cured_by_saving)
+        if (finding_blocks_saving(&own.items[i]))
             PUSH(last->arena, last->findings, own.items[i]);
 }
 
@@ -183,7 +174,7 @@ Finished edits_finish(Applying *applying)
 
     Repaired repaired = repair_view(applying->view, &request, applying->notes);
     Finished finished = {repaired, repaired.analysis};
-    if (applying->uncut && !has_errors(repaired.analysis))
+    if (applying->uncut && !analysis_blocks_saving(repaired.analysis))
         check_cut(applying, &repaired);
     add_hints(repaired.analysis, interface->inputs, request.options.progress);
     bool adapts = has_adapters(interface->inputs) || has_adapters(interface->outputs);

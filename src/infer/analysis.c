@@ -13,8 +13,9 @@ static const Frame *frame_of_scope(const Analysis *analysis, const Frame *frame,
 
 const Fact *analysis_fact(const Analysis *analysis, const Frame *frame, TensorId id)
 {
-    if (frame && (uint32_t)id < frame->direct_slots && frame->facts.items[id])
-        return frame->facts.items[id];
+    const Fact *direct = frame ? frame_direct_fact(frame, id) : NULL;
+    if (direct)
+        return direct;
     if (id < 0 || id >= analysis->view->tensors.count)
         return &UNKNOWN_FACT;
     const Tensor *tensor = view_tensor(analysis->view, id);
@@ -53,4 +54,12 @@ static const Attribute *resolve(const View *view, const Frame *frame, const Attr
 const Attribute *frame_attribute(const View *view, const Frame *frame, const Node *node, const char *name)
 {
     return resolve(view, frame, node_attribute(node, name));
+}
+
+bool analysis_blocks_saving(const Analysis *analysis)
+{
+    for (int i = 0; i < analysis->findings.count; i++)
+        if (finding_blocks_saving(&analysis->findings.items[i]))
+            return true;
+    return false;
 }

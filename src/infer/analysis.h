@@ -17,6 +17,12 @@ struct Frame {
     uint32_t direct_slots; /* A tensor with a lower id is this frame's, and has its id for a slot. */
 };
 
+/* The short way to a fact of the main graph. NULL where the long way has to be taken. */
+static inline const Fact *frame_direct_fact(const Frame *frame, TensorId id)
+{
+    return (uint32_t)id < frame->direct_slots ? frame->facts.items[id] : NULL;
+}
+
 typedef struct {
     int32_t caller; /* A frame's index. */
     NodeId call;
@@ -98,5 +104,6 @@ const Fact *analysis_fact(const Analysis *analysis, const Frame *frame, TensorId
 const Attribute *frame_attribute(const View *view, const Frame *frame, const Node *node, const char *name);
 /* The frame of that call, or NULL. A NULL `frame` means what it does above. */
 const Frame *analysis_callee(const Analysis *analysis, const Frame *frame, NodeId call);
+bool analysis_blocks_saving(const Analysis *analysis);
 
 #endif

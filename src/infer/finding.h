@@ -45,6 +45,12 @@ typedef struct {
     const char *remedy_too; /* Or NULL: a second edit, which has to follow that one. */
 } Finding;
 
+/* An error that saving does not cure by itself. */
+static inline bool finding_blocks_saving(const Finding *finding)
+{
+    return finding->severity == SEVERITY_ERROR && !finding->cured_by_saving;
+}
+
 typedef VECTOR(Finding) Findings;
 
 static inline bool finding_is_conflict(const Finding *finding)

@@ -24,8 +24,7 @@ void conformance_check_outputs(Op *op, const Binding *binding);
 /* engine_fact for an operand of the running node, with a short way through the main graph. */
 static inline const Fact *engine_operand(Engine *engine, TensorId id)
 {
-    const Frame *frame = engine->frame;
-    const Fact *fact = (uint32_t)id < frame->direct_slots ? frame->facts.items[id] : NULL;
+    const Fact *fact = frame_direct_fact(engine->frame, id);
     return fact ? fact : engine_fact(engine, id);
 }
 

@@ -117,8 +117,7 @@ Ids cut_before_refusals(Arena *arena, const Plan *plan, const Analysis *repaired
     for (int i = 0; i < plan->items.count; i++)
         refuse_node(&cutter, plan->items.items[i].obstacle ? plan->items.items[i].repair.node : NO_ID);
     for (int i = 0; i < repaired->findings.count; i++)
-        if (repaired->findings.items[i].severity == SEVERITY_ERROR &&
-            !repaired->findings.items[i].cured_by_saving)
+        if (finding_blocks_saving(&repaired->findings.items[i]))
             refuse_node(&cutter, repaired->findings.items[i].node);
 
     Ids inputs = view_inputs(view, plan->arena), order = view_scope(view, MAIN_SCOPE)->order;

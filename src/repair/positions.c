@@ -8,6 +8,12 @@
 /* Where an axis has no exact middle, the indices 0, 1 and 2 are too common to mean that. */
 enum { LEAST_MIDDLE = 3 };
 
+const Dim *share_of(DimPool *pool, const Dim *size, int64_t taken, int parts)
+{
+    return dim_floor_divide(pool, dim_multiply(pool, size, dim_constant(pool, taken)),
+                            dim_constant(pool, parts));
+}
+
 const Dim *simple_share(Search *search, const Dim *size, int64_t count, int most_parts)
 {
     DimPool *pool = search->pool;
@@ -21,8 +27,7 @@ const Dim *simple_share(Search *search, const Dim *size, int64_t count, int most
             bool is_exact = old->constant * taken % parts == 0;
             if (old->constant * taken / parts == count &&
                 (is_exact || parts == 2 || (rounded && count > MOST_PARTS)))
-                return dim_floor_divide(pool, dim_multiply(pool, size, dim_constant(pool, taken)),
-                                        dim_constant(pool, parts));
+                return share_of(pool, size, taken, parts);
         }
     }
     return NULL;

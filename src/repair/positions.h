@@ -10,6 +10,8 @@ enum { GREATEST_COMMON_NUMBER = 4 };
 /* Axes are often cut into halves, thirds or quarters; and at times into anything up to tenths. */
 enum { COMMON_PARTS = 4, MOST_PARTS = 10 };
 
+/* taken*size//parts */
+const Dim *share_of(DimPool *pool, const Dim *size, int64_t taken, int parts);
 /* The share of `size` with the fewest parts, up to `most_parts`, that was `count` positions: 2*H//5 for 12
  * of 30. Or NULL. */
 const Dim *simple_share(Search *search, const Dim *size, int64_t count, int most_parts);

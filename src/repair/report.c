@@ -191,15 +191,6 @@ static bool report_node(Reporter *reporter, const Item *item)
     return !failed || !item->automatic || tally->repairs > 1;
 }
 
-static bool has_blocking_error(const Analysis *analysis)
-{
-    for (int i = 0; i < analysis->findings.count; i++)
-        if (analysis->findings.items[i].severity == SEVERITY_ERROR &&
-            !analysis->findings.items[i].cured_by_saving)
-            return true;
-    return false;
-}
-
 /*
  * An error that only shows once the repairs are made, so that --repair is not promised in vain. A model that
  * works as it is gets no error from repairs that it does not need: it only loses the promise.
@@ -210,14 +201,14 @@ static void report_hidden_errors(Reporter *reporter, const Analysis *fully_repai
     for (int i = 0; i < analysis->findings.count; i++)
         if (analysis->findings.items[i].severity == SEVERITY_ERROR && !analysis->findings.items[i].repairable)
             return;
-    if (has_blocking_error(fully_repaired) && !has_blocking_error(analysis)) {
+    if (analysis_blocks_saving(fully_repaired) && !analysis_blocks_saving(analysis)) {
         for (int i = 0; i < analysis->findings.count; i++)
             analysis->findings.items[i].repairable &= analysis->findings.items[i].cured_by_saving;
         return;
     }
     for (int i = 0; i < fully_repaired->findings.count; i++) {
         const Finding *finding = &fully_repaired->findings.items[i];
-        if (finding->severity != SEVERITY_ERROR || finding->cured_by_saving)
+        if (!finding_blocks_saving(finding))
             continue;
         bool shared = finding->node >= 0 && finding->node < analysis->view->model->nodes.count &&
                       !view_node(analysis->view, finding->node)->removed;

@@ -28,9 +28,7 @@ typedef struct {
 static const Dim *share_in_tenths(Search *search, const Dim *size, int64_t count)
 {
     double tenths = ceil((double)count * MOST_PARTS / old_value(search, size));
-    return dim_floor_divide(search->pool,
-                            dim_multiply(search->pool, size, dim_constant(search->pool, (int64_t)tenths)),
-                            dim_constant(search->pool, MOST_PARTS));
+    return share_of(search->pool, size, (int64_t)tenths, MOST_PARTS);
 }
 
 static bool apply_share(Visit *visit, const void *context, int index, Candidate *candidate)
