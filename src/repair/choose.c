@@ -1,111 +1,10 @@
 #include "repair/choose.h"
 
-#include <limits.h>
 #include <string.h>
 
-#include "repair/batch_independence.h"
 #include "repair/choice_cache.h"
 #include "repair/earlier_sizes.h"
-#include "repair/pinned_sizes.h"
-#include "repair/propagate.h"
 #include "repair/repair.h"
-
-typedef struct {
-    int index;
-    Candidate candidate;
-} Survivor;
-
-typedef VECTOR(Survivor) Survivors;
-
-static void infer_candidate(Visit *visit, const Candidate *candidate)
-{
-    infer_node(visit);
-    Shape result = result_shape(&visit->site, 0);
-    if (!candidate->factors || !has_rank(result))
-        return;
-    Size *labels = NEW_ARRAY(visit->search->scratch, Size, result.rank);
-    bool any = false;
-    for (int i = 0; i < result.rank; i++) {
-        Size size = result.sizes[i];
-        /* Only what this very inference computed: a label may be older than the checkpoint, and has no
-         * parents. */
-        bool is_own = size.origin && size.origin->node == visit->site.id && size.origin->parents[0];
-        if (!dim_varies(visit->search->changes, size.dim))
-            continue;
-        if (is_own)
-            note_factors(visit->search, size, candidate->factors[i]);
-        else
-            labels[i] = size_of_factors(visit, size.dim, candidate->factors[i]);
-        any |= !is_own;
-    }
-    if (any)
-        label_sizes(visit->search, site_result(&visit->site, 0), (Shape){result.rank, labels});
-}
-
-/* The node has been patched. Faults are counted only until there are more than `most_faults`. */
-static Score run_trial(Visit *visit, const Candidate *candidate, int most_faults)
-{
-    Search *search = visit->search;
-    Score outer = search->score;
-    search->score = (Score){0};
-    search->trials++;
-    infer_candidate(visit, candidate);
-    search->score.faults += fails_at_new_sizes(visit);
-    check_outputs(visit);
-    look_ahead(search, visit->site.id, most_faults);
-    search->trials--;
-    Score score = search->score;
-    /* Slices that have to fit each other are told apart by just those faults. */
-    if (score.guessed && !node_is(visit->site.node, "Slice"))
-        score.faults = score.sure_faults;
-    search->score = outer;
-    return score;
-}
-
-static int compare_scores(Score a, Score b)
-{
-    return a.faults != b.faults ? (a.faults > b.faults) - (a.faults < b.faults)
-                                : (a.penalty > b.penalty) - (a.penalty < b.penalty);
-}
-
-static bool has_text(Notes texts, const char *text)
-{
-    for (int i = 0; i < texts.count; i++)
-        if (strcmp(texts.items[i], text) == 0)
-            return true;
-    return false;
-}
-
-/* Those with the best score, which is put in *best. A sure one with a perfect score ends the search. */
-static Survivors find_survivors(const Visit *visit, Candidates candidates, bool with_trials, Score *best)
-{
-    Search *search = visit->search;
-    Survivors survivors = {0};
-    Notes texts = {0};
-    *best = (Score){INT_MAX, INT_MAX};
-    for (int i = 0; i < candidates.count; i++) {
-        Checkpoint checkpoint = search_checkpoint(search);
-        Visit attempt = visit_of(search, visit->site.id);
-        Candidate candidate = {0};
-        bool is_new =
-            candidates.apply(&attempt, candidates.context, i, &candidate) && !has_text(texts, candidate.text);
-        Score score = is_new && with_trials ? run_trial(&attempt, &candidate, best->faults) : (Score){0};
-        search_rollback(search, checkpoint);
-        if (!is_new)
-            continue;
-        PUSH(search->scratch, texts, candidate.text);
-        int order = compare_scores(score, *best);
-        if (order > 0)
-            continue;
-        survivors.count = order < 0 ? 0 : survivors.count;
-        *best = score;
-        PUSH(search->scratch, survivors, (Survivor){i, candidate});
-        /* Nobody is asked during a trial, so there the first will do. */
-        if (!best->faults && !best->penalty && (survivors.items[0].candidate.sure || search->trials))
-            break;
-    }
-    return survivors;
-}
 
 /* With `text`, only if the candidate has that text. */
 static bool take(Visit *visit, Fix fix, Candidates candidates, int index, const char *text)
@@ -130,15 +29,21 @@ static bool take(Visit *visit, Fix fix, Candidates candidates, int index, const 
 }
 
 /* "axis 1 grows, [1, 6, 4]: the result is [1, 6, 4]" */
-static const char *describe_reading(const Visit *visit, Candidates candidates, int index)
+static const char *describe_reading(const Visit *visit, Candidates candidates, Survivor survivor)
 {
     Search *search = visit->search;
+    if (survivor.overruled)
+        return arena_format(search->scratch, "%s, except where a later node needs another size: %s",
+                            survivor.candidate.text, describe_result(visit, survivor.result, false));
     Checkpoint checkpoint = search_checkpoint(search);
     Visit attempt = visit_of(search, visit->site.id);
     Candidate candidate = {0};
-    candidates.apply(&attempt, candidates.context, index, &candidate);
+    candidates.apply(&attempt, candidates.context, survivor.index, &candidate);
     infer_node(&attempt);
-    const char *result = candidates.same_shapes ? NULL : describe_result(&attempt);
+    const char *result =
+        candidates.same_shapes || !has_rank(result_shape(&attempt.site, 0))
+            ? NULL
+            : describe_result(&attempt, result_dims(&attempt), survivor.index >= candidates.count);
     search_rollback(search, checkpoint);
     Text text = {.arena = search->scratch};
     text_append(&text, candidate.text);
@@ -159,7 +64,7 @@ static bool ask_and_take(Visit *visit, Fix fix, Candidates candidates, Survivors
         text_format(&kind, "%d %s\n", survivor.index,
                     survivor.candidate.words && !candidates.same_shapes ? survivor.candidate.words
                                                                         : survivor.candidate.text);
-        const char *reading = describe_reading(visit, candidates, survivor.index);
+        const char *reading = describe_reading(visit, candidates, survivor);
         PUSH(visit->search->scratch, readings, reading);
     }
     /* Which candidates fit depends on the operand's sizes. A plain choice between two keeps its numbers. */
@@ -183,7 +88,7 @@ bool choose_repair(Visit *visit, Fix fix, Candidates candidates)
 {
     Search *search = visit->search;
     candidates.unproven |= fix.doubt != NULL;
-    if (candidates.count < 2 && !candidates.unproven)
+    if (candidates.count < 2 && !candidates.unproven && !candidates.variants)
         return candidates.count && take(visit, fix, candidates, 0, NULL);
     uint64_t key = choice_key(visit);
     const CachedChoice *cached = find_cached_choice(search, key);
@@ -199,7 +104,7 @@ bool choose_repair(Visit *visit, Fix fix, Candidates candidates)
     Survivor first = survivors.items[0];
     if (search->trials)
         return take(visit, fix, candidates, first.index, NULL);
-    if (candidates.unproven || first.candidate.restores || (survivors.count > 1 && !first.candidate.sure))
+    if (candidates.unproven || first.candidate.unproven || (survivors.count > 1 && !first.candidate.sure))
         return ask_and_take(visit, fix, candidates, survivors);
     if (with_trials && !best.faults && !best.penalty && search->trial_budget > 0)
         cache_choice(search, key, (CachedChoice){first.index, first.candidate.text});

@@ -10,8 +10,6 @@ typedef struct {
     const Dim *dims[MOST_MATCHES];
 } Matches;
 
-typedef VECTOR(const Dim *) Dims;
-
 void remember_sizes(Search *search, Shape shape);
 /* The first distinct sizes so far that are no batch. */
 Dims earlier_lengths(const Search *search);

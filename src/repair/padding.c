@@ -233,7 +233,7 @@ static bool apply_filling(Visit *visit, const Padding *padding, int reading, Can
     if (!fill_axes(visit, padding, reading, changed))
         return false;
     candidate->text = write_list(visit, padding->pads, changed);
-    candidate->restores = reading == FIXED_SIZE;
+    candidate->unproven = reading == FIXED_SIZE;
     candidate->words = reading == FIXED_SIZE ? "up to a fixed size"
                        : reading == SQUARE
                            ? "up to a square"
@@ -258,7 +258,7 @@ static bool apply_padding(Visit *visit, const void *context, int index, Candidat
     candidate->words = same ? "\"same\" padding, which completes the last window"
                             : arena_format(visit->search->scratch, "up to a multiple of %jd",
                                            (intmax_t)result.windows.stride);
-    candidate->restores = result.restores && !same;
+    candidate->unproven = result.restores && !same;
     candidate->text = write_list(visit, padding->pads, result.changed);
     if (candidate->text || padding->is_pad || !same || !result.complete)
         return candidate->text;

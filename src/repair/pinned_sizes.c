@@ -108,7 +108,8 @@ static bool is_doubtful(Search *search, const Requirement *requirement)
             return false;
     return a != b && (dim_is_constant(a) || dim_is_constant(b) ||
                       (dims_share_change(search->changes, requirement->a.dim, requirement->b.dim) &&
-                       !agree_at_multiples(search->changes, requirement->a.dim, requirement->b.dim)));
+                       (search->score.any_length ||
+                        !agree_at_multiples(search->changes, requirement->a.dim, requirement->b.dim))));
 }
 
 bool fails_at_new_sizes(const Visit *visit)

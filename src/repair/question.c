@@ -62,6 +62,7 @@ typedef struct {
     Search *search;
     Text sizes; /* "H = 48, W = 48" */
     Map told;
+    bool any_length;
 } Example;
 
 /* A size that was given as a number is that. A named one is twice the old size, and odd, which shows any
@@ -75,7 +76,7 @@ static const Dim *example_size(void *context, const Dim *symbol)
         return change ? change->new_dim : symbol;
     int64_t size = change->old >= INT32_MAX ? change->old
                    : change->batch          ? EXAMPLE_BATCH * change->old
-                                            : 2 * change->old + !change->divided;
+                                            : 2 * change->old + (example->any_length || !change->divided);
     if (map_get_bytes(&example->told, &symbol->id, sizeof symbol->id) == MAP_ABSENT) {
         map_put_bytes(&example->told, &symbol->id, sizeof symbol->id, 1);
         text_append(&example->sizes, example->sizes.count ? ", " : "");
@@ -85,17 +86,23 @@ static const Dim *example_size(void *context, const Dim *symbol)
     return dim_constant(search->pool, size);
 }
 
-const char *describe_result(const Visit *visit)
+Dims result_dims(const Visit *visit)
+{
+    Shape shape = result_shape(&visit->site, 0);
+    Dims dims = {0};
+    for (int i = 0; i < shape.rank; i++)
+        PUSH(visit->search->scratch, dims, shape.sizes[i].dim);
+    return dims;
+}
+
+const char *describe_result(const Visit *visit, Dims sizes, bool any_length)
 {
     Search *search = visit->search;
-    Shape shape = result_shape(&visit->site, 0);
-    if (!has_rank(shape))
-        return NULL;
-    Example example = {search, {.arena = search->scratch}, {.arena = search->scratch}};
-    const Dim **dims = NEW_ARRAY(search->scratch, const Dim *, shape.rank);
-    for (int i = 0; i < shape.rank; i++)
-        dims[i] = dim_substitute(search->pool, shape.sizes[i].dim, example_size, &example);
-    const char *result = list_text(visit, shape.rank, dims);
+    Example example = {search, {.arena = search->scratch}, {.arena = search->scratch}, any_length};
+    const Dim **dims = NEW_ARRAY(search->scratch, const Dim *, sizes.count);
+    for (int i = 0; i < sizes.count; i++)
+        dims[i] = dim_substitute(search->pool, sizes.items[i], example_size, &example);
+    const char *result = list_text(visit, sizes.count, dims);
     return example.sizes.count
                ? arena_format(search->scratch, "at %s the result is %s", text_string(&example.sizes), result)
                : arena_format(search->scratch, "the result is %s", result);

@@ -22,8 +22,9 @@ int ask(const Visit *visit, Fix *fix, Notes readings, const char *kind);
  * means. */
 void ask_to_keep(const Visit *visit, Fix fix, const char *effect);
 
-/* "at H = 48 the result is [1, 8, 24]", for the node's first result as it stands. NULL if that is not known.
- */
-const char *describe_result(const Visit *visit);
+/* The sizes of the node's first result as it stands; none if its rank is not known. */
+Dims result_dims(const Visit *visit);
+/* "at H = 48 the result is [1, 8, 24]". With `any_length` the example need not divide into parts. */
+const char *describe_result(const Visit *visit, Dims sizes, bool any_length);
 
 #endif

@@ -1,6 +1,9 @@
 /* Nodes that regroup elements without moving them: Reshape, Flatten, Squeeze, Unsqueeze, and x[0] of a batch
  * of 1. */
+#include <string.h>
+
 #include "repair/choose.h"
+#include "repair/leftover.h"
 #include "repair/repairs.h"
 #include "repair/reshape_factors.h"
 #include "repair/reshape_target.h"
@@ -27,6 +30,13 @@ static const Dim *varying_size(const Visit *visit)
     return found;
 }
 
+/* A -1 that has no varying factor depends on the sizes only in how it is written. */
+static bool follows_size(const Visit *visit, const Regrouping *regrouping, Grouping grouping, int axis)
+{
+    return dim_varies(visit->search->changes, grouping.dims[axis]) &&
+           (regrouping->stated[axis] || grouping.factors[axis].count);
+}
+
 /* "axes 2 and 4 follow the size" */
 static const char *growing_axes(const Visit *visit, const Regrouping *regrouping, Grouping grouping)
 {
@@ -35,13 +45,13 @@ static const char *growing_axes(const Visit *visit, const Regrouping *regrouping
     Text text = {.arena = visit->search->scratch};
     int count = 0, left = 0;
     for (int i = 0; i < regrouping->rank; i++)
-        left += dim_varies(visit->search->changes, grouping.dims[i]);
+        left += follows_size(visit, regrouping, grouping, i);
     text_append(&text, left == 1 ? "axis " : "axes ");
     for (int i = 0; i < regrouping->rank; i++)
-        if (dim_varies(visit->search->changes, grouping.dims[i]))
+        if (follows_size(visit, regrouping, grouping, i))
             text_format(&text, "%s%d", ++count == 1 ? "" : count == left ? " and " : ", ", i);
     text_append(&text, left == 1 ? " follows the size" : " follow the size");
-    return text_string(&text);
+    return left ? text_string(&text) : NULL;
 }
 
 static bool apply_grouping(Visit *visit, const void *context, int index, Candidate *candidate)
@@ -58,8 +68,6 @@ static bool regroup(Visit *visit, Fix fix, Regrouping regrouping)
 {
     regrouping.groupings =
         group_factors(visit->search, operand_shape(&visit->site, 0), regrouping.rank, regrouping.stated);
-    if (regrouping.groupings.count > 1 && fix.change && !visit->search->trials)
-        fix.change->divided = true;
     return choose_repair(visit, fix, (Candidates){regrouping.groupings.count, apply_grouping, &regrouping});
 }
 
@@ -163,6 +171,52 @@ static bool repair_scalar(Visit *visit, Fix fix, const Dim *size, bool may_stay)
     return true;
 }
 
+static Regrouping read_reshape(const Visit *visit, List target)
+{
+    Shape from = operand_shape(&visit->site, 0);
+    const Dim **stated = NEW_ARRAY(visit->search->scratch, const Dim *, target.count);
+    for (int i = 0; i < target.count; i++) {
+        bool copies =
+            dim_is(target.entries[i], 0) && i < from.rank && !site_int(&visit->site, "allowzero", 0);
+        stated[i] = copies ? from.sizes[i].dim : dim_is(target.entries[i], -1) ? NULL : target.entries[i];
+    }
+    return (Regrouping){target.count, stated, rewrite_reshape,
+                        group_factors(visit->search, from, target.count, stated)};
+}
+
+/* The same grouping of an operand that has first been cut or padded to whole parts. */
+static bool apply_to_whole_parts(Visit *visit, Grouping grouping, int index, Leftover leftover,
+                                 Candidate *candidate)
+{
+    const char *helper = make_whole_parts(visit, grouping, leftover);
+    if (!helper)
+        return false;
+    Regrouping whole = read_reshape(visit, read_list(visit, "shape", 1));
+    if (index >= whole.groupings.count || has_leftover(visit, whole.rank, whole.groupings.items[index]) ||
+        !apply_grouping(visit, &whole, index, candidate))
+        return false;
+    candidate->text = strcmp(candidate->text, AS_IT_IS) == 0
+                          ? arena_format(visit->search->scratch, "a %s before it", helper)
+                          : arena_format(visit->search->scratch, "%s after a %s", candidate->text, helper);
+    return true;
+}
+
+/* For a Reshape of which some grouping leaves elements over. */
+static bool apply_uneven_grouping(Visit *visit, const void *context, int index, Candidate *candidate)
+{
+    const Regrouping *regrouping = context;
+    Leftover leftover = index / regrouping->groupings.count;
+    index %= regrouping->groupings.count;
+    Grouping grouping = regrouping->groupings.items[index];
+    if (!has_leftover(visit, regrouping->rank, grouping))
+        return leftover == LEFTOVER_FAILS && apply_grouping(visit, context, index, candidate);
+    if (!(leftover == LEFTOVER_FAILS ? apply_grouping(visit, context, index, candidate)
+                                     : apply_to_whole_parts(visit, grouping, index, leftover, candidate)))
+        return false;
+    describe_leftover(visit, grouping, leftover, candidate);
+    return true;
+}
+
 bool repair_reshape(Visit *visit)
 {
     const Dim *size = varying_size(visit);
@@ -175,14 +229,16 @@ bool repair_reshape(Visit *visit)
     Fix fix = list_fix(visit, size, "target", target);
     if (!target.count)
         return repair_scalar(visit, fix, size, false);
-    Shape from = operand_shape(&visit->site, 0);
-    const Dim **stated = NEW_ARRAY(visit->search->scratch, const Dim *, target.count);
-    for (int i = 0; i < target.count; i++) {
-        bool copies =
-            dim_is(target.entries[i], 0) && i < from.rank && !site_int(&visit->site, "allowzero", 0);
-        stated[i] = copies ? from.sizes[i].dim : dim_is(target.entries[i], -1) ? NULL : target.entries[i];
+    Regrouping regrouping = read_reshape(visit, target);
+    Candidates candidates = {regrouping.groupings.count, apply_grouping, &regrouping};
+    /* An answer counts the readings of the node as the file has it, so one that is patched gets no others. */
+    if (!visit->search->trials && visit->site.node == view_node(visit->search->declared, visit->site.id) &&
+        may_have_leftover(visit, target.count, regrouping.groupings)) {
+        candidates.apply = apply_uneven_grouping;
+        candidates.variants = LEFTOVER_PADDED;
+        fix.problem = candidates.count == 1 ? leftover_problem(visit, regrouping.groupings.items[0]) : NULL;
     }
-    return regroup(visit, fix, (Regrouping){target.count, stated, rewrite_reshape});
+    return choose_repair(visit, fix, candidates);
 }
 
 /* The result as it is, but without a batch of 1 wherever that shares an axis, so that its place is chosen

@@ -242,9 +242,12 @@ static void keep_causes(const Reporter *reporter, bool hides_conflicts, const Ma
         int32_t at = i < 0 ? reporter->causes.items[i + reporter->causes.count] : i;
         const Finding *finding = &all.items[at];
         int32_t role = map_get_bytes(&reporter->explained, &at, sizeof at);
-        bool follows =
-            has_news && (role == REPEATS || (hides_conflicts && role != NEWS && finding->repairable &&
-                                             finding->code == FINDING_SHAPE_CONFLICT));
+        /* A dim that an open question still pins is not for --repair to free. */
+        bool is_effect =
+            finding->code == FINDING_SHAPE_CONFLICT ||
+            (finding->code == FINDING_PINNED_DIM && role == MAP_ABSENT && reporter->causes.count);
+        bool follows = has_news && (role == REPEATS ||
+                                    (hides_conflicts && role != NEWS && finding->repairable && is_effect));
         bool cured = finding->cured_by_saving &&
                      map_get_bytes(rewritten, &finding->tensor, sizeof finding->tensor) != MAP_ABSENT;
         if (!placed[at] && !follows && !cured)

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     const Dim *dim;
     Mark start, end;
+    int axis;                    /* -1 if it shares its axis with other factors. */
     int ones_before, ones_after; /* Other axes of size 1 at the same place. */
     bool computed;               /* An entry already computes it. */
     bool batch;
@@ -109,7 +110,8 @@ static bool find_pieces(Scale *scale)
         Factors factors = factors_of(search, scale->from.sizes[i]);
         for (int k = 0; k < factors.count; k++) {
             Factor factor = factors.items[k];
-            Piece piece = {factor.dim, scale->total, .ones_before = ones};
+            Piece piece = {factor.dim, scale->total, .axis = factors.count == 1 ? i : -1,
+                           .ones_before = ones};
             if (!advance(scale, &scale->total, factor.old))
                 return false;
             bool was_one = dim_is(factor.old, 1);
@@ -282,6 +284,17 @@ static Factors factors_of_entry(const Scale *scale, int entry)
     return (Factors){factors.count, COPY_ARRAY(arena, Factor, factors.items, factors.count)};
 }
 
+/* The piece's entry holds the number of its parts, and whatever lies outside that entry makes up one part. */
+static Parts parts_of(const Scale *scale, const Piece *piece)
+{
+    int64_t start = scale->edges[piece->entry].at, end = scale->edges[piece->entry + 1].at;
+    start = start > piece->start.at ? start : piece->start.at;
+    end = end < piece->end.at ? end : piece->end.at;
+    bool aligned = start % piece->start.at == 0 && end % start == 0 && piece->end.at % end == 0;
+    return (Parts){piece->dim, piece->axis, aligned ? start / piece->start.at * (piece->end.at / end) : 0,
+                   start == piece->start.at};
+}
+
 /* Each entry grows in proportion to the pieces that it was given. */
 static Grouping current_grouping(const Scale *scale, bool sure)
 {
@@ -310,6 +323,11 @@ static Grouping current_grouping(const Scale *scale, bool sure)
         total = dim_multiply(pool, total, scale->from.sizes[i].dim);
     if (scale->rest >= 0)
         grouping.dims[scale->rest] = dim_floor_divide(pool, total, others);
+    for (int i = 0; i < scale->pieces.count; i++) {
+        Parts parts = parts_of(scale, &scale->pieces.items[i]);
+        if (!scale->pieces.items[i].batch && parts.length != 1)
+            PUSH(search->arena, grouping.parts, parts);
+    }
     return grouping;
 }
 

@@ -16,11 +16,20 @@
 
 #include "repair/factor_order.h"
 
+/* A height, width or length that is cut into parts: 12 into 6 parts of 2. */
+typedef struct {
+    const Dim *size;
+    int axis;       /* Of the operand; -1 if the size is only a factor of one. */
+    int64_t length; /* Of a part; 0 if the parts begin or end inside another axis. */
+    bool outer;     /* The entry that follows the size is the first of those that it is spread over. */
+} Parts;
+
 /* One way to give each varying factor to an entry. */
 typedef struct {
     const Dim **dims; /* The shape that results. */
     Factors *factors; /* By axis. */
     bool sure;        /* See Candidate. */
+    VECTOR(Parts) parts;
 } Grouping;
 
 typedef VECTOR(Grouping) Groupings;

@@ -22,6 +22,8 @@ typedef struct {
     NodeId older_helper; /* For a helper, the one of the same node that was added before it; or 0. */
 } NodeNotes;
 
+typedef VECTOR(const Dim *) Dims;
+
 enum { MOST_REDUCED_AXES = 3 };
 
 /* That values were summed, averaged or searched along changed axes, which they no longer have. */
@@ -60,6 +62,9 @@ typedef struct {
     int faults, penalty;
     bool guessed; /* The bounds of a later Slice were guessed, and the faults after it may be that guess's. */
     int sure_faults; /* Those before it. */
+    NodeId tried;    /* The node that the candidate is for. */
+    bool overruled;  /* A later node has changed that node again, to get the size that it needs. */
+    bool any_length; /* The candidate is there to let any length run, so needing a multiple is a fault. */
 } Score;
 
 /* One value of an output that is a constant, or the size of its first axis. */

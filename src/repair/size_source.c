@@ -191,6 +191,8 @@ static Entry entry_for_axis(const Visit *visit, int axis, const Dim *wanted)
 /* Writes the list of an earlier node, for the sake of `demand`. */
 static bool rewrite_source(Visit *source, Fix fix, NodeId demand, List list, const Dim *const *changed)
 {
+    Score *score = &source->search->score;
+    score->overruled |= score->tried == source->site.id;
     fix.demand = demand;
     const char *after = write_list(source, list, changed);
     if (after)

@@ -221,8 +221,10 @@ bool repair_slice(Visit *visit)
     if (!slicing.sure && siblings >= COMMON_PARTS)
         fix.doubt = "so many Slices may be a loop over windows that the exporter unrolled";
     Score *score = &visit->search->score;
-    if (!slicing.sure && visit->search->trials && !score->guessed)
-        *score = (Score){score->faults, score->penalty, true, score->faults};
+    if (!slicing.sure && visit->search->trials && !score->guessed) {
+        score->guessed = true;
+        score->sure_faults = score->faults;
+    }
     if (!writable ||
         !choose_repair(visit, fix, (Candidates){slicing.sure ? 1 : READINGS, apply_bounds, &slicing}))
         refuse_unwritable(visit, fix, slicing.bounds[END]);

@@ -1,8 +1,5 @@
 /* The rules of evidence: what an identity proves is repaired, another trace is asked about, a tie is refused.
  */
-#include <string.h>
-
-#include "report/questions.h"
 #include "tests/repair/outcome.h"
 
 #define END "9223372036854775807"
@@ -256,7 +253,7 @@ static void resizes_and_padding_offer_what_real_networks_mean(void **state)
            "[0, 0, 2, 0, 0, 1] => f32[1, 1, 7]",
            {BY_TWIN(CAUSAL("13", "1"))}},
           {"y = Concat(f32[1,20,2], Slice(in0, [-1], [" END "], [1]), axis=1); Reshape(y, [1,-1,6])",
-           "input [1,T,2] | repair", " ! baked-dim@y"});
+           "input [1,T,2] | repair", " ! baked-dim@y baked-dim@out0"});
 }
 
 #define BEST(size, k) "y, i = TopK(f32[1," size "], [" k "]); output y"
@@ -495,58 +492,6 @@ static void each_sample_gets_its_own_copy(void **state)
         {QUERIES, "batch 2 | repair", "repeated to [3, 2, 2] => f32[2, 3, 4]", {BY_SAMPLE}});
 }
 
-static const char *first_message(Editing *editing, const char *commands)
-{
-    assert_true(editing_apply(editing, commands));
-    const State *now = document_state(editing->document);
-    assert_int_equal(count_open_questions(now), 0);
-    assert_int_equal(state_blocking_errors(now), 1);
-    return now->analysis->findings.items[0].message;
-}
-
-/* The readings of the Reshape would change with the answer about the padding. */
-static void a_question_waits_for_the_one_that_it_depends_on(void **state)
-{
-    Editing editing = editing_open("Reshape(Pad@pad(f32[1,21], [0,0,0,3]), [1,4,6])", false);
-    (void)state;
-    assert_true(editing_apply(&editing, "input [1,T] | repair"));
-    assert_int_equal(count_open_questions(document_state(editing.document)), 1);
-    assert_true(editing_apply(&editing, "repair pad=keep"));
-    assert_int_equal(count_open_questions(document_state(editing.document)), 1);
-    editing_close(&editing);
-}
-
-static void an_answer_that_an_earlier_one_has_outdated_is_asked_for_again(void **state)
-{
-    Editing editing = editing_open("p = Pad(f32[1,38], [0,0,0,2]); y = Slice(Neg(p), [0], [38], [1])", false);
-    (void)state;
-    assert_true(editing_apply(&editing, "input [1,21] | repair"));
-    assert_int_equal(count_open_questions(document_state(editing.document)), 1);
-    assert_true(editing_apply(&editing, "repair p=1 | repair y=9"));
-    assert_string_equal(errors_of(editing.arena, document_state(editing.document)), "baked-dim@y");
-    editing_close(&editing);
-}
-
-static void a_refusal_names_its_cause_and_offers_no_wrong_reading(void **state)
-{
-    static const char *const cases[][3] = {
-        {"input x f32[1,3]; Sum(Gather(x, 0, axis=1), Gather(x, 1, axis=1), Gather(x, 2, axis=1))",
-         "input [1,5] | repair", "each of the 3 positions of x has such a node of its own; that is a loop"},
-        {"input x f32[1,16], mask f32[1,16]; Mul(x, mask)", "input x=1,T | repair", "so change mask[1] too"},
-        /* N*T and 8*N. */
-        {"input x f32[1,8], c f32[1,1]; Mul(Reshape(x, [-1]), Reshape(Tile(c, [1,8]), [-1]))",
-         "input x=N,T | input c=N,1 | repair", "cannot be given the new size"},
-        /* The 9 elements of a sample make no rows of 6, though those of two samples would. */
-        {"Reshape(f32[1,12], [1,-1,6])", "input [2,9] | repair", "divide evenly"},
-    };
-    (void)state;
-    for (int i = 0; i < COUNT_OF(cases); i++) {
-        Editing editing = editing_open(cases[i][0], false);
-        assert_holds(first_message(&editing, cases[i][1]), cases[i][2]);
-        editing_close(&editing);
-    }
-}
-
 static void what_nothing_can_undo_is_refused(void **state)
 {
     CHECK({"y = RoiAlign(f32[1,2,8,8], Reshape(f32[1,3,4], [-1,4]), i64[3]{0,0,0})", "batch 2 | repair",
@@ -580,89 +525,6 @@ static void an_ordinary_network_gets_no_question(void **state)
           {FREQUENCIES("20"), "input [1,4,30]", " => f32[1, 4, 15]", {BY_TWIN(FREQUENCIES("30"))}});
 }
 
-static const Repairs *repairs_after(Editing *editing, const char *commands)
-{
-    assert_true(editing_apply(editing, commands));
-    return &document_state(editing->document)->repairs;
-}
-
-static void an_example_is_no_larger_than_a_vast_old_batch(void **state)
-{
-    (void)state;
-    Editing editing = editing_open("y = Slice(f32[4611686018427387904,12], [3], [7], [1])", false);
-    const Repairs *repairs = repairs_after(&editing, "batch N | input [N,16] | repair");
-    assert_int_equal(repairs->count, 1);
-    assert_holds(repairs->items[0].readings[0],
-                 "at N = 4611686018427387904 the result is [4611686018427387904, 4]");
-    editing_close(&editing);
-}
-
-static void layers_that_are_alike_share_a_question(void **state)
-{
-    (void)state;
-    Editing editing = editing_open("a = Conv(f32[1,1,16], weight f32[1,1,3], strides=[2], pads=[0,1])\n"
-                                   "b = Conv(a, weight f32[1,1,3], strides=[2], pads=[0,1])",
-                                   false);
-    const Repairs *repairs = repairs_after(&editing, "input [1,1,T] | repair");
-    assert_int_equal(repairs->count, 1);
-    assert_int_equal(repairs->items[0].alike, 1);
-    assert_holds(repairs->items[0].readings[0], "at T = 33 the result is [1, 1, 17]");
-    assert_holds(repairs->items[0].readings[1], "at T = 33 the result is [1, 1, 16]");
-    repairs = repairs_after(&editing, "repair a=1");
-    assert_int_equal(repairs->count, 2);
-    assert_string_equal(repairs->items[1].after, "auto_pad SAME_UPPER");
-    assert_string_equal(errors_of(editing.arena, document_state(editing.document)), "");
-    editing_close(&editing);
-}
-
-/* Otherwise a number that was read off the first list would pick another reading from the second. */
-static void a_question_whose_readings_depend_on_an_answer_waits_for_it(void **state)
-{
-    (void)state;
-    Editing editing = editing_open("a = Slice(f32[1,12], [6], [12], [1]); b = Slice(in0, [0], [6], [1])\n"
-                                   "Add(ReduceMax(a, [1]), ReduceMax(b, [1]))",
-                                   false);
-    const Repairs *repairs = repairs_after(&editing, "input [1,20] | repair");
-    assert_int_equal(repairs->count, 1);
-    repairs = repairs_after(&editing, "repair a=2");
-    assert_int_equal(repairs->count, 2);
-    assert_string_equal(errors_of(editing.arena, document_state(editing.document)), "baked-dim@b");
-    editing_close(&editing);
-}
-
-static void a_split_that_cannot_run_is_refused_and_not_asked_about(void **state)
-{
-    (void)state;
-    static const char *const models[] = {"opset 13; a, b, c = Split(f32[1,6], [2,2,2], axis=1)",
-                                         "a, b, c = Split(f32[1,6], axis=1, num_outputs=3)",
-                                         "a, b = Split(f32[1,2], axis=1, num_outputs=2)"};
-    for (int i = 0; i < COUNT_OF(models); i++) {
-        Editing editing = editing_open(models[i], false);
-        assert_int_equal(repairs_after(&editing, "input [1,4] | repair")->count, 0);
-        assert_holds(document_state(editing.document)->analysis->findings.items[0].message,
-                     "only a new export");
-        editing_close(&editing);
-    }
-}
-
-static void the_cause_comes_first_and_one_old_size_is_one_finding(void **state)
-{
-    (void)state;
-    Editing editing =
-        editing_open("a = Reshape(f32[1,6,4], [1,6,2,2]); b = Reshape(a, [1,6,4]); c = Reshape(b, [6,4])\n"
-                     "y = Add(c, weight f32[6,4]); output y",
-                     false);
-    assert_true(editing_apply(&editing, "input [1,9,4]"));
-    const State *now = document_state(editing.document);
-    assert_string_equal(errors_of(editing.arena, now), "baked-dim@y shape-conflict@a+");
-    assert_holds(now->analysis->findings.items[1].message, "also in 2 more nodes");
-    assert_true(editing_apply(&editing, "repair"));
-    const char *message = document_state(editing.document)->analysis->findings.items[0].message;
-    assert_holds(message, "learned weight");
-    assert_holds(strstr(message, "learned weight"), "The conflict is at Add y");
-    editing_close(&editing);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -678,16 +540,8 @@ int main(void)
         cmocka_unit_test(a_size_that_no_later_node_checks_is_asked_about),
         cmocka_unit_test(a_position_or_remainder_that_nothing_explains_is_asked_about),
         cmocka_unit_test(each_sample_gets_its_own_copy),
-        cmocka_unit_test(a_question_waits_for_the_one_that_it_depends_on),
-        cmocka_unit_test(an_answer_that_an_earlier_one_has_outdated_is_asked_for_again),
-        cmocka_unit_test(a_refusal_names_its_cause_and_offers_no_wrong_reading),
         cmocka_unit_test(what_nothing_can_undo_is_refused),
         cmocka_unit_test(an_ordinary_network_gets_no_question),
-        cmocka_unit_test(layers_that_are_alike_share_a_question),
-        cmocka_unit_test(an_example_is_no_larger_than_a_vast_old_batch),
-        cmocka_unit_test(a_question_whose_readings_depend_on_an_answer_waits_for_it),
-        cmocka_unit_test(a_split_that_cannot_run_is_refused_and_not_asked_about),
-        cmocka_unit_test(the_cause_comes_first_and_one_old_size_is_one_finding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -195,7 +195,7 @@ static void a_height_that_shares_an_entry_with_the_batch_keeps_that_reading(void
 {
     CHECK({PATCHES("1", "8", "12", "16"), "input [2,3,4,8] | repair", "[2, 3, 8, 4] ! baked-dim@t0"},
           {PATCHES("1", "8", "12", "16"),
-           "input [2,3,6,8] | repair",
+           "input [2,3,6,8] | repair | repair t0=1",
            "[18, 2, 4, 2]; [2, 3, 12, 4] => f32[2, 3, 12, 4]",
            {BY_TWIN(PATCHES("2", "6", "18", "12"))}});
 }
