@@ -32,7 +32,7 @@ static bool take(Visit *visit, Fix fix, Candidates candidates, int index, const 
 static const char *describe_reading(const Visit *visit, Candidates candidates, Survivor survivor)
 {
     Search *search = visit->search;
-    if (survivor.overruled)
+    if (survivor.score.overruled)
         return arena_format(search->scratch, "%s, except where a later node needs another size: %s",
                             survivor.candidate.text, describe_result(visit, survivor.result, false));
     Checkpoint checkpoint = search_checkpoint(search);

@@ -92,8 +92,9 @@ static bool agree_at_multiples(Changes *changes, const Dim *a, const Dim *b)
            agree_at((OtherSizes){changes, 3}, a, b);
 }
 
-/* Whether it fails, or cannot be shown to hold, at the new sizes. */
-static bool is_doubtful(Search *search, const Requirement *requirement)
+/* Whether it fails, or cannot be shown to hold, at the new sizes: at all multiples, or with `any_length` at
+ * all. */
+static bool is_doubtful(Search *search, const Requirement *requirement, bool any_length)
 {
     const Dim *a = dim_new(search->changes, requirement->a.dim),
               *b = dim_new(search->changes, requirement->b.dim);
@@ -106,10 +107,10 @@ static bool is_doubtful(Search *search, const Requirement *requirement)
          i < (requirement->kind == REQUIRE_BROADCAST ? 2 : requirement->kind == REQUIRE_BROADCAST_TO); i++)
         if ((i ? requirement->b : requirement->a).dim->bounds[ALWAYS].high == 1)
             return false;
-    return a != b && (dim_is_constant(a) || dim_is_constant(b) ||
-                      (dims_share_change(search->changes, requirement->a.dim, requirement->b.dim) &&
-                       (search->score.any_length ||
-                        !agree_at_multiples(search->changes, requirement->a.dim, requirement->b.dim))));
+    return a != b &&
+           (dim_is_constant(a) || dim_is_constant(b) ||
+            (dims_share_change(search->changes, requirement->a.dim, requirement->b.dim) &&
+             (any_length || !agree_at_multiples(search->changes, requirement->a.dim, requirement->b.dim))));
 }
 
 bool fails_at_new_sizes(const Visit *visit)
@@ -119,7 +120,7 @@ bool fails_at_new_sizes(const Visit *visit)
         const Requirement *requirement = &visit->requirements.items[i];
         if (dim_is_constant(dim_new(changes, requirement->a.dim)) &&
             dim_is_constant(dim_new(changes, requirement->b.dim)) && requirement->kind != REQUIRE_BROADCAST &&
-            requirement->kind != REQUIRE_BROADCAST_TO && is_doubtful(visit->search, requirement))
+            requirement->kind != REQUIRE_BROADCAST_TO && is_doubtful(visit->search, requirement, false))
             return true;
     }
     return visit->conflict;
@@ -387,7 +388,7 @@ static void check_chance_agreement(Visit *visit, const Requirement *requirement)
     Changes *changes = visit->search->changes;
     const Dim *a = requirement->a.dim, *b = requirement->b.dim;
     int operand = operand_with(visit, requirement->b);
-    if (!is_equality(requirement) || operand < 0 || !is_doubtful(visit->search, requirement) ||
+    if (!is_equality(requirement) || operand < 0 || !is_doubtful(visit->search, requirement, false) ||
         !dims_share_change(changes, a, b) ||
         (dim_is_constant(dim_new(changes, a)) && dim_is_constant(dim_new(changes, b))) ||
         !agree_at((OtherSizes){changes, 1}, a, b))
@@ -543,8 +544,12 @@ void unpin_sizes(Visit *visit)
         infer_node(visit);
         add_implied_requirements(visit);
     }
-    for (int i = 0; i < visit->requirements.count; i++)
-        search->score.faults += is_doubtful(search, &visit->requirements.items[i]);
+    for (int i = 0; i < visit->requirements.count; i++) {
+        const Requirement *requirement = &visit->requirements.items[i];
+        bool doubtful = is_doubtful(search, requirement, search->score.any_length);
+        search->score.faults += doubtful;
+        search->score.conditions += !doubtful && is_doubtful(search, requirement, true);
+    }
     for (int i = 0; i < visit->requirements.count; i++) {
         PinnedSize pin;
         if (is_pin(visit, &visit->requirements.items[i], &pin)) {

@@ -1,5 +1,6 @@
 #include "repair/positions.h"
 
+#include "file/data.h"
 #include "repair/choose.h"
 #include "repair/index_tables.h"
 #include "repair/number_formulas.h"
@@ -211,5 +212,78 @@ void repair_computed_positions(Visit *visit, Size size)
         Fix fix = indices_fix(visit, size.dim);
         fix.doubt = "it is made from constants, which may have been worked out for that size";
         ask_to_keep(visit, fix, "the same positions at every size");
+    }
+}
+
+/* The greatest number that is copied into the tensor from a constant which no repair has made; or 0. */
+static int64_t greatest_copied(Search *search, TensorId tensor, int *budget)
+{
+    TensorNotes notes = tensor_notes(search, tensor);
+    if (tensor == NO_ID || --*budget < 0)
+        return 0;
+    int64_t greatest = 0;
+    const Data *data = view_constant(search->view, tensor);
+    if (data) {
+        bool is_read = !notes.counts && !notes.is_table && tensor < search->declared->tensors.count &&
+                       element_is_integer(data->element) && data->count <= MOST_CONSTANT_ELEMENTS;
+        const int64_t *numbers = is_read ? data_integers(search->scratch, search->view->model, data) : NULL;
+        for (int64_t i = 0; numbers && i < data->count; i++)
+            greatest = numbers[i] > greatest ? numbers[i] : greatest;
+        return greatest;
+    }
+    NodeId producer = view_tensor(search->view, tensor)->producer;
+    Site site = producer == NO_ID ? (Site){0} : visit_of(search, producer).site;
+    /* A part of a longer count, as a Slice takes, need not hold its end. */
+    for (int i = 0; site.node && site.meaning->result == RESULT_COPIED && !node_is(site.node, "Slice") &&
+                    !node_is(site.node, "Gather") && i < site.node->input_count;
+         i++) {
+        int64_t own = operand_role(site.meaning, i) == ROLE_DATA
+                          ? greatest_copied(search, site_operand(&site, i), budget)
+                          : 0;
+        greatest = own > greatest ? own : greatest;
+    }
+    return greatest;
+}
+
+/* The indices into that axis of the data: one column of tuples that a Concat has joined, or else all of them.
+ */
+static TensorId indices_into(const Visit *visit, int axis)
+{
+    TensorId indices = site_operand(&visit->site, 1);
+    NodeId producer = view_tensor(visit->search->view, indices)->producer;
+    Shape shape = operand_shape(&visit->site, 1);
+    Site join = visit_of(visit->search, producer).site;
+    bool has_columns = (node_is(visit->site.node, "ScatterND") || node_is(visit->site.node, "GatherND")) &&
+                       node_is(join.node, "Concat") && shape.rank > 0 &&
+                       axis_position(site_int(&join, "axis", 0), shape.rank) == shape.rank - 1 &&
+                       size_is(shape.sizes[shape.rank - 1], join.node->input_count) &&
+                       !site_int(&visit->site, "batch_dims", 0);
+    return has_columns ? site_operand(&join, axis) : indices;
+}
+
+void ask_about_copied_positions(const Visit *visit)
+{
+    Search *search = visit->search;
+    Shape data = operand_shape(&visit->site, 0);
+    TensorId indices =
+        operand_role(visit->site.meaning, 1) == ROLE_INDICES ? site_operand(&visit->site, 1) : NO_ID;
+    if (search->trials || indices == NO_ID || view_constant(search->view, indices) ||
+        view_tensor(search->view, indices)->producer == NO_ID)
+        return;
+    for (int axis = 0; axis < data.rank; axis++) {
+        const Dim *size = data.sizes[axis].dim;
+        if (!dim_is_resized(search->changes, size) || dim_holds_batch(search->changes, size) ||
+            axis_use(&visit->site, 0, axis) != AXIS_SELECTED)
+            continue;
+        int64_t position = greatest_copied(search, indices_into(visit, axis), &(int){MOST_TABLE_NODES});
+        if (position < LEAST_TELLING_SIZE &&
+            (position < 2 || old_value(search, size) != (double)position + 1))
+            continue;
+        Fix fix = indices_fix(visit, size);
+        fix.doubt = arena_format(search->scratch,
+                                 "it holds the position %jd, which may have been counted from the end",
+                                 (intmax_t)position);
+        ask_to_keep(visit, fix, "the same positions at every size");
+        return;
     }
 }

@@ -25,6 +25,8 @@ bool ask_if_far_position(const Visit *visit, Fix fix, int64_t position);
 /* The second operand holds the indices, and `size` is that of the axis that they select from. */
 bool repair_constant_positions(Visit *visit, const Dim *size, const int64_t *numbers);
 void repair_computed_positions(Visit *visit, Size size);
+/* For indices that nodes put together from constants, as for x[:, -2:] = 0. Asks about each changed axis. */
+void ask_about_copied_positions(const Visit *visit);
 /* A fix of the node's indices, which were worked out for the old value of `size`. */
 Fix indices_fix(const Visit *visit, const Dim *size);
 

@@ -6,7 +6,7 @@
 #include "repair/earlier_sizes.h"
 #include "repair/repairs.h"
 
-enum { SIZES_OPERAND = 3, LARGEST_DIVISOR = 4 };
+enum { SIZES_OPERAND = 3, LARGEST_DIVISOR = 4, LARGEST_STRIDE = 32 };
 
 /* One reading: the new entries, and NULL for those that stay. */
 typedef struct {
@@ -146,6 +146,16 @@ static void offer_proportions(Resizing *resizing)
                 "by the same factor as before");
 }
 
+/* A line of text gets a fixed height, whichever side is the shorter. */
+static void offer_fixed_height(Resizing *resizing)
+{
+    int last = resizing->sizes.count - 1;
+    if (last > 0 && is_length(resizing, last) &&
+        resizing->sizes.entries[last - 1] != resizing->sizes.entries[last])
+        offer_ratio(resizing, resizing->sizes.entries[last - 1], resizing->from[last - 1],
+                    "the height is fixed, and the width keeps the proportions");
+}
+
 /* Exactly 3/2, 3/4 and the like. Whole factors and 1/2, 1/3 and 1/4 are offered elsewhere. */
 static void offer_simple_ratios(Resizing *resizing)
 {
@@ -280,6 +290,11 @@ bool repair_resize(Visit *visit)
         offer_multiples(&resizing);
     if (any_open && keeps_a_side(&resizing))
         offer_fixed_sides(&resizing);
+    if (is_input_image && any_open) {
+        offer_fixed_height(&resizing);
+        for (int stride = 2 * LARGEST_DIVISOR; stride <= LARGEST_STRIDE; stride *= 2)
+            offer_fraction(&resizing, stride, false);
+    }
     Fix fix = list_fix(visit, baked, "list of sizes", resizing.sizes);
     if (!choose_repair(visit, fix, (Candidates){resizing.readings.count, apply_sizes, &resizing}))
         refuse_unwritable(visit, fix, resizing.sizes);

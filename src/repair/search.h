@@ -60,12 +60,22 @@ typedef struct {
 /* What counts against a candidate: first its faults, and between equals how unusual its outputs are. */
 typedef struct {
     int faults, penalty;
+    int conditions; /* Pairs of sizes that agree only at multiples of a stride. */
     bool guessed; /* The bounds of a later Slice were guessed, and the faults after it may be that guess's. */
     int sure_faults; /* Those before it. */
     NodeId tried;    /* The node that the candidate is for. */
     bool overruled;  /* A later node has changed that node again, to get the size that it needs. */
     bool any_length; /* The candidate is there to let any length run, so needing a multiple is a fault. */
 } Score;
+
+/*
+ * Nodes often have to change together, as two Slices whose results are added do. A trial that fails after it
+ * has guessed at another node with the same operator is run again, with the same kind of candidate for both.
+ */
+typedef struct {
+    const char *op_type, *kind; /* Of the outermost trial; `kind` is NULL if its candidate has none. */
+    bool guessed, follows;
+} JointTrial;
 
 /* One value of an output that is a constant, or the size of its first axis. */
 typedef struct {
@@ -102,6 +112,7 @@ struct Search {
 
     int trials;  /* Open now, one inside the other. During a trial nothing is reported. */
     Score score; /* Of the innermost trial so far. */
+    JointTrial joint;
     int64_t trial_budget, revisit_budget;
     int nested_sources;
     bool has_same_padding;                   /* Some layer with strides has more padding at its end. */

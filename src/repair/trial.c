@@ -79,33 +79,81 @@ static bool has_text(Notes texts, const char *text)
     return false;
 }
 
-static void try_candidate(Contest *contest, int index)
+/* What candidates of different nodes have in common; or NULL. */
+static const char *kind_of(const Candidate *candidate)
+{
+    return candidate->words ? candidate->words : strcmp(candidate->text, AS_IT_IS) == 0 ? AS_IT_IS : NULL;
+}
+
+/* Applies and scores a candidate, and takes it back. False if it cannot be written, or repeats another. */
+static bool score_candidate(const Contest *contest, Survivor *entrant, bool follows)
 {
     Search *search = contest->visit->search;
     Checkpoint checkpoint = search_checkpoint(search);
     Visit attempt = visit_of(search, contest->visit->site.id);
-    Survivor entrant = {index};
-    bool is_variant = index >= contest->candidates.count;
-    bool is_new =
-        contest->candidates.apply(&attempt, contest->candidates.context, index, &entrant.candidate) &&
-        !has_text(contest->texts, entrant.candidate.text);
-    Score score = {0};
+    bool is_variant = entrant->index >= contest->candidates.count;
+    bool is_new = contest->candidates.apply(&attempt, contest->candidates.context, entrant->index,
+                                            &entrant->candidate) &&
+                  !has_text(contest->texts, entrant->candidate.text);
     if (is_new && contest->with_trials) {
-        score = run_trial(&attempt, &entrant.candidate, is_variant, is_variant ? 0 : contest->best.faults);
-        entrant.overruled = score.overruled;
-        entrant.result = result_dims(&attempt);
+        if (!search->trials)
+            search->joint =
+                (JointTrial){attempt.site.node->op_type, kind_of(&entrant->candidate), .follows = follows};
+        entrant->score =
+            run_trial(&attempt, &entrant->candidate, is_variant, is_variant ? 0 : contest->best.faults);
+        entrant->result = result_dims(&attempt);
     }
     search_rollback(search, checkpoint);
-    if (!is_new || (is_variant && score.faults))
+    return is_new;
+}
+
+static void try_candidate(Contest *contest, int index)
+{
+    Search *search = contest->visit->search;
+    Survivor entrant = {index}, together = {index};
+    bool is_variant = index >= contest->candidates.count;
+    if (!score_candidate(contest, &entrant, false))
+        return;
+    if (entrant.score.faults && !search->trials && search->joint.guessed &&
+        score_candidate(contest, &together, true) && together.score.faults < entrant.score.faults)
+        entrant = together;
+    if (!search->trials)
+        search->joint = (JointTrial){0};
+    if (is_variant && entrant.score.faults)
         return;
     PUSH(search->scratch, contest->texts, entrant.candidate.text);
-    int order = compare_scores(score, contest->best);
+    int order = compare_scores(entrant.score, contest->best);
     if (order > 0)
         return;
-    contest->survivors.count = order < 0 ? 0 : contest->survivors.count;
+    Survivors *survivors = &contest->survivors;
+    /* Both give the same wherever both run, so the one that runs at more sizes is as right. */
+    if (!order && entrant.candidate.sure && survivors->items[0].candidate.sure &&
+        entrant.score.conditions < survivors->items[0].score.conditions)
+        order = -1;
+    survivors->count = order < 0 ? 0 : survivors->count;
     contest->has_variant = is_variant || (contest->has_variant && !order);
-    contest->best = score;
-    PUSH(search->scratch, contest->survivors, entrant);
+    contest->best = entrant.score;
+    PUSH(search->scratch, *survivors, entrant);
+}
+
+/* Whether the node is another of those that the outermost trial may have to change together. */
+static bool is_joint(const Visit *visit)
+{
+    const JointTrial *joint = &visit->search->joint;
+    return visit->search->trials && joint->kind && node_is(visit->site.node, joint->op_type);
+}
+
+/* The one candidate of the same kind as the outermost trial's; or none. */
+static Survivors find_follower(const Visit *visit, Candidates candidates)
+{
+    Contest contest = {visit, candidates};
+    for (int i = 0; i < candidates.count && !contest.survivors.count; i++) {
+        Survivor entrant = {i};
+        const char *kind = score_candidate(&contest, &entrant, false) ? kind_of(&entrant.candidate) : NULL;
+        if (kind && strcmp(kind, visit->search->joint.kind) == 0)
+            PUSH(visit->search->scratch, contest.survivors, entrant);
+    }
+    return contest.survivors;
 }
 
 static bool have_same_result(Changes *changes, const Survivor *a, const Survivor *b)
@@ -122,8 +170,8 @@ static Survivors without_overruled(Search *search, Survivors all)
     Survivors kept = {0};
     for (int i = 0; i < all.count; i++) {
         bool repeats = false;
-        for (int k = 0; all.items[i].overruled && k < all.count; k++)
-            repeats |= (k < i || !all.items[k].overruled) &&
+        for (int k = 0; all.items[i].score.overruled && k < all.count; k++)
+            repeats |= (k < i || !all.items[k].score.overruled) &&
                        have_same_result(search->changes, &all.items[i], &all.items[k]);
         if (!repeats)
             PUSH(search->scratch, kept, all.items[i]);
@@ -141,15 +189,24 @@ Survivors find_survivors(const Visit *visit, Candidates candidates, bool with_tr
 {
     Search *search = visit->search;
     Contest contest = {visit, candidates, with_trials, .best = {INT_MAX, INT_MAX}};
+    Survivors follower =
+        is_joint(visit) && search->joint.follows ? find_follower(visit, candidates) : (Survivors){0};
+    if (follower.count) {
+        *best = (Score){0};
+        return follower;
+    }
     for (int i = 0; i < candidates.count; i++) {
         int variants = with_trials && !contest.has_variant ? candidates.variants : 0;
         for (int form = 0; form <= variants; form++)
             try_candidate(&contest, form * candidates.count + i);
         /* Nobody is asked during a trial, so there the first will do. */
         if (!contest.best.faults && !contest.best.penalty &&
-            (contest.survivors.items[0].candidate.sure || search->trials))
+            (search->trials ||
+             (contest.survivors.items[0].candidate.sure && !contest.survivors.items[0].score.conditions)))
             break;
     }
+    search->joint.guessed |=
+        is_joint(visit) && contest.survivors.count && !contest.survivors.items[0].candidate.sure;
     if (contest.survivors.count > 1)
         qsort(contest.survivors.items, contest.survivors.count, sizeof(Survivor), compare_indices);
     *best = contest.best;

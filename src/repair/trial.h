@@ -35,8 +35,8 @@ typedef struct {
 typedef struct {
     int index;
     Candidate candidate;
-    bool overruled; /* A later node needs another size of it, and changes it again. */
-    Dims result;    /* The sizes of the node's first result at the end of its trial. */
+    Score score;
+    Dims result; /* The sizes of the node's first result at the end of its trial. */
 } Survivor;
 
 typedef VECTOR(Survivor) Survivors;

@@ -8,6 +8,7 @@
 #include "repair/earlier_sizes.h"
 #include "repair/joins.h"
 #include "repair/pinned_sizes.h"
+#include "repair/positions.h"
 #include "repair/repairs.h"
 #include "repair/spreading.h"
 #include "rewrite/worklist.h"
@@ -106,6 +107,7 @@ static void check_and_repair(Visit *visit)
     if (!dealt_with)
         check_any_operator(visit);
     ask_about_canvas(visit);
+    ask_about_copied_positions(visit);
     check_outputs(visit);
     ask_about_constant_outputs(visit);
     note_join(visit);
