@@ -72,7 +72,11 @@ static bool ask_and_take(Visit *visit, Fix fix, Candidates candidates, Survivors
                     (survivors.items[survivors.count - 1].index < 2 && !node_is(visit->site.node, "Reshape"));
     fix.waits = take_met_undecided(visit->search) ||
                 (!is_plain && has_undecided_size(visit->search, operand_shape(&visit->site, 0)));
+    for (int i = 0; i < survivors.count; i++)
+        fix.stays_open |= survivors.items[i].score.overruled;
     int answer = ask(visit, &fix, readings, candidates.own_question ? NULL : text_string(&kind));
+    if (answer == ANSWER_KEEP || (answer && !survivors.items[answer - 1].score.overruled))
+        set_answered(visit->search, visit->site.id);
     if (answer == ANSWER_KEEP) {
         fix.after = AS_IT_IS;
         report_fix(visit->search, fix);
@@ -97,16 +101,20 @@ bool choose_repair(Visit *visit, Fix fix, Candidates candidates)
         return true;
 
     bool with_trials = visit->may_look_ahead && search->trials < TRIAL_DEPTH && !candidates.same_shapes;
-    Score best;
-    Survivors survivors = find_survivors(visit, candidates, with_trials, &best);
+    Verdict verdict = judge_candidates(visit, candidates, with_trials);
+    Survivors survivors = verdict.survivors;
     if (!survivors.count)
         return false;
     Survivor first = survivors.items[0];
     if (search->trials)
         return take(visit, fix, candidates, first.index, NULL);
-    if (candidates.unproven || first.candidate.unproven || (survivors.count > 1 && !first.candidate.sure))
+    if (verdict.has_blocked && !first.candidate.sure && !fix.doubt && survivors.count == 1)
+        fix.doubt = "if the network does anything else here, only a new export can redo the later nodes";
+    fix.all_fail = verdict.best.faults > 0;
+    if (candidates.unproven || fix.doubt || first.candidate.unproven ||
+        (survivors.count > 1 && !first.candidate.sure))
         return ask_and_take(visit, fix, candidates, survivors);
-    if (with_trials && !best.faults && !best.penalty && search->trial_budget > 0)
+    if (with_trials && !verdict.best.faults && !verdict.best.penalty && search->trial_budget > 0)
         cache_choice(search, key, (CachedChoice){first.index, first.candidate.text});
     return take(visit, fix, candidates, first.index, NULL);
 }

@@ -266,6 +266,7 @@ void finish_repair(Visit *visit, Fix fix, const char *after)
 
 void refuse(Search *search, Fix fix, const char *obstacle)
 {
+    search->score.blocked |= !search->score.faults && fix.change && !fix.change->batch;
     search->score.faults++;
     fix.obstacle = obstacle;
     if (fix.change && !search->trials)

@@ -85,8 +85,7 @@ static bool agree_at(OtherSizes sizes, const Dim *a, const Dim *b)
     return first.low == first.high && second.low == first.low && second.high == first.low;
 }
 
-/* As 4*(H//4) and H do. That limits the sizes that will run, and says nothing of what the network means. */
-static bool agree_at_multiples(Changes *changes, const Dim *a, const Dim *b)
+bool agree_at_multiples(Changes *changes, const Dim *a, const Dim *b)
 {
     return agree_at((OtherSizes){changes, 1}, a, b) && agree_at((OtherSizes){changes, 2}, a, b) &&
            agree_at((OtherSizes){changes, 3}, a, b);
@@ -404,6 +403,20 @@ static void check_chance_agreement(Visit *visit, const Requirement *requirement)
     }
 }
 
+static bool is_learned(Search *search, const Origin *source)
+{
+    return source && source->kind == ORIGIN_WEIGHT &&
+           element_is_float(engine_fact(search->engine, source->tensor)->element);
+}
+
+/* Whether the exporter may have worked the fixed size out from the old one, as it cannot have a weight's. */
+static bool may_be_baked(Search *search, PinnedSize pin)
+{
+    const Origin *source = source_of(search, pin.fixed);
+    return pin.operand >= 0 && !dim_holds_batch(search->changes, pin.varying.dim) &&
+           !is_from_input(search, pin.fixed) && !is_learned(search, source);
+}
+
 static void refuse_pin(Visit *visit, PinnedSize pin)
 {
     Search *search = visit->search;
@@ -413,14 +426,13 @@ static void refuse_pin(Visit *visit, PinnedSize pin)
     if (is_constant) {
         const char *name = view_tensor(search->view, source->tensor)->name;
         const Fact *fact = engine_fact(search->engine, source->tensor);
-        bool learned = source->kind == ORIGIN_WEIGHT && element_is_float(fact->element);
         refuse(
             search,
             fix_for(visit, pin.varying.dim, arena_format(search->scratch, "constant %s", name),
                     shape_text(visit, fact->shape)),
             arena_format(
                 search->scratch,
-                learned
+                is_learned(search, source)
                     ? "%s is a learned weight, or a table with no known formula, and fits only the old size"
                     : "%s was worked out for that size, and only a new export can redo it",
                 name));
@@ -544,6 +556,7 @@ void unpin_sizes(Visit *visit)
         infer_node(visit);
         add_implied_requirements(visit);
     }
+    bool is_first_fault = search->trials && !search->score.faults;
     for (int i = 0; i < visit->requirements.count; i++) {
         const Requirement *requirement = &visit->requirements.items[i];
         bool doubtful = is_doubtful(search, requirement, search->score.any_length);
@@ -553,6 +566,7 @@ void unpin_sizes(Visit *visit)
     for (int i = 0; i < visit->requirements.count; i++) {
         PinnedSize pin;
         if (is_pin(visit, &visit->requirements.items[i], &pin)) {
+            search->score.blocked |= is_first_fault && may_be_baked(search, pin);
             refuse_pin(visit, pin);
             if (!search->trials)
                 recover(visit, 0);

@@ -11,5 +11,7 @@
 void unpin_sizes(Visit *visit);
 /* Whether the node, as last inferred, certainly fails at the new sizes. */
 bool fails_at_new_sizes(const Visit *visit);
+/* As 4*(H//4) and H do. That limits the sizes that will run, and says nothing of what the network means. */
+bool agree_at_multiples(Changes *changes, const Dim *a, const Dim *b);
 
 #endif

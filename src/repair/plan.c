@@ -82,10 +82,11 @@ static void merge_fix(Arena *arena, Item *item, Fix fix)
         if (known->frame != fix.frame)
             known->obstacle = "the calls of its function would each need another repair";
         /* A question stays open, unless a later node has settled it. */
-        if (!known->readings.count || fix.demand != fix.node) {
+        if (!known->readings.count || (fix.demand != fix.node && !known->stays_open)) {
             known->readings = fix.readings;
             known->leader = fix.leader;
             known->waits = fix.waits;
+            known->all_fail = fix.all_fail;
         }
         known->after = fix.after;
         known->demand = fix.demand;

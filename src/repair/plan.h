@@ -17,6 +17,7 @@ struct Item {
 
     const Fix *question; /* Or NULL. */
     bool deferred; /* A question that is not put now: it follows another, or waits for the answer to one. */
+    bool futile;   /* A question that is not put, since no answers would clear the errors. */
     int leader;    /* The place, from 1, of the item whose answer it follows; or 0. */
 
     /* For a repair of a finding; see repair/blockers.h. */

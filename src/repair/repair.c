@@ -161,6 +161,25 @@ static const Analysis *examine_fully_repaired(const Plan *plan, const InferOptio
     return examine(plan->arena, view, options);
 }
 
+/*
+ * Errors that are left after the first reading of each question stay whatever the answers, if no question has
+ * another reading that passed its trial.
+ */
+static void mark_futile_questions(Plan *plan, const Analysis *fully_repaired)
+{
+    bool fails = fully_repaired && analysis_blocks_saving(fully_repaired);
+    for (int i = 0; i < plan->items.count; i++) {
+        const Item *item = &plan->items.items[i];
+        if (item->obstacle)
+            fails |= item->obstacle->change && item->obstacle->change->edited;
+        else if (item->question && !item->repair.applied && item->repair.reading_count > 1 &&
+                 !item->question->all_fail)
+            return;
+    }
+    for (int i = 0; fails && i < plan->items.count; i++)
+        plan->items.items[i].futile = plan->items.items[i].question && !plan->items.items[i].repair.applied;
+}
+
 static Repair copy_repair(Arena *arena, Repair repair)
 {
     const char **texts[] = {&repair.key, &repair.subject, &repair.before, &repair.after};
@@ -191,10 +210,11 @@ static Repaired repair_sizes(View *declared, const RepairRequest *request, Notes
     result.analysis->view = result.view;
     describe_declarations(plan, fully_repaired ? fully_repaired : result.analysis);
     result.cut = cut_before_refusals(arena, plan, fully_repaired ? fully_repaired : result.analysis);
+    mark_futile_questions(plan, fully_repaired);
     report_plan(plan, result.analysis, fully_repaired);
     RESERVE(arena, result.repairs, plan->items.count);
     for (int i = 0; i < plan->items.count; i++)
-        if (!plan->items.items[i].obstacle &&
+        if (!plan->items.items[i].obstacle && !plan->items.items[i].futile &&
             (!plan->items.items[i].deferred || plan->items.items[i].repair.applied))
             PUSH(arena, result.repairs, copy_repair(arena, plan->items.items[i].repair));
     arena_destroy(plan->arena);

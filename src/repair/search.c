@@ -39,6 +39,11 @@ void set_visited(Search *search, NodeId node, bool visited)
     change_node_notes(search, node)->visited = visited;
 }
 
+void set_answered(Search *search, NodeId node)
+{
+    change_node_notes(search, node)->answered = true;
+}
+
 NodeId owner_of(Search *search, NodeId node)
 {
     while (node >= search->declared->nodes.count)

@@ -17,6 +17,7 @@
 
 typedef struct {
     bool visited;        /* In this run of its graph. */
+    bool answered;       /* The user has said what it means, so no later node may change it. */
     NodeId helped;       /* For a helper, the node before which it stands. */
     NodeId last_helper;  /* Or 0, which is never a helper's id. */
     NodeId older_helper; /* For a helper, the one of the same node that was added before it; or 0. */
@@ -63,7 +64,9 @@ typedef struct {
     int conditions; /* Pairs of sizes that agree only at multiples of a stride. */
     bool guessed; /* The bounds of a later Slice were guessed, and the faults after it may be that guess's. */
     int sure_faults; /* Those before it. */
-    NodeId tried;    /* The node that the candidate is for. */
+    bool blocked; /* The first fault is a tie that a new export would undo, so the candidate may still be the
+                     truth. */
+    NodeId tried; /* The node that the candidate is for. */
     bool overruled;  /* A later node has changed that node again, to get the size that it needs. */
     bool any_length; /* The candidate is there to let any length run, so needing a multiple is a fault. */
 } Score;
@@ -159,6 +162,7 @@ NodeNotes node_notes(Search *search, NodeId node);
 TensorNotes tensor_notes(Search *search, TensorId tensor);
 void set_tensor_notes(Search *search, TensorId tensor, TensorNotes notes);
 void set_visited(Search *search, NodeId node, bool visited);
+void set_answered(Search *search, NodeId node);
 /* The model's own node that a helper serves; any other node is its own owner. */
 NodeId owner_of(Search *search, NodeId node);
 

@@ -192,6 +192,10 @@ static Entry entry_for_axis(const Visit *visit, int axis, const Dim *wanted)
 static bool rewrite_source(Visit *source, Fix fix, NodeId demand, List list, const Dim *const *changed)
 {
     Score *score = &source->search->score;
+    if (node_notes(source->search, source->site.id).answered) {
+        score->faults++;
+        return false;
+    }
     score->overruled |= score->tried == source->site.id;
     fix.demand = demand;
     const char *after = write_list(source, list, changed);

@@ -18,6 +18,7 @@ typedef struct {
     Survivors survivors;
     Score best;
     bool has_variant; /* Among the survivors. */
+    bool has_blocked;
 } Contest;
 
 void infer_candidate(Visit *visit, const Candidate *candidate)
@@ -121,6 +122,9 @@ static void try_candidate(Contest *contest, int index)
         search->joint = (JointTrial){0};
     if (is_variant && entrant.score.faults)
         return;
+    /* A node that stays as it is has only its own old size to blame. */
+    contest->has_blocked |=
+        entrant.score.blocked && entrant.score.faults && strcmp(entrant.candidate.text, AS_IT_IS) != 0;
     PUSH(search->scratch, contest->texts, entrant.candidate.text);
     int order = compare_scores(entrant.score, contest->best);
     if (order > 0)
@@ -156,24 +160,37 @@ static Survivors find_follower(const Visit *visit, Candidates candidates)
     return contest.survivors;
 }
 
-static bool have_same_result(Changes *changes, const Survivor *a, const Survivor *b)
+/* With `at_multiples`, it is enough that they agree at multiples of the old sizes. */
+static bool have_same_result(Changes *changes, const Survivor *a, const Survivor *b, bool at_multiples)
 {
     for (int i = 0; a->result.count == b->result.count && i < a->result.count; i++)
-        if (dim_new(changes, a->result.items[i]) != dim_new(changes, b->result.items[i]))
+        if (dim_new(changes, a->result.items[i]) != dim_new(changes, b->result.items[i]) &&
+            !(at_multiples && agree_at_multiples(changes, a->result.items[i], b->result.items[i])))
             return false;
     return a->result.count == b->result.count;
 }
 
-/* A candidate that the later nodes turn into another one is no reading of its own. */
-static Survivors without_overruled(Search *search, Survivors all)
+/*
+ * A candidate that the later nodes turn into another one is no reading of its own. Nor is one that gives only
+ * at some sizes what they make of another at all sizes.
+ */
+static bool is_covered_by(Changes *changes, const Survivor *own, const Survivor *other)
+{
+    if (other->score.overruled && other->score.conditions < own->score.conditions)
+        return have_same_result(changes, own, other, true);
+    return own->score.overruled && other->score.conditions <= own->score.conditions &&
+           (other->index < own->index || !other->score.overruled) &&
+           have_same_result(changes, own, other, false);
+}
+
+static Survivors without_covered(Search *search, Survivors all)
 {
     Survivors kept = {0};
     for (int i = 0; i < all.count; i++) {
-        bool repeats = false;
-        for (int k = 0; all.items[i].score.overruled && k < all.count; k++)
-            repeats |= (k < i || !all.items[k].score.overruled) &&
-                       have_same_result(search->changes, &all.items[i], &all.items[k]);
-        if (!repeats)
+        bool covered = false;
+        for (int k = 0; k < all.count; k++)
+            covered |= is_covered_by(search->changes, &all.items[i], &all.items[k]);
+        if (!covered)
             PUSH(search->scratch, kept, all.items[i]);
     }
     return kept;
@@ -185,16 +202,14 @@ static int compare_indices(const void *a, const void *b)
     return first->index - second->index;
 }
 
-Survivors find_survivors(const Visit *visit, Candidates candidates, bool with_trials, Score *best)
+Verdict judge_candidates(const Visit *visit, Candidates candidates, bool with_trials)
 {
     Search *search = visit->search;
     Contest contest = {visit, candidates, with_trials, .best = {INT_MAX, INT_MAX}};
     Survivors follower =
         is_joint(visit) && search->joint.follows ? find_follower(visit, candidates) : (Survivors){0};
-    if (follower.count) {
-        *best = (Score){0};
-        return follower;
-    }
+    if (follower.count)
+        return (Verdict){follower};
     for (int i = 0; i < candidates.count; i++) {
         int variants = with_trials && !contest.has_variant ? candidates.variants : 0;
         for (int form = 0; form <= variants; form++)
@@ -209,6 +224,6 @@ Survivors find_survivors(const Visit *visit, Candidates candidates, bool with_tr
         is_joint(visit) && contest.survivors.count && !contest.survivors.items[0].candidate.sure;
     if (contest.survivors.count > 1)
         qsort(contest.survivors.items, contest.survivors.count, sizeof(Survivor), compare_indices);
-    *best = contest.best;
-    return without_overruled(search, contest.survivors);
+    return (Verdict){without_covered(search, contest.survivors), contest.best,
+                     contest.has_blocked && !contest.best.faults};
 }

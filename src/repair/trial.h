@@ -41,12 +41,15 @@ typedef struct {
 
 typedef VECTOR(Survivor) Survivors;
 
+typedef struct {
+    Survivors survivors; /* Those with the best score, by their index. */
+    Score best;
+    bool has_blocked; /* One that lost may still be what the network does; see Score.blocked. */
+} Verdict;
+
 /* Infers the node, which has been patched as the candidate says. */
 void infer_candidate(Visit *visit, const Candidate *candidate);
-/*
- * Those with the best score, which is put in *best, by their index. A sure one with a perfect score ends the
- * search.
- */
-Survivors find_survivors(const Visit *visit, Candidates candidates, bool with_trials, Score *best);
+/* A sure candidate with a perfect score ends the search. */
+Verdict judge_candidates(const Visit *visit, Candidates candidates, bool with_trials);
 
 #endif
