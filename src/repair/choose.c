@@ -108,8 +108,9 @@ bool choose_repair(Visit *visit, Fix fix, Candidates candidates)
     Survivor first = survivors.items[0];
     if (search->trials)
         return take(visit, fix, candidates, first.index, NULL);
-    if (verdict.has_blocked && !first.candidate.sure && !fix.doubt && survivors.count == 1)
-        fix.doubt = "if the network does anything else here, only a new export can redo the later nodes";
+    if (verdict.is_unproven && fix.change && !fix.change->batch && !first.candidate.sure && !fix.doubt &&
+        survivors.count == 1)
+        fix.doubt = "if the network does anything else here, only a new export can redo it";
     fix.all_fail = verdict.best.faults > 0;
     if (candidates.unproven || fix.doubt || first.candidate.unproven ||
         (survivors.count > 1 && !first.candidate.sure))

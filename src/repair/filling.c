@@ -2,7 +2,9 @@
  */
 #include "base/limits.h"
 #include "repair/choose.h"
+#include "repair/earlier_sizes.h"
 #include "repair/number_formulas.h"
+#include "repair/padding.h"
 #include "repair/positions.h"
 #include "repair/repairs.h"
 #include "repair/tile_operand.h"
@@ -62,14 +64,40 @@ static bool is_cut_next(const Visit *visit)
     return readers.count && node_is(view_node(visit->search->declared, readers.items[0]), "Reshape");
 }
 
+/* Whether the result used to be as long as an earlier tensor, and no longer is. */
+static bool made_earlier_length(const Visit *visit, int axis)
+{
+    Search *search = visit->search;
+    Shape result = result_shape(&visit->site, 0);
+    const Dim *length = axis < result.rank ? result.sizes[axis].dim : NULL;
+    Matches matches = length && dim_varies(search->changes, length)
+                          ? match_earlier_sizes(search, dim_old(search->changes, length), length, -1, 0)
+                          : (Matches){0};
+    for (int i = 0; i < matches.count; i++)
+        if (dim_new(search->changes, matches.dims[i]) != dim_new(search->changes, length))
+            return true;
+    return false;
+}
+
+/* Whether the first operand is a part of a tensor that is as long as the result, as in a roll. */
+static bool only_reorders(const Visit *visit, int axis)
+{
+    Search *search = visit->search;
+    TensorId whole = copied_from(search, site_operand(&visit->site, 0));
+    Shape from = engine_fact(search->engine, whole)->shape, result = result_shape(&visit->site, 0);
+    return whole != NO_ID && whole == copied_from(search, site_operand(&visit->site, 1)) &&
+           from.rank == result.rank && axis < from.rank &&
+           dim_old(search->changes, from.sizes[axis].dim) == dim_old(search->changes, result.sizes[axis].dim);
+}
+
 /* Whether the last operand may fill up the first: with zeros, or with copies of its end. */
 static bool fills_end(const Visit *visit, int axis, int last)
 {
     /* The last frame of T has the length min(T, 1). */
     int64_t added = operand_shape(&visit->site, last).sizes[axis].dim->bounds[ALWAYS].high;
-    if (added >= INT32_MAX)
+    if (added >= INT32_MAX || only_reorders(visit, axis))
         return false;
-    if (is_cut_next(visit))
+    if (is_cut_next(visit) || made_earlier_length(visit, axis))
         return is_filler(visit, last, axis) || repeats_own_end(visit, last);
     return added > 1 &&
            (is_filler(visit, last, axis) || (is_repetition(visit, last) && repeats_own_end(visit, last)));
@@ -96,6 +124,11 @@ bool ask_about_joined_padding(Visit *visit)
             continue;
         Fix fix = operand_fix(visit, at_start ? 0 : last, size);
         fix.doubt = "it may fill the axis up to a fixed length, or to a multiple of one";
+        Padding padding;
+        if (!at_start && read_joined_zeros(visit, axis, &padding)) {
+            ask_about_padding(visit, &padding, fix);
+            return true;
+        }
         ask_to_keep(visit, fix, "as much is added at every length");
     }
     return false;

@@ -100,8 +100,7 @@ static TensorId build_padding(const Visit *visit, Shape from, const Dim *const *
 {
     DimPool *pool = visit->search->pool;
     SizeBuilder sizes = helpers_of(visit);
-    if (builder_opset(sizes.builder) < OPSET_PAD_OPERAND ||
-        !element_is_float(operand_fact(&visit->site, 0)->element))
+    if (!element_is_float(operand_fact(&visit->site, 0)->element))
         return NO_ID;
     const Dim *pads[2 * LIMIT_RANK];
     for (int axis = 0; axis < from.rank; axis++) {
@@ -109,12 +108,8 @@ static TensorId build_padding(const Visit *visit, Shape from, const Dim *const *
         pads[from.rank + axis] =
             lengths[axis] ? dim_subtract(pool, lengths[axis], from.sizes[axis].dim) : pads[axis];
     }
-    const char *name = helper_name(visit, 0, "whole_parts");
-    TensorId list =
-        build_sizes(&sizes, builder_name(sizes.builder, name, "pads"), 2 * from.rank, pads, NO_ID);
-    return list == NO_ID
-               ? NO_ID
-               : build_node(sizes.builder, "Pad", name, OPERANDS(site_operand(&visit->site, 0), list), NULL);
+    return build_pad(&sizes, helper_name(visit, 0, "whole_parts"), site_operand(&visit->site, 0), from.rank,
+                     pads);
 }
 
 const char *make_whole_parts(Visit *visit, Grouping grouping, Leftover leftover)

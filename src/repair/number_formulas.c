@@ -237,6 +237,10 @@ static void guess_cell(Guessing *guessing)
         reduction && reduction->indexed.dim ? factors_of(search, reduction->indexed) : (Factors){0};
     for (int i = factors.count - 1; i >= 0; i--) {
         const Dim *size = factors.items[i].dim, *one = constant(search, 1);
+        /* A row or column that is divided by its axis's size needs no large one to tell. */
+        if (size && guessing->scales && old_value(search, size) > 2 &&
+            guess(guessing, 1, guessing->divides ? size : one, guessing->divides ? one : size))
+            continue;
         if (size && old_value(search, size) >= LEAST_TELLING_SIZE && !guess(guessing, 1, one, size))
             guess(guessing, 0.5, one, size);
     }

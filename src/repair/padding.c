@@ -1,9 +1,8 @@
-/*
- * Padding that is heavier at the end, or empty, and just completes the last window is how exporters write
- * "same" or "up to a multiple" for one size. It may also be meant for every size, so the user is asked.
- */
+#include "repair/padding.h"
+
 #include "base/limits.h"
 #include "repair/choose.h"
+#include "repair/earlier_sizes.h"
 #include "repair/pinned_sizes.h"
 #include "repair/repairs.h"
 #include "repair/window.h"
@@ -12,22 +11,39 @@
 enum { LEAST_MULTIPLE = 4, GREATEST_MULTIPLE = 128 };
 /* Padding for a window seldom ends on a multiple of this by chance. */
 enum { ROUND_SIZE = 16 };
-/*
- * The readings; recipes store their order. From LARGER_MULTIPLE on, each is for a multiple twice as large.
- * From OTHER_MULTIPLE on, each is for the next divisor of the padded size that is no power of two.
- * From CENTRED_MULTIPLE on, each is for a multiple twice as large, starting at ROUND_SIZE.
- */
-enum {
-    REFITTED,
-    UNCHANGED,
-    LARGER_MULTIPLE,
-    OTHER_MULTIPLE = LARGER_MULTIPLE + 5,
-    FIXED_SIZE = OTHER_MULTIPLE + 3,
-    SQUARE,
-    CENTRED_MULTIPLE,
-    SMALLEST_MULTIPLE = CENTRED_MULTIPLE + 3, /* REFITTED is that too, unless a node with strides follows. */
-    READINGS
-};
+
+typedef struct {
+    enum {
+        UNCHANGED,
+        /* These complete the last of some windows. */
+        REFITTED,     /* The node's own, or the next node's; if it has no strides, as POWER_OF_TWO. */
+        POWER_OF_TWO, /* The least that exceeds the padding, doubled `number` times; or 2 if that is -1. */
+        DIVISOR, /* Of the divisors of the padded size that are no power of two, the one of rank `number`. */
+        /* These fill the axes up. */
+        FIXED_SIZE,
+        SQUARE,
+        CENTRED, /* To a multiple of `number`. */
+        EARLIER_SIZE,
+    } kind;
+    int number;
+} Reading;
+
+/* Recipes store their order. A convolution or a pool has only the first two. */
+static const Reading READINGS[] = {
+    {REFITTED},        {UNCHANGED},        {POWER_OF_TWO, 1}, {POWER_OF_TWO, 2}, {POWER_OF_TWO, 3},
+    {POWER_OF_TWO, 4}, {POWER_OF_TWO, 5},  {DIVISOR, 0},      {DIVISOR, 1},      {DIVISOR, 2},
+    {FIXED_SIZE},      {SQUARE},           {CENTRED, 16},     {CENTRED, 32},     {CENTRED, 64},
+    {POWER_OF_TWO, 0}, {POWER_OF_TWO, -1}, {CENTRED, 8},      {EARLIER_SIZE}};
+
+static int count_readings(const Padding *padding)
+{
+    return padding->form == WINDOW_PADS ? 2 : COUNT_OF(READINGS);
+}
+
+static bool completes_windows(Reading reading)
+{
+    return reading.kind == REFITTED || reading.kind == POWER_OF_TWO || reading.kind == DIVISOR;
+}
 
 typedef struct {
     int64_t width, stride;
@@ -42,13 +58,6 @@ static Windows windows_of(const Visit *visit, int axis)
                                                                  : NO_WINDOWS;
 }
 
-typedef struct {
-    List pads;
-    bool is_pad; /* Else a convolution or a pool, which pads only its spatial axes. */
-    bool empty;  /* All its entries are 0. */
-    int first, count;
-} Padding;
-
 /* The divisor of that rank among those of every padded size that exceed the padding, such as a window of 7;
  * or 1. */
 static int64_t other_multiple(const Visit *visit, const Padding *padding, int rank)
@@ -57,9 +66,8 @@ static int64_t other_multiple(const Visit *visit, const Padding *padding, int ra
     int64_t padded[LIMIT_RANK], least = 2, greatest = 0;
     int count = 0;
     for (int i = 0; i < padding->count; i++) {
-        const Dim *size = operand_shape(&visit->site, 0).sizes[i].dim,
-                  *end = padding->pads.entries[i + padding->count];
-        const Dim *total = dim_old(changes, result_shape(&visit->site, 0).sizes[i].dim);
+        const Dim *size = unpadded_size(visit, padding, i), *end = padding->pads.entries[i + padding->count];
+        const Dim *total = dim_old(changes, padded_size(visit, padding, i));
         if (!dim_varies(changes, size) || dim_holds_batch(changes, size) || !dim_is_constant(total) ||
             !dim_is_constant(end) || !(padding->empty || end->constant > 0))
             continue;
@@ -77,29 +85,38 @@ static int64_t other_multiple(const Visit *visit, const Padding *padding, int ra
     return 1;
 }
 
-/* What a Pad pads for: the windows of the node after it, or else a multiple that exceeds all of its padding.
- */
-static Windows windows_after(const Visit *pad, const Padding *padding, int axis, int reading)
+/* The windows that the only node after a Pad slides along the axis; or none. */
+static Windows windows_after(const Visit *pad, const Padding *padding, int axis)
 {
-    int rank = operand_shape(&pad->site, 0).rank;
-    Ids consumers = site_result(&pad->site, 0) == NO_ID
-                        ? (Ids){0}
-                        : view_consumers(pad->search->declared, site_result(&pad->site, 0));
+    Ids consumers = view_consumers(pad->search->declared, site_result(&pad->site, 0));
     Visit next = consumers.count ? visit_of(pad->search, consumers.items[0]) : *pad;
-    Windows windows =
-        axis_use_at_rank(&next.site, 0, rank - 1, rank) == AXIS_WINDOW ? windows_of(&next, axis) : NO_WINDOWS;
-    if (windows.stride > 1 && reading == REFITTED)
-        return windows;
+    return padding->form != FUSED_PAD &&
+                   axis_use_at_rank(&next.site, 0, padding->count - 1, padding->count) == AXIS_WINDOW
+               ? windows_of(&next, axis)
+               : NO_WINDOWS;
+}
+
+/* What that axis is padded for in the reading. */
+static Windows windows_meant(const Visit *visit, const Padding *padding, int index, Reading reading)
+{
+    if (padding->form == WINDOW_PADS)
+        return windows_of(visit, padding->first + index);
+    Windows next = reading.kind == REFITTED ? windows_after(visit, padding, index) : NO_WINDOWS;
+    if (next.stride > 1)
+        return next;
     int64_t multiple = LEAST_MULTIPLE;
     for (int i = 0; i < padding->count; i++)
-        while (dim_varies(pad->search->changes, operand_shape(&pad->site, 0).sizes[i].dim) &&
+        while (dim_varies(visit->search->changes, unpadded_size(visit, padding, i)) &&
                multiple <= padding->pads.entries[i + padding->count]->constant &&
                multiple < GREATEST_MULTIPLE)
             multiple *= 2;
-    multiple <<= reading == REFITTED || reading == SMALLEST_MULTIPLE ? 0 : reading - UNCHANGED;
-    return padding->pads.entries[axis]->constant || multiple > GREATEST_MULTIPLE
-               ? NO_WINDOWS
-               : (Windows){multiple, multiple};
+    if (reading.kind == DIVISOR)
+        multiple = other_multiple(visit, padding, reading.number);
+    else if (reading.number < 0)
+        multiple = 2;
+    else
+        multiple = multiple << reading.number > GREATEST_MULTIPLE ? 1 : multiple << reading.number;
+    return padding->pads.entries[index]->constant ? NO_WINDOWS : (Windows){multiple, multiple};
 }
 
 /* The least padding with which the windows cover all of the size and end at its edge. */
@@ -116,18 +133,16 @@ typedef struct {
     const Dim *changed[2 * LIMIT_RANK];
     const Dim *size; /* Of an axis whose padding changes; NULL if there is none. */
     Windows windows;
-    bool restores; /* The padded size of some axis is the old one. */
-    bool complete; /* The windows explain the padding of every axis. */
+    bool restores;   /* The padded size of some axis is the old one. */
+    bool complete;   /* The windows explain the padding of every axis. */
+    bool shows_same; /* On some axis it is uneven "same" padding. */
 } NewPadding;
 
-static NewPadding new_padding(const Visit *visit, const Padding *padding, int reading)
+static NewPadding new_padding(const Visit *visit, const Padding *padding, Reading reading)
 {
     Changes *changes = visit->search->changes;
     DimPool *pool = visit->search->pool;
     NewPadding result = {.complete = true};
-    int64_t multiple = reading >= OTHER_MULTIPLE && reading < FIXED_SIZE
-                           ? other_multiple(visit, padding, reading - OTHER_MULTIPLE)
-                           : 0;
     /* Padding that is uneven on one axis was worked out for the others too, and "same" padding for all
      * layers. */
     bool any_uneven = visit->search->has_same_padding;
@@ -135,19 +150,16 @@ static NewPadding new_padding(const Visit *visit, const Padding *padding, int re
         any_uneven |=
             padding->pads.entries[i]->constant < padding->pads.entries[i + padding->count]->constant;
     for (int i = 0; i < padding->count; i++) {
-        const Dim *size = operand_shape(&visit->site, 0).sizes[padding->first + i].dim;
+        const Dim *size = unpadded_size(visit, padding, i);
         const Dim *before = padding->pads.entries[i], *after = padding->pads.entries[i + padding->count];
         int64_t begin = before->constant, end = after->constant;
         /* Padding that makes up for a cut, as in a shift by one token, gives the input's size at any size. */
-        bool makes_up = !padding->empty && padding->is_pad &&
-                        result_shape(&visit->site, 0).sizes[i].dim->kind == DIM_SYMBOL;
+        bool makes_up = !padding->empty && padding->form != WINDOW_PADS &&
+                        padded_size(visit, padding, i)->kind == DIM_SYMBOL;
         bool is_trace = !makes_up && dim_is_constant(before) && dim_is_constant(after) && begin >= 0 &&
                         end <= INT32_MAX &&
                         (end != begin || ((padding->empty || any_uneven) && !dim_holds_batch(changes, size)));
-        Windows windows = !is_trace         ? NO_WINDOWS
-                          : multiple        ? (begin ? NO_WINDOWS : (Windows){multiple, multiple})
-                          : padding->is_pad ? windows_after(visit, padding, i, reading)
-                                            : windows_of(visit, padding->first + i);
+        Windows windows = is_trace ? windows_meant(visit, padding, i, reading) : NO_WINDOWS;
         const Dim *total =
             windows.stride > 1 && windows.width >= windows.stride ? padding_for(pool, size, windows) : NULL;
         /* A causal layer has all of the windows' overlap in front, and the end only completes the last one.
@@ -159,8 +171,8 @@ static NewPadding new_padding(const Visit *visit, const Padding *padding, int re
         /* An image is not padded to a multiple on one side only. */
         if (!explained && is_trace && end > begin && windows.stride > 1 && windows.width == windows.stride &&
             dim_is_resized(changes, size))
-            return (NewPadding){0};
-        visit->search->has_same_padding |= explained && end > begin && windows.width > windows.stride;
+            return (NewPadding){.shows_same = result.shows_same};
+        result.shows_same |= explained && end > begin && windows.width > windows.stride;
         if (!explained || dim_is(dim_new(changes, total), begin + end))
             continue;
         result.size = size;
@@ -178,25 +190,27 @@ static NewPadding new_padding(const Visit *visit, const Padding *padding, int re
 static bool is_padded_length(const Visit *visit, const Padding *padding, int axis)
 {
     Changes *changes = visit->search->changes;
-    const Dim *size = operand_shape(&visit->site, 0).sizes[axis].dim;
+    const Dim *size = unpadded_size(visit, padding, axis);
     const Dim *begin = padding->pads.entries[axis], *end = padding->pads.entries[axis + padding->count];
     return dim_varies(changes, size) && !dim_holds_batch(changes, size) &&
            dim_is_constant(dim_old(changes, size)) && dim_is_constant(begin) && dim_is_constant(end) &&
            begin->constant >= 0 && begin->constant <= end->constant && end->constant <= INT32_MAX;
 }
 
-/* How much a Pad adds to that axis, in a reading from FIXED_SIZE on. */
-static const Dim *filling(const Visit *visit, const Padding *padding, int axis, int reading)
+/* How much is added to that axis, in a reading that fills it up. */
+static const Dim *filling(const Visit *visit, const Padding *padding, int axis, Reading reading)
 {
     DimPool *pool = visit->search->pool;
     Shape from = operand_shape(&visit->site, 0);
     const Dim *size = from.sizes[axis].dim, *most = dim_constant(pool, 0);
-    if (reading == FIXED_SIZE)
-        return dim_subtract(
-            pool, dim_old(visit->search->changes, result_shape(&visit->site, 0).sizes[axis].dim), size);
-    if (reading >= CENTRED_MULTIPLE) {
-        int64_t multiple = ROUND_SIZE << (reading - CENTRED_MULTIPLE);
-        return padding_for(pool, size, (Windows){multiple, multiple});
+    const Dim *old = dim_old(visit->search->changes, padded_size(visit, padding, axis));
+    if (reading.kind == FIXED_SIZE)
+        return dim_subtract(pool, old, size);
+    if (reading.kind == CENTRED)
+        return padding_for(pool, size, (Windows){reading.number, reading.number});
+    if (reading.kind == EARLIER_SIZE) {
+        Matches matches = match_earlier_sizes(visit->search, old, size, -1, 0);
+        return matches.count ? dim_subtract(pool, matches.dims[matches.count - 1], size) : most;
     }
     for (int i = 0; i < padding->count; i++)
         if (is_padded_length(visit, padding, i))
@@ -205,14 +219,14 @@ static const Dim *filling(const Visit *visit, const Padding *padding, int axis, 
 }
 
 /* Fills every changed axis, at its end or on both sides. False unless that gives the old padding. */
-static bool fill_axes(const Visit *visit, const Padding *padding, int reading, const Dim **changed)
+static bool fill_axes(const Visit *visit, const Padding *padding, Reading reading, const Dim **changed)
 {
     Changes *changes = visit->search->changes;
     DimPool *pool = visit->search->pool;
     bool centred = false, any = false;
     for (int i = 0; i < padding->count; i++)
         centred |= !dim_is(padding->pads.entries[i], 0);
-    for (int i = 0; i < padding->count && (centred || reading < CENTRED_MULTIPLE); i++) {
+    for (int i = 0; i < padding->count && (centred || reading.kind != CENTRED); i++) {
         if (!is_padded_length(visit, padding, i))
             continue;
         const Dim *total = filling(visit, padding, i, reading);
@@ -227,31 +241,33 @@ static bool fill_axes(const Visit *visit, const Padding *padding, int reading, c
     return any;
 }
 
-static bool apply_filling(Visit *visit, const Padding *padding, int reading, Candidate *candidate)
+static bool apply_filling(Visit *visit, const Padding *padding, Reading reading, Candidate *candidate)
 {
     const Dim *changed[2 * LIMIT_RANK] = {0};
     if (!fill_axes(visit, padding, reading, changed))
         return false;
-    candidate->text = write_list(visit, padding->pads, changed);
-    candidate->unproven = reading == FIXED_SIZE;
-    candidate->words = reading == FIXED_SIZE ? "up to a fixed size"
-                       : reading == SQUARE
-                           ? "up to a square"
-                           : arena_format(visit->search->scratch, "on both sides, up to a multiple of %d",
-                                          ROUND_SIZE << (reading - CENTRED_MULTIPLE));
+    candidate->text = write_padding(visit, padding, changed);
+    candidate->unproven = reading.kind == FIXED_SIZE;
+    candidate->words =
+        reading.kind == FIXED_SIZE     ? "up to a fixed size"
+        : reading.kind == EARLIER_SIZE ? "up to the size of an earlier tensor"
+        : reading.kind == SQUARE
+            ? "up to a square"
+            : arena_format(visit->search->scratch, "on both sides, up to a multiple of %d", reading.number);
     return candidate->text;
 }
 
 static bool apply_padding(Visit *visit, const void *context, int index, Candidate *candidate)
 {
     const Padding *padding = context;
-    if (index == UNCHANGED) {
+    Reading reading = READINGS[index];
+    if (reading.kind == UNCHANGED) {
         *candidate = (Candidate){AS_IT_IS, .words = "the same padding at every size"};
         return true;
     }
-    if (index >= FIXED_SIZE && index != SMALLEST_MULTIPLE)
-        return apply_filling(visit, padding, index, candidate);
-    NewPadding result = new_padding(visit, padding, index);
+    if (!completes_windows(reading))
+        return apply_filling(visit, padding, reading, candidate);
+    NewPadding result = new_padding(visit, padding, reading);
     if (!result.size)
         return false;
     bool same = result.windows.width > result.windows.stride;
@@ -259,8 +275,8 @@ static bool apply_padding(Visit *visit, const void *context, int index, Candidat
                             : arena_format(visit->search->scratch, "up to a multiple of %jd",
                                            (intmax_t)result.windows.stride);
     candidate->unproven = result.restores && !same;
-    candidate->text = write_list(visit, padding->pads, result.changed);
-    if (candidate->text || padding->is_pad || !same || !result.complete)
+    candidate->text = write_padding(visit, padding, result.changed);
+    if (candidate->text || padding->form != WINDOW_PADS || !same || !result.complete)
         return candidate->text;
     /* An attribute holds no formula, but this one has a name. */
     static const char *const upper = "SAME_UPPER";
@@ -279,16 +295,19 @@ static const Dim *centred_axis(const Visit *visit, const Padding *padding)
 {
     Changes *changes = visit->search->changes;
     bool makes_square =
-        !padding->empty && fill_axes(visit, padding, SQUARE, (const Dim * [2 * LIMIT_RANK]){0});
+        !padding->empty && fill_axes(visit, padding, (Reading){SQUARE}, (const Dim * [2 * LIMIT_RANK]){0});
     for (int i = 0; i < padding->count; i++) {
         if (!is_padded_length(visit, padding, i) || dim_is(padding->pads.entries[i], 0))
             continue;
-        const Dim *size = operand_shape(&visit->site, 0).sizes[i].dim;
+        const Dim *size = unpadded_size(visit, padding, i);
         int64_t begin = padding->pads.entries[i]->constant,
                 end = padding->pads.entries[i + padding->count]->constant;
         bool is_round = (dim_old(changes, size)->constant % ROUND_SIZE + 2 * begin) % ROUND_SIZE == 0 &&
                         2 * begin % ROUND_SIZE;
-        if (makes_square || (dim_is_resized(changes, size) && (begin != end || is_round)))
+        /* Windows that do not overlap need no padding at both ends. */
+        Windows next = windows_after(visit, padding, i);
+        bool is_needless = next.stride > 1 && next.width == next.stride;
+        if (makes_square || (dim_is_resized(changes, size) && (begin != end || is_round || is_needless)))
             return size;
     }
     return NULL;
@@ -308,33 +327,49 @@ bool has_uneven_padding(const View *view)
     return false;
 }
 
+void ask_about_padding(Visit *visit, const Padding *padding, Fix fix)
+{
+    unpin_sizes(visit);
+    /* If no other padding can be written, keeping this one is still a guess. */
+    bool unproven = padding->pads.attribute && !padding->empty && !dim_is_constant(fix.change->new_dim);
+    choose_repair(visit, fix, (Candidates){count_readings(padding), apply_padding, padding, unproven});
+}
+
+/* The first changed size that is padded, or NULL. */
+static const Dim *first_padded_size(const Visit *visit, const Padding *padding)
+{
+    for (int i = 0; i < padding->count; i++) {
+        const Dim *size = unpadded_size(visit, padding, i);
+        if (dim_is_resized(visit->search->changes, size) && padded_size(visit, padding, i) != size)
+            return size;
+    }
+    return NULL;
+}
+
 bool repair_uneven_padding(Visit *visit)
 {
-    bool is_pad = node_is(visit->site.node, "Pad");
-    int rank = operand_shape(&visit->site, 0).rank, first = is_pad ? 0 : FIRST_SPATIAL_AXIS;
-    Padding padding = {read_list(visit, "pads", is_pad ? 1 : -1), is_pad, is_pad, first, rank - first};
-    if (padding.count < 1 || padding.pads.count != 2 * padding.count ||
-        result_shape(&visit->site, 0).rank != rank || visit->site.node->output_count != 1 ||
-        (is_pad && has_rank(operand_shape(&visit->site, 3))))
+    Padding padding;
+    if (!read_padding(visit, &padding))
         return false;
-    for (int i = 0; i < padding.pads.count; i++)
-        padding.empty &= dim_is(padding.pads.entries[i], 0);
-    int readings = is_pad ? READINGS : LARGER_MULTIPLE;
     const Dim *size = NULL;
-    for (int reading = 0; !size && reading < readings; reading++)
-        if (reading != UNCHANGED && (reading < FIXED_SIZE || reading == SMALLEST_MULTIPLE))
-            size = new_padding(visit, &padding, reading).size;
-    const Dim *centred = !size && is_pad ? centred_axis(visit, &padding) : NULL;
-    size = size ? size : centred;
+    const char *doubt = NULL;
+    for (int i = 0; !size && i < count_readings(&padding); i++) {
+        NewPadding result =
+            completes_windows(READINGS[i]) ? new_padding(visit, &padding, READINGS[i]) : (NewPadding){0};
+        visit->search->has_same_padding |= result.shows_same;
+        size = result.size;
+    }
+    if (padding.form == FUSED_PAD) {
+        size = first_padded_size(visit, &padding);
+        doubt = "that is more than the kernel needs, as when a Pad has been merged into the node";
+    } else if (!size && padding.form == PAD_NODE) {
+        size = centred_axis(visit, &padding);
+        doubt = "it may centre the input in a fixed size, in a multiple of one, or in a square";
+    }
     if (!size)
         return false;
-    unpin_sizes(visit);
-    Fix fix = list_fix(visit, size, "padding", padding.pads);
-    /* If no other padding can be written, keeping this one is still a guess. */
-    bool unproven =
-        (padding.pads.attribute && !dim_is_constant(dim_new(visit->search->changes, size)) && !padding.empty);
-    if (centred)
-        fix.doubt = "it may centre the input in a fixed size, in a multiple of one, or in a square";
-    choose_repair(visit, fix, (Candidates){readings, apply_padding, &padding, unproven});
+    Fix fix = list_fix(visit, size, "padding", read_list(visit, "pads", padding.pads.operand));
+    fix.doubt = doubt;
+    ask_about_padding(visit, &padding, fix);
     return true;
 }

@@ -566,7 +566,9 @@ void unpin_sizes(Visit *visit)
     for (int i = 0; i < visit->requirements.count; i++) {
         PinnedSize pin;
         if (is_pin(visit, &visit->requirements.items[i], &pin)) {
-            search->score.blocked |= is_first_fault && may_be_baked(search, pin);
+            bool may_change = is_first_fault && may_be_baked(search, pin);
+            search->score.blocked |= may_change;
+            search->score.forced |= is_first_fault && !may_change;
             refuse_pin(visit, pin);
             if (!search->trials)
                 recover(visit, 0);

@@ -102,7 +102,7 @@ static const char *ending_of(Arena *arena, const Item *item)
     text_append(&text,
                 item->question->doubt ? item->question->doubt : "the file does not show what was meant");
     if (item->futile)
-        text_append(&text, ". No answer would clear the errors, so it is not asked about");
+        text_append(&text, ". With any answer the model would still fail, so it is not asked about");
     else if (item->repair.alike) {
         text_append(&text, ". The same goes for ");
         text_append_counted(&text, item->repair.alike, "more node");

@@ -17,8 +17,8 @@ typedef struct {
     Notes texts;
     Survivors survivors;
     Score best;
-    bool has_variant; /* Among the survivors. */
-    bool has_blocked;
+    bool has_variant;               /* Among the survivors. */
+    bool has_blocked, has_unforced; /* Among those that failed. */
 } Contest;
 
 void infer_candidate(Visit *visit, const Candidate *candidate)
@@ -123,8 +123,10 @@ static void try_candidate(Contest *contest, int index)
     if (is_variant && entrant.score.faults)
         return;
     /* A node that stays as it is has only its own old size to blame. */
-    contest->has_blocked |=
-        entrant.score.blocked && entrant.score.faults && strcmp(entrant.candidate.text, AS_IT_IS) != 0;
+    if (entrant.score.faults && strcmp(entrant.candidate.text, AS_IT_IS) != 0) {
+        contest->has_blocked |= entrant.score.blocked;
+        contest->has_unforced |= !entrant.score.forced;
+    }
     PUSH(search->scratch, contest->texts, entrant.candidate.text);
     int order = compare_scores(entrant.score, contest->best);
     if (order > 0)
@@ -224,6 +226,8 @@ Verdict judge_candidates(const Visit *visit, Candidates candidates, bool with_tr
         is_joint(visit) && contest.survivors.count && !contest.survivors.items[0].candidate.sure;
     if (contest.survivors.count > 1)
         qsort(contest.survivors.items, contest.survivors.count, sizeof(Survivor), compare_indices);
-    return (Verdict){without_covered(search, contest.survivors), contest.best,
-                     contest.has_blocked && !contest.best.faults};
+    Survivors survivors = without_covered(search, contest.survivors);
+    bool stays = survivors.count && strcmp(survivors.items[0].candidate.text, AS_IT_IS) == 0;
+    return (Verdict){survivors, contest.best,
+                     !contest.best.faults && (stays ? contest.has_unforced : contest.has_blocked)};
 }

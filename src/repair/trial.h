@@ -44,7 +44,11 @@ typedef VECTOR(Survivor) Survivors;
 typedef struct {
     Survivors survivors; /* Those with the best score, by their index. */
     Score best;
-    bool has_blocked; /* One that lost may still be what the network does; see Score.blocked. */
+    /*
+     * The network may still do something else: a candidate lost only to what a new export would redo; or the
+     * node stays as it is, and no weight has ruled out that a formula unknown here is behind it.
+     */
+    bool is_unproven;
 } Verdict;
 
 /* Infers the node, which has been patched as the candidate says. */

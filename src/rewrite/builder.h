@@ -9,6 +9,7 @@
 
 /* The first opset of the default domain that has each of these. */
 enum {
+    OPSET_PADS_ATTRIBUTE = 2,
     OPSET_RESHAPE_OPERAND = 5, /* Before it, the target is an attribute. */
     OPSET_TILE_REPEATS = 6,
     OPSET_BROADCASTING = 7,

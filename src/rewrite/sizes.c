@@ -315,6 +315,21 @@ TensorId build_tile(const SizeBuilder *sizes, const char *name, TensorId operand
     return list == NO_ID ? NO_ID : build_node(builder, "Tile", name, OPERANDS(operand, list), NULL);
 }
 
+TensorId build_pad(const SizeBuilder *sizes, const char *name, TensorId operand, int rank,
+                   const Dim *const *pads)
+{
+    Builder builder = sizes->builder;
+    if (builder_opset(builder) < OPSET_PAD_OPERAND) {
+        Attribute list;
+        return builder_opset(builder) >= OPSET_PADS_ATTRIBUTE &&
+                       build_sizes_attribute(sizes, "pads", 2 * rank, pads, &list)
+                   ? build_node(builder, "Pad", name, OPERANDS(operand), &list)
+                   : NO_ID;
+    }
+    TensorId list = build_sizes(sizes, builder_name(builder, name, "pads"), 2 * rank, pads, NO_ID);
+    return list == NO_ID ? NO_ID : build_node(builder, "Pad", name, OPERANDS(operand, list), NULL);
+}
+
 TensorId build_count(const SizeBuilder *sizes, const char *name, const Dim *length, const Dim *step, int axis,
                      int rank)
 {

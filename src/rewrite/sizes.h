@@ -60,6 +60,9 @@ TensorId build_reshape(const SizeBuilder *sizes, const char *name, TensorId oper
                        const Dim *const *target);
 TensorId build_tile(const SizeBuilder *sizes, const char *name, TensorId operand, int rank,
                     const Dim *const *repeats);
+/* With zeros; `pads` has 2*rank entries. */
+TensorId build_pad(const SizeBuilder *sizes, const char *name, TensorId operand, int rank,
+                   const Dim *const *pads);
 /* 0, step, 2*step, ... with `length` elements, along that axis of a tensor whose other axes are 1. */
 TensorId build_count(const SizeBuilder *sizes, const char *name, const Dim *length, const Dim *step, int axis,
                      int rank);
