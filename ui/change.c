@@ -80,7 +80,8 @@ static void report(Editor *editor, const char *opening)
     add_counts(status, count_shapes(before, after, NULL), after);
     int questions = count_open_questions(after);
     if (questions)
-        line_format(status, INK_WARNING, " · %s left", counted(editor->scratch, questions, "question"));
+        line_format(status, INK_WARNING, " · %s %s", counted(editor->scratch, questions, "question"),
+                    after->more_questions ? "for now" : "left");
     if (questions && editor_pane(editor)->kind->context != IN_REPAIRS)
         line_format(status, INK_WARNING, ": %s", editor_key(editor, ACTION_REPAIRS));
     for (int i = before ? before->notes.count : 0; i < after->notes.count; i++)

@@ -117,6 +117,7 @@ static void build_state(void *context)
     state->view = finished.repaired.view;
     state->analysis = finished.repaired.analysis;
     state->repairs = finished.repaired.repairs;
+    state->more_questions = finished.repaired.more_questions;
     state->cut = finished.repaired.cut;
     state->search = finished.repaired.search;
     state->interface = applying.interface;

@@ -20,6 +20,7 @@ typedef struct State {
     View *view;
     Analysis *analysis;  /* Its findings are all there are, errors first. */
     Repairs repairs;     /* In graph order. */
+    bool more_questions; /* See Repaired. */
     Ids cut;             /* See Repaired. */
     Notes notes;         /* What the edits did that the user should be told. */
     Interface interface; /* How its inputs and outputs lead to the file's tensors. */

@@ -328,7 +328,7 @@ void check_arithmetic(Visit *visit)
         if (!holds_values(site, i) || !read_numbers(visit, i, &numbers) ||
             (site->meaning->multiply_adds && !is_written_matrix(&numbers)))
             continue;
-        if (may_hold_other_length(visit, &numbers))
+        if (may_hold_other_length(visit, &numbers) || feeds_sampling_grid(visit))
             remember_other_branches(visit);
         if (is_count(&numbers) || !guess_numbers(visit, &numbers, data)) {
             check_limit(visit, &numbers, totalled);

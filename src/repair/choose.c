@@ -45,12 +45,16 @@ static const char *describe_reading(const Visit *visit, Candidates candidates, S
             ? NULL
             : describe_result(&attempt, result_dims(&attempt), survivor.index >= candidates.count);
     search_rollback(search, checkpoint);
+    /* A long formula would hide the words. */
+    enum { LONGEST_LEAD = 32 };
+    bool leads = !candidate.words || !result || strlen(candidate.text) <= LONGEST_LEAD;
     Text text = {.arena = search->scratch};
-    text_append(&text, candidate.text);
-    if (candidate.words)
-        text_format(&text, ": %s", candidate.words);
+    text_format(&text, "%s%s%s", leads ? candidate.text : "", leads && candidate.words ? ": " : "",
+                candidate.words ? candidate.words : "");
     if (result)
         text_format(&text, "%s%s", candidate.words ? "; " : ": ", result);
+    if (!leads)
+        text_format(&text, "; written as %s", candidate.text);
     return text_string(&text);
 }
 
@@ -67,16 +71,19 @@ static bool ask_and_take(Visit *visit, Fix fix, Candidates candidates, Survivors
         const char *reading = describe_reading(visit, candidates, survivor);
         PUSH(visit->search->scratch, readings, reading);
     }
-    /* Which candidates fit depends on the operand's sizes. A plain choice between two keeps its numbers. */
-    bool is_plain = candidates.same_shapes ||
-                    (survivors.items[survivors.count - 1].index < 2 && !node_is(visit->site.node, "Reshape"));
-    fix.waits = take_met_undecided(visit->search) ||
-                (!is_plain && has_undecided_size(visit->search, operand_shape(&visit->site, 0)));
+    /* A number picks from the readings that fit, so these have to be final. A choice between the first two
+     * is. */
+    bool is_plain = !candidates.variants && survivors.items[survivors.count - 1].index < 2 &&
+                    !node_is(visit->site.node, "Reshape");
+    fix.waits = visit->search->matched_undecided ||
+                (visit->search->met_undecided && !is_plain && !candidates.same_shapes);
     for (int i = 0; i < survivors.count; i++)
         fix.stays_open |= survivors.items[i].score.overruled;
     int answer = ask(visit, &fix, readings, candidates.own_question ? NULL : text_string(&kind));
     if (answer == ANSWER_KEEP || (answer && !survivors.items[answer - 1].score.overruled))
-        set_answered(visit->search, visit->site.id);
+        set_stance(visit->search, visit->site.id, STANCE_ANSWERED);
+    else if (!answer && !candidates.same_shapes && survivors.count > 1)
+        set_stance(visit->search, visit->site.id, STANCE_OPEN);
     if (answer == ANSWER_KEEP) {
         fix.after = AS_IT_IS;
         report_fix(visit->search, fix);
@@ -112,8 +119,9 @@ bool choose_repair(Visit *visit, Fix fix, Candidates candidates)
         survivors.count == 1)
         fix.doubt = "if the network does anything else here, only a new export can redo it";
     fix.all_fail = verdict.best.faults > 0;
+    /* The fewest faults prove nothing. */
     if (candidates.unproven || fix.doubt || first.candidate.unproven ||
-        (survivors.count > 1 && !first.candidate.sure))
+        ((survivors.count > 1 || fix.all_fail) && !first.candidate.sure))
         return ask_and_take(visit, fix, candidates, survivors);
     if (with_trials && !verdict.best.faults && !verdict.best.penalty && search->trial_budget > 0)
         cache_choice(search, key, (CachedChoice){first.index, first.candidate.text});

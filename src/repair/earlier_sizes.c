@@ -10,7 +10,6 @@ typedef struct EarlierSizes {
     Dims lengths;
     Map listed;
     Map undecided; /* The old values of sizes that an open question decides. */
-    bool met_undecided;
 } EarlierSizes;
 
 static EarlierSizes *earlier_sizes(Search *search)
@@ -28,24 +27,6 @@ void mark_undecided(Search *search, Shape shape)
         const Dim *old = dim_old(search->changes, shape.sizes[i].dim);
         map_put_bytes(&earlier_sizes(search)->undecided, &old->id, sizeof old->id, 1);
     }
-}
-
-bool has_undecided_size(Search *search, Shape shape)
-{
-    for (int i = 0; i < shape.rank; i++) {
-        const Dim *dim = shape.sizes[i].dim, *old = dim_old(search->changes, dim);
-        if (dim != old && dim->kind != DIM_SYMBOL &&
-            map_get_bytes(&earlier_sizes(search)->undecided, &old->id, sizeof old->id) != MAP_ABSENT)
-            return true;
-    }
-    return false;
-}
-
-bool take_met_undecided(Search *search)
-{
-    bool met = earlier_sizes(search)->met_undecided;
-    search->earlier_sizes->met_undecided = false;
-    return met;
 }
 
 void remember_sizes(Search *search, Shape shape)
@@ -85,7 +66,7 @@ Matches match_earlier_sizes(Search *search, const Dim *old, const Dim *like, int
     Changes *changes = search->changes;
     Matches matches = {0};
     EarlierSizes *earlier = earlier_sizes(search);
-    earlier->met_undecided |=
+    search->matched_undecided |=
         !search->trials && map_get_bytes(&earlier->undecided, &old->id, sizeof old->id) != MAP_ABSENT;
     int count = earlier->list.count;
     for (int i = count - 1; i >= 0 && i >= count - MOST_EARLIER_SIZES && matches.count < MOST_MATCHES; i--) {

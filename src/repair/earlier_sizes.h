@@ -21,9 +21,5 @@ Matches match_earlier_sizes(Search *search, const Dim *old, const Dim *like, int
 
 /* The shape is the result of an open question, so what matches its old sizes depends on the answer. */
 void mark_undecided(Search *search, Shape shape);
-/* Whether one of its computed sizes is such a result's. */
-bool has_undecided_size(Search *search, Shape shape);
-/* Whether a match has depended on an open question since the last call. */
-bool take_met_undecided(Search *search);
 
 #endif

@@ -47,7 +47,9 @@ static const Dim *length_along(Search *search, Column column, int axis)
     if (step > 1 && dim_new(search->changes, room)->bounds[USUALLY].low < 0)
         room = dim_max(pool, room, dim_constant(pool, 0));
     const Dim *length = dim_floor_divide(pool, room, dim_constant(pool, step));
-    return dim_old(search->changes, length) == old ? length : NULL;
+    /* The network itself fails on an axis that has no room for one window. */
+    return dim_old(search->changes, length) == old && !dim_is(dim_new(search->changes, length), 0) ? length
+                                                                                                   : NULL;
 }
 
 typedef struct {

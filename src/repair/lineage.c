@@ -8,13 +8,15 @@ static void add_lineage(Search *search, TensorNotes *lineage, TensorId tensor)
     lineage->from_inputs |= notes.from_inputs;
     lineage->counts |= notes.counts;
     lineage->repeated |= notes.repeated;
+    lineage->undecided |= notes.undecided;
 }
 
 static void set_lineage(Search *search, TensorId tensor, TensorNotes lineage)
 {
     TensorNotes known = tensor_notes(search, tensor);
     if (tensor == NO_ID || (known.from_inputs == lineage.from_inputs && known.counts == lineage.counts &&
-                            known.repeated == lineage.repeated && known.reduction == lineage.reduction &&
+                            known.repeated == lineage.repeated && known.undecided == lineage.undecided &&
+                            known.reduction == lineage.reduction &&
                             known.coordinates == lineage.coordinates && known.totalled == lineage.totalled))
         return;
     lineage.is_table = known.is_table;
@@ -148,6 +150,8 @@ static const Dim *totalled_axis(const Visit *visit)
 void pass_lineage_to_results(const Visit *visit)
 {
     TensorNotes lineage = lineage_of(visit);
+    visit->search->met_undecided |= lineage.undecided;
+    lineage.undecided |= node_notes(visit->search, visit->site.id).stance == STANCE_OPEN;
     lineage.totalled = visit->search->trials ? NULL : totalled_axis(visit);
     for (int i = 0; i < visit->site.node->output_count; i++) {
         lineage.reduction = visit->search->trials ? NULL : reduction_of(visit, i);

@@ -302,8 +302,47 @@ static void guess_from_next_product(Guessing *guessing)
         guess(guessing, 1, guessing->divides ? summed : one, guessing->divides ? one : summed);
 }
 
-/* Coordinates are normalised by the size of the axis that they count, or by that less one, or half of either.
- */
+/* Coordinates are divided by a size, or by that less one, or by half of either. */
+static void guess_normaliser(Guessing *guessing, const Dim *size)
+{
+    const Dim *one = constant(guessing->search, 1);
+    for (int form = 0; form < 4; form++) {
+        const Dim *count = form % 2 ? less_one(guessing->search, size) : size;
+        double span = form < 2 ? 1 : 2;
+        if (guessing->divides ? guess(guessing, 1 / span, count, one) : guess(guessing, span, one, count))
+            return;
+    }
+}
+
+bool feeds_sampling_grid(const Visit *visit)
+{
+    Search *search = visit->search;
+    TensorId tensor = site_result(&visit->site, 0);
+    for (int steps = 0; steps < MOST_NODES_BETWEEN && view_consumers(search->declared, tensor).count;
+         steps++) {
+        Site next = visit_of(search, view_consumers(search->declared, tensor).items[0]).site;
+        if (node_is(next.node, "GridSample"))
+            return site_operand(&next, 0) != tensor;
+        if (next.meaning->multiply_adds || !(next.meaning->any_rank || next.meaning->result == RESULT_COPIED))
+            return false;
+        tensor = site_result(&next, 0);
+    }
+    return false;
+}
+
+/* Whatever becomes a sampling grid is normalised by the size of the sampled map, however small that is. */
+static void guess_from_grid(Guessing *guessing)
+{
+    Search *search = guessing->search;
+    Dims sizes = earlier_lengths(search);
+    if (!guessing->scales || !(guessing->divides ? guessing->value > 2 : guessing->value < 0.5) ||
+        !feeds_sampling_grid(guessing->visit))
+        return;
+    for (int i = sizes.count - 1; i >= 0; i--)
+        guess_normaliser(guessing, sizes.items[i]);
+}
+
+/* Coordinates are normalised by the size of the axis that they count. */
 static void guess_from_coordinates(Guessing *guessing)
 {
     Search *search = guessing->search;
@@ -316,7 +355,6 @@ static void guess_from_coordinates(Guessing *guessing)
     int axis = shape.rank - coordinates->channel_axis;
     bool by_channel = coordinates->channel_axis && axis >= 0 && numbers->count == coordinates->count &&
                       size_is(shape.sizes[axis], numbers->count);
-    const Dim *one = constant(search, 1);
     double least = INFINITY;
     for (int i = 0; i < coordinates->count; i++) {
         const Dim *size = coordinates->sizes[i];
@@ -325,12 +363,7 @@ static void guess_from_coordinates(Guessing *guessing)
             !(divides ? guessing->value > 2 : guessing->value < 0.5))
             continue;
         least = fmin(least, old_value(search, size));
-        for (int form = 0; form < 4; form++) {
-            const Dim *count = form % 2 ? less_one(search, size) : size;
-            double span = form < 2 ? 1 : 2;
-            if (divides ? guess(guessing, 1 / span, count, one) : guess(guessing, span, one, count))
-                break;
-        }
+        guess_normaliser(guessing, size);
     }
     guessing->guesses.proven = guessing->guesses.count == 1 && least >= LEAST_TELLING_SIZE;
 }
@@ -462,6 +495,7 @@ static void (*const GUESSES[])(Guessing *guessing) = {guess_resizing_factor,
                                                       guess_from_reduction,
                                                       guess_cell,
                                                       guess_from_sizes,
+                                                      guess_from_grid,
                                                       guess_from_own_axes,
                                                       guess_from_next_product,
                                                       guess_ratio,

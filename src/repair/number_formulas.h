@@ -40,6 +40,8 @@ double old_value(Search *search, const Dim *dim);
 double formula_value(Search *search, Formula formula);
 /* To the rounding of the constant's type. */
 bool is_close(const Numbers *numbers, double value, double wanted);
+/* Whether the result goes on, element by element, into the grid of a GridSample. */
+bool feeds_sampling_grid(const Visit *visit);
 /* Fills in the guesses, and returns whether there are any. `other` is the operand that the numbers are
  * applied to. */
 bool guess_numbers(const Visit *visit, Numbers *numbers, TensorNotes other);

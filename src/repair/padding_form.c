@@ -125,7 +125,7 @@ const char *write_padding(Visit *visit, const Padding *padding, const Dim *const
     if (padding->form == FUSED_PAD)
         remove_fused_pad(visit, padding);
     else
-        keep_operands(visit, 1);
+        become(visit, "Identity", 1);
     set_operand(visit, 0, padded);
     return arena_format(visit->search->scratch, "a Pad of %s", list_text(visit, padding->pads.count, pads));
 }

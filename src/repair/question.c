@@ -60,30 +60,32 @@ void ask_to_keep(const Visit *visit, Fix fix, const char *effect)
 
 typedef struct {
     Search *search;
-    Text sizes; /* "H = 48, W = 48" */
-    Map told;
     bool any_length;
+    bool *used; /* By change. */
 } Example;
 
-/* A size that was given as a number is that. A named one is twice the old size, and odd, which shows any
- * rounding. */
-static const Dim *example_size(void *context, const Dim *symbol)
+/* A named length is twice the old one, and odd, which shows any rounding. A width is three times, which shows
+ * proportions. */
+static int64_t example_size(const Example *example, const Change *change)
 {
-    Example *example = context;
-    Search *search = example->search;
-    const Change *change = change_in(search->changes, symbol);
+    enum { WIDTH_AXIS = 3 };
+    if (change->old >= INT32_MAX)
+        return change->old;
+    if (change->batch)
+        return EXAMPLE_BATCH * change->old;
+    return (change->axis == WIDTH_AXIS ? 3 : 2) * change->old + (example->any_length || !change->divided);
+}
+
+/* A size that was given as a number is that. */
+static const Dim *example_dim(void *context, const Dim *symbol)
+{
+    const Example *example = context;
+    Changes *changes = example->search->changes;
+    const Change *change = change_in(changes, symbol);
     if (!change || dim_is_constant(change->new_dim))
         return change ? change->new_dim : symbol;
-    int64_t size = change->old >= INT32_MAX ? change->old
-                   : change->batch          ? EXAMPLE_BATCH * change->old
-                                            : 2 * change->old + (example->any_length || !change->divided);
-    if (map_get_bytes(&example->told, &symbol->id, sizeof symbol->id) == MAP_ABSENT) {
-        map_put_bytes(&example->told, &symbol->id, sizeof symbol->id, 1);
-        text_append(&example->sizes, example->sizes.count ? ", " : "");
-        print_change(&example->sizes, search, change);
-        text_format(&example->sizes, " = %jd", (intmax_t)size);
-    }
-    return dim_constant(search->pool, size);
+    example->used[change - changes->list.items] = true;
+    return dim_constant(example->search->pool, example_size(example, change));
 }
 
 Dims result_dims(const Visit *visit)
@@ -98,12 +100,19 @@ Dims result_dims(const Visit *visit)
 const char *describe_result(const Visit *visit, Dims sizes, bool any_length)
 {
     Search *search = visit->search;
-    Example example = {search, {.arena = search->scratch}, {.arena = search->scratch}, any_length};
+    const Changes *changes = search->changes;
+    Example example = {search, any_length, NEW_ARRAY(search->scratch, bool, changes->list.count)};
     const Dim **dims = NEW_ARRAY(search->scratch, const Dim *, sizes.count);
     for (int i = 0; i < sizes.count; i++)
-        dims[i] = dim_substitute(search->pool, sizes.items[i], example_size, &example);
-    const char *result = list_text(visit, sizes.count, dims);
-    return example.sizes.count
-               ? arena_format(search->scratch, "at %s the result is %s", text_string(&example.sizes), result)
-               : arena_format(search->scratch, "the result is %s", result);
+        dims[i] = dim_substitute(search->pool, sizes.items[i], example_dim, &example);
+    Text text = {.arena = search->scratch};
+    for (int i = 0; i < changes->list.count; i++) {
+        if (!example.used[i])
+            continue;
+        text_append(&text, text.count ? ", " : "at ");
+        print_change(&text, search, &changes->list.items[i]);
+        text_format(&text, " = %jd", (intmax_t)example_size(&example, &changes->list.items[i]));
+    }
+    text_format(&text, "%sthe result is %s", text.count ? " " : "", list_text(visit, sizes.count, dims));
+    return text_string(&text);
 }

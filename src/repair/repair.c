@@ -217,6 +217,10 @@ static Repaired repair_sizes(View *declared, const RepairRequest *request, Notes
         if (!plan->items.items[i].obstacle && !plan->items.items[i].futile &&
             (!plan->items.items[i].deferred || plan->items.items[i].repair.applied))
             PUSH(arena, result.repairs, copy_repair(arena, plan->items.items[i].repair));
+    for (int i = 0; i < plan->items.count; i++) {
+        const Item *item = &plan->items.items[i];
+        result.more_questions |= item->deferred && !item->leader && !item->futile && !item->repair.applied;
+    }
     arena_destroy(plan->arena);
     return result;
 }

@@ -41,10 +41,11 @@ typedef struct {
 
 typedef struct {
     View *view;
-    Analysis *analysis; /* Its findings say which are repairable, and include the sizes that are baked in
-                           silently. */
-    Repairs repairs;    /* Those of form, and then the others; each in graph order. */
-    Ids cut;            /* If something is refused: where the part that can be saved ends. Else none. */
+    Analysis *analysis;  /* Its findings say which are repairable, and include the sizes that are baked in
+                            silently. */
+    Repairs repairs;     /* Those of form, and then the others; each in graph order. */
+    bool more_questions; /* Some wait for the answers to those that are listed. */
+    Ids cut;             /* If something is refused: where the part that can be saved ends. Else none. */
     const SearchResult *search; /* For a later request; NULL if no search was needed. */
 } Repaired;
 

@@ -115,7 +115,10 @@ static void offer_ratio(Resizing *resizing, const Dim *top, const Dim *bottom, c
             if (!is_length(resizing, i))
                 continue;
             const Dim *scaled = dim_multiply(pool, resizing->from[i], top);
-            chosen[i] = dim_floor_divide(pool, to_nearest ? dim_add(pool, scaled, half) : scaled, bottom);
+            chosen[i] =
+                resizing->from[i] == bottom
+                    ? top
+                    : dim_floor_divide(pool, to_nearest ? dim_add(pool, scaled, half) : scaled, bottom);
             fits &= dim_old(search->changes, chosen[i]) == resizing->sizes.entries[i];
         }
         if (fits)

@@ -39,9 +39,9 @@ void set_visited(Search *search, NodeId node, bool visited)
     change_node_notes(search, node)->visited = visited;
 }
 
-void set_answered(Search *search, NodeId node)
+void set_stance(Search *search, NodeId node, Stance stance)
 {
-    change_node_notes(search, node)->answered = true;
+    change_node_notes(search, node)->stance = stance;
 }
 
 NodeId owner_of(Search *search, NodeId node)

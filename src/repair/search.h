@@ -15,9 +15,16 @@
 #include "repair/fix.h"
 #include "rewrite/sizes.h"
 
+/* Where the user stands on a node whose readings give other shapes. */
+typedef enum {
+    STANCE_NONE,
+    STANCE_OPEN,     /* The later nodes follow its first reading for now. */
+    STANCE_ANSWERED, /* No later node may change it. */
+} Stance;
+
 typedef struct {
-    bool visited;        /* In this run of its graph. */
-    bool answered;       /* The user has said what it means, so no later node may change it. */
+    bool visited; /* In this run of its graph. */
+    Stance stance;
     NodeId helped;       /* For a helper, the node before which it stands. */
     NodeId last_helper;  /* Or 0, which is never a helper's id. */
     NodeId older_helper; /* For a helper, the one of the same node that was added before it; or 0. */
@@ -41,8 +48,9 @@ typedef struct {
 typedef struct {
     bool from_inputs; /* Its values depend on an input's values, not merely on its shape. */
     bool counts;      /* Its values come from a count along a changed axis, so they can tell samples apart. */
-    bool repeated; /* Some of its values come from a constant that a repair has repeated for each sample. */
-    bool is_table; /* A repair has made it from the formula of `old_table`. */
+    bool repeated;  /* Some of its values come from a constant that a repair has repeated for each sample. */
+    bool undecided; /* It comes from a node whose question is open, and whose readings give other shapes. */
+    bool is_table;  /* A repair has made it from the formula of `old_table`. */
     int16_t rank;
     TensorId old_table;
     const Size *labels;                    /* Or NULL; see label_sizes. */
@@ -119,8 +127,10 @@ struct Search {
     JointTrial joint;
     int64_t trial_budget, revisit_budget;
     int nested_sources;
-    bool has_same_padding;                   /* Some layer with strides has more padding at its end. */
-    bool lost;                               /* A changed axis has gone where shapes are not known. */
+    bool met_undecided;     /* The node under visit, or one in its trials, has read such a tensor. */
+    bool matched_undecided; /* It holds a number that was a size of the result of an open question. */
+    bool has_same_padding;  /* Some layer with strides has more padding at its end. */
+    bool lost;              /* A changed axis has gone where shapes are not known. */
     VECTOR(ConstantOutput) constant_outputs; /* Until they have been asked about. */
 
     struct FactorOrders *factor_orders; /* Each of these is private to the file that defines it. */
@@ -163,7 +173,7 @@ NodeNotes node_notes(Search *search, NodeId node);
 TensorNotes tensor_notes(Search *search, TensorId tensor);
 void set_tensor_notes(Search *search, TensorId tensor, TensorNotes notes);
 void set_visited(Search *search, NodeId node, bool visited);
-void set_answered(Search *search, NodeId node);
+void set_stance(Search *search, NodeId node, Stance stance);
 /* The model's own node that a helper serves; any other node is its own owner. */
 NodeId owner_of(Search *search, NodeId node);
 

@@ -192,7 +192,7 @@ static Entry entry_for_axis(const Visit *visit, int axis, const Dim *wanted)
 static bool rewrite_source(Visit *source, Fix fix, NodeId demand, List list, const Dim *const *changed)
 {
     Score *score = &source->search->score;
-    if (node_notes(source->search, source->site.id).answered) {
+    if (node_notes(source->search, source->site.id).stance == STANCE_ANSWERED) {
         score->faults++;
         return false;
     }

@@ -55,7 +55,21 @@ static bool apply_share(Visit *visit, const void *context, int index, Candidate 
     return candidate->text;
 }
 
-static bool ask_if_share(Visit *visit, List k, const Dim *size)
+/* Whether a later node picks from the sorted values by position, as for a quantile. */
+static bool is_read_by_rank(const Visit *visit, int axis)
+{
+    Ids readers = view_consumers(visit->search->declared, site_result(&visit->site, 0));
+    int rank = operand_shape(&visit->site, 0).rank;
+    for (int i = 0; i < readers.count; i++) {
+        Site reader = visit_of(visit->search, readers.items[i]).site;
+        if (node_is(reader.node, "Slice") ||
+            (node_is(reader.node, "Gather") && axis_position(site_int(&reader, "axis", 0), rank) == axis))
+            return true;
+    }
+    return false;
+}
+
+static bool ask_if_share(Visit *visit, List k, const Dim *size, int axis)
 {
     Search *search = visit->search;
     if (!dim_is_constant(k.entries[0]) || k.entries[0]->constant <= GREATEST_COMMON_NUMBER ||
@@ -67,6 +81,8 @@ static bool ask_if_share(Visit *visit, List k, const Dim *size)
     fix.doubt = "it may be a share of the axis";
     share = share || count <= MOST_PARTS ? share : simple_share(search, size, count, MOST_PARTS);
     share = share ? share : small_share(search, size, count);
+    if (!share && count >= LEAST_TELLING_SIZE && is_read_by_rank(visit, axis))
+        ask_to_keep(visit, fix, "the same rank at every size, and no quantile");
     return share && choose_repair(visit, fix, (Candidates){READINGS, apply_share, &(Sharing){size, share}});
 }
 
@@ -82,7 +98,7 @@ bool repair_top_k(Visit *visit)
     if (k.entries[0] == size || dim_holds_batch(changes, size))
         return false;
     if (k.entries[0] != dim_old(changes, size))
-        return ask_if_share(visit, k, size);
+        return ask_if_share(visit, k, size, axis);
     Fix fix = list_fix(visit, size, "k", k);
     /* The greatest of one element says nothing; and k is a single integer where it is an attribute. */
     if (dim_is(k.entries[0], 1) && choose_list_or_keep(visit, fix, k, &size, "all elements are sorted"))

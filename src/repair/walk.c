@@ -94,7 +94,7 @@ static void check_any_operator(Visit *visit)
 static void check_and_repair(Visit *visit)
 {
     if (!visit->search->trials)
-        take_met_undecided(visit->search);
+        visit->search->met_undecided = visit->search->matched_undecided = false;
     /* Most repairs are of Reshapes, and need only the operands. That saves inferring the old target. */
     bool is_reshape = node_is(visit->site.node, "Reshape"), dealt_with = is_reshape && repair_reshape(visit);
     if (!visit->inferred)

@@ -73,6 +73,8 @@ void report_questions(Report *report, const State *state)
     for (int i = 0; i < state->repairs.count; i++)
         if (is_open_question(&state->repairs.items[i]))
             report_question(report, &state->repairs.items[i]);
+    if (state->more_questions)
+        report_line(report, STYLE_PLAIN, "More questions may follow, which depend on the answers so far.");
     if (count_open_questions(state))
         report_line(report, STYLE_FAINT, "--choose KEY=keep leaves a node as it is. " NO_READING_FITS);
 }

@@ -407,7 +407,7 @@ static void a_size_that_no_later_node_checks_is_asked_about(void **state)
            "input [1,5,7] | repair",
            "[1, 5, 7] => f32[1, 5, 7]",
            {BY_TWIN(SPREAD("5", "7") "; Add(y, in0)")}},
-          {EVEN_PART("22", "22", "11"), "input [1,T] | repair", " ! baked-dim@y baked-dim@out0"},
+          {EVEN_PART("22", "22", "11"), "input [1,T] | repair", " ! baked-dim@y"},
           {EVEN_PART("22", "22", "-1"),
            "input [1,T] | repair y=3",
            "[0] to [2*(T//2)] => f32[1, T//2, 2]",

@@ -240,6 +240,44 @@ static void a_range_that_ends_far_before_its_start_stays_empty(void **state)
         {BACKWARDS("10"), "input [1,14] | repair y=1", "as it is => f32[1, 0]", {BY_TWIN(BACKWARDS("14"))}});
 }
 
+#define LINE(h, w, to) \
+    "y = Resize(f32[1,1," h "," w "], _, _, [1,1,16," to "]); Conv(y, weight f32[2,1,16,1])"
+#define PEAK_SHARE(h, w, cells)                                                \
+    "row = Div(ArgMax(Reshape(f32[1," h "," w "], [1," cells "]), axis=1), " w \
+    "); y = Div(Cast(row, to=1), " h ".0)"
+#define LOOKUP(w, last)                                                \
+    "y = Div(f32[1,1,3,2], " last "); GridSample(MaxPool(f32[1,1,2," w \
+    "], kernel_shape=[1,2], strides=[1,2]), Sub(y, 1.0))"
+
+static void proportions_and_small_sizes_in_coordinates_are_asked_about(void **state)
+{
+    CHECK({LINE("24", "48", "32"),
+           "input [1,1,H,W] | repair y=8",
+           "[1, 1, 16, (16*W)//H] => f32[1, 2, 1, (16*W)//H]",
+           {BY_TWIN(LINE("28", "77", "44"), LINE("40", "35", "14"))}},
+          {PEAK_SHARE("8", "12", "96"),
+           "input [1,10,12] | repair | repair y=1",
+           "[1, 120]; in0[1] => f32[1, 1]",
+           {BY_TWIN(PEAK_SHARE("10", "12", "120"))}},
+          {LOOKUP("16", "7.0"),
+           "input in1=1,1,2,10 | repair y=1",
+           "in1[3]//2 - 1 => f32[1, 1, 1, 3]",
+           {BY_TWIN(LOOKUP("10", "4.0"))}});
+}
+
+#define MARKED(t, positions)                                                                   \
+    "i = Concat(i64[2,1]{0,0}, Unsqueeze(" positions ", [1]), axis=1); y = ScatterND(f32[1," t \
+    "], i, f32[2]{0})"
+
+static void a_position_or_rank_that_may_count_from_the_end_is_asked_about(void **state)
+{
+    CHECK(
+        {MARKED("24", "[22,23]"), "input [1,36] | repair", " ! baked-dim@y"},
+        {MARKED("24", "[0,1]"), "input [1,36] | repair", " => f32[1, 36]", {BY_TWIN(MARKED("36", "[0,1]"))}},
+        {"y, i = TopK(f32[1,768], [40]); z = Gather(y, 39, axis=1); output z", "input [1,1440] | repair",
+         " ! baked-dim@y"});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -249,11 +287,13 @@ int main(void)
         cmocka_unit_test(an_axis_that_the_result_gets_from_a_constant_is_asked_about),
         cmocka_unit_test(padding_that_was_worked_out_in_one_place_was_so_in_all),
         cmocka_unit_test(a_size_on_a_branch_that_comes_later_is_matched),
+        cmocka_unit_test(a_share_has_each_likely_reading),
         cmocka_unit_test(a_height_that_shares_an_entry_with_the_batch_keeps_that_reading),
         cmocka_unit_test(one_step_of_attention_takes_a_batch),
         cmocka_unit_test(a_resized_mask_is_followed_to_a_distant_map),
-        cmocka_unit_test(a_share_has_each_likely_reading),
         cmocka_unit_test(a_range_that_ends_far_before_its_start_stays_empty),
+        cmocka_unit_test(proportions_and_small_sizes_in_coordinates_are_asked_about),
+        cmocka_unit_test(a_position_or_rank_that_may_count_from_the_end_is_asked_about),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

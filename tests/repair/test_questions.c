@@ -171,6 +171,32 @@ static void a_reading_shows_the_size_that_a_later_node_gives_it(void **state)
     editing_close(&editing);
 }
 
+static void a_question_is_not_put_if_every_answer_fails(void **state)
+{
+    (void)state;
+    Editing editing = editing_open(
+        "y = Mul(Sigmoid(f32[1,24]), 24.0); z = Gather(in0, 11, axis=1); MatMul(y, weight f32[24,2])", false);
+    assert_true(editing_apply(&editing, "input [1,30] | repair | repair y=keep"));
+    const State *now = document_state(editing.document);
+    assert_int_equal(count_open_questions(now), 0);
+    assert_holds(now->analysis->findings.items[0].message, "With any answer the model would still fail");
+    editing_close(&editing);
+}
+
+/* Which readings the second Slice has depends on how long the first is, though no edge leads from that to it.
+ */
+static void a_question_waits_for_one_on_a_branch_that_it_joins(void **state)
+{
+    (void)state;
+    Editing editing = editing_open(
+        "a = Slice(f32[1,24], [0], [18], [1]); b = Slice(in0, [3], [21], [1]); Concat(a, b, axis=1)", false);
+    assert_int_equal(repairs_after(&editing, "input [1,40] | repair")->count, 1);
+    assert_true(document_state(editing.document)->more_questions);
+    assert_int_equal(repairs_after(&editing, "repair a=keep")->count, 2);
+    assert_false(document_state(editing.document)->more_questions);
+    editing_close(&editing);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +210,8 @@ int main(void)
         cmocka_unit_test(the_cause_comes_first_and_one_old_size_is_one_finding),
         cmocka_unit_test(a_reading_that_a_later_node_overrules_is_not_offered),
         cmocka_unit_test(a_reading_shows_the_size_that_a_later_node_gives_it),
+        cmocka_unit_test(a_question_is_not_put_if_every_answer_fails),
+        cmocka_unit_test(a_question_waits_for_one_on_a_branch_that_it_joins),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -55,6 +55,15 @@ static void one_reading_is_a_question_too(void **state)
     console_expect(console, "u", "1 error");
 }
 
+static void a_question_that_others_wait_for_is_not_called_the_last(void **state)
+{
+    Console *console =
+        console_open_text(state, "input x f32[1,21]; y = Reshape@parts(Pad@pad(x, [0,0,0,3]), [1,4,6])");
+    console_expect(console, ":input x=1,T\r", "1 question for now: r");
+    console_expect(console, "r", "Repairs · 1 question for now");
+    console_expect(console, ":repair pad=keep\r", "1 question left");
+}
+
 static void an_answer_can_be_changed(void **state)
 {
     Console *console = console_open_text(state, "input x f32[1,16]; y = Reshape@square(x, [1,4,4])");
@@ -88,9 +97,14 @@ static void long_readings_wrap_and_scroll(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        CONSOLE_TEST(one_question_leads_to_the_next),  CONSOLE_TEST(a_typed_answer_is_completed_and_leads_on),
-        CONSOLE_TEST(one_reading_is_a_question_too),   CONSOLE_TEST(an_answer_can_be_changed),
-        CONSOLE_TEST(a_certain_repair_cannot_be_kept), CONSOLE_TEST(long_readings_wrap_and_scroll),
+        CONSOLE_TEST(one_question_leads_to_the_next),
+        CONSOLE_TEST(a_typed_answer_is_completed_and_leads_on),
+        CONSOLE_TEST(one_reading_is_a_question_too),
+        CONSOLE_TEST(a_question_that_others_wait_for_is_not_called_the_last),
+        CONSOLE_TEST(one_reading_is_a_question_too),
+        CONSOLE_TEST(an_answer_can_be_changed),
+        CONSOLE_TEST(a_certain_repair_cannot_be_kept),
+        CONSOLE_TEST(long_readings_wrap_and_scroll),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

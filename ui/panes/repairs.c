@@ -14,7 +14,8 @@ static void build(Editor *editor, Pane *pane)
         pane_add(pane, (Row){{repairs->items[i].node, repairs->items[i].tensor}, .index = i, .wraps = true});
     int questions = count_open_questions(editor->state), certain = count_certain_repairs(editor->state);
     if (questions)
-        line_format(&pane->title, INK_WARNING, " · %s", counted(pane->arena, questions, "question"));
+        line_format(&pane->title, INK_WARNING, " · %s%s", counted(pane->arena, questions, "question"),
+                    editor->state->more_questions ? " for now" : "");
     line_format(&pane->title, INK_FAINT, " · %d on offer · %d applied", certain,
                 repairs->count - questions - certain);
 }
