@@ -323,7 +323,9 @@ bool feeds_sampling_grid(const Visit *visit)
         Site next = visit_of(search, view_consumers(search->declared, tensor).items[0]).site;
         if (node_is(next.node, "GridSample"))
             return site_operand(&next, 0) != tensor;
-        if (next.meaning->multiply_adds || !(next.meaning->any_rank || next.meaning->result == RESULT_COPIED))
+        if (next.meaning->multiply_adds ||
+            !(next.meaning->any_rank || next.meaning->result == RESULT_COPIED ||
+              node_is(next.node, "Concat")))
             return false;
         tensor = site_result(&next, 0);
     }

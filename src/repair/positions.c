@@ -234,8 +234,9 @@ static int64_t greatest_copied(Search *search, TensorId tensor, int *budget)
     NodeId producer = view_tensor(search->view, tensor)->producer;
     Site site = producer == NO_ID ? (Site){0} : visit_of(search, producer).site;
     /* A part of a longer count, as a Slice takes, need not hold its end. */
-    for (int i = 0; site.node && site.meaning->result == RESULT_COPIED && !node_is(site.node, "Slice") &&
-                    !node_is(site.node, "Gather") && i < site.node->input_count;
+    for (int i = 0;
+         site.node && (site.meaning->result == RESULT_COPIED || node_is(site.node, "Concat")) &&
+         !node_is(site.node, "Slice") && !node_is(site.node, "Gather") && i < site.node->input_count;
          i++) {
         int64_t own = operand_role(site.meaning, i) == ROLE_DATA
                           ? greatest_copied(search, site_operand(&site, i), budget)

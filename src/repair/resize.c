@@ -5,8 +5,11 @@
 #include "repair/choose.h"
 #include "repair/earlier_sizes.h"
 #include "repair/repairs.h"
+#include "repair/window.h"
 
 enum { SIZES_OPERAND = 3, LARGEST_DIVISOR = 4, LARGEST_STRIDE = 32 };
+
+static const int64_t STRIDES[] = {14, 16, 32, 64};
 
 /* One reading: the new entries, and NULL for those that stay. */
 typedef struct {
@@ -173,14 +176,13 @@ static void offer_simple_ratios(Resizing *resizing)
 }
 
 /* A network that takes only multiples of its stride has the image resized to the next one. */
-static void offer_multiples(Resizing *resizing)
+static void offer_multiples(Resizing *resizing, int count, const int64_t *strides)
 {
-    static const int STRIDES[] = {14, 16, 32, 64};
     Search *search = resizing->visit->search;
     DimPool *pool = search->pool;
-    for (int k = 0; k < 2 * COUNT_OF(STRIDES); k++) {
-        bool up = k < COUNT_OF(STRIDES), fits = true, any = false;
-        const Dim *chosen[LIMIT_RANK] = {0}, *stride = dim_constant(pool, STRIDES[k % COUNT_OF(STRIDES)]);
+    for (int k = 0; k < 2 * count; k++) {
+        bool up = k < count, fits = true, any = false;
+        const Dim *chosen[LIMIT_RANK] = {0}, *stride = dim_constant(pool, strides[k % count]);
         for (int i = 0; i < resizing->sizes.count; i++) {
             if (!is_length(resizing, i))
                 continue;
@@ -195,6 +197,17 @@ static void offer_multiples(Resizing *resizing)
                   arena_format(search->scratch, "%s to a multiple of %jd", up ? "up" : "down",
                                (intmax_t)stride->constant));
     }
+}
+
+/* The same for the patches that the next node cuts. */
+static void offer_whole_patches(Resizing *resizing)
+{
+    Search *search = resizing->visit->search;
+    Ids readers = view_consumers(search->declared, site_result(&resizing->visit->site, 0));
+    Visit next = readers.count ? visit_of(search, readers.items[0]) : *resizing->visit;
+    Window window = window_along(&next, resizing->rank - 1);
+    if (window.stride > 1 && window.stride <= INT32_MAX && window.width == window.stride)
+        offer_multiples(resizing, 1, &window.stride);
 }
 
 static bool keeps_a_side(const Resizing *resizing)
@@ -290,11 +303,12 @@ bool repair_resize(Visit *visit)
         offer_simple_ratios(&resizing);
     }
     if (is_input_image)
-        offer_multiples(&resizing);
+        offer_multiples(&resizing, COUNT_OF(STRIDES), STRIDES);
     if (any_open && keeps_a_side(&resizing))
         offer_fixed_sides(&resizing);
     if (is_input_image && any_open) {
         offer_fixed_height(&resizing);
+        offer_whole_patches(&resizing);
         for (int stride = 2 * LARGEST_DIVISOR; stride <= LARGEST_STRIDE; stride *= 2)
             offer_fraction(&resizing, stride, false);
     }

@@ -15,7 +15,7 @@ static int64_t part_length(const Visit *visit, int axis)
     Ids readers = view_consumers(search->declared, site_result(&visit->site, 0));
     Visit next = readers.count ? visit_of(search, readers.items[0]) : *visit;
     List target = node_is(next.site.node, "Reshape") ? read_list(&next, "shape", 1) : (List){0};
-    Shape from = operand_shape(&visit->site, 0);
+    Shape from = result_shape(&visit->site, 0);
     const Dim *inner = dim_constant(search->pool, 1), *product = inner;
     for (int i = axis + 1; i < from.rank; i++)
         inner = dim_multiply(search->pool, inner, dim_old(search->changes, from.sizes[i].dim));
@@ -127,7 +127,7 @@ static bool repeats_a_reading(const Visit *visit, const Slicing *slicing, const 
 
 static bool apply_bounds(Visit *visit, const void *context, int index, Candidate *candidate)
 {
-    static const char *const words[READINGS] = {
+    static const char *const words[MULTIPLE] = {
         [FROM_END] = "counted from the end",
         [FRACTION] = "the same share of the axis",
         [BEFORE_PADDING] = "back to the size before padding",
@@ -154,10 +154,13 @@ static bool apply_bounds(Visit *visit, const void *context, int index, Candidate
             return false;
     }
     *candidate = (Candidate){range_text(visit, texts[START], texts[END]), slicing->sure,
-                             .words = index > UNCHANGED ? words[index]
-                                      : bounds.centred  ? "a crop from the middle"
-                                      : bounds.matched  ? "as long as an earlier tensor"
-                                                        : "up to the end"};
+                             .words = index >= MULTIPLE
+                                          ? arena_format(visit->search->scratch, "down to a multiple of %d",
+                                                         multiple_of_reading(index))
+                                      : index > UNCHANGED ? words[index]
+                                      : bounds.centred    ? "a crop from the middle"
+                                      : bounds.matched    ? "as long as an earlier tensor"
+                                                          : "up to the end"};
     return true;
 }
 

@@ -137,15 +137,18 @@ static const Dim *bound_at_scaled_input(Search *search, const Slicing *slicing, 
                : NULL;
 }
 
-/* x[:T//2*2] takes the whole axis where T is even. */
-static const Dim *bound_of_whole_parts(Search *search, const Slicing *slicing, Bound bound)
+/* x[:T//2*2], which takes the whole axis where T is even. */
+static const Dim *bound_at_multiple(Search *search, const Slicing *slicing, Bound bound, int64_t multiple)
 {
-    const Dim *length = dim_constant(search->pool, slicing->part_lengths[bound.index]);
-    if (bound.side != END || bound.value != bound.old || length->constant < 2 ||
-        !dim_is(slicing->bounds[START].entries[bound.index], 0))
+    const Dim *length = dim_constant(search->pool, multiple);
+    if (bound.side != END || multiple < 2 || !dim_is(slicing->bounds[START].entries[bound.index], 0))
         return NULL;
     const Dim *end = dim_multiply(search->pool, dim_floor_divide(search->pool, bound.size, length), length);
-    return dim_new(search->changes, end) != dim_new(search->changes, bound.size) ? end : NULL;
+    return dim_old(search->changes, end) == old_end(search->pool, slicing, bound.index, bound.old) &&
+                   (bound.value != bound.old ||
+                    dim_new(search->changes, end) != dim_new(search->changes, bound.size))
+               ? end
+               : NULL;
 }
 
 /* What the bound is in that reading, unless that is only "the end"; or NULL. */
@@ -163,13 +166,19 @@ static const Dim *guessed_bound(Search *search, const Slicing *slicing, Bound bo
     case BEFORE_PADDING:
         return bound_before_padding(search, bound);
     case WHOLE_PARTS:
-        return bound_of_whole_parts(search, slicing, bound);
+        return bound_at_multiple(search, slicing, bound, slicing->part_lengths[bound.index]);
     case SCALED_INPUT:
         return bound_at_scaled_input(search, slicing, bound);
     case MATCHED_FROM_END:
         return bound_matched_from_end(search, bound);
-    default:
+    case MATCHED_LENGTH:
+    case CENTRED_MATCH:
         return bound_of_matched_length(search, slicing, bound, reading == CENTRED_MATCH);
+    default:
+        /* Any cut to the very end would fit one of these. */
+        return bound.value < bound.old
+                   ? bound_at_multiple(search, slicing, bound, multiple_of_reading(reading))
+                   : NULL;
     }
 }
 
@@ -191,7 +200,7 @@ NewBounds new_bounds(Search *search, const Slicing *slicing, int reading)
                   *number = slicing->bounds[side].entries[index], *old = dim_old(search->changes, size);
         if (!dim_varies(search->changes, size) || !dim_is_constant(number) || number->constant < -INT32_MAX ||
             (number->constant <= 0 && reading != FRACTION && reading != MATCHED_FROM_END &&
-             reading != CENTRED_MATCH))
+             reading != CENTRED_MATCH && reading != WHOLE_PARTS))
             continue;
         Bound bound = {
             side, index, size, number, number->constant, dim_is_constant(old) ? old->constant : -1};

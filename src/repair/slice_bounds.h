@@ -18,7 +18,8 @@ enum {
     WHOLE_PARTS,
     MATCHED_FROM_END,
     SCALED_INPUT,
-    READINGS
+    MULTIPLE, /* Of 2; and of twice as much in each further reading, up to 32. */
+    READINGS = MULTIPLE + 5
 };
 
 typedef struct {
@@ -38,6 +39,11 @@ typedef struct {
     bool guessed;    /* Some bound is more than a plain "to the end". */
     const Dim *size; /* Of an axis whose bounds change; NULL if there is none. */
 } NewBounds;
+
+static inline int multiple_of_reading(int reading)
+{
+    return 2 << (reading - MULTIPLE);
+}
 
 /* For any reading but UNCHANGED. */
 NewBounds new_bounds(Search *search, const Slicing *slicing, int reading);

@@ -246,8 +246,8 @@ static void a_range_that_ends_far_before_its_start_stays_empty(void **state)
     "row = Div(ArgMax(Reshape(f32[1," h "," w "], [1," cells "]), axis=1), " w \
     "); y = Div(Cast(row, to=1), " h ".0)"
 #define LOOKUP(w, last)                                                \
-    "y = Div(f32[1,1,3,2], " last "); GridSample(MaxPool(f32[1,1,2," w \
-    "], kernel_shape=[1,2], strides=[1,2]), Sub(y, 1.0))"
+    "y = Div(f32[1,1,3,1], " last "); GridSample(MaxPool(f32[1,1,2," w \
+    "], kernel_shape=[1,2], strides=[1,2]), Concat(Sub(y, 1.0), f32[1,1,3,1]{0}, axis=3))"
 
 static void proportions_and_small_sizes_in_coordinates_are_asked_about(void **state)
 {

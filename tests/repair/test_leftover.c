@@ -82,6 +82,30 @@ static void no_cut_is_offered_where_a_later_node_needs_the_whole_length(void **s
     editing_close(&editing);
 }
 
+#define HAAR(t, end)                     \
+    "y = Slice(f32[1," t "], [0], [" end \
+    "], [1]); Add(Slice(y, [0], [99], [1], [2]), Slice(y, [1], [99], [1], [2]))"
+#define FIFTHS(t, end) \
+    "y = Slice(f32[1," t ",2], [0], [" end "], [1]); MatMul(Reshape(y, [1,-1,10]), weight f32[10,2])"
+#define PATCHES(t, whole) \
+    "y = Resize(f32[1,1," t "], _, _, [1,1," whole "]); Conv(y, weight f32[2,1,7], strides=[7])"
+
+static void a_cut_or_resize_that_the_file_still_has_may_be_to_a_multiple(void **state)
+{
+    CHECK({HAAR("21", "20"),
+           "input [1,T] | repair y=2",
+           "[0] to [2*(T//2)] => f32[1, (min(2*(T//2), 99) + 1)//2]",
+           {BY_TWIN(HAAR("30", "30"), HAAR("15", "14"))}},
+          {FIFTHS("22", "-2"),
+           "input [1,T,2] | repair y=2",
+           "[0] to [5*(T//5)] => f32[1, T//5, 2]",
+           {BY_TWIN(FIFTHS("30", "30"), FIFTHS("14", "10"))}},
+          {PATCHES("38", "35"),
+           "input [1,1,T] | repair y=2",
+           "[1, 1, 7*(T//7)] => f32[1, 2, T//7]",
+           {BY_TWIN(PATCHES("52", "49"), PATCHES("20", "14"))}});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -90,6 +114,7 @@ int main(void)
         cmocka_unit_test(another_grouping_that_divides_by_chance_is_not_taken),
         cmocka_unit_test(both_sides_of_an_image_are_cut_or_padded),
         cmocka_unit_test(no_cut_is_offered_where_a_later_node_needs_the_whole_length),
+        cmocka_unit_test(a_cut_or_resize_that_the_file_still_has_may_be_to_a_multiple),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
