@@ -1,5 +1,7 @@
 #include "repair/axis_checks.h"
 
+#include <math.h>
+
 #include "file/data.h"
 #include "repair/number_formulas.h"
 #include "repair/positions.h"
@@ -95,25 +97,35 @@ bool ask_about_lone_score(Visit *visit)
     return false;
 }
 
+/* Whether the grid has the image's proportions, or is a list of a whole number of points for each pixel. */
+static bool is_scaled_like(Search *search, Shape image, Shape grid)
+{
+    double scale = 0, points = 1, pixels = 1;
+    bool alike = true, is_list = false;
+    for (int i = FIRST_SPATIAL_AXIS; i < image.rank; i++) {
+        if (!is_number(grid.sizes[i - 1]))
+            return false;
+        double length = (double)number_of(grid.sizes[i - 1]), side = old_value(search, image.sizes[i].dim);
+        alike &= length >= LEAST_TELLING_SIZE && length != side && (!scale || length / side == scale);
+        is_list |= length == 1;
+        scale = length / side;
+        points *= length;
+        pixels *= side;
+    }
+    return alike || (is_list && pixels >= LEAST_TELLING_SIZE && fmod(points, pixels) == 0);
+}
+
 /* A sampling grid of half the image's size, or twice, may be meant to keep that scale. */
 bool ask_about_scaled_grid(Visit *visit)
 {
     Search *search = visit->search;
     Shape image = operand_shape(&visit->site, 0), grid = operand_shape(&visit->site, 1);
     const Dim *resized = NULL;
-    double scale = 0;
-    for (int i = FIRST_SPATIAL_AXIS; image.rank == grid.rank && i < image.rank; i++) {
-        if (!is_number(grid.sizes[i - 1]) || number_of(grid.sizes[i - 1]) < LEAST_TELLING_SIZE)
-            return false;
-        double own = (double)number_of(grid.sizes[i - 1]) / old_value(search, image.sizes[i].dim);
-        if (scale && own != scale)
-            return false;
-        scale = own;
+    for (int i = FIRST_SPATIAL_AXIS; image.rank == grid.rank && i < image.rank; i++)
         resized = dim_is_resized(search->changes, image.sizes[i].dim) ? image.sizes[i].dim : resized;
-    }
-    if (resized && scale != 1) {
+    if (resized && is_scaled_like(search, image, grid)) {
         Fix fix = operand_fix(visit, 1, resized);
-        fix.doubt = "the grid has the proportions of the image, and may have been worked out from its size";
+        fix.doubt = "the grid is in proportion to the image, and may have been worked out from its size";
         ask_to_keep(visit, fix, "the grid is the same at every size");
     }
     return false;

@@ -77,18 +77,21 @@ static void merge_fix(Arena *arena, Item *item, Fix fix)
         Fix *known = &item->fixes.items[i];
         if (known->slot != fix.slot || !known->obstacle != !fix.obstacle)
             continue;
-        if (!fix.rewritten)
+        bool asks = fix.readings.count && !known->readings.count;
+        if (!fix.rewritten && !asks)
             return;
-        if (known->frame != fix.frame)
+        if (known->frame != fix.frame && fix.rewritten)
             known->obstacle = "the calls of its function would each need another repair";
         /* A question stays open, unless a later node has settled it. */
         if (!known->readings.count || (fix.demand != fix.node && !known->stays_open)) {
             known->readings = fix.readings;
             known->leader = fix.leader;
+            known->doubt = fix.doubt;
+            known->change = asks ? fix.change : known->change;
             known->waits = fix.waits;
             known->all_fail = fix.all_fail;
         }
-        known->after = fix.after;
+        known->after = fix.rewritten ? fix.after : known->after;
         known->demand = fix.demand;
         return;
     }

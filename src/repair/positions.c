@@ -75,9 +75,10 @@ static void refuse_indices(Visit *visit, const Dim *size)
 
 bool ask_if_far_position(const Visit *visit, Fix fix, int64_t position)
 {
-    if (position < LEAST_TELLING_SIZE)
+    if (position < LEAST_TELLING_SIZE && position > -LEAST_TELLING_SIZE)
         return false;
-    fix.doubt = "a position so far from the start may have been worked out from the length";
+    fix.doubt = position > 0 ? "a position so far from the start may have been worked out from the length"
+                             : "a position so far from the end may have been worked out from the length";
     ask_to_keep(visit, fix, "the same positions at every size");
     return true;
 }

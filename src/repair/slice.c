@@ -1,4 +1,6 @@
 /* A Slice whose bounds were worked out from an old size. */
+#include <math.h>
+
 #include "repair/axis_checks.h"
 #include "repair/choose.h"
 #include "repair/number_formulas.h"
@@ -172,7 +174,7 @@ static void ask_about_far_bounds(const Visit *visit, const Slicing *slicing)
         const Dim *size = slicing->from.sizes[slicing->axes[i / SIDES]].dim,
                   *bound = slicing->bounds[i % SIDES].entries[i / SIDES];
         if (dim_is_resized(changes, size) && !dim_holds_batch(changes, size) && dim_is_constant(bound) &&
-            dim_less(visit->search->pool, bound, dim_old(changes, size), ALWAYS) &&
+            fabs((double)bound->constant) < old_value(visit->search, size) &&
             ask_if_far_position(visit, range_fix(visit, slicing, size), bound->constant))
             return;
     }

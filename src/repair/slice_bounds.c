@@ -151,6 +151,16 @@ static const Dim *bound_at_multiple(Search *search, const Slicing *slicing, Boun
                : NULL;
 }
 
+/* x[-(T//6*6):] drops the oldest positions instead. */
+static const Dim *bound_of_last_parts(Search *search, const Slicing *slicing, Bound bound)
+{
+    int64_t length = slicing->part_lengths[bound.index];
+    const Dim *parts =
+        length > 1 ? dim_floor_divide(search->pool, bound.size, dim_constant(search->pool, length)) : NULL;
+    const Dim *start = parts ? dim_multiply(search->pool, parts, dim_constant(search->pool, -length)) : NULL;
+    return start && dim_old(search->changes, start) == bound.number ? start : NULL;
+}
+
 /* What the bound is in that reading, unless that is only "the end"; or NULL. */
 static const Dim *guessed_bound(Search *search, const Slicing *slicing, Bound bound, int reading)
 {
@@ -166,7 +176,9 @@ static const Dim *guessed_bound(Search *search, const Slicing *slicing, Bound bo
     case BEFORE_PADDING:
         return bound_before_padding(search, bound);
     case WHOLE_PARTS:
-        return bound_at_multiple(search, slicing, bound, slicing->part_lengths[bound.index]);
+        return bound.side == START
+                   ? bound_of_last_parts(search, slicing, bound)
+                   : bound_at_multiple(search, slicing, bound, slicing->part_lengths[bound.index]);
     case SCALED_INPUT:
         return bound_at_scaled_input(search, slicing, bound);
     case MATCHED_FROM_END:

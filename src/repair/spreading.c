@@ -127,8 +127,10 @@ void ask_about_spreading(Visit *visit)
         return;
     for (int i = 0; i < site->node->input_count; i++) {
         TensorId tensor = site_operand(site, i);
-        if (tensor == NO_ID || tensor >= search->declared->tensors.count ||
-            tensor_notes(search, tensor).from_inputs)
+        TensorNotes notes = tensor_notes(search, tensor);
+        /* One that a repair has only given the new batch still has its old lengths. */
+        bool is_remade = tensor >= search->declared->tensors.count && (notes.is_table || notes.counts);
+        if (tensor == NO_ID || is_remade || notes.from_inputs)
             continue;
         if (operand_role(site->meaning, i) == ROLE_SIZES
                 ? ask_about_list(visit, i)

@@ -108,6 +108,20 @@ static bool score_candidate(const Contest *contest, Survivor *entrant, bool foll
     return is_new;
 }
 
+/* Whether it leaves the node as it is, or makes only the batch follow. */
+static bool keeps_old_lengths(Search *search, const Survivor *entrant)
+{
+    bool keeps = entrant->result.count > 0;
+    for (int i = 0; i < entrant->result.count; i++) {
+        const Dim *size = entrant->result.items[i];
+        const Change *change = change_in(search->changes, size);
+        const Dim *rest =
+            change && change->batch ? dim_exact_quotient(search->pool, size, change->symbol) : size;
+        keeps &= rest && !dim_varies(search->changes, rest);
+    }
+    return keeps || strcmp(entrant->candidate.text, AS_IT_IS) == 0;
+}
+
 static void try_candidate(Contest *contest, int index)
 {
     Search *search = contest->visit->search;
@@ -123,7 +137,7 @@ static void try_candidate(Contest *contest, int index)
     if (is_variant && entrant.score.faults)
         return;
     /* A node that stays as it is has only its own old size to blame. */
-    if (entrant.score.faults && strcmp(entrant.candidate.text, AS_IT_IS) != 0) {
+    if (entrant.score.faults && !keeps_old_lengths(search, &entrant)) {
         contest->has_blocked |= entrant.score.blocked;
         contest->has_unforced |= !entrant.score.forced;
     }
@@ -227,7 +241,7 @@ Verdict judge_candidates(const Visit *visit, Candidates candidates, bool with_tr
     if (contest.survivors.count > 1)
         qsort(contest.survivors.items, contest.survivors.count, sizeof(Survivor), compare_indices);
     Survivors survivors = without_covered(search, contest.survivors);
-    bool stays = survivors.count && strcmp(survivors.items[0].candidate.text, AS_IT_IS) == 0;
+    bool stays = survivors.count && keeps_old_lengths(search, &survivors.items[0]);
     return (Verdict){survivors, contest.best,
                      !contest.best.faults && (stays ? contest.has_unforced : contest.has_blocked)};
 }

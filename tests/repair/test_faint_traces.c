@@ -278,6 +278,35 @@ static void a_position_or_rank_that_may_count_from_the_end_is_asked_about(void *
          " ! baked-dim@y"});
 }
 
+#define THERE_AND_BACK(n, t) \
+    "y = Resize(Resize(f32[" n ",1," t "], _, _, [" n ",1,11]), _, _, [" n ",1," t "])"
+#define LAST_PERIODS(t, start) \
+    "y = Slice(f32[1," t "], [" start "], [" END "], [1]); MatMul(Reshape(y, [1,-1,6]), weight f32[6,2])"
+
+static void a_new_batch_hides_no_question_about_a_length(void **state)
+{
+    CHECK({THERE_AND_BACK("1", "30"), "input [3,1,18] | repair", "[3, 1, 11] ! baked-dim@y"},
+          {THERE_AND_BACK("1", "30"),
+           "input [3,1,18] | repair | repair y=1",
+           "[3, 1, 11]; [3, 1, 30] => f32[3, 1, 30]",
+           {BY_TWIN(THERE_AND_BACK("3", "18"))}},
+          {"y = Resize(Neg(MaxPool(f32[1,1,20], kernel_shape=[2])), _, _, [1,1,38]); Mul(y, weight f32[38])",
+           "input [3,1,15] | repair", " ! baked-dim@y"});
+}
+
+static void far_bounds_wide_padding_and_listed_grids_are_asked_about(void **state)
+{
+    CHECK(
+        {"y = Slice(f32[1,33], [-29], [" END "], [1])", "input [1,49] | repair", " ! baked-dim@y"},
+        {LAST_PERIODS("39", "-36"),
+         "input [1,T] | repair y=2 | repair t0=1",
+         "[-6*(T//6)] to [end]; as it is => f32[1, T//6 - (T*min(6*(T//6), 1) - T + 5)//6, 2]",
+         {BY_TWIN(LAST_PERIODS("50", "-48"), LAST_PERIODS("21", "-18"))}},
+        {"y = Pad(f32[1,1,30], [0,0,11,0,0,11]); Resize(y, _, [1.0,1.0,2.0])", "input [1,1,18] | repair",
+         " ! baked-dim@y"},
+        {"y = GridSample(f32[1,1,4,5], weight f32[1,1,80,2])", "input [1,1,6,6] | repair", " ! baked-dim@y"});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -294,6 +323,8 @@ int main(void)
         cmocka_unit_test(a_range_that_ends_far_before_its_start_stays_empty),
         cmocka_unit_test(proportions_and_small_sizes_in_coordinates_are_asked_about),
         cmocka_unit_test(a_position_or_rank_that_may_count_from_the_end_is_asked_about),
+        cmocka_unit_test(a_new_batch_hides_no_question_about_a_length),
+        cmocka_unit_test(far_bounds_wide_padding_and_listed_grids_are_asked_about),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
