@@ -216,3 +216,21 @@ bool ask_about_wide_padding(Visit *visit)
     }
     return false;
 }
+
+/* The model computes N - size, and an exporter may have made that N from the old size, as in "same" padding.
+ */
+bool ask_about_fixed_total(Visit *visit)
+{
+    Changes *changes = visit->search->changes;
+    Shape from = operand_shape(&visit->site, 0), to = result_shape(&visit->site, 0);
+    for (int axis = 0; is_as_declared(visit) && to.rank == from.rank && axis < from.rank; axis++) {
+        const Dim *size = from.sizes[axis].dim;
+        if (!dim_is_resized(changes, size) || dim_holds_batch(changes, size) || !is_number(to.sizes[axis]))
+            continue;
+        Fix fix = fix_for(visit, size, "result", shape_text(visit, to));
+        fix.doubt = "the length that it pads to may have been worked out from the old one";
+        ask_to_keep(visit, fix, "it pads to this length at every size");
+        break;
+    }
+    return false;
+}

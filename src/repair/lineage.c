@@ -9,15 +9,17 @@ static void add_lineage(Search *search, TensorNotes *lineage, TensorId tensor)
     lineage->counts |= notes.counts;
     lineage->repeated |= notes.repeated;
     lineage->undecided |= notes.undecided;
+    lineage->has_fixed_rows |= notes.has_fixed_rows;
 }
 
 static void set_lineage(Search *search, TensorId tensor, TensorNotes lineage)
 {
     TensorNotes known = tensor_notes(search, tensor);
-    if (tensor == NO_ID || (known.from_inputs == lineage.from_inputs && known.counts == lineage.counts &&
-                            known.repeated == lineage.repeated && known.undecided == lineage.undecided &&
-                            known.reduction == lineage.reduction &&
-                            known.coordinates == lineage.coordinates && known.totalled == lineage.totalled))
+    if (tensor == NO_ID ||
+        (known.from_inputs == lineage.from_inputs && known.counts == lineage.counts &&
+         known.repeated == lineage.repeated && known.undecided == lineage.undecided &&
+         known.has_fixed_rows == lineage.has_fixed_rows && known.reduction == lineage.reduction &&
+         known.coordinates == lineage.coordinates && known.totalled == lineage.totalled))
         return;
     lineage.is_table = known.is_table;
     lineage.old_table = known.old_table;
@@ -147,11 +149,28 @@ static const Dim *totalled_axis(const Visit *visit)
     return passes ? first.totalled : NULL;
 }
 
+/* A bias is a plain list, or ends in axes of 1. Rows of positions keep the axis that they were cut from. */
+static bool applies_fixed_rows(const Visit *visit)
+{
+    const Site *site = &visit->site;
+    for (int i = 0; site->meaning->any_rank && !site->meaning->multiply_adds && i < site->node->input_count;
+         i++) {
+        const Fact *fact = operand_fact(site, i);
+        TensorNotes notes = tensor_notes(visit->search, site_operand(site, i));
+        if (!notes.from_inputs && !notes.counts && !notes.is_table && fact->data &&
+            element_is_float(fact->element) && fact->shape.rank > 1 &&
+            !size_is(fact->shape.sizes[fact->shape.rank - 1], 1))
+            return true;
+    }
+    return false;
+}
+
 void pass_lineage_to_results(const Visit *visit)
 {
     TensorNotes lineage = lineage_of(visit);
     visit->search->met_undecided |= lineage.undecided;
     lineage.undecided |= node_notes(visit->search, visit->site.id).stance == STANCE_OPEN;
+    lineage.has_fixed_rows |= lineage.from_inputs && applies_fixed_rows(visit);
     lineage.totalled = visit->search->trials ? NULL : totalled_axis(visit);
     for (int i = 0; i < visit->site.node->output_count; i++) {
         lineage.reduction = visit->search->trials ? NULL : reduction_of(visit, i);

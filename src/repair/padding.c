@@ -1,5 +1,7 @@
 #include "repair/padding.h"
 
+#include <string.h>
+
 #include "base/limits.h"
 #include "repair/choose.h"
 #include "repair/earlier_sizes.h"
@@ -146,6 +148,9 @@ static NewPadding new_padding(const Visit *visit, const Padding *padding, Readin
     /* Padding that is uneven on one axis was worked out for the others too, and "same" padding for all
      * layers. */
     bool any_uneven = visit->search->has_same_padding;
+    /* A layer that always pads evenly with zeros needs no Pad for it. */
+    any_uneven |= padding->form == PAD_NODE && reading.kind == REFITTED &&
+                  strcmp(site_string(&visit->site, "mode", "constant"), "constant") == 0;
     for (int i = 0; i < padding->count; i++)
         any_uneven |=
             padding->pads.entries[i]->constant < padding->pads.entries[i + padding->count]->constant;

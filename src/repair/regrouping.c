@@ -232,7 +232,7 @@ bool repair_reshape(Visit *visit)
     Regrouping regrouping = read_reshape(visit, target);
     Candidates candidates = {regrouping.groupings.count, apply_grouping, &regrouping};
     /* An answer counts the readings of the node as the file has it, so one that is patched gets no others. */
-    if (!visit->search->trials && visit->site.node == view_node(visit->search->declared, visit->site.id) &&
+    if (!visit->search->trials && is_as_declared(visit) &&
         may_have_leftover(visit, target.count, regrouping.groupings)) {
         candidates.apply = apply_uneven_grouping;
         candidates.variants = LEFTOVER_PADDED;

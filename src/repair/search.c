@@ -100,6 +100,11 @@ bool is_reached(const Visit *visit)
     return false;
 }
 
+bool is_as_declared(const Visit *visit)
+{
+    return visit->site.node == view_node(visit->search->declared, visit->site.id);
+}
+
 Size made_size(const Visit *visit, const Dim *dim)
 {
     Origin *origin = NEW(visit->search->arena, Origin);

@@ -50,7 +50,8 @@ typedef struct {
     bool counts;      /* Its values come from a count along a changed axis, so they can tell samples apart. */
     bool repeated;  /* Some of its values come from a constant that a repair has repeated for each sample. */
     bool undecided; /* It comes from a node whose question is open, and whose readings give other shapes. */
-    bool is_table;  /* A repair has made it from the formula of `old_table`. */
+    bool has_fixed_rows; /* A constant that may be some rows of a table of positions went into its values. */
+    bool is_table;       /* A repair has made it from the formula of `old_table`. */
     int16_t rank;
     TensorId old_table;
     const Size *labels;                    /* Or NULL; see label_sizes. */
@@ -159,6 +160,8 @@ void infer_helpers(Search *search, NodeId node);
 void infer_node(Visit *visit);
 /* Whether an operand's shape, or a size among its values, depends on a changed axis. */
 bool is_reached(const Visit *visit);
+/* Whether no repair has changed the node so far. */
+bool is_as_declared(const Visit *visit);
 /* A size that this node makes. */
 Size made_size(const Visit *visit, const Dim *dim);
 Shape shape_with(const Visit *visit, Shape shape, int axis, Size size);

@@ -74,7 +74,9 @@ static const Dim *match_lengths(const Visit *visit, int count, const Dim *const 
 /* As of a Tile, an Expand, a Resize or a OneHot. A list that only cuts an axis makes no new one. */
 static bool ask_about_list(Visit *visit, int operand)
 {
-    List list = gains_axis(visit, NULL) ? read_list(visit, NULL, operand) : (List){0};
+    List list = gains_axis(visit, NULL) || node_is(visit->site.node, "Resize")
+                    ? read_list(visit, NULL, operand)
+                    : (List){0};
     const Dim *lengths[LIMIT_RANK] = {0};
     const Dim *size =
         list.count <= LIMIT_RANK ? match_lengths(visit, list.count, list.entries, lengths) : NULL;

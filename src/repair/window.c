@@ -9,6 +9,8 @@
 
 /* The finest level of a pooling pyramid has 6 or 8 bins. */
 enum { MOST_BINS = 8 };
+/* An ordinary pool has a window of 2 or 3. */
+enum { LEAST_WIDE_WINDOW = 4 };
 
 static int64_t entry_or(const Visit *visit, const char *attribute, int at, int64_t absent)
 {
@@ -147,6 +149,15 @@ static bool has_sibling_pool(const Visit *visit)
     return false;
 }
 
+/* Whether a window that is not square made a square of the map. */
+static bool squares_the_map(const Visit *visit, List kernel)
+{
+    Changes *changes = visit->search->changes;
+    const Size *bins = result_shape(&visit->site, 0).sizes + FIRST_SPATIAL_AXIS;
+    return kernel.count == 2 && kernel.entries[0] != kernel.entries[1] &&
+           dim_old(changes, bins[0].dim) == dim_old(changes, bins[1].dim);
+}
+
 static bool apply_bins(Visit *visit, const void *context, int index, Candidate *candidate)
 {
     const Dim *const *window = context;
@@ -167,7 +178,8 @@ bool repair_adaptive_pool(Visit *visit)
     List kernel = read_window(visit), strides = read_list(visit, "strides", -1);
     if (kernel.count < 0 || strides.count != kernel.count)
         return false;
-    bool is_wide = kernel.entries[kernel.count - 1]->constant >= LEAST_TELLING_SIZE;
+    bool is_wide =
+        kernel.entries[kernel.count - 1]->constant >= LEAST_WIDE_WINDOW || squares_the_map(visit, kernel);
     if (!is_wide && node_is(visit->site.node, "MaxPool") && !has_sibling_pool(visit))
         return false;
     const Dim *window[LIMIT_RANK], *baked = NULL;
@@ -198,6 +210,28 @@ bool repair_adaptive_pool(Visit *visit)
     else
         ask_to_keep(visit, fix, "the window stays, and the number of bins changes");
     return true;
+}
+
+/* PyTorch works output_padding out from the wanted size, and only that makes it differ between the axes. */
+bool ask_about_output_padding(Visit *visit)
+{
+    Shape from = operand_shape(&visit->site, 0);
+    List padding = read_list(visit, "output_padding", -1);
+    const Dim *resized = NULL;
+    bool differs = false;
+    for (int i = 0; padding.count == from.rank - FIRST_SPATIAL_AXIS && i < padding.count; i++) {
+        const Dim *size = from.sizes[FIRST_SPATIAL_AXIS + i].dim;
+        resized = dim_is_resized(visit->search->changes, size) ? size : resized;
+        differs |=
+            padding.entries[i] != padding.entries[0] && window_along(visit, FIRST_SPATIAL_AXIS + i).stride ==
+                                                            window_along(visit, FIRST_SPATIAL_AXIS).stride;
+    }
+    if (resized && differs) {
+        Fix fix = list_fix(visit, resized, "output padding", padding);
+        fix.doubt = "it differs between the axes, as if it had been chosen to give one size";
+        ask_to_keep(visit, fix, "the same output padding at every size");
+    }
+    return false;
 }
 
 /* A kernel as long as the sequence, as in S4 or Hyena, is computed for each length. */

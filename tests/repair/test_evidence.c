@@ -448,7 +448,7 @@ static void a_position_or_remainder_that_nothing_explains_is_asked_about(void **
           /* T is 2 more than a multiple of 4. */
           {"p = MaxPool(f32[1,1,22], kernel_shape=[4], strides=[4]); y = Add(in0, Pad(Resize(p, _, "
            "[1.0,1.0,4.0]), [0,0,2,0,0,0]))",
-           "input [1,1,T] | repair", " ! baked-dim@y"},
+           "input [1,1,T] | repair", " ! baked-dim@p baked-dim@y"},
           {DIAGONAL("1"), "input [1,6,6] | repair", " ! baked-dim@y"},
           {DIAGONAL("1"), "input [2,6,6] | repair", " ! baked-dim@y"},
           {"q = Reshape(f32[1,3,4], [1,1,12]); y = Softmax(MatMul(q, Transpose(q, perm=[0,2,1])))",

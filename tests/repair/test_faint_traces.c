@@ -48,7 +48,7 @@ static void a_bound_or_window_that_may_follow_the_size_is_asked_about(void **sta
            "input [1,1,48] | repair y=1",
            "[16] => f32[1, 1, 3]",
            {BY_TWIN(BINS("48", "16"))}},
-          {BINS("16", "4"), "input [1,1,48]", " => f32[1, 1, 12]", {BY_TWIN(BINS("48", "4"))}},
+          {BINS("12", "3"), "input [1,1,48]", " => f32[1, 1, 16]", {BY_TWIN(BINS("48", "3"))}},
           {AFTER_PREFIX("22", "-22"),
            "input [1,T] | repair y=3",
            "[-T] to [end] => f32[1, T]",
@@ -288,7 +288,7 @@ static void a_new_batch_hides_no_question_about_a_length(void **state)
     CHECK({THERE_AND_BACK("1", "30"), "input [3,1,18] | repair", "[3, 1, 11] ! baked-dim@y"},
           {THERE_AND_BACK("1", "30"),
            "input [3,1,18] | repair | repair y=1",
-           "[3, 1, 11]; [3, 1, 30] => f32[3, 1, 30]",
+           "[3, 1, 11]; [3, 1, 18] => f32[3, 1, 18]",
            {BY_TWIN(THERE_AND_BACK("3", "18"))}},
           {"y = Resize(Neg(MaxPool(f32[1,1,20], kernel_shape=[2])), _, _, [1,1,38]); Mul(y, weight f32[38])",
            "input [3,1,15] | repair", " ! baked-dim@y"});
@@ -305,6 +305,15 @@ static void far_bounds_wide_padding_and_listed_grids_are_asked_about(void **stat
         {"y = Pad(f32[1,1,30], [0,0,11,0,0,11]); Resize(y, _, [1.0,1.0,2.0])", "input [1,1,18] | repair",
          " ! baked-dim@y"},
         {"y = GridSample(f32[1,1,4,5], weight f32[1,1,80,2])", "input [1,1,6,6] | repair", " ! baked-dim@y"});
+}
+
+#define STEP(past, added) \
+    "input past f32[1," past ",4], x f32[1,1,4]; y = Concat(past, Add(x, weight f32[" added "]), axis=1)"
+
+static void a_row_that_may_be_the_position_after_a_cache_is_asked_about(void **state)
+{
+    CHECK({STEP("13", "1,4"), "input past=1,24,4 | repair", " ! baked-dim@y"},
+          {STEP("13", "4"), "input past=1,24,4", " => f32[1, 25, 4]", {BY_TWIN(STEP("24", "4"))}});
 }
 
 int main(void)
@@ -325,6 +334,7 @@ int main(void)
         cmocka_unit_test(a_position_or_rank_that_may_count_from_the_end_is_asked_about),
         cmocka_unit_test(a_new_batch_hides_no_question_about_a_length),
         cmocka_unit_test(far_bounds_wide_padding_and_listed_grids_are_asked_about),
+        cmocka_unit_test(a_row_that_may_be_the_position_after_a_cache_is_asked_about),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,6 +68,23 @@ static void a_roll_is_no_padding(void **state)
     CHECK({ROLLED("12"), "input [1,20] | repair", " => f32[1, 20, 1]", {BY_TWIN(ROLLED("20"))}});
 }
 
+#define BEFORE_STRIDES(t, pads) \
+    "y = Pad(f32[1,1," t "], [0,0," pads "]); Conv(y, weight f32[1,1,7], strides=[3])"
+
+static void padding_that_fits_one_size_is_asked_about_though_it_is_even_or_computed(void **state)
+{
+    CHECK({BEFORE_STRIDES("49", "3,0,0,3"),
+           "input [1,1,66] | repair y=1",
+           "[0, 0, 2, 0, 0, 2] => f32[1, 1, 22]",
+           {BY_TWIN(BEFORE_STRIDES("66", "2,0,0,2"))}},
+          {"y = Pad(f32[17], Concat([0], Sub([20], Shape(in0)), axis=0))", "input [19] | repair",
+           " ! baked-dim@y"},
+          {"y = ConvTranspose(f32[1,1,5,6], weight f32[1,1,3,3], strides=[2,2], output_padding=[1,0])",
+           "input [1,1,H,W] | repair", " ! baked-dim@y"},
+          {"y = MaxPool(f32[1,1,8,12], kernel_shape=[2,3], strides=[2,3])", "input [1,1,16,16] | repair",
+           " ! baked-dim@y"});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -76,6 +93,7 @@ int main(void)
         cmocka_unit_test(padding_has_readings_for_pairs_for_both_sides_and_for_an_earlier_size),
         cmocka_unit_test(even_padding_before_windows_that_do_not_overlap_is_asked_about),
         cmocka_unit_test(a_roll_is_no_padding),
+        cmocka_unit_test(padding_that_fits_one_size_is_asked_about_though_it_is_even_or_computed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
