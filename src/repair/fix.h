@@ -28,7 +28,7 @@ typedef struct {
     Notes readings;    /* Where the user has to choose. */
     NodeId leader;     /* For a question, the first node that was asked the same. */
     const char *doubt; /* Why it is a question; NULL for "more than one way to repair it". */
-    bool waits;        /* Its readings depend on the answer to an open question, so it is not asked yet. */
+    bool waits;        /* Its readings or its obstacle depend on the answer to an open question. */
     bool stays_open;   /* Its readings allow for a later node that changes this one again. */
     bool all_fail;     /* Each reading met a fault in its trial. */
     bool mixes;        /* The question is whether samples may be mixed. */

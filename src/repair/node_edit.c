@@ -269,6 +269,7 @@ void refuse(Search *search, Fix fix, const char *obstacle)
     search->score.blocked |= !search->score.faults && fix.change && !fix.change->batch;
     search->score.faults++;
     fix.obstacle = obstacle;
+    fix.waits = search->met_undecided || search->matched_undecided;
     if (fix.change && !search->trials)
         fix.change->stuck = true;
     report_fix(search, fix);

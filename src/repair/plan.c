@@ -20,6 +20,13 @@ Analysis *examine(Arena *arena, const View *view, const InferOptions *options)
     return analysis;
 }
 
+bool refuses_edit(const Item *item, const View *view)
+{
+    const Fix *obstacle = item->obstacle;
+    return obstacle && obstacle->change && obstacle->change->edited &&
+           !view_node(view, obstacle->node)->removed;
+}
+
 static bool has_finding(const Analysis *analysis, FindingCode code, const char *op_type)
 {
     for (int i = 0; analysis && i < analysis->findings.count; i++) {

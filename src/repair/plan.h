@@ -47,6 +47,8 @@ typedef struct {
     Findings warnings;
 } Plan;
 
+/* Whether the item refuses an edited size, at a node that `view` still has. */
+bool refuses_edit(const Item *item, const View *view);
 /* Inference with the solver's findings, in a new child of `arena`. */
 Analysis *examine(Arena *arena, const View *view, const InferOptions *options);
 /* Whether the file fixes every input dim and an edit has changed one. Then a search is needed whatever

@@ -162,22 +162,31 @@ static const Analysis *examine_fully_repaired(const Plan *plan, const InferOptio
 }
 
 /*
- * Errors that are left after the first reading of each question stay whatever the answers, if no question has
- * another reading that passed its trial.
+ * No answers help if a node is refused that no open question leads to. Nor do they if errors are left after
+ * the first reading of each question, and none has another reading that passed its trial.
  */
-static void mark_futile_questions(Plan *plan, const Analysis *fully_repaired)
+static bool fails_with_any_answers(const Plan *plan, const View *view, const Analysis *fully_repaired)
 {
-    bool fails = fully_repaired && analysis_blocks_saving(fully_repaired);
+    bool fails = fully_repaired && analysis_blocks_saving(fully_repaired), has_choice = false;
     for (int i = 0; i < plan->items.count; i++) {
         const Item *item = &plan->items.items[i];
-        if (item->obstacle)
-            fails |= item->obstacle->change && item->obstacle->change->edited;
-        else if (item->question && !item->repair.applied && item->repair.reading_count > 1 &&
-                 !item->question->all_fail)
-            return;
+        bool is_refused = refuses_edit(item, view);
+        if (is_refused && !item->obstacle->waits)
+            return true;
+        fails |= is_refused;
+        has_choice |= !item->obstacle && item->question && !item->repair.applied &&
+                      item->repair.reading_count > 1 && !item->question->all_fail;
     }
-    for (int i = 0; fails && i < plan->items.count; i++)
-        plan->items.items[i].futile = plan->items.items[i].question && !plan->items.items[i].repair.applied;
+    return fails && !has_choice;
+}
+
+static void mark_futile_questions(Plan *plan, const View *view, const Analysis *fully_repaired)
+{
+    bool fails = fails_with_any_answers(plan, view, fully_repaired);
+    for (int i = 0; fails && i < plan->items.count; i++) {
+        Item *item = &plan->items.items[i];
+        item->futile = item->question && !item->obstacle && !item->repair.applied;
+    }
 }
 
 static Repair copy_repair(Arena *arena, Repair repair)
@@ -210,7 +219,7 @@ static Repaired repair_sizes(View *declared, const RepairRequest *request, Notes
     result.analysis->view = result.view;
     describe_declarations(plan, fully_repaired ? fully_repaired : result.analysis);
     result.cut = cut_before_refusals(arena, plan, fully_repaired ? fully_repaired : result.analysis);
-    mark_futile_questions(plan, fully_repaired);
+    mark_futile_questions(plan, result.view, fully_repaired);
     report_plan(plan, result.analysis, fully_repaired);
     RESERVE(arena, result.repairs, plan->items.count);
     for (int i = 0; i < plan->items.count; i++)

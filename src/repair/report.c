@@ -12,10 +12,11 @@ enum { REPEATS, NEWS, TOUCHED };
 typedef struct {
     const Plan *plan;
     Analysis *analysis;
-    Map failing_at; /* A node, to its shape-conflict or pinned-dim. */
-    Map explained;  /* The place of a finding, to REPEATS, NEWS or TOUCHED. */
-    Tally *tallies; /* By change. */
-    Map said;       /* The obstacles reported so far. */
+    Map failing_at;   /* A node, to its shape-conflict or pinned-dim. */
+    Map explained;    /* The place of a finding, to REPEATS, NEWS or TOUCHED. */
+    Tally *tallies;   /* By change. */
+    bool has_refusal; /* It is the cause to name, rather than the questions that it makes futile. */
+    Map said;         /* The obstacles reported so far. */
     VECTOR(int32_t)
     causes; /* The places of the findings that --repair does not cure, in the order of the graph. */
 } Reporter;
@@ -120,7 +121,8 @@ static bool is_repeated(Reporter *reporter, const Item *item, const Fix *fix)
         map_put(&reporter->said, problem, 1);
         return said;
     }
-    return item->deferred || (is_plain_repair(reporter, item) && tally_of(reporter, fix)->repairs_seen++);
+    return item->deferred || (item->futile && reporter->has_refusal) ||
+           (is_plain_repair(reporter, item) && tally_of(reporter, fix)->repairs_seen++);
 }
 
 /* "Add y: its constant mask [12, 12] still assumes that x[1] is 12; ..." */
@@ -266,7 +268,9 @@ void report_plan(const Plan *plan, Analysis *analysis, const Analysis *fully_rep
                          {.arena = arena},
                          {.arena = arena},
                          NEW_ARRAY(arena, Tally, plan->changes->list.count),
-                         {.arena = arena}};
+                         .said = {.arena = arena}};
+    for (int i = 0; i < plan->items.count; i++)
+        reporter.has_refusal |= refuses_edit(&plan->items.items[i], analysis->view);
     Map remaining = identities_of(arena, fully_repaired ? fully_repaired : analysis),
         rewritten = {.arena = arena};
     int inferred = analysis->findings.count;

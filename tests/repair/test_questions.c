@@ -174,12 +174,14 @@ static void a_reading_shows_the_size_that_a_later_node_gives_it(void **state)
 static void a_question_is_not_put_if_every_answer_fails(void **state)
 {
     (void)state;
-    Editing editing = editing_open(
-        "y = Mul(Sigmoid(f32[1,24]), 24.0); z = Gather(in0, 11, axis=1); MatMul(y, weight f32[24,2])", false);
-    assert_true(editing_apply(&editing, "input [1,30] | repair | repair y=keep"));
+    Editing editing =
+        editing_open("input x f32[1,24], mask f32[1,24]; z = Gather(x, 11, axis=1); Mul(x, mask)", false);
+    assert_true(editing_apply(&editing, "input x=1,30 | repair"));
     const State *now = document_state(editing.document);
     assert_int_equal(count_open_questions(now), 0);
     assert_holds(now->analysis->findings.items[0].message, "With any answer the model would still fail");
+    assert_true(editing_apply(&editing, "input mask=1,30"));
+    assert_int_equal(count_open_questions(document_state(editing.document)), 1);
     editing_close(&editing);
 }
 
@@ -194,6 +196,18 @@ static void a_question_waits_for_one_on_a_branch_that_it_joins(void **state)
     assert_true(document_state(editing.document)->more_questions);
     assert_int_equal(repairs_after(&editing, "repair a=keep")->count, 2);
     assert_false(document_state(editing.document)->more_questions);
+    editing_close(&editing);
+}
+
+static void a_refusal_stands_alone_if_no_answer_can_avoid_it(void **state)
+{
+    (void)state;
+    Editing editing =
+        editing_open("y = Slice(f32[1,24], [0], [18], [1]); z = Add(in0, weight f32[24])", false);
+    assert_holds(first_message(&editing, "input [1,40] | repair"), "learned weight");
+    /* Without the refused node, the question counts again. */
+    assert_true(editing_apply(&editing, "to y"));
+    assert_int_equal(count_open_questions(document_state(editing.document)), 1);
     editing_close(&editing);
 }
 
@@ -212,6 +226,7 @@ int main(void)
         cmocka_unit_test(a_reading_shows_the_size_that_a_later_node_gives_it),
         cmocka_unit_test(a_question_is_not_put_if_every_answer_fails),
         cmocka_unit_test(a_question_waits_for_one_on_a_branch_that_it_joins),
+        cmocka_unit_test(a_refusal_stands_alone_if_no_answer_can_avoid_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
