@@ -29,21 +29,22 @@ static bool take(Visit *visit, Fix fix, Candidates candidates, int index, const 
 }
 
 /* "axis 1 grows, [1, 6, 4]: the result is [1, 6, 4]" */
-static const char *describe_reading(const Visit *visit, Candidates candidates, Survivor survivor)
+static const char *describe_reading(const Visit *visit, Candidates candidates, Survivor survivor, int surplus)
 {
     Search *search = visit->search;
     if (survivor.score.overruled)
         return arena_format(search->scratch, "%s, except where a later node needs another size: %s",
-                            survivor.candidate.text, describe_result(visit, survivor.result, false));
+                            survivor.candidate.text,
+                            describe_result(visit, survivor.result, (ExampleSizes){surplus}));
     Checkpoint checkpoint = search_checkpoint(search);
     Visit attempt = visit_of(search, visit->site.id);
     Candidate candidate = {0};
     candidates.apply(&attempt, candidates.context, survivor.index, &candidate);
     infer_node(&attempt);
-    const char *result =
-        candidates.same_shapes || !has_rank(result_shape(&attempt.site, 0))
-            ? NULL
-            : describe_result(&attempt, result_dims(&attempt), survivor.index >= candidates.count);
+    const char *result = candidates.same_shapes || !has_rank(result_shape(&attempt.site, 0))
+                             ? NULL
+                             : describe_result(&attempt, result_dims(&attempt),
+                                               (ExampleSizes){surplus, survivor.index >= candidates.count});
     search_rollback(search, checkpoint);
     /* A long formula would hide the words. */
     enum { LONGEST_LEAD = 32 };
@@ -58,17 +59,33 @@ static const char *describe_reading(const Visit *visit, Candidates candidates, S
     return text_string(&text);
 }
 
+/* Of a few example lengths, the first at which the most readings give different shapes. */
+static int telling_surplus(const Visit *visit, Survivors survivors)
+{
+    enum { LARGEST_SURPLUS = 5 };
+    int best = 1, most = 0;
+    for (int surplus = 1; surplus <= LARGEST_SURPLUS && most < survivors.count; surplus++) {
+        Map results = {.arena = visit->search->scratch};
+        for (int i = 0; i < survivors.count; i++)
+            map_put(&results, describe_result(visit, survivors.items[i].result, (ExampleSizes){surplus}), 1);
+        best = results.entries.count > most ? surplus : best;
+        most = results.entries.count > most ? results.entries.count : most;
+    }
+    return best;
+}
+
 /* Applies the reading that the user chose, or else the first. */
 static bool ask_and_take(Visit *visit, Fix fix, Candidates candidates, Survivors survivors)
 {
     Notes readings = {0};
+    int surplus = telling_surplus(visit, survivors);
     Text kind = {.arena = visit->search->scratch};
     for (int i = 0; i < survivors.count; i++) {
         Survivor survivor = survivors.items[i];
         text_format(&kind, "%d %s\n", survivor.index,
                     survivor.candidate.words && !candidates.same_shapes ? survivor.candidate.words
                                                                         : survivor.candidate.text);
-        const char *reading = describe_reading(visit, candidates, survivor);
+        const char *reading = describe_reading(visit, candidates, survivor, surplus);
         PUSH(visit->search->scratch, readings, reading);
     }
     /* A number picks from the readings that fit, so these have to be final. A choice between the first two
@@ -118,7 +135,11 @@ bool choose_repair(Visit *visit, Fix fix, Candidates candidates)
     if (verdict.is_unproven && fix.change && !fix.change->batch && !first.candidate.sure && !fix.doubt &&
         survivors.count == 1)
         fix.doubt = "if the network does anything else here, only a new export can redo it";
-    fix.all_fail = verdict.best.faults > 0;
+    fix.all_fail = fix.all_tied = verdict.best.faults > 0;
+    for (int i = 0; i < survivors.count; i++) {
+        Score score = survivors.items[i].score;
+        fix.all_tied &= (score.blocked || score.forced) && !score.guessed;
+    }
     /* The fewest faults prove nothing. */
     if (candidates.unproven || fix.doubt || first.candidate.unproven ||
         ((survivors.count > 1 || fix.all_fail) && !first.candidate.sure))

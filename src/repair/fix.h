@@ -31,7 +31,8 @@ typedef struct {
     bool waits;        /* Its readings or its obstacle depend on the answer to an open question. */
     bool stays_open;   /* Its readings allow for a later node that changes this one again. */
     bool all_fail;     /* Each reading met a fault in its trial. */
-    bool mixes;        /* The question is whether samples may be mixed. */
+    bool all_tied; /* And that was a constant which fits only the old size, so later answers cannot help. */
+    bool mixes;    /* The question is whether samples may be mixed. */
 } Fix;
 
 typedef VECTOR(Fix) Fixes;

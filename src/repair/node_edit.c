@@ -249,7 +249,7 @@ void report_fix(Search *search, Fix fix)
     Arena *arena = search->outcome->arena;
     if (search->trials || !(fix.rewritten || fix.readings.count || fix.obstacle))
         return;
-    const char **texts[] = {&fix.part, &fix.before, &fix.after, &fix.obstacle, &fix.problem};
+    const char **texts[] = {&fix.part, &fix.before, &fix.after, &fix.obstacle, &fix.problem, &fix.doubt};
     for (int i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = *texts[i] ? arena_string(arena, *texts[i]) : NULL;
     PUSH(arena, search->outcome->fixes, fix);

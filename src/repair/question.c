@@ -60,12 +60,11 @@ void ask_to_keep(const Visit *visit, Fix fix, const char *effect)
 
 typedef struct {
     Search *search;
-    bool any_length;
+    ExampleSizes at;
     bool *used; /* By change. */
 } Example;
 
-/* A named length is twice the old one, and odd, which shows any rounding. A width is three times, which shows
- * proportions. */
+/* A named length is about twice the old one. A width is three times, which shows proportions. */
 static int64_t example_size(const Example *example, const Change *change)
 {
     enum { WIDTH_AXIS = 3 };
@@ -73,7 +72,8 @@ static int64_t example_size(const Example *example, const Change *change)
         return change->old;
     if (change->batch)
         return EXAMPLE_BATCH * change->old;
-    return (change->axis == WIDTH_AXIS ? 3 : 2) * change->old + (example->any_length || !change->divided);
+    return (change->axis == WIDTH_AXIS ? 3 : 2) * change->old +
+           (example->at.any_length || !change->divided ? example->at.surplus : 0);
 }
 
 /* A size that was given as a number is that. */
@@ -97,11 +97,11 @@ Dims result_dims(const Visit *visit)
     return dims;
 }
 
-const char *describe_result(const Visit *visit, Dims sizes, bool any_length)
+const char *describe_result(const Visit *visit, Dims sizes, ExampleSizes at)
 {
     Search *search = visit->search;
     const Changes *changes = search->changes;
-    Example example = {search, any_length, NEW_ARRAY(search->scratch, bool, changes->list.count)};
+    Example example = {search, at, NEW_ARRAY(search->scratch, bool, changes->list.count)};
     const Dim **dims = NEW_ARRAY(search->scratch, const Dim *, sizes.count);
     for (int i = 0; i < sizes.count; i++)
         dims[i] = dim_substitute(search->pool, sizes.items[i], example_dim, &example);

@@ -24,7 +24,13 @@ void ask_to_keep(const Visit *visit, Fix fix, const char *effect);
 
 /* The sizes of the node's first result as it stands; none if its rank is not known. */
 Dims result_dims(const Visit *visit);
-/* "at H = 48 the result is [1, 8, 24]". With `any_length` the example need not divide into parts. */
-const char *describe_result(const Visit *visit, Dims sizes, bool any_length);
+/* At which named lengths a reading is shown. */
+typedef struct {
+    int surplus;     /* Over a multiple of the old length. */
+    bool any_length; /* Else there is none where a Reshape needs whole parts. */
+} ExampleSizes;
+
+/* "at H = 48 the result is [1, 8, 24]" */
+const char *describe_result(const Visit *visit, Dims sizes, ExampleSizes at);
 
 #endif

@@ -163,21 +163,25 @@ static const Analysis *examine_fully_repaired(const Plan *plan, const InferOptio
 
 /*
  * No answers help if a node is refused that no open question leads to. Nor do they if errors are left after
- * the first reading of each question, and none has another reading that passed its trial.
+ * the first reading of each question, and either none has another reading that passed its trial, or every
+ * reading of one is tied.
  */
 static bool fails_with_any_answers(const Plan *plan, const View *view, const Analysis *fully_repaired)
 {
-    bool fails = fully_repaired && analysis_blocks_saving(fully_repaired), has_choice = false;
+    bool fails = fully_repaired && analysis_blocks_saving(fully_repaired), has_choice = false,
+         is_tied = false;
     for (int i = 0; i < plan->items.count; i++) {
         const Item *item = &plan->items.items[i];
         bool is_refused = refuses_edit(item, view);
         if (is_refused && !item->obstacle->waits)
             return true;
         fails |= is_refused;
+        is_tied |= !item->obstacle && item->question && !item->repair.applied && !item->question->waits &&
+                   item->question->all_tied;
         has_choice |= !item->obstacle && item->question && !item->repair.applied &&
                       item->repair.reading_count > 1 && !item->question->all_fail;
     }
-    return fails && !has_choice;
+    return fails && (is_tied || !has_choice);
 }
 
 static void mark_futile_questions(Plan *plan, const View *view, const Analysis *fully_repaired)

@@ -211,6 +211,18 @@ static void a_refusal_stands_alone_if_no_answer_can_avoid_it(void **state)
     editing_close(&editing);
 }
 
+/* At 41 all of them would give 42. */
+static void the_example_length_tells_the_readings_apart(void **state)
+{
+    (void)state;
+    Editing editing = editing_open("y = Pad(f32[1,20], [0,0,0,1])", false);
+    const Repair *question = repairs_after(&editing, "input [1,T] | repair")->items;
+    assert_holds(question->readings[0], "at T = 43 the result is [1, 44]");
+    assert_holds(question->readings[1], "at T = 43 the result is [1, 45]");
+    assert_holds(question->readings[2], "at T = 43 the result is [1, 49]");
+    editing_close(&editing);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -227,6 +239,7 @@ int main(void)
         cmocka_unit_test(a_question_is_not_put_if_every_answer_fails),
         cmocka_unit_test(a_question_waits_for_one_on_a_branch_that_it_joins),
         cmocka_unit_test(a_refusal_stands_alone_if_no_answer_can_avoid_it),
+        cmocka_unit_test(the_example_length_tells_the_readings_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
