@@ -567,6 +567,7 @@ void unpin_sizes(Visit *visit)
         PinnedSize pin;
         if (is_pin(visit, &visit->requirements.items[i], &pin)) {
             bool may_change = is_first_fault && may_be_baked(search, pin);
+            search->score.pinned |= is_first_fault;
             search->score.blocked |= may_change;
             /* Floats that are added to the data may as well be a table whose formula is not known. */
             search->score.forced |= is_first_fault && !may_change && !pin.broadcasts;

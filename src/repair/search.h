@@ -76,6 +76,7 @@ typedef struct {
     bool blocked; /* The first fault is a tie that a new export would undo, so the candidate may still be the
                      truth. */
     bool forced;  /* The first fault is against a weight or an input, which no export would change. */
+    bool pinned;  /* The first fault is a size that has to stay the old one, for whatever reason. */
     NodeId tried; /* The node that the candidate is for. */
     bool overruled;  /* A later node has changed that node again, to get the size that it needs. */
     bool any_length; /* The candidate is there to let any length run, so needing a multiple is a fault. */
