@@ -138,7 +138,7 @@ bool choose_repair(Visit *visit, Fix fix, Candidates candidates)
     fix.all_fail = fix.all_tied = verdict.best.faults > 0;
     for (int i = 0; i < survivors.count; i++) {
         Score score = survivors.items[i].score;
-        fix.all_tied &= (score.blocked || score.pinned) && !score.guessed;
+        fix.all_tied &= score.first_fault != HINDRANCE_OTHER && !score.guessed;
     }
     /* The fewest faults prove nothing. */
     if (candidates.unproven || fix.doubt || first.candidate.unproven ||

@@ -266,7 +266,8 @@ void finish_repair(Visit *visit, Fix fix, const char *after)
 
 void refuse(Search *search, Fix fix, const char *obstacle)
 {
-    search->score.blocked |= !search->score.faults && fix.change && !fix.change->batch;
+    if (!search->score.faults && fix.change && !fix.change->batch)
+        search->score.first_fault = HINDRANCE_TIE;
     search->score.faults++;
     fix.obstacle = obstacle;
     fix.waits = search->met_undecided || search->matched_undecided;

@@ -566,11 +566,10 @@ void unpin_sizes(Visit *visit)
     for (int i = 0; i < visit->requirements.count; i++) {
         PinnedSize pin;
         if (is_pin(visit, &visit->requirements.items[i], &pin)) {
-            bool may_change = is_first_fault && may_be_baked(search, pin);
-            search->score.pinned |= is_first_fault;
-            search->score.blocked |= may_change;
-            /* Floats that are added to the data may as well be a table whose formula is not known. */
-            search->score.forced |= is_first_fault && !may_change && !pin.broadcasts;
+            if (is_first_fault)
+                search->score.first_fault = may_be_baked(search, pin) ? HINDRANCE_TIE
+                                            : pin.broadcasts          ? HINDRANCE_FLOATS
+                                                                      : HINDRANCE_WEIGHT;
             refuse_pin(visit, pin);
             if (!search->trials)
                 recover(visit, 0);

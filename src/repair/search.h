@@ -67,17 +67,22 @@ typedef struct {
     TensorNotes tensor;
 } OldNotes;
 
+/* What a trial ran into. That decides how much its failure proves. */
+typedef enum {
+    HINDRANCE_OTHER,  /* Nothing, or sizes that disagree. */
+    HINDRANCE_TIE,    /* What a new export would redo, so the candidate may still be the truth. */
+    HINDRANCE_FLOATS, /* What is broadcast to the data: a weight, or a table whose formula is not known. */
+    HINDRANCE_WEIGHT, /* Any other weight, or an input's size, which no export would change. */
+} Hindrance;
+
 /* What counts against a candidate: first its faults, and between equals how unusual its outputs are. */
 typedef struct {
     int faults, penalty;
     int conditions; /* Pairs of sizes that agree only at multiples of a stride. */
     bool guessed; /* The bounds of a later Slice were guessed, and the faults after it may be that guess's. */
     int sure_faults; /* Those before it. */
-    bool blocked; /* The first fault is a tie that a new export would undo, so the candidate may still be the
-                     truth. */
-    bool forced;  /* The first fault is against a weight or an input, which no export would change. */
-    bool pinned;  /* The first fault is a size that has to stay the old one, for whatever reason. */
-    NodeId tried; /* The node that the candidate is for. */
+    Hindrance first_fault;
+    NodeId tried;    /* The node that the candidate is for. */
     bool overruled;  /* A later node has changed that node again, to get the size that it needs. */
     bool any_length; /* The candidate is there to let any length run, so needing a multiple is a fault. */
 } Score;

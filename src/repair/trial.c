@@ -17,8 +17,8 @@ typedef struct {
     Notes texts;
     Survivors survivors;
     Score best;
-    bool has_variant;               /* Among the survivors. */
-    bool has_blocked, has_unforced; /* Among those that failed. */
+    bool has_variant;              /* Among the survivors. */
+    bool has_tied, has_weightless; /* Some candidate has failed on a tie; on anything but a weight. */
 } Contest;
 
 void infer_candidate(Visit *visit, const Candidate *candidate)
@@ -138,8 +138,8 @@ static void try_candidate(Contest *contest, int index)
         return;
     /* A node that stays as it is has only its own old size to blame. */
     if (entrant.score.faults && !keeps_old_lengths(search, &entrant)) {
-        contest->has_blocked |= entrant.score.blocked;
-        contest->has_unforced |= !entrant.score.forced;
+        contest->has_tied |= entrant.score.first_fault == HINDRANCE_TIE;
+        contest->has_weightless |= entrant.score.first_fault != HINDRANCE_WEIGHT;
     }
     PUSH(search->scratch, contest->texts, entrant.candidate.text);
     int order = compare_scores(entrant.score, contest->best);
@@ -243,5 +243,5 @@ Verdict judge_candidates(const Visit *visit, Candidates candidates, bool with_tr
     Survivors survivors = without_covered(search, contest.survivors);
     bool stays = survivors.count && keeps_old_lengths(search, &survivors.items[0]);
     return (Verdict){survivors, contest.best,
-                     !contest.best.faults && (stays ? contest.has_unforced : contest.has_blocked)};
+                     !contest.best.faults && (stays ? contest.has_weightless : contest.has_tied)};
 }
