@@ -183,8 +183,7 @@ static bool apply_wide_padding(Visit *visit, const void *context, int index, Can
  * does. */
 static bool is_for_next_window(const Visit *visit, int axis, int64_t amount)
 {
-    Ids readers = view_consumers(visit->search->declared, site_result(&visit->site, 0));
-    Visit next = readers.count ? visit_of(visit->search, readers.items[0]) : *visit;
+    Visit next = visit_of_reader(visit);
     Window window = window_along(&next, axis);
     return !node_is(next.site.node, "Resize") &&
            axis_use_at_rank(&next.site, 0, axis, operand_shape(&visit->site, 0).rank) == AXIS_WINDOW &&

@@ -90,8 +90,7 @@ static int64_t other_multiple(const Visit *visit, const Padding *padding, int ra
 /* The windows that the only node after a Pad slides along the axis; or none. */
 static Windows windows_after(const Visit *pad, const Padding *padding, int axis)
 {
-    Ids consumers = view_consumers(pad->search->declared, site_result(&pad->site, 0));
-    Visit next = consumers.count ? visit_of(pad->search, consumers.items[0]) : *pad;
+    Visit next = visit_of_reader(pad);
     return padding->form != FUSED_PAD &&
                    axis_use_at_rank(&next.site, 0, padding->count - 1, padding->count) == AXIS_WINDOW
                ? windows_of(&next, axis)

@@ -161,6 +161,11 @@ static const Analysis *examine_fully_repaired(const Plan *plan, const InferOptio
     return examine(plan->arena, view, options);
 }
 
+static bool is_unanswered(const Item *item)
+{
+    return item->question && !item->obstacle && !item->repair.applied;
+}
+
 /*
  * No answers help if a node is refused that no open question leads to. Nor do they if errors are left after
  * the first reading of each question, and either none has another reading that passed its trial, or every
@@ -176,10 +181,10 @@ static bool fails_with_any_answers(const Plan *plan, const View *view, const Ana
         if (is_refused && !item->obstacle->waits)
             return true;
         fails |= is_refused;
-        is_tied |= !item->obstacle && item->question && !item->repair.applied && !item->question->waits &&
-                   item->question->all_tied;
-        has_choice |= !item->obstacle && item->question && !item->repair.applied &&
-                      item->repair.reading_count > 1 && !item->question->all_fail;
+        if (!is_unanswered(item))
+            continue;
+        is_tied |= !item->question->waits && item->question->all_tied;
+        has_choice |= item->repair.reading_count > 1 && !item->question->all_fail;
     }
     return fails && (is_tied || !has_choice);
 }
@@ -189,7 +194,7 @@ static void mark_futile_questions(Plan *plan, const View *view, const Analysis *
     bool fails = fails_with_any_answers(plan, view, fully_repaired);
     for (int i = 0; fails && i < plan->items.count; i++) {
         Item *item = &plan->items.items[i];
-        item->futile = item->question && !item->obstacle && !item->repair.applied;
+        item->futile = is_unanswered(item);
     }
 }
 

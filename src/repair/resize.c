@@ -202,9 +202,7 @@ static void offer_multiples(Resizing *resizing, int count, const int64_t *stride
 /* The same for the patches that the next node cuts. */
 static void offer_whole_patches(Resizing *resizing)
 {
-    Search *search = resizing->visit->search;
-    Ids readers = view_consumers(search->declared, site_result(&resizing->visit->site, 0));
-    Visit next = readers.count ? visit_of(search, readers.items[0]) : *resizing->visit;
+    Visit next = visit_of_reader(resizing->visit);
     Window window = window_along(&next, resizing->rank - 1);
     if (window.stride > 1 && window.stride <= INT32_MAX && window.width == window.stride)
         offer_multiples(resizing, 1, &window.stride);

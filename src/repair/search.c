@@ -86,6 +86,12 @@ Visit visit_of(Search *search, NodeId node)
     return (Visit){search, site_at(search->engine->analysis, search->engine->frame, node)};
 }
 
+Visit visit_of_reader(const Visit *visit)
+{
+    Ids readers = view_consumers(visit->search->declared, site_result(&visit->site, 0));
+    return readers.count ? visit_of(visit->search, readers.items[0]) : *visit;
+}
+
 bool is_reached(const Visit *visit)
 {
     Changes *changes = visit->search->changes;

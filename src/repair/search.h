@@ -160,6 +160,8 @@ typedef struct {
 } Visit;
 
 Visit visit_of(Search *search, NodeId node);
+/* Of the first node that reads the first result; or the node itself, if none does. */
+Visit visit_of_reader(const Visit *visit);
 /* Only the helpers that the node has from earlier visits, so that its operands are known. */
 void infer_helpers(Search *search, NodeId node);
 /* Infers the node as it now stands, after its helpers. */

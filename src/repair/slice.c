@@ -14,8 +14,7 @@
 static int64_t part_length(const Visit *visit, int axis)
 {
     Search *search = visit->search;
-    Ids readers = view_consumers(search->declared, site_result(&visit->site, 0));
-    Visit next = readers.count ? visit_of(search, readers.items[0]) : *visit;
+    Visit next = visit_of_reader(visit);
     List target = node_is(next.site.node, "Reshape") ? read_list(&next, "shape", 1) : (List){0};
     Shape from = result_shape(&visit->site, 0);
     const Dim *inner = dim_constant(search->pool, 1), *product = inner;
